@@ -1,0 +1,1 @@
+TYPE_CHECKING: bool = False  # MicroPython has no typing module; nothing else is taken from it.

@@ -1,0 +1,1 @@
+"""What the handheld keeps on flash."""

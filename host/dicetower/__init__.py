@@ -1,0 +1,1 @@
+"""A dice companion for the game table."""

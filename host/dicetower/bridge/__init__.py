@@ -1,0 +1,1 @@
+"""Keeps handhelds in step with the laptop's log."""

@@ -1,0 +1,1 @@
+"""Campaigns on the laptop: the log in SQLite, party files, playing actions."""

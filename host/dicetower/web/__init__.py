@@ -1,0 +1,1 @@
+"""The tracker: a local web page and its HTTP API."""

@@ -1,0 +1,1 @@
+"""What the handheld and the laptop must agree on. Pure, and runs on MicroPython. Internal."""
