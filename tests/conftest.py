@@ -1,0 +1,37 @@
+"""Fixtures and settings for every test."""
+
+import pytest
+from hypothesis import settings
+
+import programs
+
+# A run must give the same answer on every machine, however slow or busy.
+settings.register_profile("dicetower", derandomize=True, deadline=None, database=None)
+settings.load_profile("dicetower")
+
+
+def require(path, advice):
+    """Skip for want of a program, except in CI, where a skip would pass for a success."""
+    if path is not None:
+        return path
+    if programs.in_ci():
+        pytest.fail(advice, pytrace=False)
+    pytest.skip(advice)
+
+
+@pytest.fixture(scope="session")
+def micropython():
+    """The path of MicroPython's unix port."""
+    return require(programs.find_micropython(), programs.MICROPYTHON_ADVICE)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """The path of a Chromium that Playwright can drive."""
+    return require(programs.find_chromium(), programs.CHROMIUM_ADVICE)
+
+
+@pytest.fixture(autouse=True)
+def _private_home(tmp_path_factory, monkeypatch):
+    """Keep tests out of the developer's own campaigns."""
+    monkeypatch.setenv("DICETOWER_HOME", str(tmp_path_factory.mktemp("home")))
