@@ -1,0 +1,167 @@
+"""Build firmware/roller/draw/glyphs.py from the pixel art in tools/fonts.
+
+Run `python tools/make_fonts.py` after editing the art. An art file holds these lines:
+
+    ; text        a comment
+    height 8      rows in every glyph
+    gap 1         blank columns between glyphs
+    : a b U+0020  names, then `height` lines with those glyphs side by side ("#" is ink)
+    = é e acute   a glyph made by laying others of one width on top of each other
+
+A name is a character or its code point. Any longer name is a part, which is left out of the
+firmware, except that `missing` is what gets drawn for a character that the font lacks.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ART = ROOT / "tools" / "fonts"
+OUTPUT = ROOT / "firmware" / "roller" / "draw" / "glyphs.py"
+FONTS = ("small", "large", "huge")
+BYTES_PER_LINE = 22
+CHARACTERS_PER_LINE = 14  # Leaves room for every one of them to be a \u escape.
+
+HEADER = '''\
+"""Glyph data, built from tools/fonts by tools/make_fonts.py. Edit the art, not this file.
+
+A font is (height, gap, characters, widths, pages). Glyph i draws characters[i] and is widths[i]
+columns wide. One more glyph, the last, stands for every other character. A page holds 8 rows, a
+byte to a column with the top row in bit 0, and pads each glyph to the width of the widest.
+"""
+'''
+
+
+@dataclass
+class Art:
+    height: int = 0
+    gap: int = 0
+    glyphs: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, label: str, rows: list[str]) -> None:
+        name = name_of(label)
+        if name in self.glyphs:
+            raise ValueError(f"{label} is drawn twice")
+        if len(rows) != self.height or len({len(row) for row in rows}) != 1:
+            raise ValueError(f"{label} is not a rectangle of {self.height} rows")
+        if set("".join(rows)) - set("#."):
+            raise ValueError(f"{label} may only be drawn with # and .")
+        self.glyphs[name] = rows
+
+
+def name_of(label: str) -> str:
+    return chr(int(label[2:], 16)) if label.startswith("U+") else label
+
+
+def overlay(layers: list[list[str]]) -> list[str]:
+    return [
+        "".join("#" if "#" in pixels else "." for pixels in zip(*rows, strict=True))
+        for rows in zip(*layers, strict=True)
+    ]
+
+
+def parse(source: str) -> Art:
+    art = Art()
+    lines = enumerate(source.splitlines(), 1)
+    for number, line in lines:
+        try:
+            match line.split():
+                case [] | [";", *_]:
+                    pass
+                case ["height", rows]:
+                    art.height = int(rows)
+                case ["gap", columns]:
+                    art.gap = int(columns)
+                case [":", *labels]:
+                    band = [next(lines, (0, ""))[1].split() for _ in range(art.height)]
+                    if any(len(row) != len(labels) for row in band):
+                        raise ValueError(f"expected {art.height} rows of {len(labels)} glyphs")
+                    for place, label in enumerate(labels):
+                        art.add(label, [row[place] for row in band])
+                case ["=", label, *parts]:
+                    art.add(label, overlay([art.glyphs[name_of(part)] for part in parts]))
+                case _:
+                    raise ValueError(f"cannot read {line!r}")
+        except KeyError as error:
+            raise ValueError(f"line {number}: {error} has not been drawn yet") from None
+        except ValueError as error:
+            raise ValueError(f"line {number}: {error}") from None
+    return art
+
+
+def page_of(rows: list[str], top: int) -> bytes:
+    """The eight rows from `top` down, as MONO_VLSB columns."""
+    return bytes(
+        sum(1 << bit for bit, pixel in enumerate(column) if pixel == "#")
+        for column in zip(*rows[top : top + 8], strict=True)
+    )
+
+
+def bytes_literals(data: bytes) -> list[str]:
+    return [
+        'b"' + "".join(f"\\x{byte:02x}" for byte in data[at : at + BYTES_PER_LINE]) + '"'
+        for at in range(0, len(data), BYTES_PER_LINE)
+    ]
+
+
+def text_literals(text: str) -> list[str]:
+    def escape(character: str) -> str:
+        plain = " " <= character <= "~" and character not in '"\\'
+        return character if plain else f"\\u{ord(character):04x}"
+
+    return [
+        '"' + "".join(map(escape, text[at : at + CHARACTERS_PER_LINE])) + '"'
+        for at in range(0, len(text), CHARACTERS_PER_LINE)
+    ]
+
+
+def constant(name: str, art: Art) -> list[str]:
+    characters = "".join(glyph for glyph in art.glyphs if len(glyph) == 1)
+    glyphs = [art.glyphs[glyph] for glyph in (*characters, "missing")]
+    widths = bytes(len(rows[0]) for rows in glyphs)
+    if widths[-1] == max(widths):
+        raise ValueError(f"{name}: Font.draw needs `missing` to be narrower than the widest glyph")
+    pages: list[str] = []
+    for top in range(0, art.height, 8):
+        page = b"".join(page_of(rows, top).ljust(max(widths), b"\0") for rows in glyphs)
+        pages += item(bytes_literals(page))
+    fields = [
+        f"{art.height},",
+        f"{art.gap},",
+        *item(text_literals(characters)),
+        *item(bytes_literals(widths)),
+        "(",
+        *indent(pages),
+        "),",
+    ]
+    return [f"{name}: tuple[int, int, str, bytes, tuple[bytes, ...]] = (", *indent(fields), ")"]
+
+
+def item(literals: list[str]) -> list[str]:
+    return [*literals[:-1], literals[-1] + ","]
+
+
+def indent(lines: list[str]) -> list[str]:
+    return ["    " + line for line in lines]
+
+
+def load(font: str) -> Art:
+    return parse((ART / f"{font}.txt").read_text(encoding="utf-8"))
+
+
+def build() -> str:
+    """The text of glyphs.py."""
+    lines = [HEADER, "# fmt: off"]
+    for font in FONTS:
+        lines += ["", *constant(font.upper(), load(font))]
+    return "\n".join(lines) + "\n"
+
+
+def main() -> None:
+    OUTPUT.write_text(build(), encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main()
