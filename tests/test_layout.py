@@ -1,0 +1,163 @@
+"""Who may import what, so that the rules stay pure and the firmware fits a stock board."""
+
+import ast
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+SOURCE_FOLDERS = ["shared_rules", "firmware", "host", "tools"]
+
+# Stock MicroPython and CPython both have these, and none needs a clock, a file or a device.
+PURE = {"array", "binascii", "collections", "errno", "hashlib", "heapq", "io", "json", "math"}
+PURE |= {"re", "struct", "sys"}
+HARDWARE = {"machine", "bluetooth"}
+BOARD_ONLY = HARDWARE | {"time", "select"}
+STOCK = PURE | BOARD_ONLY | {"asyncio", "builtins", "deflate", "framebuf", "gc", "micropython"}
+STOCK |= {"esp", "esp32", "os", "rp2", "vfs"}
+# All that firmware/lib supplies.
+STAND_INS = {"typing.TYPE_CHECKING", "__future__.annotations"}
+TYPES_ONLY = {"_typeshed", "collections.abc", "types", "typing", "typing_extensions"}
+
+IMPURE = "shared_rules imports only itself and pure modules of stock MicroPython"
+NOT_STOCK = "the firmware imports only roller, shared_rules and stock MicroPython"
+NOT_BOARD = "only roller/board/ touches the hardware, the clock or the serial stream"
+FIRMWARE_IN_HOST = "the host starts the firmware as a process, and never imports it"
+RANDOM = "dice come from the fair source, never from `random`"
+UNGUARDED = "on a board, this exists only under `if TYPE_CHECKING:`"
+
+
+class Import(NamedTuple):
+    name: str  # In full: `from a import b` is "a.b".
+    line: int
+    guarded: bool
+
+    def within(self, *modules):
+        return any(f"{self.name}.".startswith(f"{module}.") for module in modules)
+
+
+def imports(node, package, guarded=False):
+    """Every import under a node, however deep, and also calls that import a literal name."""
+    if isinstance(node, ast.Import):
+        for alias in node.names:
+            yield Import(alias.name, node.lineno, guarded)
+    elif isinstance(node, ast.ImportFrom):
+        base = package[: len(package) + 1 - node.level] if node.level else ()
+        for alias in node.names:
+            name = ".".join(filter(None, [*base, node.module, alias.name]))
+            yield Import(name, node.lineno, guarded)
+    elif isinstance(node, ast.Call) and node.args and isinstance(node.args[0], ast.Constant):
+        function = ast.unparse(node.func).split(".")[-1]
+        if function in ("__import__", "import_module"):
+            yield Import(node.args[0].value, node.lineno, guarded)
+
+    is_guard = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
+    for child in ast.iter_child_nodes(node):
+        yield from imports(child, package, guarded or (is_guard and child in node.body))
+
+
+def broken_rule(path, found):
+    """The rule that this import breaks in this file, if any."""
+    if found.within("random", "urandom"):
+        return RANDOM
+    if path.is_relative_to("host"):
+        if found.within("roller", "firmware", "dicetower._firmware"):
+            return FIRMWARE_IN_HOST
+        # The simulator is where the stand-ins for the hardware live.
+        if found.within(*HARDWARE) and not path.is_relative_to("host/dicetower/sim"):
+            return NOT_BOARD
+    if path.parts[0] not in ("shared_rules", "firmware"):
+        return None
+
+    if found.within("__future__", *TYPES_ONLY):
+        return None if found.guarded or found.name in STAND_INS else UNGUARDED
+    if path.is_relative_to("shared_rules"):
+        return None if found.within("shared_rules", *PURE) else IMPURE
+    if found.within(*BOARD_ONLY) and not path.is_relative_to("firmware/roller/board"):
+        return NOT_BOARD
+    return None if found.within("roller", "shared_rules", *STOCK) else NOT_STOCK
+
+
+def violations(filename, source):
+    path = PurePosixPath(filename)
+    package = path.parent.parts if path.is_relative_to("shared_rules") else path.parent.parts[1:]
+    return [
+        (found, rule)
+        for found in imports(ast.parse(source, filename), package)
+        if (rule := broken_rule(path, found))
+    ]
+
+
+@pytest.mark.parametrize("folder", SOURCE_FOLDERS)
+def test_the_source_keeps_to_the_import_rules(folder):
+    files = sorted((ROOT / folder).rglob("*.py"))
+    assert files
+    report = [
+        f"{name}:{found.line}: {found.name}: {rule}"
+        for name in (file.relative_to(ROOT).as_posix() for file in files)
+        for found, rule in violations(name, (ROOT / name).read_bytes())
+    ]
+    assert not report, "\n".join(report)
+
+
+RULES = "shared_rules/dice/example.py"
+SCREEN = "firmware/roller/screens/example.py"
+BOARD = "firmware/roller/board/example.py"
+HOST = "host/dicetower/cli/example.py"
+SIM = "host/dicetower/sim/example.py"
+
+
+@pytest.mark.parametrize(
+    ("filename", "source", "rule"),
+    [
+        (RULES, "import os", IMPURE),
+        (RULES, "import time", IMPURE),
+        (RULES, "from dataclasses import dataclass", IMPURE),
+        (RULES, "from micropython import const", IMPURE),
+        (RULES, "from roller import app", IMPURE),
+        (RULES, "if TYPE_CHECKING:\n import dicetower", IMPURE),
+        (SCREEN, "import itertools", NOT_STOCK),
+        (SCREEN, "import rollers", NOT_STOCK),
+        (SCREEN, "import utime", NOT_STOCK),
+        (BOARD, "from dicetower.sim import board", NOT_STOCK),
+        (SCREEN, "from machine import Pin", NOT_BOARD),
+        (SCREEN, "import gc, bluetooth", NOT_BOARD),
+        (SCREEN, "def late():\n import time as clock", NOT_BOARD),
+        ("firmware/main.py", "import select", NOT_BOARD),
+        (HOST, "import machine", NOT_BOARD),
+        (HOST, "import roller.app", FIRMWARE_IN_HOST),
+        (HOST, "from firmware.roller import app", FIRMWARE_IN_HOST),
+        (HOST, "from .._firmware import roller", FIRMWARE_IN_HOST),
+        (SIM, "importlib.import_module('roller.app')", FIRMWARE_IN_HOST),
+        (RULES, "import random", RANDOM),
+        (BOARD, "__import__('random')", RANDOM),
+        (HOST, "from random import randint", RANDOM),
+        ("tools/example.py", "import random", RANDOM),
+        (RULES, "from typing import TYPE_CHECKING, Any", UNGUARDED),
+        (RULES, "from collections import abc", UNGUARDED),
+        (SCREEN, "import typing", UNGUARDED),
+        (SCREEN, "from collections.abc import Callable", UNGUARDED),
+        (SCREEN, "from __future__ import division", UNGUARDED),
+        (SCREEN, "if TYPE_CHECKING:\n pass\nelse:\n from typing import Any", UNGUARDED),
+        (SCREEN, "if not TYPE_CHECKING:\n from typing import Any", UNGUARDED),
+    ],
+)
+def test_a_violation_is_caught(filename, source, rule):
+    assert [broken for _, broken in violations(filename, source)] == [rule]
+
+
+@pytest.mark.parametrize(
+    ("filename", "source"),
+    [
+        (RULES, "from __future__ import annotations\nfrom typing import TYPE_CHECKING"),
+        (RULES, "import hashlib, sys\nfrom . import random\nfrom ..table import entry"),
+        (RULES, "if TYPE_CHECKING:\n from typing import Any\n import collections.abc"),
+        (SCREEN, "import framebuf, gc\nfrom shared_rules import dice\nfrom ..draw import font"),
+        (BOARD, "import bluetooth, machine, select, time\nfrom os import urandom"),
+        (HOST, "import select, time, shared_rules\nfrom typing import Any"),
+        (SIM, "import machine"),
+    ],
+)
+def test_what_the_rules_allow_passes(filename, source):
+    assert violations(filename, source) == []
