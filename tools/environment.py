@@ -109,8 +109,12 @@ def _make_venv() -> None:
     if program("python").exists() and not subprocess.call(probe, stderr=subprocess.DEVNULL):
         return
     print("Making a virtual environment in .venv ...", flush=True)
-    if subprocess.call([sys.executable, "-m", "venv", "--clear", str(VENV)]):
+    # Captured, or Ctrl-C would print venv's traceback.
+    command = [sys.executable, "-m", "venv", "--clear", str(VENV)]
+    made = subprocess.run(command, capture_output=True, text=True, check=False)
+    if made.returncode:
         raise SetupError(
+            f"{made.stdout}{made.stderr}"
             f"Could not make a virtual environment in {VENV}. If Python's venv or ensurepip "
             "module is missing, install it (`apt install python3-venv` on Debian and Ubuntu)."
         )
