@@ -1,0 +1,1 @@
+"""Electric Bastionland, by Chris McDowall."""

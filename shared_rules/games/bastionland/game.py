@@ -1,0 +1,26 @@
+"""What can be played in Electric Bastionland."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.bastionland.attack import ATTACK, DISABLING
+from shared_rules.games.bastionland.save import SAVE
+from shared_rules.games.declare import Game
+
+if TYPE_CHECKING:
+    from shared_rules.table.sheets import Sheet
+
+
+def _brief(sheet: Sheet) -> str:
+    text = str(sheet.get("hp", 0)) + " HP"
+    if sheet.get("kind") in ("vehicle", "structure"):
+        return text
+    return text + " " + str(sheet.get("str", 10)) + " STR"
+
+
+def _summary(shared: Sheet) -> str:
+    return "£" + str(shared["debt"]) if shared.get("debt") else ""
+
+
+GAME = Game("bastionland", (ATTACK, SAVE), _brief, _summary, DISABLING)

@@ -1,0 +1,1 @@
+"""Critical: Foundation, published by Gigamic."""

@@ -1,0 +1,1 @@
+"""EXP, by Hugh MacLeod."""

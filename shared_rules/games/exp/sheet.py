@@ -1,0 +1,23 @@
+"""EXP's persona record, as fields."""
+
+from __future__ import annotations
+
+from shared_rules.games.declare import NUMBER
+from shared_rules.games.fields import NOTATION, Field, character, count, flag, records
+
+TITLE = "EXP"
+
+_SIGNED = (-99_999, 99_999)
+_COUNTS = ("exps", "level", "awe", "cha", "con", "dex", "int", "mnd", "str", "soc", "defence")
+
+SHARED_FIELDS: tuple[Field, ...] = ()
+FIELDS = character(
+    (Field("hps", NUMBER, _SIGNED, twin="hpm"), Field("hpm", NUMBER, _SIGNED, twin="hps"))
+    + tuple([count(name) for name in _COUNTS])
+    + (
+        Field("attack_bonus", NUMBER, _SIGNED, default=0),
+        Field("max_roll", NUMBER, (0, 99_999)),
+        records("weapons", (Field("damage", NOTATION, required=True), flag("wielded"))),
+    ),
+    (),
+)

@@ -1,0 +1,130 @@
+"""A rule asks for dice; it never rolls them.
+
+A rule is a generator. It yields a Throw and is sent the faces, or a Choice and is sent the
+value, and it returns a Result. It is deterministic and leaves the table alone, so a roll in
+progress is only its action, its parameters and the dice so far.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.dice.die import CARRIED, DROPPED
+from shared_rules.games.declare import LATE
+from shared_rules.table.entry import Entry
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Generator
+    from typing import Any, TypeAlias
+
+    from shared_rules.dice.die import Die, Thrown
+    from shared_rules.games.declare import Action
+    from shared_rules.table.changes import Change
+    from shared_rules.table.sheets import Table
+
+    Params: TypeAlias = dict[str, Any]
+    Rule: TypeAlias = "Generator[Throw | Choice, Any, Result]"
+
+
+class Throw:
+    """Dice that are thrown together. The note says what has led to them."""
+
+    def __init__(self, dice: list[Die], note: str = "") -> None:
+        self.dice = dice
+        self.note = note
+
+
+class Choice:
+    """A decision in mid-roll, among (value, label) options. The answer becomes a parameter."""
+
+    def __init__(self, name: str, note: str, options: list[tuple[Any, str]]) -> None:
+        self.name = name
+        self.note = note
+        self.options = options
+
+
+class Result:
+    """`dropped` numbers the dice that did not count, in the order that they were asked for."""
+
+    def __init__(self, facts: dict[str, Any], changes: list[Change], dropped: list[int]) -> None:
+        self.facts = facts
+        self.changes = changes
+        self.dropped = dropped
+
+
+class Play:
+    def __init__(self, action: Action, params: Params, dice: list[Thrown] | None = None) -> None:
+        self.action = action
+        self.params = dict(params)
+        self.dice = dice or []
+        self.asked: list[Die] = []  # The dice that the last replay asked for and was given.
+
+    def advance(
+        self, table: Table, answer: Callable[[Die], Thrown] | None = None
+    ) -> Throw | Choice | Entry:
+        """Replays the rule, and returns what it needs next or the finished entry.
+
+        Each die that it asks for is the first spare one of that kind. So when a corrected face
+        or a synced edit sends the rule another way, the other dice still stand.
+        """
+        rule = self.action.rule(table, self.params)
+        spare = list(self.dice)
+        used: list[Thrown] = []
+        self.asked = []
+        reply: Any = None
+        while True:
+            try:
+                request = rule.send(reply)
+            except StopIteration as stop:
+                return self._entry(stop.value, used, spare)
+            if isinstance(request, Choice):
+                if request.name not in self.params:
+                    return request
+                reply = self.params[request.name]
+                continue
+            reply, missing = [], []
+            for die in request.dice:
+                thrown = _take(spare, die)
+                if thrown is None and answer:
+                    thrown = answer(die)
+                    self.dice.append(thrown)
+                if thrown is None:
+                    missing.append(die)
+                else:
+                    used.append(thrown)
+                    self.asked.append(die)
+                    reply.append(thrown[1])
+            if missing:
+                return Throw(missing, request.note)
+
+    def abandon(self) -> Entry:
+        dice = [_marked(thrown, DROPPED) for thrown in self.dice]
+        return Entry(self.action.name, self.params, {"flags": ["abandoned"]}, dice, [])
+
+    def forget_choices(self) -> None:
+        """A choice that was made on seeing a wrong face is asked again."""
+        early = [param.name for param in self.action.params if param.when != LATE]
+        self.params = {name: value for name, value in self.params.items() if name in early}
+
+    def _entry(self, result: Result, used: list[Thrown], spare: list[Thrown]) -> Entry:
+        for index in result.dropped:
+            used[index] = _marked(used[index], DROPPED)
+        dice = used + [_marked(thrown, DROPPED) for thrown in spare]
+        return Entry(self.action.name, self.params, result.facts, dice, result.changes)
+
+
+def reopen(action: Action, entry: Entry) -> Play:
+    """A finished roll as a roll in progress again, so that a face can be corrected."""
+    dice = [[kind, face, marks & ~DROPPED | CARRIED] for kind, face, marks in entry.dice]
+    return Play(action, entry.params, dice)
+
+
+def _take(spare: list[Thrown], die: Die) -> Thrown | None:
+    for index, thrown in enumerate(spare):
+        if thrown[0] == die.kind:
+            return spare.pop(index)
+    return None
+
+
+def _marked(thrown: Thrown, mark: int) -> Thrown:
+    return [thrown[0], thrown[1], thrown[2] | mark]

@@ -1,0 +1,113 @@
+"""A log entry: one thing that happened, as its author announced it. See docs/formats.md."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.dice.fair import FairSource
+from shared_rules.packing import pack, unpack
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shared_rules.dice.die import Thrown
+    from shared_rules.table.changes import Change
+
+FORMAT = 1
+DEVICE_LENGTH = 5
+RUN_LENGTH = 6
+CAMPAIGN_LENGTH = 6
+EVERYONE = 0
+_SHAPE = (int, str, str, str, int, int, str, dict, dict, list, list)
+
+
+class Entry:
+    def __init__(
+        self,
+        action: str,
+        params: dict[str, Any],
+        result: dict[str, Any],
+        dice: list[Thrown],
+        changes: list[Change],
+    ) -> None:
+        self.format = FORMAT
+        self.id = ""
+        self.campaign = ""
+        who = params.get("who")
+        who = who[0] if isinstance(who, list) and who else who
+        self.actor: str = who if isinstance(who, str) else ""
+        self.audience = EVERYONE
+        self.seen = 0
+        self.action = action
+        self.params = params
+        self.result = result
+        self.dice = dice
+        self.changes = changes
+        self.extra: list[Any] = []  # Fields from a later format, kept as they came.
+
+    def undoes(self) -> str | None:
+        """The id of the entry that this one takes back."""
+        for change in self.changes:
+            if change[0] == "undo":
+                return str(change[1])
+        return None
+
+    def abandoned(self) -> bool:
+        return "abandoned" in self.result.get("flags", ())
+
+    def can_be_undone(self) -> bool:
+        return self.action not in ("undo", "import") and not self.abandoned()
+
+    def pack(self) -> bytes:
+        head = [self.format, self.id, self.campaign, self.actor, self.audience, self.seen]
+        body = [self.action, self.params, self.result, self.dice, self.changes]
+        return pack(head + body + self.extra)
+
+
+def unpack_entry(data: bytes) -> Entry:
+    """Raises ValueError if data does not have an entry's shape."""
+    items = unpack(data)
+    if type(items) is not list or tuple([type(item) for item in items[:11]]) != _SHAPE:
+        raise ValueError("not an entry")
+    entry = Entry(items[6], items[7], items[8], items[9], items[10])
+    entry.format, entry.id, entry.campaign, entry.actor, entry.audience, entry.seen = items[:6]
+    entry.extra = items[11:]
+    for die in entry.dice:
+        if type(die) is not list or len(die) < 3 or type(die[2]) is not int:
+            raise ValueError("not a die")
+        if type(die[0]) not in (int, str) or type(die[1]) not in (int, str):
+            raise ValueError("not a die")
+    for change in entry.changes:
+        if type(change) is not list or len(change) < 2:
+            raise ValueError("not a change")
+    if type(entry.result.get("flags", [])) is not list:
+        raise ValueError("not a list of flags")
+    return entry
+
+
+def undo_entry(target: Entry, typo: int | None = None) -> Entry:
+    """An entry that takes target back; `typo` is the index of a die that was mistyped."""
+    entry = Entry("undo", {} if typo is None else {"typo": typo}, {}, [], [["undo", target.id]])
+    entry.actor = target.actor
+    entry.audience = target.audience
+    return entry
+
+
+def character_id(entry_id: str, number: int) -> str:
+    """The id of the nth character that an entry makes."""
+    return FairSource(f"{entry_id}/{number}".encode()).tag(5)
+
+
+class Author:
+    """Numbers one device's entries. The run is random, so no copy of its storage reuses an id."""
+
+    def __init__(self, device: str, run: str) -> None:
+        self.device = device
+        self._run = run
+        self._count = 0
+
+    def sign(self, entry: Entry, campaign: str, seen: int) -> None:
+        self._count += 1
+        entry.id = self.device + self._run + str(self._count)
+        entry.campaign = campaign
+        entry.seen = seen

@@ -1,0 +1,56 @@
+"""The table: a sheet for each character, by id, and one that the whole party shares.
+
+A field that is not set is absent. Sheets and their values are replaced, never changed in
+place, so `dict(table)` is a snapshot.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any, TypeAlias
+
+    Sheet: TypeAlias = dict[str, Any]
+    Table: TypeAlias = dict[str, Sheet]
+
+SHARED = ""
+
+
+def write(table: Table, subject: str, field: str, value: Any) -> None:
+    sheet = dict(table.get(subject, {}))
+    if value is None:
+        sheet.pop(field, None)
+    else:
+        sheet[field] = value
+    if sheet:
+        table[subject] = sheet
+    else:
+        table.pop(subject, None)
+
+
+def read(table: Table, subject: str, field: str, default: Any = None) -> Any:
+    return table[subject].get(field, default) if subject in table else default
+
+
+def name_of(table: Table, subject: str) -> str:
+    return str(read(table, subject, "name", "Someone"))
+
+
+def is_foe(sheet: Sheet) -> bool:
+    return sheet.get("side") == "npc"
+
+
+def seated(table: Table) -> list[str]:
+    """The ids of the characters who have not been removed, in party order."""
+    seats = [
+        (sheet.get("seat", 0), subject)
+        for subject, sheet in table.items()
+        if subject != SHARED and "name" in sheet and not sheet.get("removed")
+    ]
+    return [subject for _, subject in sorted(seats)]
+
+
+def wielded(sheet: Sheet) -> list[Sheet]:
+    weapons: list[Sheet] = sheet.get("weapons", [])
+    return [weapon for weapon in weapons if weapon.get("wielded")] or weapons[:1]
