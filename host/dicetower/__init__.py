@@ -1,1 +1,7 @@
-"""A dice companion for the game table."""
+"""A dice companion for the game table. Only the names in __all__ are public."""
+
+from dicetower.rolling import Roll, RolledDie, roll
+from shared_rules.refusal import Refusal
+
+__version__ = "0.1.0"
+__all__ = ["Refusal", "Roll", "RolledDie", "__version__", "roll"]

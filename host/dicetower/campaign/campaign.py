@@ -1,0 +1,165 @@
+"""A campaign's log, and the table that is the sum of its effects."""
+
+from __future__ import annotations
+
+import time
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from shared_rules.packing import pack, unpack
+from shared_rules.refusal import Refusal
+from shared_rules.table.changes import apply, effects_between, revert
+from shared_rules.table.entry import Entry, undo_entry, unpack_entry
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from dicetower.campaign.database import Database
+    from shared_rules.table.changes import Effect
+    from shared_rules.table.sheets import Table
+
+LAPTOP = "laptop"
+_COLUMNS = "position, body, effects, announced, origin, received, undone"
+
+
+class Logged(NamedTuple):
+    """An entry in its place. `announced` is what its author showed, where that differs."""
+
+    position: int
+    body: bytes
+    entry: Entry
+    effects: list[Effect]
+    announced: list[Effect] | None
+    origin: str
+    received: int
+    undone: bool
+
+
+def _logged(row: Any) -> Logged:
+    position, body, effects, announced, origin, received, undone = row
+    shown = None if announced is None else unpack(announced)
+    entry = unpack_entry(body)
+    return Logged(position, body, entry, unpack(effects), shown, origin, received, bool(undone))
+
+
+class Campaign:
+    def __init__(self, database: Database, campaign_id: str, name: str, game: str) -> None:
+        self.database = database
+        self.id = campaign_id
+        self.name = name
+        self.game = game
+        self._sql = database.sql
+
+    def table(self) -> Table:
+        rows = self._sql.execute("SELECT id, body FROM sheets WHERE campaign = ?", (self.id,))
+        return {subject: unpack(body) for subject, body in rows}
+
+    def position(self) -> int:
+        query = "SELECT max(position) FROM entries WHERE campaign = ?"
+        return int(self._sql.execute(query, (self.id,)).fetchone()[0] or 0)
+
+    def hash_at(self, position: int) -> bytes | None:
+        """Stands for the whole log up to there; None if the log is shorter."""
+        query = "SELECT hash FROM entries WHERE campaign = ? AND position = ?"
+        row = self._sql.execute(query, (self.id, position)).fetchone()
+        return row[0] if row else None if position else b""
+
+    def log(self, after: int = 0, before: int = 2**62, *, newest: bool = False) -> Iterator[Logged]:
+        """The entries between two positions, oldest first unless `newest`."""
+        query = f"SELECT {_COLUMNS} FROM entries WHERE campaign = ? AND position > ?"
+        query += " AND position < ? ORDER BY position" + (" DESC" if newest else "")
+        return map(_logged, self._sql.execute(query, (self.id, after, before)))
+
+    def find(self, entry_id: str) -> Logged | None:
+        query = f"SELECT {_COLUMNS} FROM entries WHERE id = ? AND campaign = ?"
+        row = self._sql.execute(query, (entry_id, self.id)).fetchone()
+        return _logged(row) if row else None
+
+    def body_of(self, entry_id: str) -> bytes | None:
+        """The entry with that id in any campaign."""
+        row = self._sql.execute("SELECT body FROM entries WHERE id = ?", (entry_id,)).fetchone()
+        return row[0] if row else None
+
+    def sign(self, entry: Entry) -> None:
+        # Every command is a run of its own, so over the years two may draw the same run id.
+        while not entry.id or self.body_of(entry.id):
+            self.database.author.sign(entry, self.id, self.position())
+
+    def record(self, entry: Entry) -> Logged:
+        """Logs something that happened on the laptop."""
+        with self.database.writing():
+            self.sign(entry)
+            return self.append(entry.pack(), LAPTOP)
+
+    def append(self, body: bytes, origin: str, announced: list[Effect] | None = None) -> Logged:
+        """Gives an entry the next position, and applies it to the table as that now stands."""
+        entry = unpack_entry(body)
+        with self.database.writing():
+            before = self.table()
+            after = self._without(entry.undoes(), before)
+            apply(after, entry.changes)
+            effects = effects_between(before, after)
+            self._store_sheets(after, {effect[0] for effect in effects})
+            position = self.position()
+            link = sha256((self.hash_at(position) or b"") + body).digest()[:8]
+            shown = None if announced is None or announced == effects else pack(announced)
+            row = (position + 1, body, pack(effects), shown, origin, int(time.time()), 0)
+            self._sql.execute(
+                f"INSERT INTO entries ({_COLUMNS}, campaign, id, hash)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*row, self.id, entry.id, link),
+            )
+        return _logged(row)
+
+    def undo(self, entry_id: str | None = None) -> Logged:
+        """Takes back one entry; by default the newest that still stands."""
+        with self.database.writing():
+            if entry_id is None:
+                target = next(filter(can_undo, self.log(newest=True)), None)
+                if target is None:
+                    raise Refusal("there is nothing to undo")
+            elif (target := self.find(entry_id)) is None:
+                raise Refusal(f"{self.name} has no entry {entry_id!r}")
+            elif not can_undo(target):
+                why = "has been undone already" if target.undone else "cannot be undone"
+                raise Refusal(f"that entry {why}")
+            return self.record(undo_entry(target.entry))
+
+    def _without(self, entry_id: str | None, table: Table) -> Table:
+        """Marks an entry undone, and works out the table as if it had never been."""
+        table = dict(table)
+        target = self.find(entry_id) if entry_id else None
+        if target is None or not can_undo(target):
+            return table
+        self._sql.execute("UPDATE entries SET undone = 1 WHERE id = ?", (entry_id,))
+        # Winding back past an undo brings its target back, so that has to be wound back too.
+        owed = {target.entry.id}
+        standing = []
+        for logged in self.log(newest=True):
+            revert(table, logged.effects)
+            owed.discard(logged.entry.id)
+            if (earlier := logged.entry.undoes()) and self._precedes(earlier, logged):
+                owed.add(earlier)
+            if not logged.undone:
+                standing.append(logged.entry.changes)
+            if not owed:
+                break
+        for changes in reversed(standing):
+            apply(table, changes)
+        return table
+
+    def _precedes(self, entry_id: str, later: Logged) -> bool:
+        found = self.find(entry_id)
+        return found is not None and found.position < later.position
+
+    def _store_sheets(self, table: Table, subjects: set[str]) -> None:
+        for subject in subjects:
+            key = (self.id, subject)
+            self._sql.execute("DELETE FROM sheets WHERE campaign = ? AND id = ?", key)
+            if subject in table:
+                body = pack(table[subject])
+                self._sql.execute("INSERT INTO sheets VALUES (?, ?, ?)", (*key, body))
+
+
+def can_undo(logged: Logged) -> bool:
+    return not logged.undone and logged.entry.can_be_undone()

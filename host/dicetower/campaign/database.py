@@ -1,0 +1,135 @@
+"""The one SQLite file. Each thread opens its own Database; several processes may share it."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from shared_rules.dice.fair import FairSource
+from shared_rules.table.entry import DEVICE_LENGTH, RUN_LENGTH, Author
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+FORMAT = 1
+_FILE_NAME = "dicetower.sqlite3"
+_SCHEMA = (
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    "CREATE TABLE campaigns (id TEXT PRIMARY KEY, name TEXT NOT NULL, game TEXT NOT NULL)",
+    """CREATE TABLE entries (
+        campaign TEXT NOT NULL, position INTEGER NOT NULL, id TEXT NOT NULL UNIQUE,
+        body BLOB NOT NULL, effects BLOB NOT NULL, announced BLOB, hash BLOB NOT NULL,
+        origin TEXT NOT NULL, received INTEGER NOT NULL, undone INTEGER NOT NULL DEFAULT 0,
+        PRIMARY KEY (campaign, position))""",
+    """CREATE TABLE sheets (
+        campaign TEXT NOT NULL, id TEXT NOT NULL, body BLOB NOT NULL,
+        PRIMARY KEY (campaign, id))""",
+    """CREATE TABLE notices (
+        id INTEGER PRIMARY KEY, origin TEXT NOT NULL, kind TEXT NOT NULL, body BLOB NOT NULL,
+        received INTEGER NOT NULL, dismissed INTEGER NOT NULL DEFAULT 0,
+        UNIQUE (origin, kind, body))""",
+)
+
+
+class StorageError(Exception):
+    """The database cannot be read or written. The message says why."""
+
+
+def data_folder() -> Path:
+    if chosen := os.environ.get("DICETOWER_HOME"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("dicetower", appauthor=False)
+
+
+def has_database(folder: Path) -> bool:
+    return (folder / _FILE_NAME).exists()
+
+
+def new_tag(length: int) -> str:
+    return FairSource(os.urandom(32)).tag(length)
+
+
+class Database:
+    def __init__(self, sql: sqlite3.Connection) -> None:
+        self.sql = sql
+        version = self._format()
+        if version > FORMAT:
+            raise StorageError(
+                f"your campaigns are in format {version} and this dicetower reads up to "
+                f"{FORMAT}: update dicetower"
+            )
+        # A handheld is told that an entry is safe once it is committed, so it has to be.
+        sql.execute("PRAGMA synchronous = FULL")
+        if not version:
+            self._create()
+        self.author = Author(self.setting("device") or "", new_tag(RUN_LENGTH))
+
+    def _format(self) -> int:
+        return int(self.sql.execute("PRAGMA user_version").fetchone()[0])
+
+    def _create(self) -> None:
+        self.sql.execute("PRAGMA journal_mode = WAL")  # Readers then never hold up a roll.
+        with self.writing():
+            if not self._format():  # Another process may have been first.
+                for statement in _SCHEMA:
+                    self.sql.execute(statement)
+                self.set_setting("device", new_tag(DEVICE_LENGTH))
+                self.sql.execute(f"PRAGMA user_version = {FORMAT}")
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        if self.sql.in_transaction:
+            yield
+            return
+        self.sql.execute(begin)
+        try:
+            yield
+            self.sql.commit()
+        finally:
+            self.sql.rollback()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing, with no other writer in between."""
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Everything read inside is from one moment."""
+        with self._transaction("BEGIN"):
+            yield
+
+    def version(self) -> int:
+        """Changes whenever another connection commits."""
+        return int(self.sql.execute("PRAGMA data_version").fetchone()[0])
+
+    def setting(self, name: str) -> str | None:
+        row = self.sql.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+        return row[0] if row else None
+
+    def set_setting(self, name: str, value: str) -> None:
+        self.sql.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+
+@contextmanager
+def open_database(folder: Path) -> Iterator[Database]:
+    path = folder / _FILE_NAME
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StorageError(f"cannot use the data folder {folder}: {error.strerror}") from error
+    sql = None
+    try:
+        sql = sqlite3.connect(path, timeout=15, isolation_level=None)
+        yield Database(sql)
+    except sqlite3.Error as error:
+        raise StorageError(f"cannot use {path}: {error}") from error
+    finally:
+        if sql:
+            sql.close()

@@ -1,0 +1,49 @@
+"""What handhelds hand over that has no place in a log: their errors, and unusable entries."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING, NamedTuple
+
+from dicetower.campaign.values import printable
+
+if TYPE_CHECKING:
+    from dicetower.campaign.database import Database
+
+FAULT = "fault"
+CLASH = "clash"
+UNREADABLE = "unreadable"
+_TITLES = {
+    FAULT: "reported an error",
+    CLASH: "sent an entry whose id belongs to a different one; it is kept, but not applied",
+    UNREADABLE: "sent an entry that cannot be read; it is kept, but not applied",
+}
+
+
+class Notice(NamedTuple):
+    id: int
+    title: str
+    detail: str
+    received: int
+
+
+def keep(database: Database, origin: str, kind: str, body: bytes) -> bool:
+    """Stores it once, and says whether it is new."""
+    query = "INSERT OR IGNORE INTO notices (origin, kind, body, received) VALUES (?, ?, ?, ?)"
+    return database.sql.execute(query, (origin, kind, body, int(time.time()))).rowcount > 0
+
+
+def open_notices(database: Database) -> list[Notice]:
+    query = "SELECT id, origin, kind, body, received FROM notices WHERE NOT dismissed ORDER BY id"
+    return [
+        Notice(number, f"{origin} {_TITLES.get(kind, kind)}", _detail(kind, body), received)
+        for number, origin, kind, body, received in database.sql.execute(query)
+    ]
+
+
+def _detail(kind: str, body: bytes) -> str:
+    return printable(body.decode(errors="replace").strip()) if kind == FAULT else body.hex()
+
+
+def dismiss(database: Database, notice_id: int) -> None:
+    database.sql.execute("UPDATE notices SET dismissed = 1 WHERE id = ?", (notice_id,))

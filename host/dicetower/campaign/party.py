@@ -1,0 +1,124 @@
+"""Starts a campaign from a party, writes the party out again, and edits it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from dicetower.campaign import shelf
+from dicetower.campaign.sheets import (
+    fields_of,
+    ids_by_name,
+    read_field,
+    read_sheet,
+    refuse_if_too_large,
+    write_field,
+    write_sheet,
+)
+from dicetower.campaign.values import fold, quote, read_choice, read_keys, read_text
+from shared_rules.games.declare import GAMES
+from shared_rules.refusal import Refusal
+from shared_rules.table.entry import Entry, character_id
+from shared_rules.table.sheets import SHARED, seated
+
+if TYPE_CHECKING:
+    from dicetower.campaign.campaign import Campaign, Logged
+    from dicetower.campaign.database import Database
+
+MAX_CHARACTERS = 200
+
+
+class StaleEdit(Refusal):
+    """The value was changed by someone else after the editor last saw it."""
+
+
+def import_party(database: Database, party: Any, name: str, game: str | None = None) -> Campaign:
+    """Makes a new campaign and makes it the current one, or refuses the party whole."""
+    party = read_keys(party, ("game", "shared", "characters"), "the party")
+    game = _game(party.get("game"), game)
+    people = party.get("characters")
+    if not isinstance(people, list):
+        raise Refusal(f"characters: expected a list in [brackets], found {quote(people)}")
+    if len(people) > MAX_CHARACTERS:
+        raise Refusal(f"characters: a party has at most {MAX_CHARACTERS}")
+    with database.writing():
+        campaign = shelf.create(database, read_text(name, "the campaign's name"), game)
+        entry = Entry("import", {}, {}, [], [])
+        campaign.sign(entry)
+        ids = {name: character_id(entry.id, at) for at, name in enumerate(_names(people, game))}
+        given = party.get("shared")
+        shared = read_sheet({} if given is None else given, fields_of(game, SHARED), ids, "shared")
+        entry.changes.append(["make", SHARED, shared | {"game": game, "name": campaign.name}])
+        for seat, (label, subject) in enumerate(ids.items()):
+            sheet = read_sheet(people[seat], fields_of(game, subject), ids, label)
+            refuse_if_too_large(sheet, label)
+            entry.changes.append(["make", subject, sheet | {"seat": seat}])
+        campaign.record(entry)
+        shelf.use(campaign)
+    return campaign
+
+
+def _game(in_file: Any, given: str | None) -> str:
+    named = {read_choice(each, GAMES, "game") for each in (in_file, given) if each is not None}
+    if not named:
+        raise Refusal(f'the party names no game: add "game" or --game ({", ".join(GAMES)})')
+    if len(named) > 1:
+        raise Refusal(f"the party is for {quote(in_file)}, not {quote(given)}")
+    return named.pop()
+
+
+def _names(people: list[Any], game: str) -> list[str]:
+    keys = [field.name for field in fields_of(game, "character")]
+    names: dict[str, str] = {}
+    for number, person in enumerate(people, 1):
+        where = f"character {number}"
+        given = read_keys(person, keys, where).get("name")
+        if given is None:
+            raise Refusal(f"{where}: name is missing")
+        name = read_text(given, f"{where}, name")
+        if fold(name) in names:
+            raise Refusal(f"{where}: there is already a character called {quote(name)}")
+        names[fold(name)] = name
+    return list(names.values())
+
+
+def export_party(campaign: Campaign) -> dict[str, Any]:
+    table = campaign.table()
+    shared, *people = (
+        write_sheet(table[subject], fields_of(campaign.game, subject), table)
+        for subject in (SHARED, *seated(table))
+    )
+    return {"game": campaign.game, "shared": shared, "characters": people}
+
+
+def edit(
+    campaign: Campaign, subject: str, values: dict[str, Any], was: dict[str, Any] | None = None
+) -> Logged | None:
+    """Sets fields of one sheet, unless one no longer has the value in `was`.
+
+    Values are as a party file has them. Returns None if nothing needed to change.
+    """
+    fields = {field.name: field for field in fields_of(campaign.game, subject)}
+    with campaign.database.writing():
+        table = campaign.table()
+        if subject not in (SHARED, *seated(table)):
+            raise Refusal(f"{campaign.name} has no character with the id {quote(subject)}")
+        sheet, ids = table[subject], ids_by_name(table)
+        label = "shared" if subject == SHARED else sheet["name"]
+        for name, seen in read_keys(was or {}, fields, label).items():
+            if (now := write_field(sheet.get(name), fields[name], table)) != seen:
+                raise StaleEdit(f"{label}, {name}: has meanwhile become {quote(now)}")
+        changed = {}
+        for name, given in read_keys(values, fields, label).items():
+            field = fields[name]
+            value = read_field(given, field, ids, f"{label}, {name}")
+            if value is None and (field.required or field.twin) and name in sheet:
+                raise Refusal(f"{label}, {name}: cannot be empty")
+            if value != read_field(write_field(sheet.get(name), field, table), field, ids, label):
+                changed[name] = value
+        others = [fold(name) for name, other in ids.items() if other != subject]
+        if fold(changed.get("name", "")) in others:
+            raise Refusal(f"there is already a character called {quote(changed['name'])}")
+        refuse_if_too_large(sheet | changed, label)
+        changes = [["set", subject, name, value] for name, value in changed.items()]
+        params = {"who": subject} if subject != SHARED else {}
+        return campaign.record(Entry("edit", params, {}, [], changes)) if changes else None

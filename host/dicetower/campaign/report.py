@@ -1,0 +1,85 @@
+"""Entries as the JSON objects that scripts and the tracker read."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from dicetower.campaign.campaign import can_undo
+from dicetower.campaign.conflicts import notes_on
+from shared_rules.dice.die import DROPPED, SOURCE_MASK, SOURCES, SUMMED, sides_of
+from shared_rules.dice.quick import ROLL
+from shared_rules.games.declare import load_game
+from shared_rules.games.story import Story, tell, tell_effects
+
+if TYPE_CHECKING:
+    from dicetower.campaign.campaign import Campaign, Logged
+    from shared_rules.dice.die import Thrown
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Table
+
+
+class Reporter:
+    """Reports one campaign's entries, with the names that its characters have now."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._table = campaign.table()
+        self._game = load_game(campaign.game)
+
+    def report(self, logged: Logged) -> dict[str, Any]:
+        entry = logged.entry
+        story = self._story(entry)
+        changed = [] if entry.action == "import" else tell_effects(logged.effects, self._table)
+        return _result(entry, story, changed) | {
+            "id": entry.id,
+            "origin": logged.origin,
+            "undone": logged.undone,
+            "undoable": can_undo(logged),
+            "undoes": entry.undoes(),
+            "position": logged.position,
+            "received": logged.received,
+            "notes": notes_on(logged, self._campaign.game, self._table),
+        }
+
+    def _story(self, entry: Entry) -> Story:
+        if entry.action == "import":
+            return Story(self._campaign.name, "Started", [])
+        story = self._plain_story(entry)
+        if target := self._campaign.find(entry.undoes() or ""):
+            undone = self._plain_story(target.entry)
+            return Story(undone.title, story.verdict, [f"was {undone.verdict}"])
+        return story
+
+    def _plain_story(self, entry: Entry) -> Story:
+        action = self._game.action(entry.action) if self._game else None
+        return tell(entry, ROLL if entry.action == ROLL.name else action, self._table)
+
+
+def report_unlogged(entry: Entry) -> dict[str, Any]:
+    """A roll of notation that was made with no campaign."""
+    table: Table = {}
+    return _result(entry, tell(entry, ROLL, table), [])
+
+
+def _result(entry: Entry, story: Story, changed: list[str]) -> dict[str, Any]:
+    why = f" ({'; '.join(story.why)})" if story.why else ""
+    facts = {
+        key: entry.result[key] for key in ("outcome", "total", "damage") if key in entry.result
+    }
+    return facts | {
+        "text": "; ".join([f"{story.title} | {story.verdict}{why}", *changed]),
+        "dice": [_die(thrown) for thrown in entry.dice],
+        "flags": entry.result.get("flags", []),
+        "action": entry.action,
+        "title": story.title,
+        "verdict": story.verdict,
+        "why": story.why,
+        "changed": changed,
+    }
+
+
+def _die(thrown: Thrown) -> dict[str, Any]:
+    kind, face, marks, *rest = thrown
+    shown = {"count": rest[0], "total": face} if marks & SUMMED and rest else {"face": face}
+    source = SOURCES[marks & SOURCE_MASK]
+    return {"sides": sides_of(kind), **shown, "source": source, "counted": not marks & DROPPED}

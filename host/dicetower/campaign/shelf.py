@@ -1,0 +1,60 @@
+"""The campaigns in a database, and which of them is the current one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from dicetower.campaign.campaign import Campaign
+from dicetower.campaign.database import new_tag
+from shared_rules.refusal import Refusal
+from shared_rules.table.entry import CAMPAIGN_LENGTH
+
+if TYPE_CHECKING:
+    from dicetower.campaign.database import Database
+
+NO_CAMPAIGN = "there is no campaign yet: start one with `dicetower import FILE`"
+
+
+def campaigns(database: Database) -> list[Campaign]:
+    rows = database.sql.execute("SELECT id, name, game FROM campaigns ORDER BY rowid")
+    return [Campaign(database, *row) for row in rows]
+
+
+def by_id(database: Database, campaign_id: str | None) -> Campaign | None:
+    return next((each for each in campaigns(database) if each.id == campaign_id), None)
+
+
+def by_name(database: Database, name: str) -> Campaign:
+    known = campaigns(database)
+    for campaign in known:
+        if campaign.name.casefold() == name.strip().casefold():
+            return campaign
+    if not known:
+        raise Refusal(NO_CAMPAIGN)
+    raise Refusal(f"no campaign is called {name!r}; there are: {', '.join(c.name for c in known)}")
+
+
+def current(database: Database) -> Campaign | None:
+    return by_id(database, database.setting("current"))
+
+
+def require_current(database: Database) -> Campaign:
+    if campaign := current(database):
+        return campaign
+    raise Refusal(NO_CAMPAIGN)
+
+
+def use(campaign: Campaign) -> None:
+    campaign.database.set_setting("current", campaign.id)
+
+
+def create(database: Database, name: str, game: str) -> Campaign:
+    """An empty campaign. A name that is taken gets a number, so nothing is overwritten."""
+    taken = {campaign.name.casefold() for campaign in campaigns(database)}
+    free, number = name, 1
+    while free.casefold() in taken:
+        number += 1
+        free = f"{name} {number}"
+    campaign = Campaign(database, new_tag(CAMPAIGN_LENGTH), free, game)
+    database.sql.execute("INSERT INTO campaigns VALUES (?, ?, ?)", (campaign.id, free, game))
+    return campaign

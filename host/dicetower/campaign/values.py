@@ -1,0 +1,107 @@
+"""Reads what people type, in a file, a form or a command, into checked values."""
+
+from __future__ import annotations
+
+import json
+import re
+import unicodedata
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Any
+
+from shared_rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+MAX_TEXT = 60
+_YES = ("yes", "y", "true", "on", "1")
+_NO = ("no", "n", "false", "off", "0")
+# Control characters, lone surrogates, line breaks, and marks that reorder the text after them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Text from outside, made harmless to a terminal. Line breaks stay."""
+    return "\n".join(_UNPRINTABLE.sub("\ufffd", line) for line in text.split("\n"))
+
+
+def quote(value: Any) -> str:
+    text = printable(json.dumps(value, ensure_ascii=False))
+    return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + "…"
+
+
+def fold(text: str) -> str:
+    """What is left of a name when case and spacing are ignored."""
+    return " ".join(unicodedata.normalize("NFC", text).split()).casefold()
+
+
+def read_text(value: Any, where: str) -> str:
+    if not isinstance(value, str | int) or isinstance(value, bool):
+        raise Refusal(f"{where}: expected text, found {quote(value)}")
+    text = " ".join(unicodedata.normalize("NFC", str(value)).split())
+    if not text:
+        raise Refusal(f"{where}: is empty")
+    if len(text) > MAX_TEXT:
+        raise Refusal(f"{where}: is longer than {MAX_TEXT} characters")
+    if _UNPRINTABLE.search(text):
+        raise Refusal(f"{where}: {quote(text)} holds a control character")
+    return text
+
+
+def read_number(value: Any, limits: tuple[Any, ...], where: str) -> int:
+    number = value
+    if isinstance(value, str):
+        text = value.strip().replace("\u2212", "-")
+        if re.fullmatch(r"[+-]?[0-9]{1,12}", text):
+            number = int(text)
+    elif isinstance(value, float) and value.is_integer():
+        number = int(value)
+    low, high = limits
+    if type(number) is not int or not low <= number <= high:
+        raise Refusal(
+            f"{where}: expected a whole number from {low} to {high}, found {quote(value)}"
+        )
+    return number
+
+
+def read_flag(value: Any, where: str) -> bool:
+    word = str(value).strip().casefold()
+    if word not in _YES + _NO:
+        raise Refusal(f"{where}: expected yes or no, found {quote(value)}")
+    return word in _YES
+
+
+def _word(text: str) -> str:
+    return re.sub(r"^1(?=d[0-9])|[\s_\u2010-\u2013-]", "", text.strip().casefold())
+
+
+def read_choice(value: Any, options: Collection[str], where: str) -> str:
+    """One of the options, whatever its case, and with spaces, hyphens and underscores alike."""
+    by_word = {_word(option): option for option in options}
+    word = _word(value) if isinstance(value, str) else ""
+    if word in by_word:
+        return by_word[word]
+    close = get_close_matches(word[:MAX_TEXT], by_word, n=1, cutoff=0.75)
+    hint = f"did you mean {by_word[close[0]]}?" if close else "expected " + ", ".join(options)
+    raise Refusal(f"{where}: {quote(value)} is not known; {hint if options else 'expected none'}")
+
+
+def read_keys(value: Any, keys: Collection[str], where: str) -> dict[str, Any]:
+    """An object whose keys are all among the known ones."""
+    if not isinstance(value, dict):
+        raise Refusal(f"{where}: expected an object in {{braces}}, found {quote(value)}")
+    found: dict[str, Any] = {}
+    for key, item in value.items():
+        known = read_choice(key, keys, where)
+        if known in found:
+            raise Refusal(f"{where}: {known} is given twice")
+        found[known] = item
+    return found
+
+
+def read_character(value: Any, ids: dict[str, str], where: str) -> str:
+    """The id of a character, from a map of names to ids."""
+    for name, subject in ids.items():
+        if fold(name) == fold(str(value)):
+            return subject
+    raise Refusal(f"{where}: nobody is called {quote(value)}; there are: {', '.join(ids)}")

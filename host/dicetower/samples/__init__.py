@@ -1,0 +1,23 @@
+"""A sample party for each game."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dicetower.campaign.party import import_party
+from dicetower.campaign.party_file import read_party_file
+from dicetower.campaign.values import read_choice
+from shared_rules.games.declare import GAMES
+
+if TYPE_CHECKING:
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.campaign.database import Database
+
+_NAMES = {"critical": "Night Shift", "bastionland": "The Debtors", "exp": "Salvage Run"}
+
+
+def import_sample(database: Database, game: str) -> Campaign:
+    game = read_choice(game, GAMES, "game")
+    party = read_party_file(Path(__file__).with_name(f"{game}.json"))
+    return import_party(database, party, _NAMES.get(game, game))
