@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -133,3 +133,10 @@ def open_database(folder: Path) -> Iterator[Database]:
     finally:
         if sql:
             sql.close()
+
+
+@contextmanager
+def scratch_database() -> Iterator[Database]:
+    """An empty database in memory, for trying something out."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as sql:
+        yield Database(sql)

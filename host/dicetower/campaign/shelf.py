@@ -12,7 +12,10 @@ from shared_rules.table.entry import CAMPAIGN_LENGTH
 if TYPE_CHECKING:
     from dicetower.campaign.database import Database
 
-NO_CAMPAIGN = "there is no campaign yet: start one with `dicetower import FILE`"
+NO_CAMPAIGN = (
+    "there is no campaign yet: start one with `dicetower import FILE`, "
+    "or try `dicetower import --sample bastionland`"
+)
 
 
 def campaigns(database: Database) -> list[Campaign]:

@@ -17,12 +17,12 @@ MAX_TEXT = 60
 _YES = ("yes", "y", "true", "on", "1")
 _NO = ("no", "n", "false", "off", "0")
 # Control characters, lone surrogates, line breaks, and marks that reorder the text after them.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
     """Text from outside, made harmless to a terminal. Line breaks stay."""
-    return "\n".join(_UNPRINTABLE.sub("\ufffd", line) for line in text.split("\n"))
+    return "\n".join(UNPRINTABLE.sub("\ufffd", line) for line in text.split("\n"))
 
 
 def quote(value: Any) -> str:
@@ -43,7 +43,7 @@ def read_text(value: Any, where: str) -> str:
         raise Refusal(f"{where}: is empty")
     if len(text) > MAX_TEXT:
         raise Refusal(f"{where}: is longer than {MAX_TEXT} characters")
-    if _UNPRINTABLE.search(text):
+    if UNPRINTABLE.search(text):
         raise Refusal(f"{where}: {quote(text)} holds a control character")
     return text
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.party import import_party
 from dicetower.campaign.party_file import read_party_file
@@ -17,7 +17,12 @@ if TYPE_CHECKING:
 _NAMES = {"critical": "Night Shift", "bastionland": "The Debtors", "exp": "Salvage Run"}
 
 
-def import_sample(database: Database, game: str) -> Campaign:
+def read_sample(game: str) -> tuple[str, Any]:
+    """A name for the campaign, and the party."""
     game = read_choice(game, GAMES, "game")
-    party = read_party_file(Path(__file__).with_name(f"{game}.json"))
-    return import_party(database, party, _NAMES.get(game, game))
+    return _NAMES.get(game, game), read_party_file(Path(__file__).with_name(f"{game}.json"))
+
+
+def import_sample(database: Database, game: str) -> Campaign:
+    name, party = read_sample(game)
+    return import_party(database, party, name)

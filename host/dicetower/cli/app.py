@@ -1,0 +1,49 @@
+"""Gathers the commands into one Typer application."""
+
+from typing import Annotated
+
+import typer
+
+from dicetower import __version__
+from dicetower.cli import campaigns, link, play
+from dicetower.cli.output import say
+
+_PLAY = "Play"
+_CAMPAIGNS = "Campaigns"
+_HANDHELDS = "Tracker and handhelds"
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"dicetower {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version."),
+    ] = False,
+) -> None:
+    """Dice, rules and the party's state, on a handheld and a laptop. Try `dicetower demo`."""
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for played in (play.roll, play.do, play.undo, play.log):
+        app.command(rich_help_panel=_PLAY)(played)
+    app.command("import", rich_help_panel=_CAMPAIGNS)(campaigns.import_)
+    app.command(rich_help_panel=_CAMPAIGNS)(campaigns.export)
+    shelf = typer.Typer(help="List the campaigns, or switch to another.", no_args_is_help=True)
+    shelf.command("list")(campaigns.list_)
+    shelf.command()(campaigns.use)
+    app.add_typer(shelf, name="campaign", rich_help_panel=_CAMPAIGNS)
+    for linked in (link.demo, link.serve, link.sync, link.sim):
+        app.command(rich_help_panel=_HANDHELDS)(linked)
+    return app

@@ -1,0 +1,106 @@
+"""The commands that start, switch and print campaigns."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from dicetower.campaign import shelf
+from dicetower.campaign.database import data_folder, has_database, open_database, scratch_database
+from dicetower.campaign.party import export_party, import_party
+from dicetower.campaign.party_file import MAX_FILE_BYTES, decode_party, read_party_file
+from dicetower.campaign.values import MAX_TEXT, printable, quote
+from dicetower.cli.current import current_campaign
+from dicetower.cli.output import say, say_json
+from dicetower.cli.play import AsJson
+from dicetower.samples import read_sample
+from shared_rules.games.declare import GAMES
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import seated
+
+_GAMES = ", ".join(GAMES)
+
+
+def import_(
+    file: Annotated[str | None, typer.Argument(help="A JSON party file, or - for stdin.")] = None,
+    game: Annotated[
+        str | None, typer.Option(help=f"The game, if the file names none: {_GAMES}.")
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The campaign's name. By default, the file's.")
+    ] = None,
+    sample: Annotated[
+        str | None, typer.Option(metavar="GAME", help=f"Use a sample party instead: {_GAMES}.")
+    ] = None,
+) -> None:
+    """Start a campaign from a party file, and make it the current one."""
+    usual_name, party = _read_party(file, sample)
+    name = usual_name if name is None else name
+    folder = data_folder()
+    if not has_database(folder):
+        with scratch_database() as scratch:  # A refused party should not leave a database.
+            import_party(scratch, party, name, game)
+    with open_database(folder) as database:
+        campaign = import_party(database, party, name, game)
+        table = campaign.table()
+    names = ", ".join(table[subject]["name"] for subject in seated(table))
+    say(f"Started {campaign.name} ({campaign.game}) with {names or 'nobody yet'}.")
+
+
+def _read_party(file: str | None, sample: str | None) -> tuple[str, Any]:
+    if sample is not None:
+        if file is not None:
+            raise Refusal("import takes a party file or --sample, not both")
+        return read_sample(sample)
+    if not file:
+        raise Refusal(f"import needs a party file, or --sample GAME ({_GAMES})")
+    if file == "-":
+        return "Party", decode_party(sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
+    stem = " ".join(printable(Path(file).stem).split())[:MAX_TEXT]
+    return stem or "Party", read_party_file(Path(file))
+
+
+def export(
+    form: Annotated[str, typer.Option("--format", metavar="json", help="The format.")] = "json",
+) -> None:
+    """Print the current campaign's party file."""
+    if form.casefold() != "json":
+        raise Refusal(f"this version cannot export {quote(form)}: the only format is json")
+    with current_campaign() as campaign:
+        say_json(export_party(campaign), indent=2)
+
+
+def list_(as_json: AsJson = False) -> None:
+    """List the campaigns, with * at the current one."""
+    rows: list[dict[str, Any]] = []
+    if has_database(folder := data_folder()):
+        with open_database(folder) as database, database.reading():
+            current = database.setting("current")
+            rows = [
+                {
+                    "name": c.name,
+                    "game": c.game,
+                    "entries": c.position(),
+                    "current": c.id == current,
+                }
+                for c in shelf.campaigns(database)
+            ]
+    if as_json:
+        say_json(rows)
+    elif not rows:
+        say(shelf.NO_CAMPAIGN[0].upper() + shelf.NO_CAMPAIGN[1:])
+    else:
+        for row in rows:
+            entries = f"{row['entries']} {'entry' if row['entries'] == 1 else 'entries'}"
+            say(f"{'*' if row['current'] else ' '} {row['name']} ({row['game']}, {entries})")
+
+
+def use(name: Annotated[list[str], typer.Argument(help="As `campaign list` shows it.")]) -> None:
+    """Make another campaign the current one."""
+    if not has_database(folder := data_folder()):
+        raise Refusal(shelf.NO_CAMPAIGN)
+    with open_database(folder) as database:
+        campaign = shelf.by_name(database, " ".join(name))
+        shelf.use(campaign)
+    say(f"Now playing {campaign.name} ({campaign.game}).")

@@ -1,0 +1,53 @@
+"""The entry point: picks who parses the arguments, and turns errors into exit statuses."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from dicetower.campaign.database import StorageError
+from dicetower.campaign.values import quote
+from dicetower.cli import roll
+from dicetower.cli.output import prepare_streams, warn
+from shared_rules.refusal import Refusal
+
+FAILED = 1
+REFUSED = 2
+INTERRUPTED = 130
+
+
+def main() -> None:
+    prepare_streams()
+    try:
+        try:
+            _dispatch(sys.argv[1:])
+        finally:
+            sys.stdout.flush()  # Left until exit, a failure here could not be handled.
+    except Refusal as refusal:
+        warn(str(refusal))
+        sys.exit(REFUSED)
+    except StorageError as error:
+        warn(str(error))
+        sys.exit(FAILED)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            warn(str(error))
+        # Python flushes once more as it exits, and would complain of the same thing.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(FAILED)
+
+
+def _dispatch(words: list[str]) -> None:
+    for word in words:
+        # Typer repeats a bad argument back, and a terminal would obey the codes in it.
+        if any((char < " " or "\x7f" <= char <= "\x9f") and not char.isspace() for char in word):
+            raise Refusal(f"{quote(word)} holds a control character")
+    if words[:1] == ["roll"] and not {"-h", "--help"}.intersection(words):
+        # Loading Typer takes several times as long as the rest of a roll.
+        roll.run(*roll.read_arguments(words[1:]))
+        return
+    from dicetower.cli.app import build_app
+
+    build_app()(words, prog_name="dicetower")

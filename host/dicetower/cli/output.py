@@ -1,0 +1,57 @@
+"""Writes to a terminal or a pipe, whatever its encoding and whatever the text holds."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import json
+import os
+import sys
+import unicodedata
+from typing import Any
+
+from dicetower.campaign.values import UNPRINTABLE, printable
+
+_NEAREST = "dicetower-nearest"
+_IN_ASCII = {"→": "->", "≤": "<=", "…": "...", "−": "-", "–": "-", "£": "L", "●": "*", "○": "o"}
+
+
+def prepare_streams() -> None:
+    codecs.register_error(_NEAREST, _nearest)
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # Closed by whoever started us.
+            setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "w"), errors=_NEAREST))
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=_NEAREST)
+
+
+def _nearest(error: UnicodeError) -> tuple[str, int]:
+    """Stands in for what an encoding lacks: an arrow becomes ->, and é becomes e."""
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    char = error.object[error.start]
+    bare = unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode()
+    return _IN_ASCII.get(char) or bare or "?", error.start + 1
+
+
+def say(text: str) -> None:
+    print(printable(text))
+
+
+def warn(text: str) -> None:
+    print(printable(f"dicetower: {text}"), file=sys.stderr)
+
+
+def say_json(value: Any, indent: int | None = None) -> None:
+    """Escapes whatever the stream would alter, so that the value always reads back the same."""
+    is_utf8 = codecs.lookup(sys.stdout.encoding or "ascii").name == "utf-8"
+    lines = json.dumps(value, ensure_ascii=not is_utf8, indent=indent).split("\n")
+    print("\n".join(UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", x) for x in lines))
+
+
+def say_result(result: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        say_json(result)
+    else:
+        say(result["text"])

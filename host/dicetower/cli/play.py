@@ -1,0 +1,95 @@
+"""The commands used in play: roll, do, undo and log."""
+
+import time
+from typing import Annotated, Any
+
+import typer
+
+from dicetower.campaign.actions import game_of, play_action, usage
+from dicetower.campaign.report import Reporter
+from dicetower.campaign.values import quote
+from dicetower.cli import roll as rolling
+from dicetower.cli.current import current_campaign
+from dicetower.cli.output import say, say_json, say_result
+from shared_rules.games.declare import Action
+from shared_rules.refusal import Refusal
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Dice = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FACES",
+        help="Faces of real dice, in the order asked for: 18,9. A ? generates that one.",
+    ),
+]
+
+
+def roll(
+    expr: Annotated[list[str], typer.Argument(help="Such as d20+5, 4d6kh3 or 2d8 - 1.")],
+    dice: Dice = None,
+    as_json: AsJson = False,
+) -> None:
+    """Roll dice notation, and log it if there is a campaign."""
+    rolling.run(expr, dice, as_json)
+
+
+def do(
+    action: Annotated[str | None, typer.Argument(help="Such as check, attack or task.")] = None,
+    settings: Annotated[
+        list[str] | None, typer.Argument(metavar="KEY=VALUE...", help="Such as who=Ada.")
+    ] = None,
+    dice: Dice = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play one of the game's actions. With no action, list them."""
+    with current_campaign() as campaign:
+        if action is not None:
+            logged = play_action(campaign, action, _read_settings(settings or []), dice)
+            say_result(Reporter(campaign).report(logged), as_json)
+        elif dice is not None:
+            raise Refusal("--dice needs an action to play; `dicetower do` lists them")
+        elif as_json:
+            say_json([_describe(each) for each in game_of(campaign).actions])
+        else:
+            say("\n".join(_describe(each)["usage"] for each in game_of(campaign).actions))
+
+
+def _read_settings(words: list[str]) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for word in words:
+        key, equals, value = word.partition("=")
+        if not equals:
+            hint = 'a value with spaces goes in quotes, as in who="Mock Heron"'
+            raise Refusal(f"expected KEY=VALUE, found {quote(word)}; {hint}")
+        if key in settings:
+            raise Refusal(f"{key} is given twice; a list is written with commas, as in {key}=A,B")
+        settings[key] = value
+    return settings
+
+
+def _describe(action: Action) -> dict[str, Any]:
+    words = [usage(param) if param.required else f"[{usage(param)}]" for param in action.params]
+    return {"name": action.name, "label": action.label, "usage": " ".join([action.name, *words])}
+
+
+def undo(as_json: AsJson = False) -> None:
+    """Take back the newest entry that still stands."""
+    with current_campaign() as campaign:
+        logged = campaign.undo()
+        say_result(Reporter(campaign).report(logged), as_json)
+
+
+def log(as_json: AsJson = False) -> None:
+    """Print the current campaign's entries, oldest first."""
+    with current_campaign() as campaign, campaign.database.reading():
+        reporter = Reporter(campaign)
+        reports = map(reporter.report, campaign.log())
+        if as_json:
+            say_json(list(reports))
+            return
+        for report in reports:
+            when = time.strftime("%Y-%m-%d %H:%M", time.localtime(report["received"]))
+            mark = "[undone] " if report["undone"] else ""
+            say(f"{report['position']:>4}  {when}  {report['origin']:<6}  {mark}{report['text']}")
+            for note in report["notes"]:
+                say(f"      ! {note}")

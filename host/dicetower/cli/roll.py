@@ -1,0 +1,56 @@
+"""`dicetower roll`, which reads its own arguments so that it can start without Typer."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from dicetower.campaign import shelf
+from dicetower.campaign.database import data_folder, has_database, open_database
+from dicetower.campaign.report import Reporter, report_unlogged
+from dicetower.campaign.values import quote
+from dicetower.cli.output import say_result
+from dicetower.rolling import finish
+from shared_rules.dice.quick import ROLL
+from shared_rules.games.play import Play
+from shared_rules.refusal import Refusal
+from shared_rules.table.entry import Entry
+
+
+def read_arguments(arguments: list[str]) -> tuple[list[str], str | None, bool]:
+    """The expression's words, --dice and --json. One dash starts a negative term, not an option."""
+    words: list[str] = []
+    dice, as_json = None, False
+    rest = iter(arguments)
+    for argument in rest:
+        option, equals, value = argument.partition("=")
+        if argument == "--":
+            words += rest
+        elif argument == "--json":
+            as_json = True
+        elif option == "--dice":
+            if dice is not None:
+                raise Refusal("--dice is given twice: list every face in one, as in --dice 18,9")
+            dice = value if equals else next(rest, None)
+            if dice is None:
+                raise Refusal("--dice needs a list of faces, as in --dice 18,9")
+        elif argument.startswith("--"):
+            raise Refusal(f"roll has no option {quote(argument)}; it takes --dice FACES and --json")
+        else:
+            words.append(argument)
+    return words, dice, as_json
+
+
+def run(words: list[str], dice: str | None, as_json: bool) -> None:
+    expr = " ".join(" ".join(words).split())
+    if not expr:
+        raise Refusal("roll needs dice, as in: dicetower roll 2d6+3")
+    say_result(_log_if_playing(finish(Play(ROLL, {"expr": expr}), {}, dice)), as_json)
+
+
+def _log_if_playing(entry: Entry) -> dict[str, Any]:
+    folder = data_folder()
+    if has_database(folder):
+        with open_database(folder) as database:
+            if campaign := shelf.current(database):
+                return Reporter(campaign).report(campaign.record(entry))
+    return report_unlogged(entry)
