@@ -1,0 +1,99 @@
+"""The public routes. Each is in docs/tracker.md, and is a promise to people's scripts."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request
+
+from dicetower.campaign import party, shelf
+from dicetower.campaign.actions import game_of
+from dicetower.campaign.database import open_database
+from dicetower.campaign.party_file import decode_party
+from dicetower.campaign.report import Reporter
+from dicetower.campaign.values import quote
+from dicetower.web import views
+from dicetower.web.models import CampaignInfo, Choice, Edit, Failure, LogPage, Party
+from dicetower.web.tracker import Missing, TheTracker
+from shared_rules.table.sheets import SHARED, seated
+
+MAX_PAGE_ENTRIES = 500
+_PARTY_FILE = {"required": True, "content": {"application/json": {"schema": {"type": "object"}}}}
+
+router = APIRouter(prefix="/api", responses={"4XX": {"model": Failure}})
+
+
+async def _raw_body(request: Request) -> bytes:
+    return await request.body()
+
+
+@router.get("/campaigns")
+def list_campaigns(tracker: TheTracker) -> list[CampaignInfo]:
+    """Every campaign, oldest first."""
+    with open_database(tracker.folder) as database, database.reading():
+        return [views.campaign_info(campaign) for campaign in shelf.campaigns(database)]
+
+
+@router.post("/campaigns", status_code=201, openapi_extra={"requestBody": _PARTY_FILE})
+def import_campaign(
+    tracker: TheTracker,
+    data: Annotated[bytes, Depends(_raw_body)],
+    name: str,
+    game: str | None = None,
+) -> CampaignInfo:
+    """Starts a campaign from the party file in the body, and makes it the current one."""
+    with open_database(tracker.folder) as database:
+        info = views.campaign_info(party.import_party(database, decode_party(data), name, game))
+    tracker.bridge.follow()
+    return info
+
+
+@router.put("/current")
+def use_campaign(tracker: TheTracker, choice: Choice) -> CampaignInfo:
+    """Makes a campaign the current one. Connected handhelds follow."""
+    with tracker.campaign(choice.campaign) as campaign:
+        shelf.use(campaign)
+        info = views.campaign_info(campaign)
+    tracker.bridge.follow()
+    return info
+
+
+@router.get("/campaigns/{campaign_id}/sheets")
+def read_sheets(tracker: TheTracker, campaign_id: str) -> Party:
+    """The shared sheet and every character's."""
+    with tracker.campaign(campaign_id) as campaign:
+        return views.party_of(campaign)
+
+
+@router.patch("/campaigns/{campaign_id}/sheets/{sheet_id}")
+def edit_sheet(tracker: TheTracker, campaign_id: str, sheet_id: str, edit: Edit) -> Party:
+    """Sets fields of one sheet as one log entry, and returns all the sheets."""
+    subject = SHARED if sheet_id == views.SHARED_ID else sheet_id
+    with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
+        game_of(campaign)  # Refuses a game from a later version.
+        if subject not in (SHARED, *seated(campaign.table())):
+            raise Missing(f"{campaign.name} has no sheet with the id {quote(sheet_id)}")
+        party.edit(campaign, subject, edit.values, edit.was)
+        return views.party_of(campaign)
+
+
+@router.get("/campaigns/{campaign_id}/log")
+def read_log(
+    tracker: TheTracker,
+    campaign_id: str,
+    before: Annotated[int | None, Query(ge=1)] = None,
+    limit: Annotated[int, Query(ge=1, le=MAX_PAGE_ENTRIES)] = views.PAGE_ENTRIES,
+) -> LogPage:
+    """The newest entries, or those just before the position `before`."""
+    with tracker.campaign(campaign_id) as campaign:
+        return views.log_page(campaign, before, limit)
+
+
+@router.post("/campaigns/{campaign_id}/log/{entry_id}/undo")
+def undo_entry(tracker: TheTracker, campaign_id: str, entry_id: str) -> dict[str, Any]:
+    """Takes an entry back, and returns the new entry that says so."""
+    with tracker.campaign(campaign_id) as campaign:
+        if campaign.find(entry_id) is None:
+            raise Missing(f"{campaign.name} has no entry with the id {quote(entry_id)}")
+        logged = campaign.undo(entry_id)
+        return Reporter(campaign).report(logged)

@@ -1,0 +1,70 @@
+"""Puts the routes, the page and the guard together, and gives every error one shape."""
+
+from __future__ import annotations
+
+import mimetypes
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from dicetower.campaign.database import StorageError
+from dicetower.campaign.party import StaleEdit
+from dicetower.web import api, demo_routes, page_routes
+from dicetower.web.guard import Guard, failure
+from dicetower.web.tracker import Missing
+from shared_rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from starlette.types import ASGIApp
+
+    from dicetower.web.tracker import Tracker
+
+STATIC = Path(__file__).with_name("static")
+_STATUSES = ((StaleEdit, 409), (Missing, 404), (Refusal, 400), (StorageError, 503))
+
+
+def make_app(tracker: Tracker) -> ASGIApp:
+    # Windows takes these from the registry, where they are often wrong.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    # FastAPI's own documentation pages load their scripts from the internet.
+    app = FastAPI(
+        title="dicetower",
+        version="1",
+        openapi_url="/api/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.tracker = tracker
+    app.include_router(api.router)
+    app.include_router(page_routes.router, include_in_schema=False)
+    if tracker.handheld is not None:
+        app.include_router(demo_routes.router_for(tracker.handheld), include_in_schema=False)
+    app.add_api_route("/", _page, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    for kind in (Refusal, StorageError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _explain)
+    return Guard(app)
+
+
+async def _page() -> Response:
+    return FileResponse(STATIC / "index.html")
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        response = failure(
+            error.status_code, f"{request.method} {request.url.path}: {error.detail}"
+        )
+        response.headers.update(error.headers or {})
+        return response
+    if isinstance(error, RequestValidationError):
+        causes = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+        return failure(400, "; ".join(causes))
+    status = next(status for kind, status in _STATUSES if isinstance(error, kind))
+    return failure(status, str(error))

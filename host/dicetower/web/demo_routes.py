@@ -1,0 +1,39 @@
+"""The page's hands on the simulated handheld. These routes exist only in the demo."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from fastapi import APIRouter
+
+from dicetower.web.models import Given
+
+if TYPE_CHECKING:
+    from dicetower.sim.child import SimulatedHandheld
+
+
+class Button(Given):
+    key: Literal["up", "down", "left", "right", "ok", "back"]
+    down: bool
+
+
+class Plug(Given):
+    plugged: bool
+
+
+def router_for(handheld: SimulatedHandheld) -> APIRouter:
+    router = APIRouter(prefix="/demo")
+
+    @router.post("/button", status_code=204)
+    def press(button: Button) -> None:
+        handheld.button(button.key, button.down)
+
+    @router.post("/plug", status_code=204)
+    def plug(cable: Plug) -> None:
+        handheld.plug(cable.plugged)
+
+    @router.post("/restart", status_code=204)
+    def restart() -> None:
+        handheld.restart()
+
+    return router

@@ -1,0 +1,79 @@
+"""The server-sent events that keep a page current.
+
+An event holds the whole present state of its subject, never a difference. So a page that was
+away needs no replay, and a slow one skips states instead of queueing them.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import time
+from base64 import b64encode
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any
+
+from dicetower.campaign.database import StorageError, open_database
+from dicetower.web.views import overview
+
+if TYPE_CHECKING:
+    from collections.abc import AsyncIterator, Generator, Iterator
+
+    from dicetower.campaign.database import Database
+    from dicetower.sim.child import SimulatedHandheld
+    from dicetower.web.tracker import Tracker
+
+# Other processes commit too, and SQLite tells nobody, so the only way to know is to ask.
+_POLL_S = 0.015
+_HEARTBEAT_S = 1.0  # A stream finds out that its reader has gone when it next writes.
+_RECONNECT_MS = 500
+
+
+async def stream(tracker: Tracker) -> AsyncIterator[str]:
+    # A thread of its own: SQLite ties a connection to one, and the routes need theirs.
+    worker = ThreadPoolExecutor(1, "events")
+    messages = _messages(tracker)
+    try:
+        while message := await asyncio.wrap_future(worker.submit(next, messages, "")):
+            yield message
+    finally:
+        worker.submit(messages.close)
+        worker.shutdown(wait=False)
+
+
+def _messages(tracker: Tracker) -> Generator[str, None, None]:
+    yield f"retry: {_RECONNECT_MS}\n\n"
+    try:
+        with open_database(tracker.folder) as database:
+            yield from _changes(tracker, database)
+    except StorageError as error:
+        yield _event("broken", str(error))  # The page connects again, which tries again.
+
+
+def _changes(tracker: Tracker, database: Database) -> Iterator[str]:
+    sent: dict[str, Any] = {}
+    state: dict[str, Any] = {}
+    version = None
+    spoke = time.monotonic()
+    while not tracker.stopping:
+        if (latest := database.version()) != version:
+            version = latest
+            state["overview"] = overview(database)
+        state["handhelds"] = [status._asdict() for status in tracker.bridge.handhelds()]
+        state["screen"] = _screen(tracker.handheld) if tracker.handheld else None
+        news = {name: now for name, now in state.items() if name not in sent or sent[name] != now}
+        sent |= state
+        if news or time.monotonic() - spoke > _HEARTBEAT_S:
+            yield "".join(_event(name, now) for name, now in news.items()) or ":\n\n"
+            spoke = time.monotonic()
+        time.sleep(_POLL_S)
+
+
+def _screen(handheld: SimulatedHandheld) -> dict[str, Any]:
+    screen = handheld.screen()
+    pixels = b64encode(screen.pixels).decode()
+    return {"pixels": pixels, "text": list(screen.text), "plugged": screen.plugged}
+
+
+def _event(name: str, data: Any) -> str:
+    return f"event: {name}\ndata: {json.dumps(data, separators=(',', ':'))}\n\n"

@@ -1,0 +1,51 @@
+"""The bodies of the public routes. Fields may be added here, and never taken away."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Given(BaseModel):
+    """A request's body. A misspelt key is refused: dropping `was` would drop its protection."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Choice(Given):
+    campaign: str = Field(description="A campaign's id.")
+
+
+class Edit(Given):
+    values: dict[str, Any] = Field(description="New values by field, as a party file has them.")
+    was: dict[str, Any] = Field(
+        default_factory=dict, description="The edit is refused unless these values still hold."
+    )
+
+
+class CampaignInfo(BaseModel):
+    id: str
+    name: str
+    game: str
+    current: bool
+
+
+class Sheet(BaseModel):
+    id: str
+    values: dict[str, Any] = Field(description="Every field, as a party file has it.")
+
+
+class Party(BaseModel):
+    position: int = Field(description="That of the newest log entry which the sheets include.")
+    shared: Sheet
+    characters: list[Sheet]
+
+
+class LogPage(BaseModel):
+    entries: list[dict[str, Any]] = Field(description="As `dicetower log --json`, newest first.")
+    more: bool = Field(description="Whether there are older entries.")
+
+
+class Failure(BaseModel):
+    error: str = Field(description="The cause, in words for people.")

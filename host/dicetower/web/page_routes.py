@@ -1,0 +1,62 @@
+"""Routes that only the tracker's own page uses. They may change with it."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path
+from fastapi.responses import StreamingResponse
+
+from dicetower.campaign import notices, shelf
+from dicetower.campaign.database import open_database
+from dicetower.campaign.values import quote
+from dicetower.samples import import_sample
+from dicetower.web import events
+from dicetower.web.forms import describe_games
+from dicetower.web.models import Given
+from dicetower.web.tracker import Missing, TheTracker
+
+router = APIRouter(prefix="/page")
+
+
+class Sample(Given):
+    game: str
+
+
+class Handheld(Given):
+    port: str
+
+
+@router.get("/events")
+async def stream_events(tracker: TheTracker) -> StreamingResponse:
+    return StreamingResponse(events.stream(tracker), media_type="text/event-stream")
+
+
+@router.get("/games")
+def list_games() -> dict[str, Any]:
+    return describe_games()
+
+
+@router.post("/sample", status_code=204)
+def start_sample(tracker: TheTracker, sample: Sample) -> None:
+    with open_database(tracker.folder) as database:
+        import_sample(database, sample.game)
+    tracker.bridge.follow()
+
+
+@router.post("/bring", status_code=204)
+def bring_handheld(tracker: TheTracker, handheld: Handheld) -> None:
+    with open_database(tracker.folder) as database:
+        shelf.require_current(database)
+    # Consent is for the handheld that the GM saw, not for the next one on that port.
+    if not any(
+        each.port == handheld.port and each.connected for each in tracker.bridge.handhelds()
+    ):
+        raise Missing(f"no handheld is connected at {quote(handheld.port)}")
+    tracker.bridge.bring(handheld.port)
+
+
+@router.delete("/notices/{notice_id}", status_code=204)
+def dismiss_notice(tracker: TheTracker, notice_id: Annotated[int, Path(ge=0, lt=2**63)]) -> None:
+    with open_database(tracker.folder) as database:
+        notices.dismiss(database, notice_id)

@@ -1,0 +1,106 @@
+// A card, laid out from a game's field declarations: numbers in a row, then a line for each
+// other field. A part of a card is {element, update(values)}.
+
+import * as critical from "./critical.js";
+import { h, setText } from "./dom.js";
+import { inlineInput } from "./inline.js";
+import { fieldLine } from "./line.js";
+
+// A game's own views, by field, for where a plain number would be slow to use.
+const OWN_VIEWS = { critical };
+
+const isNumber = (field) => field.kind === "number" && !field.many;
+
+export function sharedCard(fields, access) {
+  const sheet = withErrors(access);
+  const parts = fields.map(
+    (field) =>
+      OWN_VIEWS[sheet.game]?.[field.name]?.(field, sheet) ??
+      (isNumber(field) ? stat(field, null, sheet) : fieldLine(field, sheet)),
+  );
+  return {
+    element: h("div.shared", {}, elements(parts), sheet.errors),
+    update: (values) => parts.forEach((part) => part.update(values)),
+  };
+}
+
+export function characterCard(fields, access) {
+  const sheet = withErrors(access);
+  const named = (name) => fields.find((field) => field.name === name);
+  const name = inlineInput(named("name"), sheet);
+  const conditions = fieldLine(named("conditions"), sheet);
+  const numbers = fields.filter(isNumber);
+  const own = numbers.flatMap((field) => OWN_VIEWS[sheet.game]?.[field.name]?.(field, sheet) ?? []);
+  // Of two twins, the one declared first is the present value and the other is its maximum.
+  const stats = numbers
+    .filter((field, at) => !numbers.slice(0, at).some((earlier) => earlier.twin === field.name))
+    .map((field) => stat(field, named(field.twin), sheet));
+  const lines = fields
+    .filter((field) => !isNumber(field) && !["name", "conditions"].includes(field.name))
+    .map((field) => fieldLine(field, sheet));
+
+  const whole = h("button.quiet.whole", { "aria-expanded": "false" }, "More");
+  const element = h(
+    "article.card",
+    {},
+    h("header", {}, name.element, conditions.element, whole),
+    elements(own),
+    h("div.stats", {}, elements(stats)),
+    h("div.lines", {}, elements(lines)),
+    sheet.errors,
+  );
+  whole.addEventListener("click", () => {
+    const open = element.classList.toggle("open");
+    whole.setAttribute("aria-expanded", open);
+    setText(whole, open ? "Less" : "More");
+  });
+  return {
+    element,
+    update(values) {
+      element.setAttribute("aria-label", values.name);
+      element.classList.toggle("absent", !values.in_scene);
+      for (const part of [name, conditions, ...own, ...stats, ...lines]) part.update(values);
+    },
+  };
+}
+
+const elements = (parts) => parts.map((part) => part.element);
+
+/** Adds a place on the card where each field can say what is wrong with it. */
+function withErrors(access) {
+  const errors = h("div.errors", { role: "alert" });
+  const byField = new Map();
+  function complain(field, message) {
+    byField.get(field.name)?.remove();
+    if (message) byField.set(field.name, errors.appendChild(h("p.error", {}, message)));
+  }
+  return { ...access, errors, complain };
+}
+
+/** A number, with its maximum and a bar if it has one. */
+function stat(field, maximum, sheet) {
+  const inputs = [field, maximum].filter(Boolean).map((each) => inlineInput(each, sheet));
+  const [now, most] = elements(inputs);
+  const fill = h("span");
+  const element = h(
+    "div.stat",
+    { "data-field": field.name },
+    h("span.label", { "aria-hidden": "true" }, field.label),
+    h("span.value", {}, now, most && h("span.most", {}, "/", most)),
+    most && h("span.bar", {}, fill),
+  );
+  element.classList.toggle("spare", Boolean(OWN_VIEWS[sheet.game]?.[field.name]));
+  element.addEventListener("click", ({ target }) => target.matches("input") || now.focus());
+  return {
+    element,
+    update(values) {
+      element.hidden = !(field.name in values);
+      inputs.forEach((input) => input.update(values));
+      if (!maximum) return;
+      const share = Math.min(1, Math.max(0, values[field.name] / values[maximum.name] || 0));
+      fill.style.width = `${share * 100}%`;
+      const lost = values[field.name] < values[maximum.name];
+      element.dataset.level = !lost ? "full" : share > 1 / 3 ? "hurt" : "low";
+    },
+  };
+}

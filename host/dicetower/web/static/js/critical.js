@@ -1,0 +1,90 @@
+// Critical's own views, named after their fields: Wounds and Hero tokens are things to click.
+
+import { h, setText } from "./dom.js";
+
+const WOUND_SLOTS = 2;
+const HERO_TOKENS = 4;
+const MAX_PIPS = 12;
+
+export function hero_tokens(field, sheet) {
+  return counter(field, sheet, (values) => ({
+    label: field.label,
+    pips: marks(values.hero_tokens, HERO_TOKENS, "token", "Spend a Hero token", "Give a Hero token"),
+    total: values.hero_tokens > HERO_TOKENS ? String(values.hero_tokens) : "",
+  }));
+}
+
+export function wounds(field, sheet) {
+  return counter(field, sheet, (values) =>
+    values.side === "npc" ? foeWounds(values) : woundSlots(values),
+  );
+}
+
+function foeWounds({ wounds, health }) {
+  const room = Math.max(health, wounds + 1 - Math.sign(health));
+  return {
+    label: "Wounds",
+    pips: marks(wounds, Math.min(room, MAX_PIPS), "wound", "Heal a Wound", "Add a Wound"),
+    total: `${wounds} of ${health}`,
+  };
+}
+
+/** The Exhausted card and each Status fill a slot, as a Wound does. */
+function woundSlots({ wounds, conditions, statuses }) {
+  const cards = [
+    ...(conditions.includes("exhausted") ? ["Exhausted"] : []),
+    ...statuses.map((status) => status.name),
+  ].map((text) => ({ kind: "slot status", text, action: text, step: 0 }));
+  const room = Math.min(Math.max(WOUND_SLOTS - cards.length, wounds), MAX_PIPS);
+  const rest = marks(wounds, room, "slot", "Heal a Wound", "Add a Wound");
+  return {
+    label: "Wound slots",
+    pips: [...cards, ...rest.map((pip) => ({ ...pip, text: pip.step < 0 ? "Wound" : "Empty" }))],
+    total: wounds > MAX_PIPS ? String(wounds) : "",
+  };
+}
+
+function marks(count, room, kind, take, give) {
+  return Array.from({ length: room }, (_, at) =>
+    at < count ? { kind: `${kind} filled`, action: take, step: -1 } : { kind, action: give, step: 1 },
+  );
+}
+
+/** A row of pips. A click on one adds its step to the field. */
+function counter(field, sheet, describe) {
+  const label = h("span.label");
+  const row = h("span.pips");
+  const total = h("span.total");
+  const element = h("div.counter", { role: "group", "data-field": field.name }, label, row, total);
+  let count = 0;
+  let pips = [];
+
+  function change(step) {
+    const plan = () => ({ values: { [field.name]: count + step }, was: { [field.name]: count } });
+    sheet.edit(plan).then(
+      () => sheet.complain(field, ""),
+      (error) => sheet.complain(field, error.message),
+    );
+  }
+
+  return {
+    element,
+    update(values) {
+      const view = describe(values);
+      count = values[field.name];
+      pips = view.pips;
+      setText(label, view.label);
+      setText(total, view.total);
+      element.setAttribute("aria-label", `${view.label}: ${count}`);
+      // The buttons are reused, so that the one just pressed keeps the focus.
+      while (row.children.length > pips.length) row.lastChild.remove();
+      pips.forEach(({ kind, text, action, step }, at) => {
+        const onclick = () => change(pips[at].step);
+        const button = row.children[at] ?? row.appendChild(h("button", { onclick }));
+        Object.assign(button, { className: `pip ${kind}`, title: action, disabled: !step });
+        button.setAttribute("aria-label", action);
+        setText(button, text ?? "");
+      });
+    },
+  };
+}

@@ -1,0 +1,68 @@
+// One entry of the log: the verdict, why, the dice, and what changed.
+
+import { h } from "./dom.js";
+
+const MAX_DICE = 24;
+const TONES = {
+  good: ["success", "critical_success", "hit"],
+  bad: ["failure", "critical_failure", "critical_damage", "dead", "wiped_out", "wrecked"],
+  hurt: ["damaged", "wounded", "scar", "routed"],
+};
+const CLOCK = new Intl.DateTimeFormat([], { timeStyle: "short" });
+const CALENDAR = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
+
+export function drawEntry(entry, undo) {
+  const tone = Object.keys(TONES).find((name) => TONES[name].includes(entry.outcome));
+  const minor = !entry.outcome && (!entry.dice.length || entry.flags.includes("abandoned"));
+  const label = `Undo ${entry.title}, ${entry.verdict}`;
+  // The second click of a double click would land on whichever entry has moved under it.
+  const onclick = (event) => event.detail < 2 && undo(entry);
+  return h(
+    `li.entry${entry.undone ? ".undone" : ""}${minor ? ".minor" : ""}`,
+    { "data-id": entry.id, "data-tone": tone },
+    h(
+      entry.undone ? "del.story" : "div.story",
+      {},
+      h("p.headline", {}, h("span.title", {}, entry.title), " ", h("b.verdict", {}, entry.verdict)),
+      entry.why.map((line) => h("p.why", {}, line)),
+      entry.changed.map((line) => h("p.changed", {}, line)),
+    ),
+    entry.notes.map((line) => h("p.note", {}, line)),
+    entry.dice.length > 0 && drawDice(entry.dice),
+    h(
+      "p.meta",
+      {},
+      h("span.origin", {}, entry.origin),
+      drawTime(new Date(entry.received * 1000)),
+      entry.undone && h("span.end", {}, "Undone"),
+      entry.undoable && h("button.quiet.end", { "aria-label": label, onclick }, "Undo"),
+    ),
+  );
+}
+
+function drawTime(time) {
+  const today = time.toDateString() === new Date().toDateString();
+  return h("time", { datetime: time.toISOString() }, (today ? CLOCK : CALENDAR).format(time));
+}
+
+/** Each run of dice from one source is followed by the name of that source. */
+function drawDice(dice) {
+  const shown = dice.slice(0, MAX_DICE);
+  const parts = shown.flatMap((die, at) => [
+    drawDie(die),
+    shown[at + 1]?.source !== die.source && h("span.source", {}, die.source),
+  ]);
+  const rest = dice.length - shown.length;
+  return h("p.dice", {}, parts, rest > 0 && h("span.source", {}, `and ${rest} more`));
+}
+
+function drawDie({ sides, face, count, total, source, counted }) {
+  return h(
+    counted ? "span.die" : "span.die.dropped",
+    { "data-source": source, title: !counted && "Did not count" },
+    h("small", {}, `${count ?? ""}d${sides}`),
+    " ",
+    h("b", {}, String(face ?? total)),
+    !counted && h("span.unseen", {}, " (did not count)"),
+  );
+}

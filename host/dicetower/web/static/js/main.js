@@ -1,0 +1,59 @@
+// Starts the page, and hands each of the server's events to the parts that show it.
+
+import { campaignControls } from "./campaigns.js";
+import { byId, setText } from "./dom.js";
+import { showHandhelds, showNotices } from "./handhelds.js";
+import { send } from "./http.js";
+import { listen } from "./live.js";
+import { logView } from "./log.js";
+import { partyView } from "./party.js";
+import { simulator } from "./simulator.js";
+
+const RETRY_MS = 1000;
+
+function showConnection(live) {
+  setText(byId("connection"), live ? "Live" : "Connection lost. Trying again…");
+  document.body.dataset.connection = live ? "live" : "lost";
+}
+
+function showProblem(problem) {
+  setText(byId("problem"), problem ?? "");
+  byId("problem").hidden = !problem;
+}
+
+function start(games) {
+  const showCampaigns = campaignControls(games);
+  const showParty = partyView(games);
+  const showLog = logView();
+  let campaigns = [];
+  let handhelds = [];
+  listen({
+    overview(overview) {
+      campaigns = overview.campaigns;
+      const current = campaigns.find((campaign) => campaign.current);
+      showConnection(true);
+      showProblem(overview.problem);
+      showCampaigns(campaigns, current);
+      showParty(current, overview.party);
+      showLog(current, overview.log, overview.party);
+      showNotices(overview.notices);
+      showHandhelds(handhelds, campaigns);
+    },
+    handhelds(statuses) {
+      handhelds = statuses;
+      showHandhelds(handhelds, campaigns);
+    },
+    screen: simulator(),
+    broken: showProblem,
+    lost: () => showConnection(false),
+  });
+}
+
+function load() {
+  send("GET", "/page/games").then(start, () => {
+    showConnection(false);
+    setTimeout(load, RETRY_MS);
+  });
+}
+
+load();

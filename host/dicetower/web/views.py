@@ -1,0 +1,66 @@
+"""Reads campaigns into what the routes and the event stream send."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from dicetower.campaign import shelf
+from dicetower.campaign.actions import game_of
+from dicetower.campaign.notices import open_notices
+from dicetower.campaign.report import Reporter
+from dicetower.campaign.sheets import fields_of, write_sheet
+from dicetower.web.models import CampaignInfo, LogPage, Party, Sheet
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import SHARED, seated
+
+if TYPE_CHECKING:
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.campaign.database import Database
+
+SHARED_ID = "shared"  # The table's own id for that sheet is empty, which a URL cannot carry.
+PAGE_ENTRIES = 30
+
+
+def campaign_info(campaign: Campaign) -> CampaignInfo:
+    current = campaign.id == campaign.database.setting("current")
+    return CampaignInfo(id=campaign.id, name=campaign.name, game=campaign.game, current=current)
+
+
+def party_of(campaign: Campaign) -> Party:
+    game = game_of(campaign).name
+    with campaign.database.reading():
+        table, position = campaign.table(), campaign.position()
+    shared, *characters = (
+        Sheet(
+            id=subject or SHARED_ID,
+            values=write_sheet(table[subject], fields_of(game, subject), table),
+        )
+        for subject in (SHARED, *seated(table))
+    )
+    return Party(position=position, shared=shared, characters=characters)
+
+
+def log_page(campaign: Campaign, before: int | None = None, limit: int = PAGE_ENTRIES) -> LogPage:
+    with campaign.database.reading():
+        end = campaign.position() + 1
+        end = end if before is None else min(before, end)
+        after = max(0, end - 1 - limit)
+        reporter = Reporter(campaign)
+        entries = [reporter.report(logged) for logged in campaign.log(after, end, newest=True)]
+    return LogPage(entries=entries, more=after > 0)
+
+
+def overview(database: Database) -> dict[str, Any]:
+    """All that the page shows of the database, from one moment."""
+    with database.reading():
+        view: dict[str, Any] = {
+            "campaigns": [campaign_info(each).model_dump() for each in shelf.campaigns(database)],
+            "notices": [notice._asdict() for notice in open_notices(database)],
+        }
+        if campaign := shelf.current(database):
+            try:
+                view["party"] = party_of(campaign).model_dump()
+                view["log"] = log_page(campaign).model_dump()
+            except Refusal as refusal:
+                view["problem"] = str(refusal)  # The other campaigns are still on offer.
+    return view

@@ -1,0 +1,126 @@
+"""Trackers for the tests: one in this process with a scripted bridge, and the real command."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from dicetower.campaign.sheets import ids_by_name
+from dicetower.faces import Faces
+from dicetower.web.server import Server, listen
+from dicetower.web.tracker import Tracker
+from shared_rules.dice.quick import ROLL
+from shared_rules.games.play import Play
+
+ROOT = Path(__file__).resolve().parents[2]
+PATIENCE_S = 20
+
+
+class Status(NamedTuple):
+    port: str
+    name: str
+    connected: bool
+    campaign: str | None
+    waiting: int
+    problem: str
+
+
+class ScriptedBridge:
+    """Reports what a test tells it to, and notes what it is asked."""
+
+    def __init__(self):
+        self.statuses = []
+        self.calls = []
+
+    def handhelds(self):
+        return list(self.statuses)
+
+    def bring(self, port):
+        self.calls.append(f"bring {port}")
+
+    def follow(self):
+        self.calls.append("follow")
+
+
+@contextmanager
+def tracker_in_thread(folder, bridge):
+    ready = threading.Event()
+    server = Server(Tracker(folder, bridge, None), ready.set)
+    with listen(0) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            assert ready.wait(PATIENCE_S)
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.stop()
+            thread.join()
+
+
+@contextmanager
+def tracker_process(command, port=0):
+    """Runs `dicetower demo` or `dicetower serve`, and yields the process and its URL."""
+    args = [sys.executable, "-m", "dicetower", command, "--no-browser", "--http-port", str(port)]
+    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "host")])}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(args, env=env, text=True, **pipes) as process:
+        try:
+            urls = (re.search(r"http://127\.0\.0\.1:\d+", line) for line in process.stdout)
+            found = next(filter(None, urls), None)
+            assert found, process.stderr.read()
+            yield process, found[0]
+        finally:
+            process.terminate()
+            try:
+                process.wait(PATIENCE_S)
+            finally:
+                process.kill()
+
+
+def events_of(response):
+    """The (name, data) pairs of an open event stream."""
+    name = None
+    deadline = time.monotonic() + PATIENCE_S
+    for line in response.iter_lines():
+        assert time.monotonic() < deadline, "the event did not come"
+        if line.startswith("event: "):
+            name = line.removeprefix("event: ")
+        elif line.startswith("data: "):
+            yield name, json.loads(line.removeprefix("data: "))
+
+
+def next_event(events, wanted):
+    return next(data for name, data in events if name == wanted)
+
+
+def eventually(read, expected):
+    deadline = time.monotonic() + PATIENCE_S
+    while (found := read()) != expected and time.monotonic() < deadline:
+        time.sleep(0.02)
+    assert found == expected
+
+
+def roll(campaign, expr="d20", dice=None):
+    return campaign.record(Play(ROLL, {"expr": expr}).advance({}, Faces(dice).answer))
+
+
+def id_of(campaign, name):
+    return ids_by_name(campaign.table())[name]
+
+
+def sheet_of(campaign, name):
+    return campaign.table()[id_of(campaign, name)]
+
+
+def card(page, name):
+    return page.get_by_role("article", name=name, exact=True)
+
+
+def field(page, name, label):
+    return card(page, name).get_by_role("textbox", name=label, exact=True)
