@@ -95,6 +95,7 @@ function stat(field, maximum, sheet) {
     element,
     update(values) {
       element.hidden = !(field.name in values);
+      element.classList.toggle("nought", !maximum && !values[field.name]);
       inputs.forEach((input) => input.update(values));
       if (!maximum) return;
       const share = Math.min(1, Math.max(0, values[field.name] / values[maximum.name] || 0));

@@ -9,7 +9,13 @@ const MAX_PIPS = 12;
 export function hero_tokens(field, sheet) {
   return counter(field, sheet, (values) => ({
     label: field.label,
-    pips: marks(values.hero_tokens, HERO_TOKENS, "token", "Spend a Hero token", "Give a Hero token"),
+    pips: marks(
+      values.hero_tokens,
+      HERO_TOKENS,
+      "token",
+      "Spend a Hero token",
+      "Give a Hero token",
+    ),
     total: values.hero_tokens > HERO_TOKENS ? String(values.hero_tokens) : "",
   }));
 }
@@ -46,7 +52,9 @@ function woundSlots({ wounds, conditions, statuses }) {
 
 function marks(count, room, kind, take, give) {
   return Array.from({ length: room }, (_, at) =>
-    at < count ? { kind: `${kind} filled`, action: take, step: -1 } : { kind, action: give, step: 1 },
+    at < count
+      ? { kind: `${kind} filled`, action: take, step: -1 }
+      : { kind, action: give, step: 1 },
   );
 }
 

@@ -9,13 +9,18 @@ const EVERY = { value: "", label: "Everything" };
 export function editorFor(field, value, names) {
   if (field.kind === "character") {
     const options = [...new Set([...names, ...[value ?? []].flat()])];
-    const asChoice = { kind: "choice", options: options.map((name) => ({ value: name, label: name })) };
+    const asChoice = {
+      kind: "choice",
+      options: options.map((name) => ({ value: name, label: name })),
+    };
     return editorFor({ ...field, ...asChoice }, value, names);
   }
   if (field.kind === "map") return mapEditor(field, value ?? {});
   if (field.many && field.kind === "choice") return checkboxes(field, value ?? []);
   if (field.many) {
-    return listEditor(field, value ?? [], (item) => editorFor({ ...field, many: false }, item, names));
+    return listEditor(field, value ?? [], (item) =>
+      editorFor({ ...field, many: false }, item, names),
+    );
   }
   if (field.kind === "record") return recordEditor(field, value ?? {}, names);
   if (field.kind === "flag") return checkbox(field.label, value ?? field.default);
@@ -57,7 +62,14 @@ function checkboxes(field, chosen) {
   // What was there keeps its order, so that saving with no change is no edit.
   const order = [...new Set([...chosen, ...boxes.keys()])];
   return {
-    element: group(field, h("div.checks", {}, [...boxes.values()].map((box) => box.element))),
+    element: group(
+      field,
+      h(
+        "div.checks",
+        {},
+        [...boxes.values()].map((box) => box.element),
+      ),
+    ),
     read: () => order.filter((value) => boxes.get(value)?.read() ?? true),
   };
 }
@@ -65,7 +77,11 @@ function checkboxes(field, chosen) {
 function listEditor(field, items, editorOf) {
   const editors = new Set();
   const rows = h("div.rows");
-  const more = h("button.quiet", { onclick: () => add().querySelector("input, select").focus() }, "+ Add");
+  const more = h(
+    "button.quiet",
+    { onclick: () => add().querySelector("input, select").focus() },
+    "+ Add",
+  );
   function add(item) {
     const editor = editorOf(item);
     const onclick = () => {

@@ -14,7 +14,8 @@ const CALENDAR = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "
 export function drawEntry(entry, undo) {
   const tone = Object.keys(TONES).find((name) => TONES[name].includes(entry.outcome));
   const minor = !entry.outcome && (!entry.dice.length || entry.flags.includes("abandoned"));
-  const label = `Undo ${entry.title}, ${entry.verdict}`;
+  const plainEdit = entry.action === "edit" && entry.changed.length > 0; // Its changes say it all.
+  const label = `Undo ${entry.text}`;
   // The second click of a double click would land on whichever entry has moved under it.
   const onclick = (event) => event.detail < 2 && undo(entry);
   return h(
@@ -23,7 +24,7 @@ export function drawEntry(entry, undo) {
     h(
       entry.undone ? "del.story" : "div.story",
       {},
-      h("p.headline", {}, h("span.title", {}, entry.title), " ", h("b.verdict", {}, entry.verdict)),
+      !plainEdit && drawHeadline(entry),
       entry.why.map((line) => h("p.why", {}, line)),
       entry.changed.map((line) => h("p.changed", {}, line)),
     ),
@@ -38,6 +39,10 @@ export function drawEntry(entry, undo) {
       entry.undoable && h("button.quiet.end", { "aria-label": label, onclick }, "Undo"),
     ),
   );
+}
+
+function drawHeadline({ title, verdict }) {
+  return h("p.headline", {}, h("span.title", {}, title), " ", h("b.verdict", {}, verdict));
 }
 
 function drawTime(time) {

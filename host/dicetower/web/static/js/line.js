@@ -7,7 +7,12 @@ import { isUnset, summarise } from "./summary.js";
 
 export function fieldLine(field, sheet) {
   const shown = h("span.summary");
-  const button = h("button.line-button", { onclick: open }, h("span.label", {}, field.label), shown);
+  const button = h(
+    "button.line-button",
+    { onclick: open },
+    h("span.label", {}, field.label),
+    shown,
+  );
   const element = h("div.line", { "data-field": field.name }, button);
   let latest;
   let form = null;
@@ -21,7 +26,8 @@ export function fieldLine(field, sheet) {
     if (!focused) return;
     button.focus();
     // An empty line is hidden again, and cannot take the focus.
-    if (document.activeElement !== button) element.closest(".card")?.querySelector(".whole").focus();
+    if (document.activeElement !== button)
+      element.closest(".card")?.querySelector(".whole").focus();
   }
 
   function open() {
@@ -44,7 +50,9 @@ export function fieldLine(field, sheet) {
       } catch (error) {
         stale = error.status === CONFLICT;
         const now = summarise(field, latest).join(", ") || "empty";
-        problem.textContent = stale ? `${field.label} has meanwhile become: ${now}.` : error.message;
+        problem.textContent = stale
+          ? `${field.label} has meanwhile become: ${now}.`
+          : error.message;
         submit.textContent = stale ? "Save mine anyway" : "Save";
       } finally {
         saving = false;

@@ -59,7 +59,9 @@ export function logView() {
 
 function announce(fresh) {
   if (!fresh.length) return;
-  const lines = fresh.slice(0, MAX_ANNOUNCED).map((entry) => [entry.text, ...entry.notes].join(". "));
+  const lines = fresh
+    .slice(0, MAX_ANNOUNCED)
+    .map((entry) => [entry.text, ...entry.notes].join(". "));
   if (fresh.length > MAX_ANNOUNCED) lines.push("Several entries arrived. The newest are:");
   byId("announcer").replaceChildren(...lines.reverse().map((line) => h("p", {}, line)));
 }

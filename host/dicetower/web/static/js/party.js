@@ -14,7 +14,11 @@ export function partyView(games) {
     byId("sheets").hidden = !party;
     if (!party) return;
     const { id, game } = campaign;
-    if (!tables.has(id)) tables.set(id, table(campaign, games[game], () => shown === id));
+    if (!tables.has(id))
+      tables.set(
+        id,
+        table(campaign, games[game], () => shown === id),
+      );
     shown = id;
     tables.get(id)(party);
   };
