@@ -1,1 +1,3 @@
-"""The handheld's application."""
+"""The handheld's app."""
+
+VERSION = "0.1.0"

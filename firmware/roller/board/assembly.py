@@ -1,0 +1,42 @@
+"""The parts of one handheld, and its clock."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from typing import TYPE_CHECKING
+
+import machine
+
+from roller.board.buttons import Buttons
+from roller.board.display import Display
+from roller.board.pins import pins_for
+from roller.board.serial import Serial
+
+if TYPE_CHECKING:
+    from typing import Any
+
+_REST_MS = 2
+
+
+class Board:
+    def __init__(self) -> None:
+        self.name: str = getattr(sys.implementation, "_machine", sys.platform)
+        pins = pins_for(self.name)
+        self.buttons = Buttons(pins.buttons)
+        self.display = Display(pins.sda, pins.scl)
+        self.serial = Serial()
+
+    def noise(self) -> bytes:
+        return os.urandom(32) + machine.unique_id() + str(time.ticks_us()).encode()
+
+    def now(self) -> Any:
+        """A moment, for `within`. The clock wraps, so moments cannot be compared."""
+        return time.ticks_ms()
+
+    def within(self, span_ms: int, moment: Any) -> bool:
+        return 0 <= time.ticks_diff(time.ticks_ms(), moment) < span_ms
+
+    def rest(self) -> None:
+        time.sleep_ms(_REST_MS)

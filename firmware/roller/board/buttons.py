@@ -1,0 +1,80 @@
+"""Buttons, caught by interrupt so that none is missed during a redraw or a write to flash."""
+
+from __future__ import annotations
+
+import sys
+from time import ticks_diff, ticks_ms, ticks_us
+from typing import TYPE_CHECKING
+
+from machine import Pin
+
+from roller.keys import ARROWS, KEYS
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+_BOUNCE_MS = 20
+_FASTEST_TAPS_MS = 60
+_FIRST_REPEAT_MS = 400
+_REPEAT_MS = 80
+_QUEUE = 16
+
+
+class Buttons:
+    def __init__(self, numbers: tuple[int, ...]) -> None:
+        self.noise: Any = 0  # The microsecond of the last edge.
+        self._pins = [Pin(number, Pin.IN, Pin.PULL_UP) for number in numbers]
+        self._released = bytearray([pin.value() for pin in self._pins])
+        self._edge_at: list[Any] = [ticks_ms()] * len(numbers)
+        self._queue = bytearray(_QUEUE)
+        self._added = 0
+        self._taken = 0
+        self._held = -1
+        self._held_at = ticks_ms()
+        self._repeat_ms = 0
+        options: dict[str, Any] = {"trigger": Pin.IRQ_FALLING | Pin.IRQ_RISING}
+        if sys.platform == "rp2":
+            options["hard"] = True  # A soft handler would wait for the display.
+        for index, pin in enumerate(self._pins):
+            pin.irq(self._handler(index), **options)
+
+    def _handler(self, index: int) -> Callable[[Pin], None]:
+        pressed_at = [ticks_ms()]
+
+        # This may run as a hard interrupt, so it must not allocate.
+        def on_edge(pin: Pin) -> None:
+            now = ticks_ms()
+            # The level is not asked: a short tap is over by the time an erase lets us run.
+            if (
+                self._released[index]
+                and not 0 <= ticks_diff(now, self._edge_at[index]) < _BOUNCE_MS
+                and not 0 <= ticks_diff(now, pressed_at[0]) < _FASTEST_TAPS_MS
+                and (self._added + 1) % _QUEUE != self._taken
+            ):
+                pressed_at[0] = now
+                self._queue[self._added] = index
+                self._added = (self._added + 1) % _QUEUE
+            self._edge_at[index] = now
+            self._released[index] = pin.value()
+            self.noise = ticks_us()
+
+        return on_edge
+
+    def take(self) -> str | None:
+        """The oldest press that has not been taken, or a held arrow's next repeat."""
+        now = ticks_ms()
+        if self._taken != self._added:
+            index = self._queue[self._taken]
+            self._taken = (self._taken + 1) % _QUEUE
+            self._held = index if KEYS[index] in ARROWS else -1
+            self._held_at, self._repeat_ms = now, _FIRST_REPEAT_MS
+            return KEYS[index]
+        if self._held >= 0:
+            if ticks_diff(now, self._held_at) < self._repeat_ms:
+                return None
+            if not self._pins[self._held].value():
+                self._held_at, self._repeat_ms = now, _REPEAT_MS
+                return KEYS[self._held]
+            self._held = -1
+        return None

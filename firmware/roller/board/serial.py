@@ -1,0 +1,31 @@
+"""The serial port, which the app shares with the REPL."""
+
+from __future__ import annotations
+
+import select
+import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any
+
+_MOST_AT_ONCE = 256  # A flood of input must not keep the buttons waiting.
+
+
+class Serial:
+    def __init__(self) -> None:
+        streams: Any = sys
+        self._input = streams.stdin.buffer
+        self._output = streams.stdout.buffer
+        self._poll = select.poll()
+        self._poll.register(streams.stdin, select.POLLIN)
+
+    def read(self) -> bytes:
+        """What has arrived. Asking for more than one byte would block."""
+        data = bytearray()
+        while len(data) < _MOST_AT_ONCE and self._poll.poll(0):
+            data.extend(self._input.read(1))
+        return bytes(data)
+
+    def write(self, data: bytes) -> None:
+        self._output.write(data)

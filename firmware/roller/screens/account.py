@@ -1,0 +1,57 @@
+"""The account of one entry: its verdict in large type, then why, then what changed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from roller.draw.canvas import HEIGHT, PITCH, TOP, WIDTH, wrap
+from roller.keys import DOWN, UP
+from roller.screens.base import Screen
+from roller.store.past import STANDS, UNDONE
+from shared_rules.games.story import tell_effects
+
+if TYPE_CHECKING:
+    from roller.desk import Desk
+    from roller.draw.canvas import Canvas
+    from roller.store.past import Item
+
+_FIRST_Y = 27
+_FIRST_LINES = 3
+_LATER_LINES = 5
+_WAITING = "Undone, but waiting for the laptop to work it out."
+
+
+class Account(Screen):
+    def __init__(self, desk: Desk, item: Item) -> None:
+        super().__init__(desk)
+        self.item = item
+        self._page = 0
+        self._story = desk.story(item.entry)
+        paragraphs = self._story.why + tell_effects(item.effects, desk.table())
+        if item.state != STANDS:
+            paragraphs = ["Undone." if item.state == UNDONE else _WAITING] + paragraphs
+        self._lines = wrap(paragraphs, WIDTH - 7)
+        # A fourth line is worth more than the hints, which then move to the next page.
+        self._first = _FIRST_LINES + (1 if len(self._lines) > _FIRST_LINES else 0)
+        rest = len(self._lines) - _FIRST_LINES
+        self._pages = 1 + max(0, rest + _LATER_LINES - 1) // _LATER_LINES
+
+    def turn_page(self, key: str) -> None:
+        if key in (UP, DOWN):
+            self._page = max(0, min(self._pages - 1, self._page + (1 if key == DOWN else -1)))
+
+    def draw_account(self, canvas: Canvas, aside: str, hints: tuple[str, str, str]) -> None:
+        canvas.title(self._story.title, aside, self._page > 0)
+        if self._page:
+            start = _FIRST_LINES + (self._page - 1) * _LATER_LINES
+            start = max(0, min(start, len(self._lines) - _LATER_LINES))
+            canvas.lines(self._lines[start : start + _LATER_LINES], TOP - 1)
+        elif not self._lines and self._story.verdict.isdigit():
+            canvas.total(self._story.verdict, 19, 0, WIDTH)
+        else:
+            canvas.verdict(self._story.verdict, TOP - 1)
+            canvas.lines(self._lines[: self._first], _FIRST_Y)
+        if self._page + 1 < self._pages:
+            canvas.pair("", "▼", HEIGHT - PITCH - 1, 0, WIDTH)
+        else:
+            canvas.hints(*hints)

@@ -1,0 +1,53 @@
+"""What every screen has. A screen's module names its class as SCREEN."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from roller.desk import Desk
+    from roller.draw.canvas import Canvas
+
+TO_ANCHOR = -1
+
+
+class Route:
+    """Closes `leave` screens, then opens the one in the module `name`, if there is one."""
+
+    def __init__(self, leave: int, name: str = "", args: tuple[Any, ...] = ()) -> None:
+        self.leave = leave
+        self.name = name
+        self.args = args
+
+
+CLOSE = Route(1)
+FINISH = Route(TO_ANCHOR)
+
+
+def go(name: str, *args: Any, leave: int = 0) -> Route:
+    return Route(leave, name, args)
+
+
+class Screen:
+    anchor = False  # A finished roll closes the screens that led to it, down to one of these.
+    passing = False  # It cannot carry on after a refusal.
+    outlives_campaign = False
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+
+    def enter(self) -> Route | None:
+        """It has been opened, or the screen above it has closed."""
+        self.refresh()
+        return None
+
+    def refresh(self) -> None:
+        """The table or the log may have changed."""
+
+    def press(self, key: str) -> Route | None:
+        raise NotImplementedError
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError

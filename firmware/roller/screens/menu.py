@@ -1,0 +1,70 @@
+"""A list to pick from, which wraps round and scrolls."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from roller.draw.canvas import ROWS
+from roller.keys import BACK, DOWN, OK, UP
+from roller.screens.base import CLOSE, Screen
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from roller.desk import Desk
+    from roller.draw.canvas import Canvas
+    from roller.screens.base import Route
+
+
+class Rows:
+    """Each row is (value, text on the left, text on the right)."""
+
+    def __init__(self) -> None:
+        self.rows: list[tuple[Any, str, str]] = []
+        self.at = 0
+        self._first = 0
+
+    def value(self) -> Any:
+        return self.rows[self.at][0] if self.rows else None
+
+    def fill(self, rows: list[tuple[Any, str, str]]) -> None:
+        """The cursor stays on its value, if that is still there."""
+        value, self.rows = self.value(), rows
+        self.at = max(0, min(self.at, len(rows) - 1))
+        self.select(value)
+
+    def select(self, value: Any) -> None:
+        for index, row in enumerate(self.rows):
+            if row[0] == value:
+                self.at = index
+
+    def move(self, key: str) -> None:
+        if self.rows and key in (UP, DOWN):
+            self.at = (self.at + (1 if key == DOWN else -1)) % len(self.rows)
+
+    def draw(self, canvas: Canvas, slot: int = 0, slots: int = ROWS) -> None:
+        self._first = max(0, min(self._first, self.at, len(self.rows) - slots), self.at + 1 - slots)
+        for index in range(self._first, min(len(self.rows), self._first + slots)):
+            _, left, right = self.rows[index]
+            canvas.row(slot + index - self._first, left, right, index == self.at)
+        canvas.scrollbar(self._first, slots, len(self.rows))
+
+
+class Menu(Screen):
+    def __init__(self, desk: Desk, title: str) -> None:
+        super().__init__(desk)
+        self.title = title
+        self.list = Rows()
+
+    def choose(self, value: Any) -> Route | None:
+        raise NotImplementedError
+
+    def press(self, key: str) -> Route | None:
+        if key == OK and self.list.rows:
+            return self.choose(self.list.value())
+        self.list.move(key)
+        return CLOSE if key == BACK else None
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.title(self.title)
+        self.list.draw(canvas)

@@ -1,0 +1,29 @@
+"""A few words, until ok or back is pressed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from roller.keys import BACK, OK
+from roller.screens.base import CLOSE, Screen
+
+if TYPE_CHECKING:
+    from roller.desk import Desk
+    from roller.draw.canvas import Canvas
+    from roller.screens.base import Route
+
+
+class Notice(Screen):
+    def __init__(self, desk: Desk, heading: str, paragraphs: list[str]) -> None:
+        super().__init__(desk)
+        self._heading = heading
+        self._paragraphs = [text[:1].upper() + text[1:] for text in paragraphs]
+
+    def press(self, key: str) -> Route | None:
+        return CLOSE if key in (OK, BACK) else None
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.notice(self._heading, self._paragraphs)
+
+
+SCREEN = Notice

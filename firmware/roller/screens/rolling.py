@@ -1,0 +1,203 @@
+"""Plays an action to its end, asking for faces and choices as the rule wants them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from roller.draw.canvas import ROWS, TOP, wrap
+from roller.keys import BACK, OK
+from roller.screens.base import CLOSE, TO_ANCHOR, Screen, go
+from roller.screens.menu import Rows
+from roller.screens.picker import ROLL_ALL, ROLL_IT, Picker
+from shared_rules.dice.die import ENTERED, SOURCE_MASK, die_name
+from shared_rules.games.play import Choice, Play, Throw
+from shared_rules.table.sheets import name_of
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from roller.desk import Desk
+    from roller.draw.canvas import Canvas
+    from roller.screens.base import Route
+    from roller.store.past import Item
+    from shared_rules.dice.die import Die
+    from shared_rules.table.sheets import Table
+
+_CARRY_ON = -1
+_ABANDON = -2
+
+
+class Rolling(Screen):
+    """It shows a picker, or else a list: the rule's choice, or what `back` leads to.
+
+    `corrects` is the logged roll that this one replaces, and the mistyped die in it. `repeat`
+    counts the same roll made again.
+    """
+
+    passing = True
+
+    def __init__(
+        self,
+        desk: Desk,
+        play: Play,
+        real: bool,
+        corrects: tuple[Item, int] | None = None,
+        repeat: int = 1,
+    ) -> None:
+        super().__init__(desk)
+        self._play = play
+        self._real = real
+        self._corrects = corrects
+        self._repeat = repeat
+        self._logged = len(play.dice)
+        self._title = self._aside = self._note = ""
+        self._picker: Picker | None = None
+        self._missing: list[Die] = []
+        self._fixing = -1
+        self._choice: Choice | None = None
+        self._list = Rows()
+
+    def enter(self) -> Route | None:
+        self.desk.shelf.ledger.require_room()
+        if not self._corrects:
+            return self._advance(not self._real)
+        self._play.advance(self._table())
+        self._fix(self._corrects[1])
+        return None
+
+    def _table(self) -> Table:
+        return self.desk.table_without(self._corrects[0]) if self._corrects else self.desk.table()
+
+    def _advance(self, generate: bool) -> Route | None:
+        """`generate` covers one throw. A later one waits, so that its die can be a real one."""
+        desk, play, table = self.desk, self._play, self._table()
+        step = play.advance(table)
+        if generate and isinstance(step, Throw):
+            play.dice += [desk.shelf.source.throw(die) for die in step.dice]
+            step = play.advance(table)
+        if not isinstance(step, (Throw, Choice)):
+            item = desk.record(step, self._corrects)
+            return go("result", item, self._real, self._repeat, leave=TO_ANCHOR)
+        if len(play.dice) > self._logged:
+            desk.unfinished = play
+        self._note, self._fixing = step.note, -1
+        if isinstance(step, Throw):
+            self._ask(step.dice)
+        else:
+            self._show_list(self._name(), [(value, label, "") for value, label in step.options])
+            self._choice = step
+        return None
+
+    def _name(self) -> str:
+        params = self._play.params
+        who = params.get("who")
+        who = who[0] if isinstance(who, list) else who
+        label: str = params.get("expr", self._play.action.label)
+        return name_of(self.desk.table(), who) + ": " + label if who else label
+
+    def _ask(self, dice: list[Die]) -> None:
+        self._missing = dice
+        self._title = dice[0].label or self._name()
+        self._aside = die_name(dice[0].kind)
+        if not self._note and (self._play.dice or len(dice) > 1):
+            recent = " ".join([str(thrown[1]) for thrown in self._play.dice[-4:]])
+            self._note = (recent + ", " if recent else "") + f"{len(dice)} to go"
+        offers = [ROLL_IT, ROLL_ALL] if len(dice) > 1 else [ROLL_IT]
+        self._picker = Picker(dice[0], offers, not self._real)
+
+    def _show_list(self, title: str, rows: list[tuple[Any, str, str]]) -> None:
+        self._title, self._aside, self._picker, self._choice = title, "", None, None
+        self._list = Rows()
+        self._list.fill(rows)
+
+    def _die_at(self, index: int) -> Die | None:
+        kind = self._play.dice[index][0]
+        same = [die for die in self._play.asked if die.kind == kind]
+        nth = len([True for thrown in self._play.dice[:index] if thrown[0] == kind])
+        return same[min(nth, len(same) - 1)] if same else None
+
+    def _fix(self, index: int) -> None:
+        die = self._die_at(index)
+        if die:
+            self._fixing, self._picker = index, Picker(die, [], False)
+            self._title, self._aside = die.label or self._name(), die_name(die.kind)
+            self._note = f"Instead of {self._play.dice[index][1]}:"
+
+    def _pause(self) -> None:
+        rows = [
+            (index, f"Change {thrown[1]}", die_name(thrown[0]))
+            for index, thrown in enumerate(self._play.dice)
+            if index >= self._logged and thrown[2] & SOURCE_MASK == ENTERED
+        ]
+        rows.reverse()
+        rows += [(_CARRY_ON, "Carry on", ""), (_ABANDON, "Abandon the roll", "back")]
+        self._note = ""
+        self._show_list(self._name(), rows)
+
+    def _leave(self) -> Route:
+        self.desk.abandon()
+        return CLOSE
+
+    def press(self, key: str) -> Route | None:
+        if key == BACK:
+            return self._back()
+        if self._picker:
+            picked = self._picker.press(key)
+            return None if picked is None else self._take(picked)
+        self._list.move(key)
+        if key != OK:
+            return None
+        value = self._list.value()
+        if self._choice:
+            self._play.params[self._choice.name] = value
+            return self._advance(bool(value) and not self._real)
+        if value == _ABANDON:
+            return self._leave()
+        if value == _CARRY_ON:
+            return self._advance(False)
+        self._fix(value)
+        return None
+
+    def _back(self) -> Route | None:
+        if self._picker and self._picker.digits:
+            self._picker.take_back_digit()
+        elif self.desk.unfinished and (self._picker or self._choice):
+            self._pause()
+        else:
+            return self._leave()
+        return None
+
+    def _take(self, picked: Any) -> Route | None:
+        play = self._play
+        if self._fixing >= 0:
+            self._reconsider(self._fixing)
+            play.dice[self._fixing] = [play.dice[self._fixing][0], picked, ENTERED]
+        elif picked == ROLL_ALL:
+            self._real = False
+            return self._advance(True)
+        elif picked == ROLL_IT:
+            play.dice.append(self.desk.shelf.source.throw(self._missing[0]))
+        else:
+            play.dice.append([self._missing[0].kind, picked, ENTERED])
+        if len(play.dice) > self._logged:
+            self.desk.unfinished = play
+        return self._advance(False)
+
+    def _reconsider(self, index: int) -> None:
+        """A choice that was made on seeing the wrong face is offered again."""
+        unchosen = Play(self._play.action, self._play.params, self._play.dice)
+        unchosen.forget_choices()
+        if isinstance(unchosen.advance(self._table()), Choice) and index < len(unchosen.asked):
+            self._play.forget_choices()
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.title(self._title, self._aside, not self._picker)
+        if self._picker:
+            self._picker.draw(canvas, self._note)
+            return
+        lines = wrap([self._note])[: ROWS - 2]
+        canvas.lines(lines, TOP)
+        self._list.draw(canvas, len(lines), ROWS - len(lines))
+
+
+SCREEN = Rolling

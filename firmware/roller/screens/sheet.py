@@ -1,0 +1,91 @@
+"""One character's sheet, to read. Left and right go to the neighbouring seats."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from roller.draw.canvas import ROWS, TOP, WIDTH, wrap
+from roller.keys import DOWN, LEFT, RIGHT, UP
+from roller.screens.base import CLOSE, Screen
+from shared_rules.games.story import caption, show
+from shared_rules.table.sheets import name_of, seated
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from roller.desk import Desk
+    from roller.draw.canvas import Canvas
+    from roller.screens.base import Route
+    from shared_rules.table.sheets import Table
+
+_UNSHOWN = ("name", "seat", "side")
+_FIRST = ("conditions", "hp", "hps", "hpm", "str", "dex", "cha", "wounds", "main", "weapons")
+_GLUE = "\u00a0"
+
+
+def _item(value: Any, table: Table) -> str:
+    if isinstance(value, dict):
+        damage = _GLUE + str(value["damage"]) if "damage" in value else ""
+        return show(value) + damage
+    if isinstance(value, str):
+        return name_of(table, value) if value in table else caption(value)
+    return show(value)
+
+
+def describe(subject: str, table: Table) -> list[str]:
+    """Paragraphs: the conditions, all the numbers together, and then each other field."""
+    sheet = table.get(subject, {})
+    numbers: list[str] = []
+    others: list[str] = []
+    for field in [name for name in _FIRST if name in sheet] + sorted(
+        [name for name in sheet if name not in _FIRST + _UNSHOWN]
+    ):
+        value = sheet[field]
+        if type(value) is int:
+            if not (field[:4] == "max_" and field[4:] in sheet):
+                most = sheet.get("max_" + field, value)
+                text = f"{caption(field)} {value}" + (f"/{most}" if most != value else "")
+                numbers.append(text.replace(" ", _GLUE))
+        elif isinstance(value, dict) and "name" not in value:
+            pairs = [key + _GLUE + _item(value[key], table) for key in sorted(value)]
+            others.append(caption(field) + ": " + ", ".join(pairs))
+        else:
+            items = value if isinstance(value, list) else [value]
+            others.append(caption(field) + ": " + ", ".join([_item(at, table) for at in items]))
+    split = 1 if "conditions" in sheet else 0
+    return others[:split] + ["  ".join(numbers)] + others[split:]
+
+
+class Sheet(Screen):
+    def __init__(self, desk: Desk, subject: str) -> None:
+        super().__init__(desk)
+        self._subject = subject
+        self._first = 0
+        self._lines: list[str] = []
+
+    def refresh(self) -> None:
+        self._lines = wrap(describe(self._subject, self.desk.table()), WIDTH - 2)
+        self._scroll(0)
+
+    def _scroll(self, step: int) -> None:
+        self._first = max(0, min(self._first + step, len(self._lines) - ROWS))
+
+    def press(self, key: str) -> Route | None:
+        seats = seated(self.desk.table())
+        if key in (UP, DOWN):
+            self._scroll(ROWS - 1 if key == DOWN else 1 - ROWS)
+        elif key in (LEFT, RIGHT) and self._subject in seats:
+            at = seats.index(self._subject) + (1 if key == RIGHT else -1)
+            self._subject, self._first = seats[at % len(seats)], 0
+            self.refresh()
+        else:
+            return CLOSE
+        return None
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.title(name_of(self.desk.table(), self._subject))
+        canvas.lines(self._lines[self._first :], TOP)
+        canvas.scrollbar(self._first, ROWS, len(self._lines))
+
+
+SCREEN = Sheet
