@@ -1,0 +1,80 @@
+"""The commands that talk to handhelds. Each loads what it needs when it is run."""
+
+import signal
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+HttpPort = Annotated[
+    int | None,
+    typer.Option(min=0, max=65535, help="The tracker's port on this computer; 0 takes any."),
+]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the address.")]
+_PORT_HELP = "A serial device or a pyserial URL. MicroPython boards on USB are found without it."
+
+
+def sync(
+    port: Annotated[str | None, typer.Option(help=_PORT_HELP)] = None,
+    move: Annotated[
+        bool, typer.Option("--move", help="Bring the handheld into the current campaign.")
+    ] = False,
+) -> None:
+    """Sync with a handheld once."""
+    from dicetower.bridge.once import sync_once
+    from dicetower.campaign.database import data_folder
+
+    for line in sync_once(data_folder(), port, move=move):
+        print(line, flush=True)
+
+
+def sim(
+    flash: Annotated[Path, typer.Option(help="The folder that stands for the handheld's flash.")],
+    press: Annotated[
+        str, typer.Option(help="Keys, with commas between: up, down, left, right, ok, back.")
+    ] = "",
+    listen: Annotated[
+        bool, typer.Option("--listen", help="Print the serial port's URL, and keep running.")
+    ] = False,
+) -> None:
+    """Run the firmware on a virtual board, and print its screen."""
+    from dicetower.sim.run import simulate
+
+    simulate(flash, press, listen=listen)
+
+
+def serve(
+    port: Annotated[list[str] | None, typer.Option(help=_PORT_HELP)] = None,
+    http_port: HttpPort = None,
+    no_browser: NoBrowser = False,
+) -> None:
+    """Open the tracker, and keep handhelds in step with it."""
+    from dicetower.bridge.service import Bridge
+    from dicetower.campaign.database import data_folder
+    from dicetower.web import server
+
+    folder = data_folder()
+    with Bridge(folder, port or [], discover=True) as bridge:
+        server.serve(folder, bridge, None, http_port, not no_browser)
+
+
+def demo(http_port: HttpPort = None, no_browser: NoBrowser = False) -> None:
+    """Open the tracker with a simulated handheld and sample parties. Nothing is kept."""
+    from dicetower.bridge.service import Bridge
+    from dicetower.campaign.database import open_database
+    from dicetower.samples import import_sample
+    from dicetower.sim.child import SimulatedHandheld
+    from dicetower.web import server
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the folder is removed.
+    with tempfile.TemporaryDirectory(prefix="dicetower-demo-") as name:
+        folder = Path(name)
+        with open_database(folder) as database:
+            for game in ("critical", "exp", "bastionland"):
+                import_sample(database, game)
+        with (
+            SimulatedHandheld(folder / "flash") as handheld,
+            Bridge(folder, [handheld.url], discover=False) as bridge,
+        ):
+            server.serve(folder, bridge, handheld, http_port, not no_browser)

@@ -1,0 +1,36 @@
+"""Joins the bridge straight to a handheld in the same process, for tests and tools."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from dicetower.bridge.conversation import Conversation
+from dicetower.bridge.wire import Wire
+
+if TYPE_CHECKING:
+    from dicetower.campaign.database import Database
+    from dicetower.sim.handheld import Handheld
+
+
+class Cable:
+    def __init__(self, handheld: Handheld) -> None:
+        self.handheld = handheld
+        self._arrived = b""
+
+    def write(self, data: bytes) -> None:
+        self._arrived += self.handheld.talk(data)
+
+    def read(self) -> bytes:
+        data, self._arrived = self._arrived + self.handheld.board.port.receive(), b""
+        return data
+
+    def wire(self) -> Wire:
+        """Answers come at once or never, so it retries without waiting."""
+        return Wire(self, (0.0,) * 5)
+
+
+def sync(handheld: Handheld, database: Database, *, move: bool = False) -> Conversation:
+    conversation = Conversation(Cable(handheld).wire(), database)
+    conversation.sync(move=move)
+    conversation.bye()
+    return conversation

@@ -1,0 +1,89 @@
+"""A whole handheld in this process: the firmware, on a virtual board, with time standing still."""
+
+from __future__ import annotations
+
+import traceback
+from contextlib import suppress
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from dicetower.sim import framebuf
+from dicetower.sim.board import Resting, VirtualBoard
+from dicetower.sim.interpreter import Interpreter
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from dicetower.sim.flash import Flash
+
+TAP_MS = 35  # The shortest time that a finger is on or off a button.
+_REACH_MS = 100  # From the power switch to a button.
+
+
+def _print_exception(error: BaseException, file: Any) -> None:
+    traceback.print_exception(error, file=file)
+
+
+class Handheld:
+    def __init__(self, flash: Flash) -> None:
+        self.flash = flash
+        self.restart()
+
+    def restart(self) -> None:
+        """Cuts the power, and restores it."""
+        self.board = VirtualBoard()
+        self.interpreter = python = Interpreter(self.flash.open)
+        system = self.board.system(python.modules, _print_exception)
+        python.built_in |= self.board.modules()
+        python.built_in |= {"sys": system, "os": self.flash, "framebuf": framebuf}
+        self.running = True
+        self._run(python.run_main)
+        self.board.wait(_REACH_MS)
+
+    def _run(self, code: Callable[[], None]) -> None:
+        interrupted = self.board.port.interrupted
+        try:
+            with suppress(Resting):
+                code()
+        except KeyboardInterrupt:
+            if not interrupted:
+                raise  # It came from the terminal, not down the cable.
+            self.running = False
+            self.board.port.write(b"KeyboardInterrupt:\r\n>>> ")
+
+    def wait(self, span_ms: int = 0) -> None:
+        """Lets time pass, then runs the firmware until it has nothing to do."""
+        self.board.wait(span_ms)
+        if self.running:
+            self._run(self.interpreter.main["app"].run)
+
+    def button(self, key: str, down: bool) -> None:
+        self.wait(TAP_MS)
+        self.board.button(key, down)
+        self.wait()
+
+    def press(self, *keys: str) -> None:
+        for key in keys:
+            self.button(key, True)
+            self.button(key, False)
+
+    def talk(self, data: bytes) -> bytes:
+        """Sends bytes down the cable, and returns whatever has come back."""
+        self.board.port.send(data)
+        self.wait()
+        return self.board.port.receive()
+
+    def pixels(self) -> bytes:
+        return self.board.panel.pixels()
+
+    def text(self) -> list[str]:
+        """The screen's lines. What is selected is in brackets."""
+        texts = sorted(self.interpreter.main["app"].canvas.texts)
+        lines = []
+        for _, line in groupby(texts, lambda text: text[0]):
+            parts = []
+            for selected, run in groupby(line, lambda text: text[3]):
+                words = "  ".join(text[2] for text in run).replace("\u00a0", " ")
+                parts.append(f"[{words}]" if selected else words)
+            lines.append("  ".join(parts))
+        return lines

@@ -1,0 +1,64 @@
+"""`dicetower sim`: a handheld whose flash is a folder."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from dicetower.campaign.values import printable, read_choice
+from dicetower.sim.board import BUTTON_PINS
+from dicetower.sim.flash import Flash
+from dicetower.sim.handheld import Handheld
+from dicetower.sim.live import LiveHandheld
+from shared_rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from pathlib import Path
+
+_PAUSE_MS = 2000  # Long enough for the firmware to tidy its storage.
+
+
+def simulate(folder: Path, keys: str, *, listen: bool) -> None:
+    words = [word for word in keys.split(",") if word.strip()]
+    presses = [read_choice(word, BUTTON_PINS, "--press") for word in words]
+    with powered(folder) as handheld:
+        for count, key in enumerate(presses, 1):
+            handheld.press(key)
+            if count % 20 == 0 or count == len(presses):
+                handheld.wait(_PAUSE_MS)
+        live = LiveHandheld(handheld) if listen else None
+        lines = [live.url] if live else []
+        print(*lines, *map(printable, handheld.text()), sep="\n", flush=True)
+        if live:
+            with suppress(KeyboardInterrupt):
+                live.run(lambda: None)
+
+
+@contextmanager
+def powered(folder: Path) -> Iterator[Handheld]:
+    """Two simulators on one flash would write over each other, so the second is refused."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = (folder / ".lock").open("a")
+    except OSError as error:
+        cause = "it is a file" if folder.is_file() else error.strerror
+        raise Refusal(f"cannot use {folder} as the handheld's flash: {cause}") from None
+    with lock:
+        try:
+            _take(lock.fileno())
+        except OSError:
+            raise Refusal(f"another simulator is using {folder}") from None
+        yield Handheld(Flash(folder))
+
+
+def _take(lock: int) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
