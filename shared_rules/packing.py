@@ -47,6 +47,8 @@ def pack(value: Any) -> bytes:
         elif kind is dict:
             tag, count = _MAP, len(item)
             for key in sorted(item, reverse=True):
+                if type(key) is not str:
+                    raise ValueError("a key is not text")
                 todo.append(item[key])
                 todo.append(key)
         elif kind is bytes:
@@ -55,12 +57,14 @@ def pack(value: Any) -> bytes:
         elif item is None or kind is bool:
             tag, count = _CONSTANT, _CONSTANTS.index(item)
         else:
-            raise ValueError(f"cannot pack {item!r}")
+            raise ValueError("cannot pack " + repr(item))
         if count < 15:
             out.append(tag | count)
         else:
             out.append(tag | 15)
             count -= 15
+            if count > 127 and count >> 63:
+                raise ValueError("number too long")
             while count > 127:
                 out.append(count & 127 | 128)
                 count >>= 7

@@ -115,7 +115,7 @@ class Play:
 
 def reopen(action: Action, entry: Entry) -> Play:
     """A finished roll as a roll in progress again, so that a face can be corrected."""
-    dice = [[kind, face, marks & ~DROPPED | CARRIED] for kind, face, marks in entry.dice]
+    dice = [die[:2] + [die[2] & ~DROPPED | CARRIED] + die[3:] for die in entry.dice]
     return Play(action, entry.params, dice)
 
 
@@ -127,4 +127,4 @@ def _take(spare: list[Thrown], die: Die) -> Thrown | None:
 
 
 def _marked(thrown: Thrown, mark: int) -> Thrown:
-    return [thrown[0], thrown[1], thrown[2] | mark]
+    return thrown[:2] + [thrown[2] | mark] + thrown[3:]

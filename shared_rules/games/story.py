@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from shared_rules.table.sheets import Table
 
 _INITIALS = ("hp", "str", "dex", "cha", "hps", "hpm", "exps", "awe", "con", "int", "mnd", "soc")
+_WHEN_UNSET = {"side": "pc", "kind": "person"}
 
 
 class Story:
@@ -30,7 +31,8 @@ class Story:
 def caption(word: str) -> str:
     """A game's word as people write it: max_hp is Max HP, and d6 stays d6."""
     text = " ".join([part.upper() if part in _INITIALS else part for part in word.split("_")])
-    if text[1:].isdigit():
+    # MicroPython changes the case of ASCII alone, and both ends must write the same.
+    if text[:1] >= "\x80" or (text[:1] == "d" and "0" <= text[1:2] <= "9"):
         return text
     return text.upper() if text in ("pc", "npc") else text[:1].upper() + text[1:]
 
@@ -78,7 +80,7 @@ def tell_effects(effects: list[Effect], table: Table) -> list[str]:
 def _tell_effect(field: str, before: Any, after: Any) -> str:
     label = caption(field)
     sample = before if after is None else after
-    if isinstance(sample, list):
+    if isinstance(sample, list) and (before is None or isinstance(before, list)):
         gained, lost = list(after or ()), []
         for item in before or ():
             if item in gained:
@@ -93,8 +95,9 @@ def _tell_effect(field: str, before: Any, after: Any) -> str:
     if isinstance(sample, (list, dict)):
         return label + " changed"
     if isinstance(sample, bool):
-        return label + (" cleared" if after is None else " " + show(after))
-    blank = "0" if isinstance(sample, int) else "none"
+        # A sheet holds a flag only while it differs from its default.
+        return label + " " + show(not before if after is None else after)
+    blank = "0" if isinstance(sample, int) else _WHEN_UNSET.get(field, "none")
     old = blank if before is None else show(before)
     return label + " " + old + "→" + (blank if after is None else show(after))
 

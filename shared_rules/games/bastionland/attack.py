@@ -24,6 +24,8 @@ DISABLING = GONE + ("critical_damage", "paralysed", "catatonic", "routed")
 
 def _attack(table: Table, params: Params) -> Rule:
     attackers, targets = params["who"], params["target"]
+    if not attackers or not targets:
+        raise Refusal("an attack needs an attacker and a target")
     for who in attackers:
         refuse_if(table[who], DISABLING, "attack")
     for who in params.get("impaired", ()):

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import Die, show_face
-from shared_rules.games.bastionland.save import GONE, explain, passes, save_die
+from shared_rules.dice.die import Die, die_name
+from shared_rules.games.bastionland.save import ASSUMED_SCORE, GONE, explain, passes, save_die
 from shared_rules.games.play import Throw
 from shared_rules.games.story import caption
 from shared_rules.table.changes import apply
@@ -73,6 +73,8 @@ class Blows:
             self._change(["drain", victim, "hp", damage, None, "wrecked"])
             return "wrecked" if damage >= hp else "damaged"
         end = "wiped_out" if kind == "detachment" else "dead"
+        if "str" not in sheet:  # A drain knows no game, and would take a missing score for 0.
+            self._change(["set", victim, "str", ASSUMED_SCORE])
         self._change(["drain", victim, "hp", damage, "str", end])
         if damage > hp:
             return "wounded" if self.table[victim]["str"] else end
@@ -101,19 +103,25 @@ def verdict(hit: list[Any]) -> str:
 
 
 def explain_hits(hits: list[list[Any]], dice: list[Thrown], table: Table) -> list[str]:
+    """A step to a line, since the handheld shows about 25 characters across."""
     lines = []
     at = 0
     for hit in hits:
         victim, count, armor, damage = hit[:4]
-        line = " ".join([show_face(die) for die in dice[at : at + count]])
+        pool = dice[at : at + count]
         at += count
-        line += (f" -{armor} armor" if armor else "") + f" = {damage} damage"
+        if len(hits) > 1:
+            lines.append(name_of(table, victim) + ": " + verdict(hit))
+        if count > 1:
+            lines.append("Highest of " + ", ".join([str(die[1]) for die in pool]))
+        best = max(pool, key=lambda die: die[1])
+        if armor:
+            lines.append(f"{best[1]} -{armor} armor = {damage} damage")
+        else:
+            lines.append(f"{damage} damage on the {die_name(best[0])}")
         if len(hit) > 5:
             face = dice[at][1]
             at += 1
-            line += ", saved: " if passes(face, hit[5]) else ", failed: "
-            line += explain(face, "str", hit[5])
-        if len(hits) > 1:
-            line = f"{name_of(table, victim)}: {line} ({verdict(hit)})"
-        lines.append(line)
+            saved = "Save passed: " if passes(face, hit[5]) else "Save failed: "
+            lines.append(saved + explain(face, "str", hit[5]))
     return lines

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.games.bastionland.attack import ATTACK, DISABLING
-from shared_rules.games.bastionland.save import SAVE
+from shared_rules.games.bastionland.save import ASSUMED_SCORE, SAVE
 from shared_rules.games.declare import Game
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ def _brief(sheet: Sheet) -> str:
     text = str(sheet.get("hp", 0)) + " HP"
     if sheet.get("kind") in ("vehicle", "structure"):
         return text
-    return text + " " + str(sheet.get("str", 10)) + " STR"
+    return text + " " + str(sheet.get("str", ASSUMED_SCORE)) + " STR"
 
 
 def _summary(shared: Sheet) -> str:

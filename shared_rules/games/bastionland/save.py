@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from shared_rules.table.sheets import Sheet, Table
 
 GONE = ("dead", "wiped_out", "wrecked")
+ASSUMED_SCORE = 10
 
 
 def refuse_if(sheet: Sheet, conditions: tuple[str, ...], what: str) -> None:
@@ -34,16 +35,15 @@ def save_die(sheet: Sheet, ability: str, score: int) -> Die:
 
 
 def explain(face: int, ability: str, score: int) -> str:
-    text = "{} {} {} {}".format(face, "≤" if face <= score else ">", ability.upper(), score)
-    if passes(face, score) == (face <= score):
-        return text
-    return text + (", but 1 always passes" if face == 1 else ", but 20 always fails")
+    if passes(face, score) != (face <= score):
+        return f"natural {face}"
+    return "{} {} {} {}".format(face, "≤" if face <= score else ">", ability.upper(), score)
 
 
 def _save(table: Table, params: Params) -> Rule:
     sheet = table[params["who"]]
     refuse_if(sheet, GONE, "save")
-    score = sheet.get(params["ability"], 10)
+    score = sheet.get(params["ability"], ASSUMED_SCORE)
     (face,) = yield Throw([save_die(sheet, params["ability"], score)])
     outcome = "success" if passes(face, score) else "failure"
     return Result({"outcome": outcome, "total": face, "needs": score}, [], [])
@@ -52,7 +52,10 @@ def _save(table: Table, params: Params) -> Rule:
 def _tell(entry: Entry, table: Table) -> Story:
     ability, result = entry.params["ability"], entry.result
     title = f"{name_of(table, entry.actor)}: {ability.upper()} save"
-    why = explain(result["total"], ability, result["needs"])
+    face, score = result["total"], result["needs"]
+    why = explain(face, ability, score)
+    if passes(face, score) != (face <= score):
+        why = "A 1 always passes" if face == 1 else "A 20 always fails"
     return Story(title, caption(result["outcome"]), [why])
 
 

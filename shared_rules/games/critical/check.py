@@ -35,7 +35,7 @@ def _check(table: Table, params: Params) -> Rule:
     sources = [
         item["name"]
         for item in sheet.get("equipment", ())
-        if (skill or attribute) in item.get("reroll", ())
+        if skill in item.get("reroll", ()) or attribute in item.get("reroll", ())
     ]
     _refuse_if_unplayable(sheet, params, tokens, len(sources))
     bonuses, harder = _modifiers(sheet, skill, attribute)
@@ -68,6 +68,8 @@ def _refuse_if_unplayable(sheet: Sheet, params: Params, tokens: int, sources: in
         raise Refusal(sheet["name"] + " is out until the scene ends")
     if params.get("hero") and tokens < 1:
         raise Refusal("there is no Hero token left")
+    if params.get("reroll2") and not params.get("reroll"):
+        raise Refusal("a second reroll needs a first")
     for number, name in enumerate(("reroll", "reroll2")):
         if params.get(name) and number >= sources:
             raise Refusal(sheet["name"] + " has no equipment left that rerolls this check")
@@ -142,9 +144,13 @@ def _reroll(
 
 
 def _reasons(pairs: list[Any]) -> str:
-    return "".join(
-        [f" {signed(pairs[at])} {caption(pairs[at + 1])}" for at in range(0, len(pairs), 2)]
-    )
+    text = ""
+    for at in range(0, len(pairs), 2):
+        reason = pairs[at + 1]
+        # Anything else is a card's name, which stays as its owner wrote it.
+        ours = reason in SKILLS or reason in ATTRIBUTES or reason == "exhausted"
+        text += " " + signed(pairs[at]) + " " + (caption(reason) if ours else reason)
+    return text
 
 
 def _tell(entry: Entry, table: Table) -> Story:
@@ -155,10 +161,10 @@ def _tell(entry: Entry, table: Table) -> Story:
         total = " = {} vs {}".format(result["total"], result["needs"])
         why = [str(faces[D12.kind]) + hero + _reasons(result["bonuses"]) + total]
     else:
-        why = ["X: no bonus counts, and any loss is doubled"]
+        why = ["X: no bonus counts", "Any loss is doubled"]
         lost = "token_lost" in result.get("flags", ())
         if lost or params.get("hero"):
-            why.append("A fifth Hero token is lost" if lost else "Hero token spent and won back")
+            why.append("A fifth token is lost" if lost else "Token spent and won back")
     if "harder" in result:
         why.append("Difficulty " + str(params["difficulty"]) + _reasons(result["harder"]))
     replaced = [f"{die_name(die[0])} {die[1]}" for die in entry.dice if die[2] & DROPPED]
