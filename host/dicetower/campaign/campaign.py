@@ -6,6 +6,7 @@ import time
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from dicetower.campaign.database import StorageError
 from shared_rules.packing import pack, unpack
 from shared_rules.refusal import Refusal
 from shared_rules.table.changes import apply, effects_between, revert
@@ -37,9 +38,12 @@ class Logged(NamedTuple):
 
 def _logged(row: Any) -> Logged:
     position, body, effects, announced, origin, received, undone = row
-    shown = None if announced is None else unpack(announced)
-    entry = unpack_entry(body)
-    return Logged(position, body, entry, unpack(effects), shown, origin, received, bool(undone))
+    try:
+        shown = None if announced is None else unpack(announced)
+        entry, done = unpack_entry(body), unpack(effects)
+    except ValueError as error:
+        raise StorageError(f"the database is damaged at entry {position}: {error}") from error
+    return Logged(position, body, entry, done, shown, origin, received, bool(undone))
 
 
 class Campaign:
@@ -52,7 +56,10 @@ class Campaign:
 
     def table(self) -> Table:
         rows = self._sql.execute("SELECT id, body FROM sheets WHERE campaign = ?", (self.id,))
-        return {subject: unpack(body) for subject, body in rows}
+        try:
+            return {subject: unpack(body) for subject, body in rows}
+        except ValueError as error:
+            raise StorageError(f"the database is damaged in a sheet: {error}") from error
 
     def position(self) -> int:
         query = "SELECT max(position) FROM entries WHERE campaign = ?"

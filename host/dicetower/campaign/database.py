@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 FORMAT = 1
+_PATIENCE_S = 15
 _FILE_NAME = "dicetower.sqlite3"
 _SCHEMA = (
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -73,13 +75,27 @@ class Database:
         return int(self.sql.execute("PRAGMA user_version").fetchone()[0])
 
     def _create(self) -> None:
-        self.sql.execute("PRAGMA journal_mode = WAL")  # Readers then never hold up a roll.
+        self._use_write_ahead_log()
         with self.writing():
             if not self._format():  # Another process may have been first.
                 for statement in _SCHEMA:
                     self.sql.execute(statement)
                 self.set_setting("device", new_tag(DEVICE_LENGTH))
                 self.sql.execute(f"PRAGMA user_version = {FORMAT}")
+
+    def _use_write_ahead_log(self) -> None:
+        """Readers then never hold up a roll."""
+        deadline = time.monotonic() + _PATIENCE_S
+        while True:
+            try:
+                self.sql.execute("PRAGMA journal_mode = WAL")
+            except sqlite3.OperationalError as error:
+                # When two processes switch at once, SQLite fails one of them and does not wait.
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.005)
+            else:
+                return
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
@@ -126,7 +142,7 @@ def open_database(folder: Path) -> Iterator[Database]:
         raise StorageError(f"cannot use the data folder {folder}: {error.strerror}") from error
     sql = None
     try:
-        sql = sqlite3.connect(path, timeout=15, isolation_level=None)
+        sql = sqlite3.connect(path, timeout=_PATIENCE_S, isolation_level=None)
         yield Database(sql)
     except sqlite3.Error as error:
         raise StorageError(f"cannot use {path}: {error}") from error

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.values import quote
@@ -12,9 +13,12 @@ if TYPE_CHECKING:
     from pathlib import Path
 
 MAX_FILE_BYTES = 1_000_000
+_MAX_DEPTH = 16
 
 
 def read_party_file(path: Path) -> Any:
+    if path.suffix.casefold() in (".csv", ".tsv", ".xlsx", ".ods"):
+        raise Refusal(f"this version cannot import {path.suffix} files: a party file is JSON")
     try:
         with path.open("rb") as file:
             return decode_party(file.read(MAX_FILE_BYTES + 1))
@@ -29,10 +33,10 @@ def decode_party(data: bytes) -> Any:
     if not text.strip():
         raise Refusal("the party file is empty")
     try:
-        return json.loads(text, object_pairs_hook=_object)
+        return _shallow(json.loads(text, object_pairs_hook=_object))
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
-        raise Refusal(f"the party file is not JSON: {error.msg} ({place})") from None
+        raise Refusal(f"the party file is not JSON: {_cause(error)} ({place})") from None
     except Refusal:
         raise
     except (RecursionError, ValueError):
@@ -46,6 +50,32 @@ def _text(data: bytes) -> str:
         except UnicodeDecodeError:
             continue
     raise Refusal("the party file is not text in UTF-8, UTF-16 or Windows-1252")
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    """The parser says what it expected. For the usual slips, say what is there instead."""
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if rest.startswith(("//", "/*", "#")):
+        return "remove the comment"
+    if rest.startswith("```"):
+        return "remove the ``` lines around it"
+    if rest.startswith(("'", "‘", "’", "“", "”")):
+        return f'use straight double quotes (") in place of {rest[0]}'
+    # Python 3.13 points at the comma, and earlier versions at the bracket.
+    if re.match(r",\s*[]}]", "," + rest if before.endswith(",") else rest):
+        return "remove the comma before the closing bracket"
+    return error.msg
+
+
+def _shallow(party: Any) -> Any:
+    """What JSON only just manages to read would overflow the stack of whatever reads it next."""
+    level = [party]
+    for _ in range(_MAX_DEPTH):
+        groups = [list(item.values()) if isinstance(item, dict) else item for item in level]
+        level = [item for group in groups if isinstance(group, list) for item in group]
+    if level:
+        raise Refusal("the party file nests too deeply")
+    return party
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

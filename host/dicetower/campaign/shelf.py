@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from dicetower.campaign.campaign import Campaign
 from dicetower.campaign.database import new_tag
+from dicetower.campaign.values import fold
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import CAMPAIGN_LENGTH
 
@@ -30,7 +31,7 @@ def by_id(database: Database, campaign_id: str | None) -> Campaign | None:
 def by_name(database: Database, name: str) -> Campaign:
     known = campaigns(database)
     for campaign in known:
-        if campaign.name.casefold() == name.strip().casefold():
+        if fold(campaign.name) == fold(name):
             return campaign
     if not known:
         raise Refusal(NO_CAMPAIGN)
@@ -53,9 +54,9 @@ def use(campaign: Campaign) -> None:
 
 def create(database: Database, name: str, game: str) -> Campaign:
     """An empty campaign. A name that is taken gets a number, so nothing is overwritten."""
-    taken = {campaign.name.casefold() for campaign in campaigns(database)}
+    taken = {fold(campaign.name) for campaign in campaigns(database)}
     free, number = name, 1
-    while free.casefold() in taken:
+    while fold(free) in taken:
         number += 1
         free = f"{name} {number}"
     campaign = Campaign(database, new_tag(CAMPAIGN_LENGTH), free, game)

@@ -72,7 +72,8 @@ def read_flag(value: Any, where: str) -> bool:
 
 
 def _word(text: str) -> str:
-    return re.sub(r"^1(?=d[0-9])|[\s_\u2010-\u2013-]", "", text.strip().casefold())
+    plain = unicodedata.normalize("NFKC", text).strip().casefold()
+    return re.sub(r"^\+?1?(?=d[0-9])|[\s_\u2010-\u2013-]", "", plain)
 
 
 def read_choice(value: Any, options: Collection[str], where: str) -> str:

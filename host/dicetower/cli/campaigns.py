@@ -56,7 +56,8 @@ def _read_party(file: str | None, sample: str | None) -> tuple[str, Any]:
     if not file:
         raise Refusal(f"import needs a party file, or --sample GAME ({_GAMES})")
     if file == "-":
-        return "Party", decode_party(sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
+        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if sys.stdin else b""
+        return "Party", decode_party(data)
     stem = " ".join(printable(Path(file).stem).split())[:MAX_TEXT]
     return stem or "Party", read_party_file(Path(file))
 

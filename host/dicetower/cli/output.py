@@ -35,8 +35,8 @@ def _nearest(error: UnicodeError) -> tuple[str, int]:
     return _IN_ASCII.get(char) or bare or "?", error.start + 1
 
 
-def say(text: str) -> None:
-    print(printable(text))
+def say(line: str) -> None:
+    print(UNPRINTABLE.sub("\ufffd", line))
 
 
 def warn(text: str) -> None:
@@ -46,7 +46,10 @@ def warn(text: str) -> None:
 def say_json(value: Any, indent: int | None = None) -> None:
     """Escapes whatever the stream would alter, so that the value always reads back the same."""
     is_utf8 = codecs.lookup(sys.stdout.encoding or "ascii").name == "utf-8"
-    lines = json.dumps(value, ensure_ascii=not is_utf8, indent=indent).split("\n")
+    # An entry from a later version may hold bytes, which JSON lacks.
+    lines = json.dumps(value, ensure_ascii=not is_utf8, indent=indent, default=bytes.hex).split(
+        "\n"
+    )
     print("\n".join(UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", x) for x in lines))
 
 

@@ -15,8 +15,9 @@ from shared_rules.games.declare import Action
 from shared_rules.refusal import Refusal
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+# A list only so that a second --dice is noticed, and does not quietly replace the first.
 Dice = Annotated[
-    str | None,
+    list[str] | None,
     typer.Option(
         metavar="FACES",
         help="Faces of real dice, in the order asked for: 18,9. A ? generates that one.",
@@ -30,13 +31,13 @@ def roll(
     as_json: AsJson = False,
 ) -> None:
     """Roll dice notation, and log it if there is a campaign."""
-    rolling.run(expr, dice, as_json)
+    rolling.run(expr, dice or [], as_json)
 
 
 def do(
     action: Annotated[str | None, typer.Argument(help="Such as check, attack or task.")] = None,
     settings: Annotated[
-        list[str] | None, typer.Argument(metavar="KEY=VALUE...", help="Such as who=Ada.")
+        list[str] | None, typer.Argument(metavar="KEY=VALUE", help="Such as who=Ada.")
     ] = None,
     dice: Dice = None,
     as_json: AsJson = False,
@@ -44,14 +45,16 @@ def do(
     """Play one of the game's actions. With no action, list them."""
     with current_campaign() as campaign:
         if action is not None:
-            logged = play_action(campaign, action, _read_settings(settings or []), dice)
+            given, faces = _read_settings(settings or []), rolling.only_dice(dice or [])
+            logged = play_action(campaign, action, given, faces)
             say_result(Reporter(campaign).report(logged), as_json)
-        elif dice is not None:
+        elif dice:
             raise Refusal("--dice needs an action to play; `dicetower do` lists them")
         elif as_json:
             say_json([_describe(each) for each in game_of(campaign).actions])
         else:
-            say("\n".join(_describe(each)["usage"] for each in game_of(campaign).actions))
+            for each in game_of(campaign).actions:
+                say(_describe(each)["usage"])
 
 
 def _read_settings(words: list[str]) -> dict[str, str]:

@@ -16,10 +16,11 @@ from shared_rules.refusal import Refusal
 from shared_rules.table.entry import Entry
 
 
-def read_arguments(arguments: list[str]) -> tuple[list[str], str | None, bool]:
+def read_arguments(arguments: list[str]) -> tuple[list[str], list[str], bool]:
     """The expression's words, --dice and --json. One dash starts a negative term, not an option."""
     words: list[str] = []
-    dice, as_json = None, False
+    dice: list[str] = []
+    as_json = False
     rest = iter(arguments)
     for argument in rest:
         option, equals, value = argument.partition("=")
@@ -28,11 +29,10 @@ def read_arguments(arguments: list[str]) -> tuple[list[str], str | None, bool]:
         elif argument == "--json":
             as_json = True
         elif option == "--dice":
-            if dice is not None:
-                raise Refusal("--dice is given twice: list every face in one, as in --dice 18,9")
-            dice = value if equals else next(rest, None)
-            if dice is None:
+            faces = value if equals else next(rest, None)
+            if faces is None:
                 raise Refusal("--dice needs a list of faces, as in --dice 18,9")
+            dice.append(faces)
         elif argument.startswith("--"):
             raise Refusal(f"roll has no option {quote(argument)}; it takes --dice FACES and --json")
         else:
@@ -40,11 +40,18 @@ def read_arguments(arguments: list[str]) -> tuple[list[str], str | None, bool]:
     return words, dice, as_json
 
 
-def run(words: list[str], dice: str | None, as_json: bool) -> None:
+def only_dice(given: list[str]) -> str | None:
+    if len(given) > 1:
+        raise Refusal("--dice is given twice: list every face in one, as in --dice 18,9")
+    return given[0] if given else None
+
+
+def run(words: list[str], dice: list[str], as_json: bool) -> None:
     expr = " ".join(" ".join(words).split())
     if not expr:
         raise Refusal("roll needs dice, as in: dicetower roll 2d6+3")
-    say_result(_log_if_playing(finish(Play(ROLL, {"expr": expr}), {}, dice)), as_json)
+    entry = finish(Play(ROLL, {"expr": expr}), {}, only_dice(dice))
+    say_result(_log_if_playing(entry), as_json)
 
 
 def _log_if_playing(entry: Entry) -> dict[str, Any]:

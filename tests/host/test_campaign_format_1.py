@@ -1,0 +1,65 @@
+"""A database that format 1 wrote opens whole, and can be played on."""
+
+import sqlite3
+from contextlib import closing
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+from dicetower.campaign import notices, shelf
+from dicetower.campaign.actions import play_action
+from dicetower.campaign.database import open_database
+from dicetower.campaign.party import export_party
+from dicetower.campaign.report import Reporter
+from shared_rules.table.changes import apply
+
+DUMP = Path(__file__).resolve().parent.parent / "fixtures" / "laptop-1" / "dump.sql"
+VERDICTS = {
+    "Night Shift": ["Started", "Success", "Critical failure"],
+    "Débts": ["Started", "2 damage", "2 damage", "Routed", "Undone", "Failure", "Edited"],
+    "Salvage": ["Started", "Weird good", "12"],
+}
+
+
+@pytest.fixture
+def database(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "dicetower.sqlite3")) as sql:
+        sql.executescript(DUMP.read_text(encoding="utf-8"))
+    with open_database(tmp_path) as database:
+        yield database
+
+
+def health(campaign):
+    return [(sheet["hp"], sheet["str"]) for sheet in export_party(campaign)["characters"]]
+
+
+def test_every_campaign_entry_and_notice_is_there(database):
+    verdicts = {
+        campaign.name: [Reporter(campaign).report(each)["verdict"] for each in campaign.log()]
+        for campaign in shelf.campaigns(database)
+    }
+    assert verdicts == VERDICTS
+    assert [notice.detail for notice in notices.open_notices(database)] == ["MemoryError"]
+    current = shelf.current(database)
+    assert health(current) == [(0, 8), (2, 4), (6, 10), (2, 6), (2, 10)]
+    late = Reporter(current).report(list(current.log())[2])
+    assert (late["origin"], late["notes"][-1]) == ("Handy", "Zoé owes a STR save against 8.")
+
+
+@pytest.mark.parametrize("name", VERDICTS)
+def test_the_entries_still_mean_what_they_meant(database, name):
+    campaign, table, link = shelf.by_name(database, name), {}, b""
+    for logged in campaign.log():
+        link = sha256(link + logged.body).digest()[:8]
+        assert (logged.entry.pack(), campaign.hash_at(logged.position)) == (logged.body, link)
+        assert logged.undone or apply(table, logged.entry.changes) == []
+    assert table == campaign.table()
+
+
+def test_play_goes_on(database):
+    campaign = shelf.current(database)
+    campaign.undo(list(campaign.log())[1].entry.id)
+    logged = play_action(campaign, "attack", {"who": "Mob", "target": "Zoé"}, "1,1")
+    assert (logged.position, logged.entry.result["outcome"]) == (9, "scar")
+    assert health(campaign)[0] == (0, 9)
