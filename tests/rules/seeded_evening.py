@@ -94,4 +94,5 @@ def main():
         print("table", game.summary(table[""]), *[game.brief(table[x]) for x in seated(table)])
 
 
-main()
+if __name__ == "__main__":
+    main()
