@@ -5,7 +5,7 @@ import threading
 import time
 
 import pytest
-from web_support import Status, events_of, eventually, next_event, roll
+from web_support import events_of, eventually, next_event, roll
 
 from dicetower.campaign import notices, shelf
 
@@ -60,12 +60,11 @@ def test_a_storage_error_is_sent_to_the_page(database, client):
         assert "update dicetower" in next_event(events_of(response), "broken")
 
 
-def test_only_a_connected_handheld_is_brought(client, bridge, campaign):
-    bridge.statuses = [Status("COM3", "Otter", False, None, 0, "")]
-    assert client.post("/page/bring", json={"port": "COM3"}).status_code == 404
-    bridge.statuses = [Status("COM3", "Otter", True, "other", 0, "")]
+def test_a_handheld_is_brought_only_if_there_is_a_campaign(client, bridge):
+    assert "no campaign yet" in client.post("/page/bring", json={"port": "COM3"}).json()["error"]
+    client.post("/page/sample", json={"game": "exp"})
     assert client.post("/page/bring", json={"port": "COM3"}).status_code == 204
-    assert bridge.calls == ["bring COM3"]
+    assert bridge.calls == ["follow", "bring COM3"]
 
 
 def test_a_dismissed_notice_goes(client, database, events):

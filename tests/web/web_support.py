@@ -1,4 +1,4 @@
-"""Trackers for the tests: one in this process with a scripted bridge, and the real command."""
+"""Trackers for the tests: one in this process with a scripted bridge, and the real demo."""
 
 import json
 import os
@@ -9,7 +9,6 @@ import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.faces import Faces
@@ -20,15 +19,6 @@ from shared_rules.games.play import Play
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE_S = 20
-
-
-class Status(NamedTuple):
-    port: str
-    name: str
-    connected: bool
-    campaign: str | None
-    waiting: int
-    problem: str
 
 
 class ScriptedBridge:
@@ -49,10 +39,10 @@ class ScriptedBridge:
 
 
 @contextmanager
-def tracker_in_thread(folder, bridge):
+def tracker_in_thread(folder, bridge, port=0):
     ready = threading.Event()
     server = Server(Tracker(folder, bridge, None), ready.set)
-    with listen(0) as listener:
+    with listen(port) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
@@ -64,12 +54,12 @@ def tracker_in_thread(folder, bridge):
 
 
 @contextmanager
-def tracker_process(command, port=0):
-    """Runs `dicetower demo` or `dicetower serve`, and yields the process and its URL."""
-    args = [sys.executable, "-m", "dicetower", command, "--no-browser", "--http-port", str(port)]
+def demo_process():
+    """Runs `dicetower demo` in a process group of its own, and yields the process and its URL."""
+    args = [sys.executable, "-m", "dicetower", "demo", "--no-browser", "--http-port", "0"]
     env = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "host")])}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(args, env=env, text=True, **pipes) as process:
+    with subprocess.Popen(args, env=env, text=True, start_new_session=True, **pipes) as process:
         try:
             urls = (re.search(r"http://127\.0\.0\.1:\d+", line) for line in process.stdout)
             found = next(filter(None, urls), None)

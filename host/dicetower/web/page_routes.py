@@ -9,12 +9,11 @@ from fastapi.responses import StreamingResponse
 
 from dicetower.campaign import notices, shelf
 from dicetower.campaign.database import open_database
-from dicetower.campaign.values import quote
 from dicetower.samples import import_sample
 from dicetower.web import events
 from dicetower.web.forms import describe_games
 from dicetower.web.models import Given
-from dicetower.web.tracker import Missing, TheTracker
+from dicetower.web.tracker import TheTracker
 
 router = APIRouter(prefix="/page")
 
@@ -48,11 +47,6 @@ def start_sample(tracker: TheTracker, sample: Sample) -> None:
 def bring_handheld(tracker: TheTracker, handheld: Handheld) -> None:
     with open_database(tracker.folder) as database:
         shelf.require_current(database)
-    # Consent is for the handheld that the GM saw, not for the next one on that port.
-    if not any(
-        each.port == handheld.port and each.connected for each in tracker.bridge.handhelds()
-    ):
-        raise Missing(f"no handheld is connected at {quote(handheld.port)}")
     tracker.bridge.bring(handheld.port)
 
 

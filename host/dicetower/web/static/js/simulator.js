@@ -25,8 +25,9 @@ const command = (path, body) =>
 export function simulator() {
   let plugged = true;
   wireButtons();
-  wireAction("plug", () => command("plug", { plugged: !plugged }));
-  wireAction("restart", () => command("restart"));
+  returnFocusAfterClicks();
+  byId("plug").addEventListener("click", () => command("plug", { plugged: !plugged }));
+  byId("restart").addEventListener("click", () => command("restart"));
   new ResizeObserver(fit).observe(byId("glass"));
   addEventListener("resize", fit); // Zooming changes the size of a pixel, but not of the glass.
 
@@ -62,11 +63,17 @@ function fit() {
 
 const takeFocus = () => byId("device").focus({ preventScroll: true });
 
-function wireAction(id, action) {
-  byId(id).addEventListener("click", (event) => {
-    action();
-    if (event.detail) takeFocus(); // After a mouse click, Enter should mean OK again.
-  });
+/** After using the mouse, Enter should mean OK: not another Hero token, or the next campaign. */
+function returnFocusAfterClicks() {
+  let byPointer = false;
+  addEventListener("pointerdown", () => (byPointer = true));
+  addEventListener("keydown", () => (byPointer = false));
+  const leave = (selector) => {
+    const focused = document.activeElement;
+    if (byPointer && focused.matches(selector) && !focused.closest("form, dialog")) takeFocus();
+  };
+  addEventListener("click", () => leave("button"));
+  addEventListener("change", () => leave("select"));
 }
 
 function wireButtons() {
@@ -90,7 +97,7 @@ function wireButtons() {
     button.addEventListener("lostpointercapture", () => set(key, false));
     button.addEventListener("contextmenu", (event) => event.preventDefault());
     button.addEventListener("click", (event) => {
-      if (event.detail) return takeFocus();
+      if (event.detail) return;
       // The space bar and screen readers click with no pointer.
       set(key, true);
       set(key, false);
