@@ -93,7 +93,7 @@ def eventually(read, expected):
     deadline = time.monotonic() + PATIENCE_S
     while (found := read()) != expected and time.monotonic() < deadline:
         time.sleep(0.02)
-    assert found == expected
+    assert found == expected, f"{found!r} never became {expected!r}"
 
 
 def roll(campaign, expr="d20", dice=None):

@@ -83,8 +83,9 @@ export function inlineInput(field, sheet) {
       if (refusal || input.value !== sent) save();
       input.select();
     } else if (event.key === "Escape") {
-      if (!typing) input.blur();
-      finish();
+      const saving = input.value === sent && !refusal; // Too late to give that up.
+      if (typing && !saving) finish();
+      else input.blur();
     } else if (numeric && event.key in STEPS && Number.isInteger(Number(input.value))) {
       const [low, high] = field.range;
       input.value = Math.min(high, Math.max(low, Number(input.value) + STEPS[event.key]));
