@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import sys
 import tempfile
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from dicetower.campaign.database import open_database
 from dicetower.samples import import_sample
 from dicetower.sim.cable import sync
+from dicetower.sim.flash import CAPACITY
 from tour import Player
 
 if TYPE_CHECKING:
@@ -94,6 +96,12 @@ def _bastionland(player: Player) -> Iterator[str]:
     yield "undo last"
     player.press("ok")
     yield "undone"
+    player.menu("Party", "Mock Heron", "Attack")
+    player.set("Dice", "Auto")
+    player.set("Bonus", "d20")
+    player.press("ok")
+    yield "a generated roll waits"
+    player.press("ok")
 
 
 def _critical(player: Player) -> Iterator[str]:
@@ -132,6 +140,21 @@ def _exp(player: Player) -> Iterator[str]:
     yield "task result"
 
 
+def troubles(player: Player) -> Iterator[str]:
+    player.menu("Quick roll")
+    player.flash.capacity = 0
+    player.press("ok")
+    yield "flash is full"
+    player.flash.capacity = CAPACITY
+    player.menu("Quick roll")
+    player.flash.folder.joinpath("data", "campaigns").rename(player.flash.folder / "lost")
+    player.press("ok")
+    yield "an error"
+    player.flash.folder.joinpath("data", "campaigns").touch()
+    player.restart()
+    yield "cannot start"
+
+
 def picture(pixels: bytes) -> Image.Image:
     lit = bytes(
         255 * (pixels[y // 8 * 128 + x] >> y % 8 & 1) for y in range(64) for x in range(128)
@@ -157,7 +180,8 @@ def sheet(pictures: dict[str, Image.Image], columns: int) -> Image.Image:
 def main(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         player = Player(Path(scratch) / "flash")
-        pictures = {name: picture(player.pixels()) for name in scenes(player, Path(scratch))}
+        names = chain(scenes(player, Path(scratch)), troubles(player))
+        pictures = {name: picture(player.pixels()) for name in names}
     folder.mkdir(parents=True, exist_ok=True)
     for number, (name, image) in enumerate(pictures.items(), 1):
         image.save(folder / f"{number:02}-{name.replace(' ', '-')}.png")

@@ -2,104 +2,119 @@
 
 from __future__ import annotations
 
-import gc
 from typing import TYPE_CHECKING
+
+from micropython import const
 
 from roller.desk import Desk
 from roller.draw.canvas import Canvas
 from roller.link import Link
+from roller.modules import Modules
 from roller.navigator import Navigator
 from roller.screens.base import go
-from roller.store.faults import Faults, trace_of
 from roller.store.shelf import Shelf
-from roller.sync import Sync
-from shared_rules.packing import pack
+from roller.sync.dispatch import Sync
 from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import SHARED, read
 
 if TYPE_CHECKING:
     from roller.board.assembly import Board
 
-_QUIET_MS = 1500
+_QUIET_MS = const(1500)
 
 
 class App:
     def __init__(self, board: Board) -> None:
         self.canvas = Canvas()
         self._board = board
-        self._work: _Running | _Stuck
+        self._modules = Modules()
+        self._game = ""
+        self._game_code: list[str] = []
+        self._revision = 0
+        self._stale = True
+        self._failing = False
+        self._busy_at = board.now()
+        self._stuck: Link | None = None
         try:
-            self._work = _Running(board, self.canvas)
+            self._start()
         except Exception as error:
-            self._work = _Stuck(board, self.canvas, error)
+            from roller.stuck import stay_stuck
+
+            self._stuck = stay_stuck(board, self.canvas, error)
+
+    def _start(self) -> None:
+        self._shelf = shelf = Shelf(self._board.noise())
+        self._campaign = shelf.campaign
+        self._desk = Desk(shelf)
+        self._sync = Sync(self._desk, self._board.name)
+        self._link = Link(self._board, self._sync.handle)
+        self._screens = Navigator(self._desk, self._modules)
+        self._screens.follow(go("quick"))
+        if shelf.ledger.damaged:
+            shelf.keep_fault("Stored data was damaged. What could be read has been kept.")
+            self._screens.tell("Damaged", "Some stored data could not be read. Sync to mend it.")
 
     def run(self) -> None:
         """Only Ctrl-C ends this: KeyboardInterrupt is not an Exception."""
         while True:
             try:
-                busy = self._work.step()
+                busy = self._stuck.serve() if self._stuck else self._step()
             except Exception as error:
-                busy = self._work.recover(error)
+                busy = self._recover(error)
             if not busy:
                 self._board.rest()
 
-
-class _Running:
-    def __init__(self, board: Board, canvas: Canvas) -> None:
-        self._board = board
-        self._canvas = canvas
-        self._shelf = Shelf(board.noise())
-        self._faults = Faults(self._shelf.run)
-        self._desk = Desk(self._shelf)
-        self._sync = Sync(self._desk, self._faults, board.name)
-        self._link = Link(board, self._sync.handle)
-        self._screens = Navigator(self._desk)
-        self._screens.follow(go("quick"))
-        self._campaign = self._shelf.campaign
-        self._revision = 0
-        self._stale = True
-        self._failing = False
-        self._busy_at = board.now()
-        if self._shelf.ledger.damaged:
-            self._faults.keep("Stored data was damaged. What could be read has been kept.")
-            self._screens.tell("Damaged", "Some stored data could not be read. Sync to mend it.")
-
-    def step(self) -> bool:
+    def _step(self) -> bool:
         """Does a little of whatever is due, and says whether there may be more."""
         key = self._board.buttons.take()
         if key:
             self._stale = True
-            self._desk.follow_game()
             self._shelf.source.stir(str(self._board.buttons.noise).encode())
             self._screens.follow(self._screens.top().press(key))
             self._revision = self._shelf.ledger.revision
             self._tell_laptop()
+            self._draw()
+        self._follow_game()
         talking = self._link.serve()
         self._follow_table()
         self._draw()
-        self._desk.follow_game()
         if key or talking:
             self._busy_at = self._board.now()
         elif not self._board.within(_QUIET_MS, self._busy_at):
             self._busy_at = self._board.now()
             self._shelf.ledger.tidy()
+        self._modules.sweep()
         self._failing = False
         return bool(key or talking)
 
     def _tell_laptop(self) -> None:
-        if self._sync.listening and (self._shelf.ledger.waiting or self._faults.kept):
+        if self._sync.listening and (self._shelf.ledger.waiting or self._shelf.faults):
             self._sync.listening = False
             self._link.nudge()
 
+    def _follow_game(self) -> None:
+        """Loads the campaign's rules. Quick rolls need none, and are not disturbed for it."""
+        game, branch = read(self._desk.table(), SHARED, "game", ""), self._screens.branch()
+        if game != self._game and branch not in ("quick", "notice"):
+            self._screens.go_home()  # The rules must not rest on code that a screen holds.
+            self._desk.game, self._game = None, game
+            self._stale = True
+            self._modules.release(self._game_code)
+            self._modules.sweep(True)
+            self._game_code = self._modules.hold(self._desk.load_game, game)
+            if branch == "party":
+                self._screens.follow(go(branch))
+
     def _follow_table(self) -> None:
-        if self._campaign == self._shelf.campaign and self._revision == self._shelf.ledger.revision:
-            return
-        left, self._campaign = self._campaign, self._shelf.campaign
-        self._revision = self._shelf.ledger.revision
-        self._stale = True
-        self._desk.follow_game()
-        if left and left != self._campaign:
-            self._screens.leave_campaign()
-        self._screens.top().refresh()
+        shelf = self._shelf
+        if self._campaign != shelf.campaign or self._revision != shelf.ledger.revision:
+            left, self._campaign = self._campaign, shelf.campaign
+            self._revision = shelf.ledger.revision
+            self._stale = True
+            if left and left != self._campaign:
+                self._screens.leave_campaign()
+            self._follow_game()
+            self._screens.top().refresh()
 
     def _draw(self) -> None:
         waiting = self._shelf.ledger.waiting
@@ -107,49 +122,29 @@ class _Running:
             status = "●"
         else:
             status = "▲" + str(waiting) if waiting and self._campaign else ""
-        if self._stale or status != self._canvas.status:
+        if self._stale or status != self.canvas.status:
             self._stale = False
-            self._canvas.start(status)
-            self._screens.top().draw(self._canvas)
-            if not self._board.display.show(self._canvas.pixels):
-                self._faults.keep("The display does not answer. Check its wiring.")
+            self.canvas.start(status)
+            self._screens.top().draw(self.canvas)
+            if not self._board.display.show(self.canvas.pixels):
+                self._shelf.keep_fault("The display does not answer. Check its wiring.")
 
-    def recover(self, error: Exception) -> bool:
+    def _recover(self, error: Exception) -> bool:
         """Shows what went wrong, unless showing the last error is what went wrong."""
         again, self._failing = self._failing, True
+        if self._stuck:
+            return False
         try:
             if isinstance(error, Refusal):
-                self._desk.abandon()
-                self._screens.follow(go("notice", "", [str(error)], leave=self._leaving()))
+                self._screens.refuse(str(error))
             else:
                 self._screens.go_home()
-                gc.collect()
-                self._faults.keep(trace_of(error))
-                self._screens.tell("Error", repr(error)[:50] + ". Saved rolls are safe.")
-                self._desk.abandon()
+                self._modules.sweep(True)
+                self._screens.tell("Error", repr(error)[:40] + ". Saved rolls are safe.")
+                self._shelf.keep_fault(error)
+            self._desk.abandon()
             self._tell_laptop()
-        except Exception as second:
-            self._screens.go_home()
-            self._screens.tell("Error", str(second)[:100])
+        except Exception:
+            self._desk.unfinished = None  # Flash or memory has run out, and the screen says so.
         self._stale = not again
         return not again
-
-    def _leaving(self) -> int:
-        return 1 if self._screens.top().passing else 0
-
-
-class _Stuck:
-    """Storage cannot be opened. Nothing is rolled that could not be saved, and nothing is wiped."""
-
-    def __init__(self, board: Board, canvas: Canvas, error: Exception) -> None:
-        cause = str(error) if isinstance(error, Refusal) else f"It cannot start: {error!r}"
-        self._link = Link(board, lambda request: pack({"error": "stuck", "message": cause}))
-        canvas.start("")
-        canvas.notice("Stopped", [cause])
-        board.display.show(canvas.pixels)
-
-    def step(self) -> bool:
-        return self._link.serve()
-
-    def recover(self, error: Exception) -> bool:
-        return False

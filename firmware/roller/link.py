@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from micropython import const
+
 from shared_rules.link.frames import NUDGE, REPLY, Decoder, encode
 from shared_rules.link.responder import Responder
 
@@ -12,7 +14,8 @@ if TYPE_CHECKING:
 
     from roller.board.assembly import Board
 
-_SILENCE_MS = 5000
+_SILENCE_MS = const(5000)
+_ANSWER_MS = const(600)  # A laptop that is there answers a nudge well within this.
 
 
 class Link:
@@ -20,21 +23,24 @@ class Link:
         self._board = board
         self._decoder = Decoder()
         self._responder = Responder(handle)
-        self._heard_at = None
+        self._heard_at = board.now()
+        self._patience_ms = 0
 
     def serve(self) -> bool:
         """Answers whatever has arrived, and says whether anything had."""
         data = self._board.serial.read()
         if data:
             for frame in self._decoder.feed(data):
-                self._heard_at = self._board.now()
+                self._heard_at, self._patience_ms = self._board.now(), _SILENCE_MS
                 self._board.serial.write(self._responder.answer(frame))
         return bool(data)
 
     def nudge(self) -> None:
         self._board.serial.write(encode(REPLY | NUDGE, 0))
+        if self.alive():
+            self._heard_at, self._patience_ms = self._board.now(), _ANSWER_MS
 
     def alive(self) -> bool:
-        if self._heard_at is not None and not self._board.within(_SILENCE_MS, self._heard_at):
-            self._heard_at = None
-        return self._heard_at is not None
+        if self._patience_ms and not self._board.within(self._patience_ms, self._heard_at):
+            self._patience_ms = 0
+        return self._patience_ms > 0

@@ -1,24 +1,51 @@
-"""Loads code when it is needed and lets go of it again, since code takes heap."""
+"""Lets go of code that is not in use, since all of it at once would not fit a small heap.
+
+Whatever was imported before `Modules` was made stays. Code that is imported later, by a screen
+or inside a function, goes at the next sweep unless it is held.
+"""
 
 from __future__ import annotations
 
+import gc
 import sys
 from typing import TYPE_CHECKING
 
+from micropython import const
+
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
-
-def load_module(name: str) -> Any:
-    __import__(name)
-    return sys.modules[name]
+_ROOMY_BYTES = const(100_000)  # With this much to spare, keeping code saves loading it again.
 
 
-def drop_modules(package: str, keep: tuple[str, ...] = ()) -> None:
-    """Forgets a package's modules, except those named."""
-    for name in list(sys.modules):
-        parent, _, last = name.rpartition(".")
-        if parent == package and last not in keep:
-            del sys.modules[name]
-            if hasattr(sys.modules[package], last):
-                delattr(sys.modules[package], last)
+class Modules:
+    def __init__(self) -> None:
+        gc.collect()
+        self._tight = gc.mem_free() < _ROOMY_BYTES
+        self._held = list(sys.modules)
+
+    def hold(self, load: Callable[[str], Any], name: str) -> list[str]:
+        """Keeps the modules that `load(name)` imports, until they are released.
+
+        Holds are released in the opposite order, since a later one may use an earlier one's.
+        """
+        self.sweep()
+        before = list(sys.modules)
+        load(name)
+        added = [each for each in sys.modules if each not in before]
+        self._held += added
+        return added
+
+    def release(self, names: list[str]) -> None:
+        self._held = [name for name in self._held if name not in names]
+
+    def sweep(self, always: bool = False) -> None:
+        if (self._tight or always) and len(sys.modules) != len(self._held):
+            for name in [name for name in sys.modules if name not in self._held]:
+                module = sys.modules.pop(name)
+                parent, _, last = name.rpartition(".")
+                if getattr(sys.modules.get(parent), last, None) is module:
+                    delattr(sys.modules[parent], last)
+            module = None  # type: ignore[assignment]
+            gc.collect()  # At once, so that the next code fills the same place.

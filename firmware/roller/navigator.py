@@ -2,50 +2,66 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING
 
-from roller.modules import drop_modules, load_module
 from roller.screens.base import TO_ANCHOR, Route
 from roller.screens.home import Home
 from roller.screens.notice import Notice
 
 if TYPE_CHECKING:
     from roller.desk import Desk
+    from roller.modules import Modules
     from roller.screens.base import Screen
-
-_ALWAYS_LOADED = ("base", "menu", "home", "notice")
 
 
 class Navigator:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, modules: Modules) -> None:
         self._desk = desk
-        self._stack: list[Screen] = [Home(desk)]
+        self._modules = modules
+        self._stack: list[tuple[Screen, list[str]]] = [(Home(desk), [])]
+        self._branch = ""
 
     def top(self) -> Screen:
-        return self._stack[-1]
+        return self._stack[-1][0]
+
+    def branch(self) -> str:
+        """The name of the screen that was opened from the menu, if it is still open."""
+        return self._branch if len(self._stack) > 1 else ""
+
+    def _close(self) -> None:
+        self._modules.release(self._stack.pop()[1])
 
     def follow(self, route: Route | None) -> None:
         """Screens are loaded here, near the bottom of the call stack, since imports go deep."""
         while route:
-            if route.leave == TO_ANCHOR:
-                while not self.top().anchor:
-                    self._stack.pop()
-            elif route.leave:
-                del self._stack[max(1, len(self._stack) - route.leave) :]
+            while route.leave == TO_ANCHOR and not self.top().anchor:
+                self._close()
+            for _ in range(min(route.leave, len(self._stack) - 1)):
+                self._close()
             if route.name:
-                module = load_module("roller.screens." + route.name)
-                self._stack.append(module.SCREEN(self._desk, *route.args))
-            elif len(self._stack) == 1:
-                drop_modules("roller.screens", _ALWAYS_LOADED)
+                self._branch = self.branch() or route.name
+                name = "roller.screens." + route.name
+                code = self._modules.hold(__import__, name)
+                try:
+                    self._stack.append((sys.modules[name].SCREEN(self._desk, *route.args), code))
+                except Exception:
+                    self._modules.release(code)
+                    raise
             route = self.top().enter()
 
     def go_home(self) -> None:
         self.follow(Route(len(self._stack)))
 
     def leave_campaign(self) -> None:
-        """Closes every screen that shows something of the table."""
-        if not self.top().outlives_campaign:
-            self.go_home()
+        """Closes every screen that holds something of one table."""
+        self.follow(Route(len(self._stack) - (2 if self.branch() in ("quick", "party") else 1)))
+
+    def refuse(self, cause: str) -> None:
+        if self.top().passing:
+            self._close()
+        self.tell("", cause[:1].upper() + cause[1:] + ".")
 
     def tell(self, heading: str, text: str) -> None:
-        self._stack.append(Notice(self._desk, heading, [text]))
+        self._branch = self.branch() or "notice"
+        self._stack.append((Notice(self._desk, heading, [text]), []))

@@ -8,6 +8,7 @@ import time
 from typing import TYPE_CHECKING
 
 import machine
+from micropython import const
 
 from roller.board.buttons import Buttons
 from roller.board.display import Display
@@ -17,7 +18,7 @@ from roller.board.serial import Serial
 if TYPE_CHECKING:
     from typing import Any
 
-_REST_MS = 2
+_REST_MS = const(2)
 
 
 class Board:

@@ -7,6 +7,7 @@ from time import ticks_diff, ticks_ms, ticks_us
 from typing import TYPE_CHECKING
 
 from machine import Pin
+from micropython import const
 
 from roller.keys import ARROWS, KEYS
 
@@ -14,11 +15,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_BOUNCE_MS = 20
-_FASTEST_TAPS_MS = 60
-_FIRST_REPEAT_MS = 400
-_REPEAT_MS = 80
-_QUEUE = 16
+_BOUNCE_MS = const(20)
+_FASTEST_TAPS_MS = const(60)
+_FIRST_REPEAT_MS = const(400)
+_REPEAT_MS = const(80)
+_QUEUE = const(16)
 
 
 class Buttons:

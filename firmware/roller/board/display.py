@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from machine import I2C, Pin
+from micropython import const
 
-_ADDRESS = 0x3C
-_WIDTH = 128
-_PAGES = 8
-_COMMANDS = b"\x00"
-_DATA = b"\x40"
+_ADDRESS = const(0x3C)
+_WIDTH = const(128)
+_PAGES = const(8)
+_COMMANDS = const(b"\x00")
+_DATA = const(b"\x40")
 _SETUP = (
     b"\xae"  # Off while it is set up.
     b"\xd5\x80\xa8\x3f\xd3\x00\x40"  # The usual clock; 64 rows, not shifted.
@@ -18,7 +19,7 @@ _SETUP = (
     b"\x81\xcf\xd9\xf1\xdb\x30"  # Contrast, precharge and deselect levels.
     b"\xa4\xa6"  # Show its memory, not inverted.
 )
-_ON = b"\xaf"
+_ON = const(b"\xaf")
 
 
 class Display:

@@ -6,10 +6,12 @@ import select
 import sys
 from typing import TYPE_CHECKING
 
+from micropython import const
+
 if TYPE_CHECKING:
     from typing import Any
 
-_MOST_AT_ONCE = 256  # A flood of input must not keep the buttons waiting.
+_MOST_AT_ONCE = const(256)  # A flood of input must not keep the buttons waiting.
 
 
 class Serial:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import framebuf
+from micropython import const
 
 from roller.draw.font import HUGE, LARGE, SMALL
 
@@ -16,12 +17,23 @@ HEIGHT = 64
 ROWS = 6
 PITCH = 9
 TOP = 11
+GLUE = "\u00a0"  # A space at which no line breaks.
 _FOOT = HEIGHT - SMALL.height
-_GAP = 5
+_GAP = const(5)
+_PHRASE = const(17)
 
 
 def wrap(paragraphs: list[str], width: int = WIDTH) -> list[str]:
-    return [line for text in paragraphs for line in SMALL.wrap(text, width)]
+    """Lines that keep short phrases, such as "STR 6→4" and "= 4 vs 2", in one piece."""
+    lines = []
+    for text in paragraphs:
+        if SMALL.width(text) <= width:
+            lines += [text] if text else []
+            continue
+        phrases = text.replace(", ", ",\n").replace(" = ", "\n= ").split("\n")
+        glued = [each.replace(" ", GLUE) if len(each) <= _PHRASE else each for each in phrases]
+        lines += SMALL.wrap(" ".join(glued), width)
+    return lines
 
 
 class Canvas:
@@ -69,14 +81,14 @@ class Canvas:
     def row(self, slot: int, left: str, right: str, selected: bool, struck: bool = False) -> None:
         y = TOP + slot * PITCH
         if selected:
-            self.frame.fill_rect(0, y - 1, WIDTH - 2, PITCH + 1, 1)
+            self.frame.fill_rect(0, y - 1, WIDTH - 2, PITCH, 1)
         self.pair(left, right, y, 2, WIDTH - 4, int(not selected))
         if struck:
             self.frame.hline(1, y + 4, WIDTH - 4, int(not selected))
 
     def cell(self, text: str, x: int, y: int, width: int, selected: bool) -> None:
         if selected:
-            self.frame.fill_rect(x, y - 1, width, PITCH + 1, 1)
+            self.frame.fill_rect(x, y - 1, width, PITCH, 1)
         self.centred(text, y, x, width, int(not selected))
 
     def scrollbar(self, first: int, shown: int, count: int) -> None:
@@ -108,12 +120,13 @@ class Canvas:
 
     def hints(self, left: str, middle: str, right: str) -> None:
         """What the buttons do, along the bottom."""
-        for x in range(0, WIDTH, 4):
-            self.frame.pixel(x, _FOOT - 2, 1)
+        if self.texts[-1][0] <= _FOOT - 2 - SMALL.height:
+            for x in range(0, WIDTH, 4):
+                self.frame.pixel(x, _FOOT - 2, 1)
         self.text(left, 0, _FOOT)
         start = SMALL.width(left) + 2 * _GAP if left else 0
         if not right:
-            start = max(start, WIDTH - SMALL.width(middle)) if left else 0
+            start = max(start, (WIDTH - SMALL.width(middle)) // 2)
         self.text(middle, start, _FOOT)
         start += SMALL.width(middle) + _GAP
         if right:

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from micropython import const
+
 from roller.draw.canvas import HEIGHT, PITCH, TOP, WIDTH, wrap
 from roller.keys import DOWN, UP
 from roller.screens.base import Screen
-from roller.store.past import STANDS, UNDONE
-from shared_rules.games.story import tell_effects
+from shared_rules.games.story import tell, tell_effects
 
 if TYPE_CHECKING:
     from roller.desk import Desk
     from roller.draw.canvas import Canvas
-    from roller.store.past import Item
+    from roller.store.ledger import Item
 
-_FIRST_Y = 27
-_FIRST_LINES = 3
-_LATER_LINES = 5
-_WAITING = "Undone, but waiting for the laptop to work it out."
+_FIRST_Y = const(27)
+_FIRST_LINES = const(3)
+_LATER_LINES = const(5)
+_WAITING = const("Undone, but waiting for the laptop to work it out.")
 
 
 class Account(Screen):
@@ -26,10 +27,10 @@ class Account(Screen):
         super().__init__(desk)
         self.item = item
         self._page = 0
-        self._story = desk.story(item.entry)
+        self._story = tell(item.entry, desk.action(item.entry.action), desk.table())
         paragraphs = self._story.why + tell_effects(item.effects, desk.table())
-        if item.state != STANDS:
-            paragraphs = ["Undone." if item.state == UNDONE else _WAITING] + paragraphs
+        if item.undone:
+            paragraphs = [_WAITING if item.waiting else "Undone."] + paragraphs
         self._lines = wrap(paragraphs, WIDTH - 7)
         # A fourth line is worth more than the hints, which then move to the next page.
         self._first = _FIRST_LINES + (1 if len(self._lines) > _FIRST_LINES else 0)

@@ -18,7 +18,9 @@ class Actions(Menu):
         super().__init__(desk, name_of(desk.table(), subject) if subject else "Anyone")
         self._subject = subject
         self.list.fill([(action.name, action.label, "") for action in desk.actions_for(subject)])
-        self.list.select(desk.shelf.ledger.habits.last_action(subject))
+        # Someone who has not rolled yet is offered what the last player did.
+        last = desk.shelf.ledger.habits.last(subject) or desk.shelf.ledger.habits.last()
+        self.list.select(last and last[1])
 
     def choose(self, value: str) -> Route | None:
         return go("form", self.desk.action(value), self._subject)

@@ -33,7 +33,6 @@ def go(name: str, *args: Any, leave: int = 0) -> Route:
 class Screen:
     anchor = False  # A finished roll closes the screens that led to it, down to one of these.
     passing = False  # It cannot carry on after a refusal.
-    outlives_campaign = False
 
     def __init__(self, desk: Desk) -> None:
         self.desk = desk

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from micropython import const
+
 from roller.desk import who_param
 from roller.draw.canvas import ROWS
 from roller.keys import BACK, LEFT, OK, RIGHT
@@ -24,40 +26,62 @@ if TYPE_CHECKING:
     from shared_rules.games.declare import Action, Param
     from shared_rules.games.play import Params
 
-_WIDE_RANGE = 40  # Beyond this, a number gets a row for tens as well.
-_MOST_VALUES = 8
+_WIDE_RANGE = const(40)  # Beyond this, the cursor stops on a number twice: for tens, and for ones.
+_MOST_VALUES = const(8)
+
+
+def _is_wide(param: Param | None) -> bool:
+    if param is None or param.kind != NUMBER:
+        return False
+    return bool(param.options[1] - param.options[0] > _WIDE_RANGE)
+
+
+def _as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list) else [] if value is None else [value]
 
 
 class Form(Screen):
     """Every parameter is held as a list of values, which is empty if it is left out.
 
     A row is (parameter, place in that list), or for a number (parameter, step).
+    `given` takes the place of the last choices; with `real` too, it is restored exactly.
     """
 
     def __init__(
-        self, desk: Desk, action: Action, subject: str, given: Params | None = None
+        self,
+        desk: Desk,
+        action: Action,
+        subject: str,
+        given: Params | None = None,
+        real: bool | None = None,
     ) -> None:
         super().__init__(desk)
         habits = desk.shelf.ledger.habits
-        last = given or habits.choices(subject, action.name)
+        habit = habits.last(subject, action.name)
+        last = given or (habit[3] if habit else {})
+        habit = habits.last(subject) or habits.last()
         self._action = action
         self._subject = subject
         self._who = who_param(action)
-        self._real = habits.real_dice(subject)
+        self._real = bool(habit and habit[2]) if real is None else real
         self._list = Rows()
+        self._view = Rows()  # The same, but a wide number's two rows are drawn as one.
         self._params = [each for each in action.params if each.when != LATE]
         self._values: dict[str, list[Any]] = {"who": [subject] if subject else []}
         for param in self._params:
-            if param is not self._who:
+            if real is not None:
+                blank = 0 if param.kind == NUMBER else None
+                self._values[param.name] = _as_list(last.get(param.name, blank))
+            elif param is not self._who:
                 self._values[param.name] = self._first_values(param, last)
 
     def _first_values(self, param: Param, last: Params) -> list[Any]:
-        value = last.get(param.name) if last and param.when == KEPT else param.start
-        values = value if isinstance(value, list) else [] if value is None else [value]
+        kept = last and param.when == KEPT
+        values = _as_list(last.get(param.name) if kept else param.start)
         if param.kind == NUMBER:
-            return values or [param.start or max(0, param.options[0])]
+            return values or [0]
         if param.kind != CHARACTER:
-            return values or list(param.options[:1] if param.required or param.start else ())
+            return values or list(param.options[:1] if param.required else ())
         able = [each for each in self._candidates(param) if self.desk.can_act(each)]
         values = [each for each in values if each in able]
         if values or not param.required:
@@ -89,14 +113,16 @@ class Form(Screen):
                 allowed = self._candidates(param) + ([self._subject] if param is self._who else [])
                 self._values[param.name] = [at for at in self._values[param.name] if at in allowed]
             rows += self._rows_of(param)
-        self._list.fill(rows + [((None, 0), "Dice", "Real" if self._real else "Auto")])
+        if not self._list.rows:
+            self._list.fill(rows)  # The cursor starts on the first of these.
+        self._list.fill([((None, 0), "Dice", "Real" if self._real else "Auto")] + rows)
 
     def _rows_of(self, param: Param) -> list[tuple[Any, str, str]]:
         values = self._values[param.name]
         if param.kind == NUMBER:
-            if param.options[1] - param.options[0] <= _WIDE_RANGE:
+            if not _is_wide(param):
                 return [((param, 1), param.label, str(values[0]))]
-            return [((param, 10), param.label, str(values[0])), ((param, 1), "  by ones", "")]
+            return [((param, step), param.label, str(values[0])) for step in (10, 1)]
         places = max(1, len(values))
         if param.many and values and places < _MOST_VALUES and self._options(param, places)[1:]:
             places += 1
@@ -126,7 +152,10 @@ class Form(Screen):
         if key == BACK:
             return CLOSE
         if key == OK:
-            return go("rolling", Play(self._action, self._chosen()), self._real)
+            # It closes, to free its code, and leaves the way to open it again as it is.
+            params = self._chosen()
+            again = go("form", self._action, self._subject, params, self._real, leave=1)
+            return go("rolling", Play(self._action, params), self._real, again, leave=1)
         if key in (LEFT, RIGHT):
             self._change(1 if key == RIGHT else -1)
             self.refresh()
@@ -155,22 +184,24 @@ class Form(Screen):
             if values and (values != [0] or param.required):
                 params[param.name] = list(values) if param.many else values[0]
             elif param.required:
-                raise Refusal("There is no " + param.label.lower() + " to pick")
+                raise Refusal("there is no " + param.label.lower() + " to pick")
         return params
 
     def draw(self, canvas: Canvas) -> None:
         table = self.desk.table()
         names = ", ".join([name_of(table, each) for each in self._values["who"]])
-        label = self._action.label
-        canvas.title(names or label, label if names else "")
-        rows, at = self._list.rows, self._list.at
-        plain = rows[at]
-        param, place = plain[0]
-        value = str(self._values[param.name][0]) if param and param.kind == NUMBER else plain[2]
-        label = plain[1] + (" ±10" if param and param.kind == NUMBER and place == 10 else "")
-        rows[at] = (plain[0], label, "◀ " + value + " ▶")
-        self._list.draw(canvas)
-        rows[at] = plain
+        canvas.title((names + ": " if names else "") + self._action.label)
+        here = self._list.value()
+        rows: list[tuple[Any, str, str]] = []
+        for key, label, value in self._list.rows:
+            wide = _is_wide(key[0])
+            if key == here:
+                self._view.at = len(rows)
+                rows.append((key, label + (f" ±{key[1]}" if wide else ""), "◀ " + value + " ▶"))
+            elif not wide or (key[1] == 1 and key[0] is not here[0]):
+                rows.append((key, label, value))
+        self._view.rows = rows
+        self._view.draw(canvas)
         if len(rows) < ROWS:
             canvas.hints("", "ok: enter the dice" if self._real else "ok: roll", "")
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from roller.draw.canvas import ROWS, TOP
 from roller.keys import BACK, DOWN, LEFT, OK, RIGHT, UP
 from roller.screens.base import CLOSE, Screen, go
-from roller.store.past import STANDS, newest_first
+from roller.store.past import newest_first
+from shared_rules.games.story import tell
 
 if TYPE_CHECKING:
     from roller.desk import Desk
@@ -21,7 +22,7 @@ class History(Screen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._starts: list[int] = []  # The cursor that each page after the first lies before.
-        self._undone: dict[str, int] = {}
+        self._undone: dict[str, bool] = {}
         self._rows: list[tuple[int, str, str, bool]] = []
         self._more = False
         self._at = 0
@@ -41,11 +42,11 @@ class History(Screen):
             if len(self._rows) == ROWS:
                 self._more = True
                 break
-            story = self.desk.story(item.entry)
+            story = tell(item.entry, self.desk.action(item.entry.action), self.desk.table())
             if item.cursor == was_on and self._at:
                 self._at = len(self._rows)
             verdict = story.verdict.replace("Critical ", "Crit ")
-            self._rows.append((item.cursor, story.title, verdict, item.state != STANDS))
+            self._rows.append((item.cursor, story.title, verdict, item.undone))
         self._at = max(0, min(self._at, len(self._rows) - 1))
 
     def press(self, key: str) -> Route | None:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from roller import VERSION
 from roller.screens.base import go
 from roller.screens.menu import Menu
-from roller.store.past import newest_first
 from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import SHARED, read
 
@@ -43,7 +42,9 @@ class Home(Menu):
             return go("notice", "dicetower", [name, "Firmware " + VERSION, waiting])
         if value != "undo":
             return go(value)
+        from roller.store.past import newest_first
+
         for item in newest_first(ledger, ledger.journal.end, {}):
-            if item.can_be_undone():
+            if item.entry.can_be_undone() and not item.undone:
                 return go("recall", item, True)
-        raise Refusal("There is nothing to undo")
+        raise Refusal("there is nothing to undo")

@@ -17,7 +17,7 @@ class Notice(Screen):
     def __init__(self, desk: Desk, heading: str, paragraphs: list[str]) -> None:
         super().__init__(desk)
         self._heading = heading
-        self._paragraphs = [text[:1].upper() + text[1:] for text in paragraphs]
+        self._paragraphs = paragraphs
 
     def press(self, key: str) -> Route | None:
         return CLOSE if key in (OK, BACK) else None

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from micropython import const
+
 from roller.draw.canvas import ROWS, TOP, wrap
 from roller.keys import RIGHT
 from roller.screens.base import go
@@ -12,30 +14,27 @@ from shared_rules.games.story import caption
 from shared_rules.table.sheets import SHARED, is_foe, seated
 
 if TYPE_CHECKING:
-    from typing import Any
-
     from roller.desk import Desk
     from roller.draw.canvas import Canvas
     from roller.screens.base import Route
 
-_NO_PARTY = "No party yet. Plug in a laptop, and run dicetower serve or dicetower sync."
-_NO_RULES = "This firmware lacks the campaign's game. Update it."
+_NO_PARTY = const("No party yet. Plug in a laptop, and run dicetower serve or dicetower sync.")
+_NO_RULES = const("This firmware lacks the campaign's game. Update it.")
 
 
 class Party(Menu):
     anchor = True
-    outlives_campaign = True
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "Party")
-        self._last_roll: list[Any] | None = None
+        self._last_roll: bytes | None = None
 
     def enter(self) -> Route | None:
         self.refresh()
         habits = self.desk.shelf.ledger.habits
-        if habits.rows and habits.rows[0] is not self._last_roll:
-            self._last_roll = habits.rows[0]
-            actor = habits.last_actor()
+        last = habits.last()
+        if last and habits.rows[0] is not self._last_roll:
+            self._last_roll, actor = habits.rows[0], last[0]
             self.list.select((self.desk.seats_after(actor) + [actor])[0] if actor else SHARED)
         return None
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from micropython import const
+
 from roller.draw.canvas import HEIGHT, PITCH, WIDTH
 from roller.keys import DOWN, LEFT, OK, RIGHT
 
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 ROLL_IT = "Roll it"
 ROLL_ALL = "Roll all"
-_LARGEST_GRID = 20
+_LARGEST_GRID = const(20)
 _PLACES = ("Thousands", "Hundreds", "Tens", "Units")
 
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from micropython import const
+
 from roller.draw.canvas import PITCH, TOP, WIDTH
 from roller.keys import BACK, LEFT, OK, RIGHT, UP
 from roller.screens.base import CLOSE, Screen, go
 from shared_rules.dice.quick import ROLL
 from shared_rules.games.play import Play
-from shared_rules.games.story import signed
+from shared_rules.games.story import signed, tell
 from shared_rules.table.entry import Entry
 
 if TYPE_CHECKING:
@@ -18,16 +20,17 @@ if TYPE_CHECKING:
     from roller.screens.base import Route
 
 _SIDES = (4, 6, 8, 10, 12, 20, 100, 1000)
-_MOST_DICE = 100
-_MOST_MODIFIER = 999
-_COUNT, _SIZE, _MODIFIER, _SOURCE = range(4)
+_MOST_DICE = const(100)
+_MOST_MODIFIER = const(999)
+_COUNT = const(0)
+_SIZE = const(1)
+_MODIFIER = const(2)
 _CELLS = ((0, 24), (24, 36), (60, 32), (92, 36))
-_SIDE_WIDTH = 20
+_SIDE_WIDTH = const(20)
 
 
 class Quick(Screen):
     anchor = True
-    outlives_campaign = True
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -68,7 +71,7 @@ class Quick(Screen):
         entry = play.advance({}, self.desk.shelf.source.throw)
         if isinstance(entry, Entry):
             self.desk.record(entry)
-            story = self.desk.story(entry)
+            story = tell(entry, ROLL, {})
             self._rolls += 1
             self._totals = [story.verdict] + self._totals[:3]
             self._why = story.title + (": " + story.why[0].rpartition(" =")[0] if story.why else "")

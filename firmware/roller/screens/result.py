@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from roller.desk import Desk
     from roller.draw.canvas import Canvas
     from roller.screens.base import Route
-    from roller.store.past import Item
+    from roller.store.ledger import Item
 
 
 class Result(Account):
@@ -46,13 +46,13 @@ class Result(Account):
         if key == OK and self._action and self._repeats():
             play = Play(self._action, params)
             play.forget_choices()
-            return go("rolling", play, self._real, None, self._repeat + 1)
+            return go("rolling", play, self._real, FINISH, self._repeat + 1, leave=1)
         if key in (OK, BACK):
             return FINISH
         if key == LEFT:
             return go("amend", self.item)
         if key == RIGHT and self._next:
-            return go("form", self._action, self._next, params)
+            return go("form", self._action, self._next, params, leave=1)
         self.turn_page(key)
         return None
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from micropython import const
+
 from roller.draw.canvas import ROWS, TOP, wrap
 from roller.keys import BACK, OK
 from roller.screens.base import CLOSE, TO_ANCHOR, Screen, go
@@ -11,6 +13,7 @@ from roller.screens.menu import Rows
 from roller.screens.picker import ROLL_ALL, ROLL_IT, Picker
 from shared_rules.dice.die import ENTERED, SOURCE_MASK, die_name
 from shared_rules.games.play import Choice, Play, Throw
+from shared_rules.table.entry import undo_entry
 from shared_rules.table.sheets import name_of
 
 if TYPE_CHECKING:
@@ -19,12 +22,12 @@ if TYPE_CHECKING:
     from roller.desk import Desk
     from roller.draw.canvas import Canvas
     from roller.screens.base import Route
-    from roller.store.past import Item
+    from roller.store.ledger import Item
     from shared_rules.dice.die import Die
     from shared_rules.table.sheets import Table
 
-_CARRY_ON = -1
-_ABANDON = -2
+_CARRY_ON = const(-1)
+_ABANDON = const(-2)
 
 
 class Rolling(Screen):
@@ -41,12 +44,14 @@ class Rolling(Screen):
         desk: Desk,
         play: Play,
         real: bool,
-        corrects: tuple[Item, int] | None = None,
+        way_out: Route = CLOSE,
         repeat: int = 1,
+        corrects: tuple[Item, int] | None = None,
     ) -> None:
         super().__init__(desk)
         self._play = play
         self._real = real
+        self._way_out = way_out
         self._corrects = corrects
         self._repeat = repeat
         self._logged = len(play.dice)
@@ -66,7 +71,11 @@ class Rolling(Screen):
         return None
 
     def _table(self) -> Table:
-        return self.desk.table_without(self._corrects[0]) if self._corrects else self.desk.table()
+        if not self._corrects:
+            return self.desk.table()
+        from roller.store.past import table_without
+
+        return table_without(self.desk.shelf.ledger, self._corrects[0])
 
     def _advance(self, generate: bool) -> Route | None:
         """`generate` covers one throw. A later one waits, so that its die can be a real one."""
@@ -76,7 +85,8 @@ class Rolling(Screen):
             play.dice += [desk.shelf.source.throw(die) for die in step.dice]
             step = play.advance(table)
         if not isinstance(step, (Throw, Choice)):
-            item = desk.record(step, self._corrects)
+            undo = self._corrects and undo_entry(self._corrects[0].entry, self._corrects[1])
+            item = desk.record(step, table, undo)
             return go("result", item, self._real, self._repeat, leave=TO_ANCHOR)
         if len(play.dice) > self._logged:
             desk.unfinished = play
@@ -136,7 +146,7 @@ class Rolling(Screen):
 
     def _leave(self) -> Route:
         self.desk.abandon()
-        return CLOSE
+        return self._way_out
 
     def press(self, key: str) -> Route | None:
         if key == BACK:

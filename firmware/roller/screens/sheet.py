@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from roller.draw.canvas import ROWS, TOP, WIDTH, wrap
+from roller.draw.canvas import GLUE, ROWS, TOP, WIDTH, wrap
 from roller.keys import DOWN, LEFT, RIGHT, UP
 from roller.screens.base import CLOSE, Screen
 from shared_rules.games.story import caption, show
@@ -20,12 +20,11 @@ if TYPE_CHECKING:
 
 _UNSHOWN = ("name", "seat", "side")
 _FIRST = ("conditions", "hp", "hps", "hpm", "str", "dex", "cha", "wounds", "main", "weapons")
-_GLUE = "\u00a0"
 
 
 def _item(value: Any, table: Table) -> str:
     if isinstance(value, dict):
-        damage = _GLUE + str(value["damage"]) if "damage" in value else ""
+        damage = GLUE + str(value["damage"]) if "damage" in value else ""
         return show(value) + damage
     if isinstance(value, str):
         return name_of(table, value) if value in table else caption(value)
@@ -45,9 +44,9 @@ def describe(subject: str, table: Table) -> list[str]:
             if not (field[:4] == "max_" and field[4:] in sheet):
                 most = sheet.get("max_" + field, value)
                 text = f"{caption(field)} {value}" + (f"/{most}" if most != value else "")
-                numbers.append(text.replace(" ", _GLUE))
+                numbers.append(text.replace(" ", GLUE))
         elif isinstance(value, dict) and "name" not in value:
-            pairs = [key + _GLUE + _item(value[key], table) for key in sorted(value)]
+            pairs = [key + GLUE + _item(value[key], table) for key in sorted(value)]
             others.append(caption(field) + ": " + ", ".join(pairs))
         else:
             items = value if isinstance(value, list) else [value]

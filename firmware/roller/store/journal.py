@@ -8,74 +8,55 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from roller.store.records import read_file, scan, size_of, write_file
+from micropython import const
+
+from roller.store.records import read_some, size_of, write_file
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-_SHIFT = 14
-_OFFSET = (1 << _SHIFT) - 1
-_FILE_BYTES = 4096
+    from roller.store.records import Record
 
-
-def file_of(cursor: int) -> int:
-    return cursor >> _SHIFT
+SPAN = const(1 << 14)  # The cursors of one file.
+_FILE_BYTES = const(4096)
 
 
 class Journal:
     def __init__(self, folder: str) -> None:
         self.folder = folder
-        numbers = [int(name) for name in os.listdir(folder) if name.isdigit()] or [0]
-        self.first = min(numbers)
-        self.end = self._end_of(max(numbers))
+        # Not listdir: hundreds of names at once would not fit a small heap.
+        self.first, last = SPAN * SPAN, 0
+        for found in os.ilistdir(folder):
+            if found[0].isdigit():
+                self.first, last = min(self.first, int(found[0])), max(last, int(found[0]))
+        self.first = min(self.first, last)
+        self.end = self._end_of(last)
 
-    def _path(self, number: int) -> str:
+    def path(self, number: int) -> str:
         return f"{self.folder}/{number}"
 
     def _end_of(self, number: int) -> int:
-        return number << _SHIFT | min(_OFFSET, max(0, size_of(self._path(number))))
-
-    def skip_past(self, cursor: int) -> None:
-        """If the newest records have been lost, their cursors must not be used again."""
-        if cursor > self.end:
-            self.end = (file_of(cursor) + 1) << _SHIFT
+        return number * SPAN + min(SPAN - 1, max(0, size_of(self.path(number))))
 
     def append(self, data: bytes) -> int:
         """Writes all of data or none of it, and returns its cursor."""
-        if self.end & _OFFSET and (self.end & _OFFSET) + len(data) > _FILE_BYTES:
-            self.end = (file_of(self.end) + 1) << _SHIFT
-        start = self.end
+        number, offset = divmod(self.end, SPAN)
+        if offset and offset + len(data) > _FILE_BYTES:
+            number, offset = number + 1, 0
         try:
-            write_file(self._path(file_of(start)), data, "ab")
+            write_file(self.path(number), data, "ab")
         except OSError:
-            self.end = self._end_of(file_of(start))
+            self.end = self._end_of(number)
             raise
-        self.end += len(data)
-        return start
+        self.end = number * SPAN + offset + len(data)
+        return number * SPAN + offset
 
-    def after(self, cursor: int) -> Iterator[tuple[int, int, bytes]]:
+    def after(self, cursor: int) -> Iterator[Record]:
         """Each record's cursor, kind and body, from this cursor on."""
-        cursor = max(cursor, self.first << _SHIFT)
-        while cursor < self.end:
-            number = file_of(cursor)
-            for offset, kind, body in scan(read_file(self._path(number), cursor & _OFFSET)):
-                yield cursor + offset, kind, body
-            cursor = (number + 1) << _SHIFT
-
-    def before(self, cursor: int) -> Iterator[tuple[int, int, bytes]]:
-        """The records before this cursor, newest first."""
-        for number in range(file_of(cursor), self.first - 1, -1):
-            records = list(scan(read_file(self._path(number))))
-            while records:
-                offset, kind, body = records.pop()
-                if number << _SHIFT | offset < cursor:
-                    yield number << _SHIFT | offset, kind, body
-
-    def drop_oldest(self, keep_from: int) -> bool:
-        """Removes the oldest file, unless it reaches the cursor `keep_from`."""
-        if self.first >= file_of(keep_from):
-            return False
-        if size_of(self._path(self.first)) >= 0:
-            os.remove(self._path(self.first))
-        self.first += 1
-        return True
+        number, offset = divmod(max(cursor, self.first * SPAN), SPAN)
+        while number * SPAN + offset < self.end:
+            records, offset = read_some(self.path(number), offset)
+            for at, kind, body in records:
+                yield number * SPAN + at, kind, body
+            if not records:
+                number, offset = number + 1, 0

@@ -8,11 +8,14 @@ from struct import pack as pack_struct
 from struct import unpack_from
 from typing import TYPE_CHECKING
 
-from shared_rules.packing import pack, unpack
+from micropython import const
+
+from shared_rules.packing import pack
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
+    from typing import Any, TypeAlias
+
+    Record: TypeAlias = tuple[int, int, bytes]
 
 DAMAGED = 0  # Stands for bytes that are no record.
 VALUE = 1
@@ -20,43 +23,50 @@ OWN = 2
 HEARD = 3
 MARK = 4
 SHEET = 5
-_START = b"\xd1"
-_ENOENT = 2
+_START = const(0xD1)
+_LONGEST = const(4096)
+_WINDOW = const(512)
+_ENOENT = const(2)
 
 
 def encode(kind: int, value: Any) -> bytes:
     body = pack(value)
-    record = _START + pack_struct(">BH", kind, len(body)) + body
+    if len(body) > _LONGEST:
+        raise ValueError("record too long")
+    record = pack_struct(">BBH", _START, kind, len(body)) + body
     return record + pack_struct(">I", crc32(record))
 
 
-def scan(data: bytes) -> Iterator[tuple[int, int, bytes]]:
-    """Each record's offset, kind and packed body. After damage it finds the next whole one."""
-    at = 0
-    while 0 <= at < len(data):
-        if data[at] == _START[0] and at + 8 <= len(data):
-            kind, length = unpack_from(">BH", data, at + 1)
-            end = at + 4 + length
-            if data[end : end + 4] == pack_struct(">I", crc32(memoryview(data)[at:end])):
-                yield at, kind, data[at + 4 : end]
-                at = end + 4
-                continue
-        yield at, DAMAGED, b""
-        at = data.find(_START, at + 1)
+def read_some(path: str, offset: int) -> tuple[list[Record], int]:
+    """A few records, each as offset, kind and packed body, and the offset after them.
 
-
-def read_file(path: str, offset: int = 0) -> bytes:
-    """A file that is not there reads as empty."""
-    size = size_of(path) - offset
-    if size <= 0:
-        return b""
+    There are none at the end of a file, or in one that is missing. Files are read in small
+    pieces because a heap that never compacts may have no large gap.
+    """
+    records: list[Record] = []
+    size = size_of(path)
+    if offset >= size:
+        return records, offset
+    limit = min(size, offset + _WINDOW)
     with open(path, "rb") as file:
-        file.seek(offset)
-        data: bytes = file.read(size)  # With no size, the buffer would grow by copying.
-    return data
+        while offset < limit:
+            file.seek(offset)
+            head = file.read(4)
+            start, kind, length = unpack_from(">BBH", head + b"\0\0\0")
+            if start == _START and length <= min(_LONGEST, size - offset - 8):
+                body = file.read(length)
+                if file.read(4) == pack_struct(">I", crc32(body, crc32(head))):
+                    records.append((offset, kind, body))
+                    offset += length + 8
+                    continue
+            if not records or records[-1][1] != DAMAGED:
+                records.append((offset, DAMAGED, b""))
+            offset += 1
+    return records, offset
 
 
 def size_of(path: str) -> int:
+    """-1 if it is not there."""
     try:
         return int(os.stat(path)[6])
     except OSError as error:
@@ -65,25 +75,6 @@ def size_of(path: str) -> int:
         return -1
 
 
-def write_file(path: str, data: bytes, mode: str = "wb") -> None:
+def write_file(path: str, data: bytes, mode: str) -> None:
     with open(path, mode) as file:
         file.write(data)
-
-
-def make_folder(path: str) -> None:
-    if size_of(path) < 0:
-        os.mkdir(path)
-
-
-def save(path: str, value: Any) -> None:
-    """Replaces a file of one value. A power cut leaves the old one or the new."""
-    write_file(path + ".new", encode(VALUE, value))
-    os.rename(path + ".new", path)
-
-
-def load(path: str) -> Any:
-    """The value that was saved, or None if it is missing or damaged."""
-    for _, kind, body in scan(read_file(path)):
-        if kind == VALUE:
-            return unpack(body)
-    return None

@@ -48,6 +48,9 @@ def serve(
     port: Annotated[list[str] | None, typer.Option(help=_PORT_HELP)] = None,
     http_port: HttpPort = None,
     no_browser: NoBrowser = False,
+    no_discover: Annotated[
+        bool, typer.Option("--no-discover", help="Open only the ports named with --port.")
+    ] = False,
 ) -> None:
     """Open the tracker, and keep handhelds in step with it."""
     from dicetower.bridge.service import Bridge
@@ -55,7 +58,7 @@ def serve(
     from dicetower.web import server
 
     folder = data_folder()
-    with Bridge(folder, port or [], discover=True) as bridge:
+    with Bridge(folder, port or [], discover=not no_discover) as bridge:
         server.serve(folder, bridge, None, http_port, not no_browser)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import io
 import os
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -55,6 +56,9 @@ class Flash:
 
     def listdir(self, name: str) -> list[str]:
         return [path.name for path in (self.folder / name).iterdir()]
+
+    def ilistdir(self, name: str) -> Iterator[tuple[str]]:
+        return ((found,) for found in self.listdir(name))
 
     def mkdir(self, name: str) -> None:
         (self.folder / name).mkdir()

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from dicetower.sim import framebuf
-from dicetower.sim.board import Resting, VirtualBoard
+from dicetower.sim.board import Module, Resting, VirtualBoard
 from dicetower.sim.interpreter import Interpreter
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ def _print_exception(error: BaseException, file: Any) -> None:
 
 
 class Handheld:
+    heap_free = 30_000  # So little that the firmware drops code whenever it can.
+
     def __init__(self, flash: Flash) -> None:
         self.flash = flash
         self.restart()
@@ -36,6 +38,8 @@ class Handheld:
         system = self.board.system(python.modules, _print_exception)
         python.built_in |= self.board.modules()
         python.built_in |= {"sys": system, "os": self.flash, "framebuf": framebuf}
+        python.built_in["micropython"] = Module(const=lambda value: value)
+        python.built_in["gc"] = Module(collect=lambda: None, mem_free=lambda: self.heap_free)
         self.running = True
         self._run(python.run_main)
         self.board.wait(_REACH_MS)

@@ -1,0 +1,28 @@
+"""Takes an entry back, and says what that changed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from micropython import const
+
+from roller.screens.notice import Notice
+from roller.store.past import undo
+from shared_rules.games.story import tell, tell_effects
+
+if TYPE_CHECKING:
+    from roller.desk import Desk
+    from roller.store.ledger import Item
+
+_WAITING = const("Waiting for the laptop: later changes depend on this one.")
+
+
+class Undoing(Notice):
+    def __init__(self, desk: Desk, item: Item) -> None:
+        title = tell(item.entry, desk.action(item.entry.action), desk.table()).title
+        back = undo(desk.shelf, item)
+        lines = [_WAITING] if back is None else tell_effects(back, desk.table())
+        super().__init__(desk, "Undone", [title] + lines)
+
+
+SCREEN = Undoing

@@ -1,0 +1,51 @@
+"""Files that are replaced whole: drafted, then renamed, so a power cut leaves the old or the new.
+
+A checkpoint is a table as it stood at one place in the journal: its sheets, and last a note.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from roller.store.records import DAMAGED, SHEET, VALUE, encode, read_some, size_of, write_file
+from shared_rules.packing import unpack
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shared_rules.table.sheets import Table
+
+
+def make_folder(path: str) -> None:
+    if size_of(path) < 0:
+        os.mkdir(path)
+
+
+def draft(path: str, sheets: Table, first: bool) -> None:
+    with open(path, "wb" if first else "ab") as file:
+        for subject, sheet in sheets.items():
+            file.write(encode(SHEET, [subject, sheet]))
+
+
+def save(path: str, value: Any, drafted: str = "") -> None:
+    """Replaces a file with one value, which follows the sheets in a draft if there is one."""
+    new = drafted or path + ".new"
+    write_file(new, encode(VALUE, value), "ab" if drafted else "wb")
+    os.rename(new, path)
+
+
+def load(path: str, table: Table) -> tuple[Any, bool]:
+    """Fills the table with a file's sheets. Returns its value or None, and if it is damaged."""
+    value, damaged = None, False
+    records, offset = read_some(path, 0)
+    while records:
+        for _, kind, body in records:
+            if kind == SHEET:
+                subject, sheet = unpack(body)
+                table[subject] = sheet
+            elif kind == VALUE:
+                value = unpack(body)
+            damaged = damaged or kind == DAMAGED
+        records, offset = read_some(path, offset)
+    return value, damaged or (value is None and size_of(path) >= 0)

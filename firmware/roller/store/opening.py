@@ -1,0 +1,98 @@
+"""Reads flash at boot, and when the handheld changes campaign."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from micropython import const
+
+from roller.store.files import load, make_folder, save
+from roller.store.journal import SPAN
+from roller.store.ledger import Ledger
+from roller.store.records import DAMAGED, HEARD, MARK, OWN, size_of
+from shared_rules.packing import unpack
+from shared_rules.refusal import Refusal
+from shared_rules.table.entry import CAMPAIGN_LENGTH, unpack_entry
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from roller.store.shelf import Shelf
+
+_FORMAT = const(1)
+_SETTINGS = const("data/settings")
+_CAMPAIGNS = const("data/campaigns")
+_UNJOINED = const("data/campaigns/_")
+
+
+def campaigns() -> list[str]:
+    return sorted([name for name in os.listdir(_CAMPAIGNS) if is_id(name)])
+
+
+def is_id(name: str) -> bool:
+    plain = [char for char in name if char <= "z" and (char.isalpha() or char.isdigit())]
+    return len(plain) == len(name) == CAMPAIGN_LENGTH
+
+
+def read_settings() -> dict[str, Any]:
+    settings: dict[str, Any] = load(_SETTINGS, {})[0] or {}
+    if settings.get("format", _FORMAT) > _FORMAT:
+        raise Refusal("This handheld's data is from newer firmware. Update the firmware.")
+    make_folder("data")
+    make_folder(_CAMPAIGNS)
+    if "campaign" not in settings:  # With its settings lost, it still finds its rolls.
+        settings["campaign"] = (campaigns() + [""])[0]
+    settings["faults"] = load("data/faults", {})[0] or []
+    return settings
+
+
+def save_settings(shelf: Shelf, campaign: str) -> None:
+    settings = {"format": _FORMAT, "device": shelf.author.device, "campaign": campaign}
+    settings["seed"] = shelf.source.next_seed()
+    save(_SETTINGS, settings)
+
+
+def open_ledger(campaign: str) -> Ledger:
+    folder = _CAMPAIGNS + "/" + campaign if campaign else _UNJOINED
+    if size_of(folder) < 0 and size_of(_UNJOINED) >= 0:
+        os.rename(_UNJOINED, folder)  # Its rolls join its first campaign with it.
+    make_folder(folder)
+    ledger = Ledger(folder)
+    note, ledger.damaged = load(folder + "/table", ledger.table)
+    if note:
+        ledger.saved, ledger.habits.rows = note["end"], note["habits"]
+        for name in ("confirmed", "position", "hash", "heard", "waiting", "last_own"):
+            setattr(ledger, name, note[name])
+    _replay(ledger)
+    if ledger.saved > ledger.journal.end:
+        # The newest records have been lost, and their cursors must not be used again.
+        ledger.journal.end, ledger.damaged = (ledger.saved // SPAN + 1) * SPAN, True
+    if ledger.damaged or (ledger.position and not note):
+        ledger.position, ledger.hash, ledger.damaged = 0, b"", True  # It is then sent the table.
+    return ledger
+
+
+def _replay(ledger: Ledger) -> None:
+    for cursor, kind, body in ledger.journal.after(ledger.saved):
+        if kind == OWN:
+            packed, effects = unpack(body)[:2]
+            ledger.take_in(cursor, unpack_entry(packed), effects)
+        elif kind == HEARD:
+            ledger.heard = unpack(body)[2]
+        elif kind == MARK:
+            ledger.take_mark(unpack(body))
+        elif kind == DAMAGED:
+            ledger.damaged = True
+
+
+def switch(shelf: Shelf, campaign: str) -> None:
+    """The campaign that is left stays on flash."""
+    if shelf.ledger.unsaved_mark:
+        shelf.ledger.append(b"")
+    if shelf.campaign:
+        make_folder(_CAMPAIGNS + "/" + campaign)
+    save_settings(shelf, campaign)
+    shelf.campaign = campaign
+    shelf.ledger.table.clear()  # There may not be room for two.
+    shelf.ledger = open_ledger(campaign)

@@ -1,0 +1,1 @@
+"""Answers the laptop's messages. docs/protocol.md describes each."""

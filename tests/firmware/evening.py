@@ -1,0 +1,103 @@
+"""A long evening at a full table, taking the deepest and the hungriest ways through the firmware.
+
+It uses real dice wherever a face decides which screen comes next.
+"""
+
+from dicetower.campaign.actions import play_action
+from dicetower.campaign.database import open_database
+from dicetower.campaign.party import edit, import_party
+from dicetower.campaign.sheets import ids_by_name
+from dicetower.samples import read_sample
+from dicetower.sim.cable import sync
+
+
+def full_table(game):
+    """8 PCs and 12 NPCs, copied from the sample's."""
+    _, party = read_sample(game)
+    people = party["characters"]
+    for side, count in (("pc", 8), ("npc", 12)):
+        models = [each for each in people if each.get("side", "pc") == side]
+        for number in range(len(models), count):
+            model = models[number % len(models)]
+            people.append(model | {"name": f"{model['name']} {number}"})
+    return party
+
+
+def play_evening(player, home):
+    with open_database(home) as database:
+        player.press(*["ok"] * 45)
+        player.wait(2000)
+        for game, play in (("bastionland", _bastionland), ("critical", _critical), ("exp", _exp)):
+            campaign = import_party(database, full_table(game), game)
+            sync(player, database, move=True)
+            play(player, campaign, database)
+            player.menu("History")
+            player.press("right", "right", "down", "ok", "back")
+            sync(player, database)
+            player.wait(2000)
+            player.restart()
+            player.menu("Party")
+            player.press("right", "right", "back")
+        player.menu("Quick roll")
+        player.press("up", "up", "left", *["up"] * 99, "ok")
+        player.menu("History")
+        player.press("ok", "down")
+        sync(player, database)
+
+
+def _bastionland(player, campaign, database):
+    player.menu("Party", "Zoé", "Attack")
+    player.set("Dice", "Real")
+    player.set("Bonus", "d8")
+    player.set("With", "Ada")
+    player.press("ok")
+    player.enter(3, 2)
+    for _ in range(25):
+        play_action(campaign, "save", {"who": "Bram", "ability": "dex"}, "7")
+    sync(player, database)
+    for _ in range(70):  # So far behind that it is sent the whole table, in mid-roll.
+        play_action(campaign, "save", {"who": "Bram", "ability": "cha"}, "7")
+    sync(player, database)
+    player.enter(8, 1, 19)
+    assert "CRIT DAMAGE" in player.screen()
+    player.press("left")
+    player.pick("Change 19")
+    edit(campaign, ids_by_name(campaign.table())["Ada"], {"hp": 2})
+    sync(player, database)
+    player.enter(2)
+    assert "WOUNDED" in player.screen()
+    player.press("ok")
+    for _ in range(20):
+        player.press("ok")
+        player.pick("Save")
+        player.press("ok")
+        player.enter(13)
+        player.press("back")
+    player.menu("Undo last")
+    player.press("ok")
+    assert "UNDONE" in player.screen()
+
+
+def _critical(player, campaign, database):
+    player.menu("Party", "Zoé")
+    player.set("Dice", "Real")
+    player.set("Skill", "Know-how")
+    player.set("Hero token", "Yes")
+    player.press("ok")
+    player.enter("X", 1)
+    player.pick("Reroll both")
+    sync(player, database)
+    player.enter(3, 2)
+    assert "CRIT SUCCESS" in player.screen()
+    player.press("left")
+    player.pick("Change 3")
+    player.enter("X")
+    assert "CRIT FAILURE" in player.screen()
+
+
+def _exp(player, campaign, database):
+    player.menu("Party", "Tansy")
+    player.set("Dice", "Real")
+    player.press("ok")
+    player.enter(0, 0, 1, 7)
+    assert "= 117 vs 50" in player.screen()
