@@ -1,7 +1,13 @@
 """What the board runs when it starts. Ctrl-C stops it, and `app.run()` carries on."""
 
-from roller.app import App
-from roller.board.assembly import Board
+from roller.modules import Modules
 
-app = App(Board())
+modules = Modules()
+modules.hold(__import__, "roller.board.assembly")
+modules.hold(__import__, "roller.app")
+
+from roller.app import App  # noqa: E402
+from roller.board.assembly import Board  # noqa: E402
+
+app = App(Board(), modules)
 app.run()

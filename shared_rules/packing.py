@@ -23,7 +23,6 @@ _CONSTANT = 0x60
 _WORD = 0x80
 _CONSTANTS = (None, False, True)
 _MAX_DEPTH = 16
-_CODES = {word: _WORD + index for index, word in enumerate(WORDS)}
 
 
 def pack(value: Any) -> bytes:
@@ -34,8 +33,8 @@ def pack(value: Any) -> bytes:
         kind = type(item)
         tail = b""
         if kind is str:
-            if item in _CODES:
-                out.append(_CODES[item])
+            if item in WORDS:
+                out.append(_WORD + WORDS.index(item))
                 continue
             tail = item.encode()
             tag, count = _TEXT, len(tail)

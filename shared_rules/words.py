@@ -4,8 +4,9 @@ Stored entries depend on every position here, so this list never changes. Any ot
 simply packed as text.
 """
 
+# Not a tuple, whose strings MicroPython would keep apart from the same ones in other modules.
 # fmt: off
-WORDS = (
+WORDS = [
     "roll", "check", "group-check", "attack", "save", "task", "attribute", "damage",
     "undo", "edit", "import", "npc-attack", "take-cover", "find-weakness", "help", "heal",
     "rest", "use", "end", "make", "set", "add", "put", "push",
@@ -24,5 +25,5 @@ WORDS = (
     "manipulation", "empathy",
     "c12", "c8", "c6", "X", "d4", "d6", "d8", "d10",
     "d12", "turn", "scene", "uses", "used", "kind", "cover", "removed",
-)
+]
 # fmt: on

@@ -1,4 +1,4 @@
-"""Build firmware/roller/draw/glyphs.py from the pixel art in tools/fonts.
+"""Build the glyph modules of firmware/roller/draw from the pixel art in tools/fonts.
 
 Run `python tools/make_fonts.py` after editing the art. An art file holds these lines:
 
@@ -19,8 +19,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ART = ROOT / "tools" / "fonts"
-OUTPUT = ROOT / "firmware" / "roller" / "draw" / "glyphs.py"
-FONTS = ("small", "large", "huge")
+OUTPUT = ROOT / "firmware" / "roller" / "draw"
+# Large type has a module of its own, which the firmware loads only while it is on screen.
+MODULES = {"glyphs.py": ("small",), "large_glyphs.py": ("large", "huge")}
 BYTES_PER_LINE = 22
 CHARACTERS_PER_LINE = 14  # Leaves room for every one of them to be a \u escape.
 
@@ -151,16 +152,16 @@ def load(font: str) -> Art:
     return parse((ART / f"{font}.txt").read_text(encoding="utf-8"))
 
 
-def build() -> str:
-    """The text of glyphs.py."""
+def build(module: str) -> str:
     lines = [HEADER, "# fmt: off"]
-    for font in FONTS:
+    for font in MODULES[module]:
         lines += ["", *constant(font.upper(), load(font))]
     return "\n".join(lines) + "\n"
 
 
 def main() -> None:
-    OUTPUT.write_text(build(), encoding="utf-8", newline="\n")
+    for module in MODULES:
+        (OUTPUT / module).write_text(build(module), encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ from micropython import const
 from roller.desk import Desk
 from roller.draw.canvas import Canvas
 from roller.link import Link
-from roller.modules import Modules
 from roller.navigator import Navigator
 from roller.screens.base import go
 from roller.store.shelf import Shelf
@@ -19,15 +18,16 @@ from shared_rules.table.sheets import SHARED, read
 
 if TYPE_CHECKING:
     from roller.board.assembly import Board
+    from roller.modules import Modules
 
 _QUIET_MS = const(1500)
 
 
 class App:
-    def __init__(self, board: Board) -> None:
-        self.canvas = Canvas()
+    def __init__(self, board: Board, modules: Modules) -> None:
+        self._canvas = Canvas()
         self._board = board
-        self._modules = Modules()
+        self._modules = modules
         self._game = ""
         self._game_code: list[str] = []
         self._revision = 0
@@ -40,7 +40,7 @@ class App:
         except Exception as error:
             from roller.stuck import stay_stuck
 
-            self._stuck = stay_stuck(board, self.canvas, error)
+            self._stuck = stay_stuck(board, self._canvas, error)
 
     def _start(self) -> None:
         self._shelf = shelf = Shelf(self._board.noise())
@@ -122,11 +122,11 @@ class App:
             status = "●"
         else:
             status = "▲" + str(waiting) if waiting and self._campaign else ""
-        if self._stale or status != self.canvas.status:
+        if self._stale or status != self._canvas.status:
             self._stale = False
-            self.canvas.start(status)
-            self._screens.top().draw(self.canvas)
-            if not self._board.display.show(self.canvas.pixels):
+            self._canvas.start(status)
+            self._screens.top().draw(self._canvas)
+            if not self._board.display.show(self._canvas.pixels):
                 self._shelf.keep_fault("The display does not answer. Check its wiring.")
 
     def _recover(self, error: Exception) -> bool:

@@ -1,7 +1,7 @@
 """Lets go of code that is not in use, since all of it at once would not fit a small heap.
 
-Whatever was imported before `Modules` was made stays. Code that is imported later, by a screen
-or inside a function, goes at the next sweep unless it is held.
+Code that is imported through `hold` stays until it is released. Any other, such as an import
+inside a function, goes at the next sweep.
 """
 
 from __future__ import annotations
@@ -16,7 +16,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_ROOMY_BYTES = const(100_000)  # With this much to spare, keeping code saves loading it again.
+_ROOMY_BYTES = const(170_000)  # With this much, keeping code saves loading it again.
+# The heap never compacts. Left to fill with garbage, it ends as live blocks with crumbs in
+# between, so a small one is collected after this many bytes, and sooner while code is loaded.
+_COLLECT_BYTES = const(4096)
+_LOADING_COLLECT_BYTES = const(1024)
 
 
 class Modules:
@@ -32,7 +36,11 @@ class Modules:
         """
         self.sweep()
         before = list(sys.modules)
-        load(name)
+        try:
+            gc.threshold(_LOADING_COLLECT_BYTES if self._tight else -1)
+            load(name)
+        finally:
+            gc.threshold(_COLLECT_BYTES if self._tight else -1)
         added = [each for each in sys.modules if each not in before]
         self._held += added
         return added

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from roller.draw.large import draw_notice
 from roller.link import Link
 from shared_rules.packing import pack
 from shared_rules.refusal import Refusal
@@ -17,6 +18,6 @@ def stay_stuck(board: Board, canvas: Canvas, error: Exception) -> Link:
     """Shows the cause, and returns a link that gives it to any laptop that asks."""
     cause = str(error) if isinstance(error, Refusal) else "It cannot start: " + repr(error)
     canvas.start("")
-    canvas.notice("Stopped", [cause])
+    draw_notice(canvas, "Stopped", [cause])
     board.display.show(canvas.pixels)
     return Link(board, lambda request: pack({"error": "stuck", "message": cause}))

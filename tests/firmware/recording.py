@@ -24,8 +24,7 @@ class Recorder(Player):
         output = self.board.port.receive()
         self.board.port.write(earlier + output)
         digest = hashlib.sha256(self.pixels() + output).hexdigest()[:12]
-        texts = "|".join(text[2] for text in self.interpreter.main["app"].canvas.texts)
-        self.seen.append(f"{digest} {texts}")
+        self.seen.append((digest, self.text()))
 
     def restart(self):
         super().restart()
@@ -52,14 +51,25 @@ def compile_firmware(folder):
         if name == "main.py":
             target.write_bytes(source.read_bytes())
         else:
-            args = ["-o", target.with_suffix(".mpy"), "-s", source.name, source]
+            # The module's own name is on the heap anyway, which a file name would not be.
+            module = name.removesuffix(".py").replace("/", ".")
+            args = ["-o", target.with_suffix(".mpy"), "-s", module, source]
             assert mpy_cross.run(*map(str, args)).wait() == 0
     return folder
 
 
 def replay(micropython, firmware, recorder, image, heap):
     script, simulator = Path(__file__).with_name("replay.py"), Path(board.__file__).parent
-    command = [micropython, "-X", "heapsize=1M", script, firmware, simulator, image, str(heap)]
+    command = [
+        micropython,
+        "-X",
+        f"heapsize={int(heap) + 60_000}",
+        script,
+        firmware,
+        simulator,
+        image,
+        str(heap),
+    ]
     steps = "\n".join(recorder.steps) + "\n"
     done = subprocess.run(command, input=steps, capture_output=True, encoding="utf-8", check=False)
     return (done.stdout + done.stderr).splitlines()

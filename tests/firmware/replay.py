@@ -88,5 +88,4 @@ for line in sys.stdin:
     except Resting:
         seen = hashlib.sha256(board.panel.pixels())
         seen.update(board.port.receive())
-        texts = "|".join([text[2] for text in main["app"].canvas.texts])
-        print(binascii.hexlify(seen.digest()[:6]).decode(), texts)
+        print(binascii.hexlify(seen.digest()[:6]).decode())

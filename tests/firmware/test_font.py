@@ -7,11 +7,13 @@ import random
 import string
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 import make_fonts
 from dicetower.sim import framebuf
+from roller.draw import glyphs, large_glyphs
 
 NBSP = "\u00a0"
 LATIN_1 = "".join(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)]))
@@ -27,7 +29,9 @@ COVERAGE = {
 @pytest.fixture
 def fonts(monkeypatch):
     monkeypatch.setitem(sys.modules, "framebuf", framebuf)
-    return importlib.import_module("roller.draw.font")
+    monkeypatch.setitem(sys.modules, "micropython", SimpleNamespace(const=lambda value: value))
+    font, large = (importlib.import_module(f"roller.draw.{name}") for name in ("font", "large"))
+    return SimpleNamespace(SMALL=font.SMALL, LARGE=large.LARGE, HUGE=large.HUGE, framebuf=framebuf)
 
 
 def picture(font, text, color=1):
@@ -49,13 +53,15 @@ def random_cases(count):
         yield "".join(rng.choices(alphabet, k=rng.randrange(70))), rng.randint(7, 128)
 
 
-def test_glyphs_module_is_up_to_date():
-    built = make_fonts.OUTPUT.read_text(encoding="utf-8")
-    assert built == make_fonts.build(), "run tools/make_fonts.py"
+@pytest.mark.parametrize("module", make_fonts.MODULES)
+def test_glyphs_module_is_up_to_date(module):
+    built = (make_fonts.OUTPUT / module).read_text(encoding="utf-8")
+    assert built == make_fonts.build(module), "run tools/make_fonts.py"
 
 
-def test_glyph_data_stays_small(fonts):
-    data = [getattr(fonts.glyphs, name)[2:] for name in COVERAGE]
+def test_glyph_data_stays_small():
+    stored = vars(glyphs) | vars(large_glyphs)
+    data = [stored[name][2:] for name in COVERAGE]
     size = sum(len(text.encode() + widths + b"".join(pages)) for text, widths, pages in data)
     assert size < 4500
 
@@ -200,7 +206,8 @@ def test_micropython_lays_out_and_draws_the_same(fonts, micropython, tmp_path):
     cases = [*random_cases(60), *((text[-9:], 41) for text in COVERAGE.values())]
     script = tmp_path / "probe.py"
     script.write_text(
-        "import framebuf, json\nfrom roller.draw.font import HUGE, LARGE, SMALL\n"
+        "import framebuf, json\nfrom roller.draw.font import SMALL\n"
+        "from roller.draw.large import HUGE, LARGE\n"
         f"{PROBE}\nfor case in {cases!r}:\n    print(json.dumps(probe(*case)))\n",
         encoding="utf-8",
     )

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from shared_rules.dice.die import ENTERED
 from shared_rules.games.play import Play
-from shared_rules.games.story import Story, tell
+from shared_rules.games.story import Story
+from shared_rules.games.telling import tell
 from shared_rules.table.changes import apply
 from shared_rules.table.entry import Entry, unpack_entry
 

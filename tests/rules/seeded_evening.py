@@ -10,7 +10,7 @@ from shared_rules.dice.fair import FairSource, below
 from shared_rules.dice.quick import ROLL
 from shared_rules.games.declare import CHARACTER, FLAG, LATE, NUMBER, TEXT, load_game
 from shared_rules.games.play import Choice, Play
-from shared_rules.games.story import tell, tell_effects
+from shared_rules.games.telling import tell, tell_effects
 from shared_rules.packing import pack, unpack
 from shared_rules.refusal import Refusal
 from shared_rules.table.changes import apply, effects_between, revert

@@ -8,7 +8,8 @@ from shared_rules.games.bastionland.attack import ATTACK
 from shared_rules.games.declare import GAMES, game_module, load_game
 from shared_rules.games.exp.task import TASK
 from shared_rules.games.play import Choice, Play, reopen
-from shared_rules.games.story import caption, tell, tell_effects
+from shared_rules.games.story import caption
+from shared_rules.games.telling import tell, tell_effects
 from shared_rules.table.entry import Entry, undo_entry
 
 TABLE = {

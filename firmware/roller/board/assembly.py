@@ -12,7 +12,6 @@ from micropython import const
 
 from roller.board.buttons import Buttons
 from roller.board.display import Display
-from roller.board.pins import pins_for
 from roller.board.serial import Serial
 
 if TYPE_CHECKING:
@@ -23,6 +22,8 @@ _REST_MS = const(2)
 
 class Board:
     def __init__(self) -> None:
+        from roller.board.pins import pins_for
+
         self.name: str = getattr(sys.implementation, "_machine", sys.platform)
         pins = pins_for(self.name)
         self.buttons = Buttons(pins.buttons)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import framebuf
 from micropython import const
 
-from roller.draw.font import HUGE, LARGE, SMALL
+from roller.draw.font import SMALL
 
 if TYPE_CHECKING:
     from roller.draw.font import Font
@@ -41,13 +41,11 @@ class Canvas:
         self.pixels = bytearray(WIDTH * HEIGHT // 8)
         self.frame = framebuf.FrameBuffer(self.pixels, WIDTH, HEIGHT, framebuf.MONO_VLSB)
         self.status = ""
-        # What the frame says, as (y, x, text, selected), for whoever cannot see the pixels.
-        self.texts: list[tuple[int, int, str, bool]] = []
+        self._last_y = 0
 
     def start(self, status: str) -> None:
         self.frame.fill(0)
         self.status = status
-        self.texts = []
 
     def text(
         self, text: str, x: int, y: int, end: int = WIDTH, color: int = 1, font: Font = SMALL
@@ -56,7 +54,7 @@ class Canvas:
         text = font.fit(text, end - x)
         if text:
             font.draw(self.frame, text, x, y, color)
-            self.texts.append((y, x, text, not color))
+            self._last_y = y
 
     def centred(
         self, text: str, y: int, x: int = 0, width: int = WIDTH, color: int = 1, font: Font = SMALL
@@ -103,24 +101,9 @@ class Canvas:
             self.text(line, 0, y)
             y += PITCH
 
-    def verdict(self, text: str, y: int) -> None:
-        loud = text.upper()
-        if LARGE.width(loud) > WIDTH:
-            loud = loud.replace("CRITICAL", "CRIT")
-        if LARGE.has(loud) and LARGE.width(loud) <= WIDTH:
-            self.centred(loud, y, font=LARGE)
-        else:
-            self.centred(text, y + 3)
-
-    def total(self, text: str, y: int, x: int, width: int) -> None:
-        if HUGE.width(text) <= width:
-            self.centred(text, y, x, width, font=HUGE)
-        else:
-            self.centred(text, y + 5, x, width, font=LARGE)
-
     def hints(self, left: str, middle: str, right: str) -> None:
         """What the buttons do, along the bottom."""
-        if self.texts[-1][0] <= _FOOT - 2 - SMALL.height:
+        if self._last_y <= _FOOT - 2 - SMALL.height:
             for x in range(0, WIDTH, 4):
                 self.frame.pixel(x, _FOOT - 2, 1)
         self.text(left, 0, _FOOT)
@@ -132,9 +115,3 @@ class Canvas:
         if right:
             right = SMALL.fit(right, WIDTH - start - SMALL.width(" ▶")) + " ▶"
             self.text(right, WIDTH - SMALL.width(right), _FOOT)
-
-    def notice(self, heading: str, paragraphs: list[str]) -> None:
-        if heading:
-            self.verdict(heading, 2)
-        lines = wrap(paragraphs)
-        self.lines(lines, 20 if heading else max(0, (HEIGHT - PITCH * len(lines)) // 2))

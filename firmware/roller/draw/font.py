@@ -1,4 +1,4 @@
-"""Proportional bitmap fonts: SMALL for text, LARGE for verdicts, HUGE for a roll's total."""
+"""Proportional bitmap fonts, and the SMALL one, which is for all ordinary text."""
 
 from __future__ import annotations
 
@@ -36,8 +36,11 @@ class Font:
         """The width in pixels, with no gap after the last glyph."""
         if not text:
             return 0
-        widths = self._widths
-        return sum([widths[i] for i in map(self._find, text)]) + self._gap * (len(text) - 1)
+        # No list is built: one for a long text might find no gap in the heap.
+        widths, total = self._widths, self._gap * (len(text) - 1)
+        for i in map(self._find, text):
+            total += widths[i]
+        return total
 
     def draw(self, frame: framebuf.FrameBuffer, text: str, x: int, y: int, color: int = 1) -> None:
         """Draw with the top left corner at (x, y), leaving the background as it is."""
@@ -104,5 +107,3 @@ def _break_before(text: str, limit: int) -> int:
 
 
 SMALL = Font(*glyphs.SMALL)
-LARGE = Font(*glyphs.LARGE)
-HUGE = Font(*glyphs.HUGE)

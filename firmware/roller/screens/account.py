@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from micropython import const
 
 from roller.draw.canvas import HEIGHT, PITCH, TOP, WIDTH, wrap
+from roller.draw.large import draw_total, draw_verdict
 from roller.keys import DOWN, UP
 from roller.screens.base import Screen
-from shared_rules.games.story import tell, tell_effects
+from shared_rules.games.telling import tell, tell_effects
 
 if TYPE_CHECKING:
     from roller.desk import Desk
@@ -48,9 +49,9 @@ class Account(Screen):
             start = max(0, min(start, len(self._lines) - _LATER_LINES))
             canvas.lines(self._lines[start : start + _LATER_LINES], TOP - 1)
         elif not self._lines and self._story.verdict.isdigit():
-            canvas.total(self._story.verdict, 19, 0, WIDTH)
+            draw_total(canvas, self._story.verdict, 19, 0, WIDTH)
         else:
-            canvas.verdict(self._story.verdict, TOP - 1)
+            draw_verdict(canvas, self._story.verdict, TOP - 1)
             canvas.lines(self._lines[: self._first], _FIRST_Y)
         if self._page + 1 < self._pages:
             canvas.pair("", "▼", HEIGHT - PITCH - 1, 0, WIDTH)

@@ -10,7 +10,7 @@ from roller.screens.base import FINISH, TO_ANCHOR, go
 from roller.screens.menu import Menu
 from shared_rules.dice.die import ENTERED, SOURCE_MASK, SUMMED, die_name
 from shared_rules.games.play import reopen
-from shared_rules.games.story import tell
+from shared_rules.games.telling import tell
 
 if TYPE_CHECKING:
     from roller.desk import Desk

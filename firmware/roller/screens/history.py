@@ -8,7 +8,7 @@ from roller.draw.canvas import ROWS, TOP
 from roller.keys import BACK, DOWN, LEFT, OK, RIGHT, UP
 from roller.screens.base import CLOSE, Screen, go
 from roller.store.past import newest_first
-from shared_rules.games.story import tell
+from shared_rules.games.telling import tell
 
 if TYPE_CHECKING:
     from roller.desk import Desk

@@ -23,7 +23,9 @@ class Notice(Screen):
         return CLOSE if key in (OK, BACK) else None
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.notice(self._heading, self._paragraphs)
+        from roller.draw.large import draw_notice
+
+        draw_notice(canvas, self._heading, self._paragraphs)
 
 
 SCREEN = Notice

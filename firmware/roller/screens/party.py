@@ -59,6 +59,7 @@ class Party(Menu):
         return super().press(key)
 
     def choose(self, value: str) -> Route | None:
+        self.list.fill([(value, "", "")])  # The rows take heap, and are made again on return.
         actions = self.desk.actions_for(value)
         if len(actions) == 1:
             return go("form", actions[0], value)

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from micropython import const
 
 from roller.draw.canvas import PITCH, TOP, WIDTH
+from roller.draw.large import draw_total
 from roller.keys import BACK, LEFT, OK, RIGHT, UP
 from roller.screens.base import CLOSE, Screen, go
 from shared_rules.dice.quick import ROLL
 from shared_rules.games.play import Play
-from shared_rules.games.story import signed, tell
+from shared_rules.games.story import signed
+from shared_rules.games.telling import tell
 from shared_rules.table.entry import Entry
 
 if TYPE_CHECKING:
@@ -89,7 +91,7 @@ class Quick(Screen):
             canvas.centred("ok: enter the dice" if self._real else "ok: roll", 42)
             canvas.centred("back: menu", 54)
             return
-        canvas.total(self._totals[0], 27, _SIDE_WIDTH, WIDTH - 2 * _SIDE_WIDTH)
+        draw_total(canvas, self._totals[0], 27, _SIDE_WIDTH, WIDTH - 2 * _SIDE_WIDTH)
         for age, total in enumerate(self._totals[1:]):
             if len(total) <= 3:
                 canvas.pair("", total, 26 + age * PITCH, 0, WIDTH)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from roller.draw.canvas import GLUE, ROWS, TOP, WIDTH, wrap
 from roller.keys import DOWN, LEFT, RIGHT, UP
 from roller.screens.base import CLOSE, Screen
-from shared_rules.games.story import caption, show
+from shared_rules.games.story import caption
+from shared_rules.games.telling import show
 from shared_rules.table.sheets import name_of, seated
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from micropython import const
 
 from roller.screens.notice import Notice
 from roller.store.past import undo
-from shared_rules.games.story import tell, tell_effects
+from shared_rules.games.telling import tell, tell_effects
 
 if TYPE_CHECKING:
     from roller.desk import Desk

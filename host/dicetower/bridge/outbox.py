@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from shared_rules.table.sheets import Table
 
 _HISTORY = 60  # Others' entries that a handheld gets at one go. Older ones stay on the laptop.
-_BATCH_BYTES = 1200
+_BATCH_BYTES = 500  # A handheld holds a message several times over while it works on it.
+_ITEM_BYTES = 1000
 
 
 class News(NamedTuple):
@@ -43,7 +44,7 @@ def news_since(campaign: Campaign, position: int, inbox: Inbox) -> News:
         history = [
             item
             for item, logged in zip(items, recent, strict=False)
-            if logged.entry.action != "import" and len(pack(item)) <= _BATCH_BYTES
+            if logged.entry.action != "import" and len(pack(item)) <= _ITEM_BYTES
         ]
         patch = None
         if position and len(recent) <= _HISTORY:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.story import tell_effects
+from shared_rules.games.telling import tell_effects
 from shared_rules.table.changes import apply
 from shared_rules.table.entry import FORMAT
 from shared_rules.table.sheets import name_of

@@ -9,7 +9,8 @@ from dicetower.campaign.conflicts import notes_on
 from shared_rules.dice.die import DROPPED, SOURCE_MASK, SOURCES, SUMMED, sides_of
 from shared_rules.dice.quick import ROLL
 from shared_rules.games.declare import load_game
-from shared_rules.games.story import Story, tell, tell_effects
+from shared_rules.games.story import Story
+from shared_rules.games.telling import tell, tell_effects
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged

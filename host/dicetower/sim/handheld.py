@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import traceback
 from contextlib import suppress
-from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from dicetower.sim import framebuf
 from dicetower.sim.board import Module, Resting, VirtualBoard
 from dicetower.sim.interpreter import Interpreter
+from dicetower.sim.reader import Reader
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -25,7 +25,7 @@ def _print_exception(error: BaseException, file: Any) -> None:
 
 
 class Handheld:
-    heap_free = 30_000  # So little that the firmware drops code whenever it can.
+    heap_free = 100_000  # So little that the firmware drops code whenever it can.
 
     def __init__(self, flash: Flash) -> None:
         self.flash = flash
@@ -34,12 +34,15 @@ class Handheld:
     def restart(self) -> None:
         """Cuts the power, and restores it."""
         self.board = VirtualBoard()
-        self.interpreter = python = Interpreter(self.flash.open)
+        self.reader = Reader()
+        self.interpreter = python = Interpreter(self.flash.open, self.reader.watch)
         system = self.board.system(python.modules, _print_exception)
         python.built_in |= self.board.modules()
         python.built_in |= {"sys": system, "os": self.flash, "framebuf": framebuf}
         python.built_in["micropython"] = Module(const=lambda value: value)
-        python.built_in["gc"] = Module(collect=lambda: None, mem_free=lambda: self.heap_free)
+        python.built_in["gc"] = Module(
+            collect=lambda: None, threshold=lambda count: None, mem_free=lambda: self.heap_free
+        )
         self.running = True
         self._run(python.run_main)
         self.board.wait(_REACH_MS)
@@ -82,12 +85,4 @@ class Handheld:
 
     def text(self) -> list[str]:
         """The screen's lines. What is selected is in brackets."""
-        texts = sorted(self.interpreter.main["app"].canvas.texts)
-        lines = []
-        for _, line in groupby(texts, lambda text: text[0]):
-            parts = []
-            for selected, run in groupby(line, lambda text: text[3]):
-                words = "  ".join(text[2] for text in run).replace("\u00a0", " ")
-                parts.append(f"[{words}]" if selected else words)
-            lines.append("  ".join(parts))
-        return lines
+        return self.reader.lines()

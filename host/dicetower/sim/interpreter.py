@@ -28,7 +28,8 @@ def _code(name: str) -> CodeType:
 
 
 class Interpreter:
-    def __init__(self, open_file: Callable[..., Any]) -> None:
+    def __init__(self, open_file: Callable[..., Any], on_import: Callable[[Any], None]) -> None:
+        self._on_import = on_import
         self.built_in: dict[str, Any] = {name: importlib.import_module(name) for name in _BORROWED}
         self.modules: dict[str, Any] = {}
         self._builtins = vars(builtins) | {"__import__": self._import, "open": open_file}
@@ -71,6 +72,7 @@ class Interpreter:
         except BaseException:
             del self.modules[name]
             raise
+        self._on_import(module)
         if package:
             setattr(package, last, module)
         return module

@@ -158,8 +158,9 @@ def _tell(entry: Entry, table: Table) -> Story:
     faces = {die[0]: die[1] for die in entry.dice if not die[2] & DROPPED}
     if "total" in result:
         hero = " +" + str(faces[D8.kind]) + " D8" if D8.kind in faces else ""
-        total = " = {} vs {}".format(result["total"], result["needs"])
-        why = [str(faces[D12.kind]) + hero + _reasons(result["bonuses"]) + total]
+        total = "{} vs {}".format(result["total"], result["needs"])
+        added = hero + _reasons(result["bonuses"])
+        why = [(str(faces[D12.kind]) + added + " = " if added else "") + total]
     else:
         why = ["X: no bonus counts", "Any loss is doubled"]
         lost = "token_lost" in result.get("flags", ())

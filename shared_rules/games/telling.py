@@ -1,0 +1,92 @@
+"""Entries and effects in words. Text is made when it is shown, and never stored."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.dice.die import die_name
+from shared_rules.games.story import Story, caption
+from shared_rules.table.sheets import SHARED, name_of
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shared_rules.games.declare import Action
+    from shared_rules.table.changes import Effect
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Table
+
+_WHEN_UNSET = {"side": "pc", "kind": "person"}
+
+
+def tell(entry: Entry, action: Action | None, table: Table) -> Story:
+    """Any entry's story. `action` is None for one that the game in play does not declare."""
+    if action and not entry.abandoned():
+        try:
+            return action.tell(entry, table)
+        except (KeyError, IndexError, TypeError, ValueError, AttributeError):
+            pass  # From a later version: the plain account below still holds.
+    who = name_of(table, entry.actor) + ": " if entry.actor else ""
+    title = who + str(entry.params.get("expr", caption(entry.action)))
+    faces = [f"{die_name(die[0])} {die[1]}" for die in entry.dice]
+    verdict = entry.result.get("outcome", entry.result.get("total", "done"))
+    if entry.abandoned():
+        verdict = "abandoned"
+    elif entry.action == "undo":
+        verdict = "corrected" if "typo" in entry.params else "undone"
+    elif entry.action == "edit":
+        verdict = "edited"
+    return Story(title, caption(str(verdict)), [", ".join(faces)] if faces else [])
+
+
+def tell_effects(effects: list[Effect], table: Table) -> list[str]:
+    """A line for each character that changed, such as "Ada: HP 4→0, STR 10→8"."""
+    lines: list[str] = []
+    last = None
+    # Numbers first: they explain the Scars and conditions that follow from them.
+    order = [(effect[0], type(effect[3]) is not int, at) for at, effect in enumerate(effects)]
+    for subject, _, at in sorted(order):
+        text = _tell_effect(effects[at][1], effects[at][2], effects[at][3])
+        if subject == last:
+            lines[-1] += ", " + text
+        else:
+            lines.append(text if subject == SHARED else name_of(table, subject) + ": " + text)
+        last = subject
+    return lines
+
+
+def _tell_effect(field: str, before: Any, after: Any) -> str:
+    label = caption(field)
+    sample = before if after is None else after
+    if isinstance(sample, list) and (before is None or isinstance(before, list)):
+        gained, lost = list(after or ()), []
+        for item in before or ():
+            if item in gained:
+                gained.remove(item)
+            else:
+                lost.append(item)
+        word = caption if field == "conditions" else show
+        parts = ["+" + word(item) for item in gained if not _renewed(item, lost)]
+        parts += ["-" + word(item) for item in lost if not _renewed(item, gained)]
+        if parts:
+            return ("" if field == "conditions" else label + " ") + " ".join(parts)
+    if isinstance(sample, (list, dict)):
+        return label + " changed"
+    if isinstance(sample, bool):
+        # A sheet holds a flag only while it differs from its default.
+        return label + " " + show(not before if after is None else after)
+    blank = "0" if isinstance(sample, int) else _WHEN_UNSET.get(field, "none")
+    old = blank if before is None else show(before)
+    return label + " " + old + "→" + (blank if after is None else show(after))
+
+
+def _renewed(item: Any, others: list[Any]) -> bool:
+    return isinstance(item, dict) and show(item) in [show(other) for other in others]
+
+
+def show(value: Any) -> str:
+    if isinstance(value, dict):
+        return str(value.get("name", "…"))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value)
