@@ -140,7 +140,7 @@ class App:
             else:
                 self._screens.go_home()
                 self._modules.sweep(True)
-                self._screens.tell("Error", repr(error)[:40] + ". Saved rolls are safe.")
+                self._screens.tell("Error", "Saved rolls are safe.", repr(error)[:100])
                 self._shelf.keep_fault(error)
             self._desk.abandon()
             self._tell_laptop()

@@ -16,17 +16,20 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_ROOMY_BYTES = const(170_000)  # With this much, keeping code saves loading it again.
-# The heap never compacts. Left to fill with garbage, it ends as live blocks with crumbs in
-# between, so a small one is collected after this many bytes, and sooner while code is loaded.
-_COLLECT_BYTES = const(4096)
+_ROOMY_BYTES = const(150_000)  # With this much, keeping code saves loading it again.
+_LIVE_BYTES = const(100_000)
+_LEAST_COLLECT_BYTES = const(4096)
 _LOADING_COLLECT_BYTES = const(1024)
 
 
 class Modules:
     def __init__(self) -> None:
         gc.collect()
-        self._tight = gc.mem_free() < _ROOMY_BYTES
+        free = gc.mem_free()
+        self._tight = free < _ROOMY_BYTES
+        # The heap never compacts. Left to fill with garbage, it ends as live blocks with crumbs
+        # in between, so it is collected early, and a small one earlier still while code loads.
+        self._collect_bytes = max(_LEAST_COLLECT_BYTES, (free - _LIVE_BYTES) // 4)
         self._held = list(sys.modules)
 
     def hold(self, load: Callable[[str], Any], name: str) -> list[str]:
@@ -37,10 +40,10 @@ class Modules:
         self.sweep()
         before = list(sys.modules)
         try:
-            gc.threshold(_LOADING_COLLECT_BYTES if self._tight else -1)
+            gc.threshold(_LOADING_COLLECT_BYTES if self._tight else self._collect_bytes)
             load(name)
         finally:
-            gc.threshold(_COLLECT_BYTES if self._tight else -1)
+            gc.threshold(self._collect_bytes)
         added = [each for each in sys.modules if each not in before]
         self._held += added
         return added

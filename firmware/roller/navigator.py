@@ -62,6 +62,6 @@ class Navigator:
             self._close()
         self.tell("", cause[:1].upper() + cause[1:] + ".")
 
-    def tell(self, heading: str, text: str) -> None:
+    def tell(self, heading: str, *paragraphs: str) -> None:
         self._branch = self.branch() or "notice"
-        self._stack.append((Notice(self._desk, heading, [text]), []))
+        self._stack.append((Notice(self._desk, heading, list(paragraphs)), []))
