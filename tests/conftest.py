@@ -3,7 +3,12 @@
 import pytest
 from hypothesis import settings
 
-import programs
+pytest.register_assert_rewrite("bench", "eyes")
+
+import programs  # noqa: E402
+from bench import Laptop, WatchedPlayer  # noqa: E402
+from dicetower.campaign import notices  # noqa: E402
+from dicetower.campaign.database import data_folder, open_database  # noqa: E402
 
 # A run must give the same answer on every machine, however slow or busy.
 settings.register_profile("dicetower", derandomize=True, deadline=None, database=None)
@@ -35,3 +40,18 @@ def chromium():
 def _private_home(tmp_path_factory, monkeypatch):
     """Keep tests out of the developer's own campaigns."""
     monkeypatch.setenv("DICETOWER_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture
+def player(tmp_path):
+    """A new handheld."""
+    return WatchedPlayer(tmp_path / "flash")
+
+
+@pytest.fixture
+def laptop(_private_home, player):
+    """The firmware carries on after an error, so a test fails if it leaves one unread."""
+    with open_database(data_folder()) as database:
+        yield Laptop(database, player)
+        assert player.stored().faults == []
+        assert notices.open_notices(database) == []

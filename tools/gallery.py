@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 ROOT = Path(__file__).resolve().parent.parent
+IMAGES = ROOT / "docs" / "images"
 HEADLINE = ("quick roll", "party", "attack", "enter a die", "critical damage", "check result")
 _SCALE = 2
 _MARGIN = 12
@@ -177,7 +178,7 @@ def sheet(pictures: dict[str, Image.Image], columns: int) -> Image.Image:
     return page
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, images: Path = IMAGES) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         player = Player(Path(scratch) / "flash")
         names = chain(scenes(player, Path(scratch)), troubles(player))
@@ -185,7 +186,6 @@ def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for number, (name, image) in enumerate(pictures.items(), 1):
         image.save(folder / f"{number:02}-{name.replace(' ', '-')}.png")
-    images = ROOT / "docs" / "images"
     sheet(pictures, 4).save(images / "gallery.png", optimize=True)
     sheet({name: pictures[name] for name in HEADLINE}, 3).save(images / "handheld.png")
     print(f"Wrote {len(pictures)} screens to {folder}")

@@ -4,11 +4,11 @@ import hashlib
 import subprocess
 from pathlib import Path
 
-import mpy_cross
-
-from dicetower.firmware_files import firmware_files
 from dicetower.sim import board
+from dicetower.sim.flash import CAPACITY
 from tour import Player
+
+_HARNESS_BYTES = 90_000
 
 
 class Recorder(Player):
@@ -43,33 +43,18 @@ class Recorder(Player):
         return super().talk(data)
 
 
-def compile_firmware(folder):
-    """Lays the firmware out as it goes on a board: compiled, all but main.py."""
-    for name, source in firmware_files().items():
-        target = folder / name
-        target.parent.mkdir(parents=True, exist_ok=True)
-        if name == "main.py":
-            target.write_bytes(source.read_bytes())
-        else:
-            # The module's own name is on the heap anyway, which a file name would not be.
-            module = name.removesuffix(".py").replace("/", ".")
-            args = ["-o", target.with_suffix(".mpy"), "-s", module, source]
-            assert mpy_cross.run(*map(str, args)).wait() == 0
-    return folder
-
-
-def replay(micropython, firmware, recorder, image, heap):
+def replay(micropython, firmware, recorder, image, heap=0, claim=100_000):
+    """Checks each screen and byte sent against the recording, and returns the most heap in use."""
+    image.write_bytes(b"\xff" * CAPACITY)
     script, simulator = Path(__file__).with_name("replay.py"), Path(board.__file__).parent
-    command = [
-        micropython,
-        "-X",
-        f"heapsize={int(heap) + 60_000}",
-        script,
-        firmware,
-        simulator,
-        image,
-        str(heap),
-    ]
-    steps = "\n".join(recorder.steps) + "\n"
-    done = subprocess.run(command, input=steps, capture_output=True, encoding="utf-8", check=False)
-    return (done.stdout + done.stderr).splitlines()
+    size = f"heapsize={heap + _HARNESS_BYTES if heap else 2**20}"
+    command = [micropython, "-X", size, script, firmware, simulator, image, str(heap), str(claim)]
+    lines = []
+    for boot in "\n".join(recorder.steps).split("boot")[1:]:
+        steps = f"boot{boot.rstrip()}\n"
+        done = subprocess.run(command, input=steps, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout[-600:] + done.stderr
+        lines += [line.split() for line in done.stdout.splitlines()]
+    for (digest, _), (recorded, text) in zip(lines, recorder.seen, strict=True):
+        assert digest == recorded, f"MicroPython parts from CPython at the screen {text}"
+    return max(int(held) for _, held in lines)

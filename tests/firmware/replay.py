@@ -1,8 +1,10 @@
-"""Runs under MicroPython: replays a recording on the virtual board, with real littlefs.
+"""Runs under MicroPython: replays one boot of a recording on the virtual board, with littlefs.
 
-usage: micropython replay.py FIRMWARE SIMULATOR IMAGE HEAP < recording
+usage: micropython replay.py FIRMWARE SIMULATOR IMAGE HEAP CLAIM < recording
 
-HEAP is how many bytes the firmware is left; ballast takes the rest.
+HEAP is how many bytes the firmware is left; ballast takes the rest. CLAIM is how many it is told
+that it has. Each time that it rests, this prints a digest of its screen and its serial output, and
+the bytes of heap in use. With a HEAP of 0 there is no ballast, and garbage is collected first.
 """
 
 import binascii
@@ -13,7 +15,7 @@ import sys
 
 import vfs
 
-firmware, simulator, image, heap = sys.argv[1:]
+firmware, simulator, image, heap, claim = sys.argv[1:]
 sys.path[:] = [firmware, firmware + "/lib", simulator]
 from board import Module, Resting, VirtualBoard  # noqa: E402
 
@@ -23,9 +25,7 @@ BLOCK, BLOCKS = 4096, 160
 
 class Device:
     def __init__(self):
-        self.file = open(image, "w+b")
-        for _ in range(BLOCKS):
-            self.file.write(b"\xff" * BLOCK)
+        self.file = open(image, "r+b")
 
     def readblocks(self, block, buffer, offset=0):
         self.file.seek(block * BLOCK + offset)
@@ -40,7 +40,8 @@ class Device:
 
 
 device = Device()
-vfs.VfsLfs2.mkfs(device, progsize=256)
+if device.file.read(16) == b"\xff" * 16:
+    vfs.VfsLfs2.mkfs(device, progsize=256)
 vfs.mount(vfs.VfsLfs2(device, progsize=256), "/flash")
 os.chdir("/flash")
 names = ("stat", "statvfs", "listdir", "ilistdir", "mkdir", "remove", "rename")
@@ -48,35 +49,24 @@ steady_os = Module(urandom=bytes, **{name: getattr(os, name) for name in names})
 with open(firmware + "/main.py") as file:
     main_code = compile(file.read(), "main.py", "exec")
 main = {}
-
-
-def boot():
-    main.clear()
-    for module in list(sys.modules.values()):
-        if hasattr(module, "__file__"):
-            for name in dir(module) if module.__name__ != "board" else ():
-                if not name.startswith("__"):
-                    delattr(module, name)  # A stray pointer must not keep the last boot alive.
-    sys.modules.clear()
-    board.__init__()
-    sys.modules.update(board.modules())
-    sys.modules.update({"os": steady_os, "sys": board.system(sys.modules, sys.print_exception)})
-    gc.collect()
-    exec(main_code, main)
-
-
 board = VirtualBoard()
+sys.modules.clear()
+sys.modules.update(board.modules())
+sys.modules["os"] = steady_os
+sys.modules["sys"] = board.system(sys.modules, sys.print_exception)
+sys.modules["gc"] = Module(collect=gc.collect, threshold=gc.threshold, mem_free=lambda: int(claim))
+ballast = [None] * 256
 gc.collect()
-ballast = [None] * 4096
 for index in range(len(ballast)):
-    if gc.mem_free() > int(heap):
+    if 0 < int(heap) < gc.mem_free():
         ballast[index] = bytes(1000)
+before = gc.mem_alloc()
 
 for line in sys.stdin:
     step, *args = line.split()
     try:
         if step == "boot":
-            boot()
+            exec(main_code, main)
         elif step == "pass":
             board.wait(int(args[0]))
         elif step == "button":
@@ -88,4 +78,6 @@ for line in sys.stdin:
     except Resting:
         seen = hashlib.sha256(board.panel.pixels())
         seen.update(board.port.receive())
-        print(binascii.hexlify(seen.digest()[:6]).decode())
+        if not int(heap):
+            gc.collect()
+        print(binascii.hexlify(seen.digest()[:6]).decode(), gc.mem_alloc() - before)

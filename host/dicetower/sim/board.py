@@ -37,7 +37,7 @@ class Panel:
     def __init__(self) -> None:
         self.present = True
         self.bytes_sent = 0
-        self._memory = bytearray([at * 37 & 255 for at in range(1024)])
+        self._memory = bytearray(bytes(range(1, 256, 4)) * 16)
         self._settings: dict[int, bytes] = {}
         self._page = self._column = 0
 

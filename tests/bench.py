@@ -1,0 +1,91 @@
+"""A simulated handheld and a laptop, with the real bridge between them."""
+
+from dicetower.campaign import notices, shelf
+from dicetower.campaign.actions import play_action
+from dicetower.campaign.party import edit, import_party
+from dicetower.campaign.report import Reporter
+from dicetower.campaign.sheets import ids_by_name
+from dicetower.samples import read_sample
+from dicetower.sim.cable import sync
+from eyes import check_screen
+from tour import Player
+
+
+class WatchedPlayer(Player):
+    """After every press, the pixels have to say what the screen's text says."""
+
+    def press(self, *keys):
+        for key in keys:
+            super().press(key)
+            check_screen(self)
+
+    def stored(self):
+        """The firmware's own record of who it is and what it holds."""
+        return self.interpreter.main["app"]._shelf
+
+    def table(self):
+        return self.stored().ledger.table
+
+    def sheet(self, name):
+        return self.table()[ids_by_name(self.table())[name]]
+
+    def begin(self, who, *action, **choices):
+        """Sets a roll up with real dice, and goes as far as the first die."""
+        self.menu("Party", who, *action)
+        for label, value in ({"Dice": "Real"} | choices).items():
+            self.set(label.replace("_", " "), value)
+        self.press("ok")
+
+    def hit(self, who, target, *faces):
+        self.begin(who, "Attack", Target=target)
+        self.enter(*faces)
+
+
+class Laptop:
+    def __init__(self, database, player):
+        self.database = database
+        self.player = player
+
+    @property
+    def campaign(self):
+        return shelf.require_current(self.database)
+
+    def prepare(self, game, party=None):
+        """A new current campaign, of the sample party unless one is given."""
+        return import_party(self.database, party or read_sample(game)[1], game)
+
+    def start(self, game, party=None):
+        self.prepare(game, party)
+        self.sync(move=True)
+
+    def sync(self, player=None, *, move=False):
+        player = player or self.player
+        conversation = sync(player, self.database, move=move)
+        check_screen(player)
+        return conversation
+
+    def log(self):
+        """The entries after the import, as `dicetower log --json` has them."""
+        reporter = Reporter(self.campaign)
+        return [reporter.report(logged) for logged in self.campaign.log(1)]
+
+    def synced_log(self):
+        self.sync()
+        assert self.player.table() == self.campaign.table()
+        return self.log()
+
+    def read_notices(self):
+        found = notices.open_notices(self.database)
+        for notice in found:
+            notices.dismiss(self.database, notice.id)
+        return [f"{notice.title}: {notice.detail}" for notice in found]
+
+    def edit(self, who, **values):
+        edit(self.campaign, ids_by_name(self.campaign.table())[who], values)
+
+    def do(self, action, dice=None, **params):
+        return play_action(self.campaign, action, params, dice)
+
+
+def faces(entry):
+    return [(die["sides"], die["face"], die["source"]) for die in entry["dice"]]

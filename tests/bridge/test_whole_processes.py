@@ -1,0 +1,131 @@
+"""`sim`, `sync` and `serve` as processes, joined by pyserial, from the checkout and a wheel."""
+
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+import sysconfig
+import time
+import zipfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Commands:
+    def __init__(self, folder, python=(sys.executable,), **variables):
+        self.flash = str(folder / "flash")
+        self._start = [*python, "-m", "dicetower"]
+        self._options = {"cwd": folder, "encoding": "utf-8", "stdout": subprocess.PIPE}
+        self._options["env"] = os.environ | {"PYTHONIOENCODING": "utf-8"} | variables
+
+    def run(self, *words, status=0):
+        done = subprocess.run(
+            [*self._start, *words], stderr=subprocess.PIPE, check=False, **self._options
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done.stderr if status else done.stdout
+
+    @contextmanager
+    def running(self, *words):
+        """Yields the first address that it prints, and then kills it."""
+        with subprocess.Popen([*self._start, *words], **self._options) as process:
+            try:
+                found = (re.search(r"\w+://127\.0\.0\.1:\d+", line) for line in process.stdout)
+                yield next(filter(None, found))[0]
+            finally:
+                process.kill()
+
+    def handheld(self, keys=""):
+        return self.running("sim", "--flash", self.flash, "--press", keys, "--listen")
+
+    def tracker(self, port):
+        quiet = ("--no-browser", "--no-discover", "--http-port", "0")
+        return self.running("serve", "--port", port, *quiet)
+
+    def screen(self, keys):
+        return self.run("sim", "--flash", self.flash, "--press", keys)
+
+    def log(self):
+        return json.loads(self.run("log", "--json"))[1:]
+
+
+@pytest.fixture
+def commands(tmp_path):
+    return Commands(tmp_path)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def whole_path(commands):
+    commands.run("import", "--sample", "bastionland")
+    shown = int(commands.screen("ok").splitlines()[2])
+    with commands.handheld("ok,ok") as port:
+        assert "3 new entries received" in commands.run("sync", "--port", port)
+        assert "0 new entries received" in commands.run("sync", "--port", port)
+    assert commands.log()[0]["total"] == shown
+    commands.run("do", "attack", "who=Bailiff", "target=Ada", "--dice", "3")
+    with commands.handheld("ok") as port, commands.tracker(port) as address:
+        assert "<title>" in httpx.get(address, trust_env=False).text
+        wait_for(lambda: len(commands.log()) == 5)
+        commands.run("roll", "d6")
+    with commands.handheld() as port:
+        commands.run("sync", "--port", port)
+    assert len({entry["id"] for entry in commands.log()}) == 6
+    assert "[Ada  1 HP 10 STR]" in commands.screen("back,ok")
+    assert "Undone" in commands.run("undo")
+    assert json.loads(commands.run("export"))["characters"][0]["hp"] == 1
+
+
+def test_the_whole_path_from_the_checkout(commands):
+    whole_path(commands)
+
+
+def test_the_whole_path_from_a_wheel(tmp_path):
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "installed")
+    # With -S no .pth file is read, so the libraries are found but the checkout is not.
+    path = os.pathsep.join([str(tmp_path / "installed"), sysconfig.get_path("purelib")])
+    whole_path(Commands(tmp_path, (sys.executable, "-S"), PYTHONPATH=path))
+
+
+def test_a_handheld_is_moved_only_when_asked(commands):
+    commands.run("import", "--sample", "exp")
+    with commands.handheld() as port:
+        commands.run("sync", "--port", port)
+        commands.run("import", "--sample", "critical")
+        assert "add --move" in commands.run("sync", "--port", port)
+        assert "in step with Night Shift" in commands.run("sync", "--port", port, "--move")
+
+
+def test_bad_ports_and_keys_are_refused_by_name(commands, tmp_path):
+    missing = str(tmp_path / "ttyACM9")
+    assert "no campaign yet" in commands.run("sync", "--port", missing, status=2)
+    commands.run("import", "--sample", "exp")
+    assert missing in commands.run("sync", "--port", missing, status=2)
+    assert "is not a port" in commands.run("sync", "--port", "smoke://signal", status=2)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        port = f"socket://127.0.0.1:{closed.getsockname()[1]}"
+        assert "cannot open it" in commands.run("sync", "--port", port, status=2)
+    assert "jump" in commands.run("sim", "--flash", commands.flash, "--press", "ok,jump", status=2)
+    assert not Path(commands.flash).exists()
+
+
+def test_two_simulators_cannot_share_a_flash(commands):
+    with commands.handheld():
+        assert "another simulator" in commands.run("sim", "--flash", commands.flash, status=2)

@@ -1,0 +1,66 @@
+"""Flash that format 1 wrote opens whole, can be played on, and syncs with its laptop."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bench import Laptop, WatchedPlayer
+from dicetower.campaign import shelf
+from dicetower.campaign.database import open_database
+from eyes import struck
+
+FIXTURE = Path(__file__).resolve().parent.parent / "fixtures" / "handheld-1"
+QUICK = ["1025", "1019", "1103", "1086", "1084", "1008", "1091", "984", "985", "1012"]
+WAITING = ["1 damage", "2 damage", "Corrected", "Scar 3", "Abandoned", "Failure", "Undone"]
+
+
+@pytest.fixture
+def player(tmp_path):
+    shutil.copytree(FIXTURE / "data", tmp_path / "flash" / "data")
+    return WatchedPlayer(tmp_path / "flash")
+
+
+@pytest.fixture
+def laptop(player, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "dicetower.sqlite3")) as sql:
+        sql.executescript((FIXTURE / "laptop.sql").read_text(encoding="utf-8"))
+    with open_database(tmp_path) as database:
+        yield Laptop(database, player)
+
+
+def test_the_party_the_history_and_the_last_choices_are_there(player):
+    player.menu("Party")
+    assert player.text()[:4] == [
+        "Party  £10000 ▲7",
+        "Ada  0 HP 10 STR",
+        "Bram  0 HP 14 STR",
+        "[Zoé  5 HP 7 STR]",
+    ]
+    player.pick("Bram", "Save")
+    assert player.selected() == "Ability  ◀ CHA ▶"
+    player.menu("History")
+    assert player.selected() == "Bram: CHA save  Failure"
+    assert struck(player) == ["Bailiff → Ada"] * 2
+    player.press("right")
+    assert [line.strip("[]").split()[-1] for line in player.text()[1:]] == QUICK[:3:-1]
+
+
+def test_what_was_waiting_arrives_once_and_play_goes_on(player, laptop):
+    player.hit("Ada", "Bailiff", 3)
+    assert laptop.sync().hello.name == "handheld-7w5Mf"
+    verdicts = [entry["verdict"] for entry in laptop.synced_log()]
+    assert verdicts == ["Scar 3", "Edited", *QUICK, *WAITING, "2 damage"]
+    assert player.sheet("Ada")["hp"] == 1
+    assert "MemoryError" in laptop.read_notices()[0]
+
+
+def test_the_campaign_that_it_had_left_is_there_too(player, laptop):
+    shelf.use(shelf.by_name(laptop.database, "critical"))
+    laptop.sync(move=True)
+    player.menu("History")
+    player.press("ok")
+    assert player.text()[:2] == ["Zoé: Know-how 2", "CRIT SUCCESS"]
+    assert player.table()[""]["hero_tokens"] == 1

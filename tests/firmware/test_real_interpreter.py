@@ -1,0 +1,49 @@
+"""The firmware under real MicroPython, compiled as it ships, on real littlefs.
+
+The unix port has 64-bit pointers, so it needs more heap than a board for the same work.
+docs/development.md has the figures that tie these limits to a Pico's.
+"""
+
+import pytest
+from recording import Recorder, replay
+
+import gallery
+from compile_firmware import compile_firmware
+from evening import play_evening
+
+BUDGET = 100_000
+UNIX_PER_PICO = 1.6
+
+
+@pytest.fixture(scope="module")
+def firmware(tmp_path_factory):
+    return compile_firmware(tmp_path_factory.mktemp("firmware"))
+
+
+@pytest.fixture(scope="module")
+def evening(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("evening")
+    recorder = Recorder(folder / "flash")
+    play_evening(recorder, folder)
+    return recorder
+
+
+def test_every_screen_has_the_same_pixels(micropython, firmware, tmp_path):
+    recorder = Recorder(tmp_path / "flash")
+    assert len(list(gallery.scenes(recorder, tmp_path))) > 30
+    replay(micropython, firmware, recorder, tmp_path / "image")
+
+
+def test_an_evening_holds_no_more_than_the_budget(micropython, firmware, evening, tmp_path):
+    held = replay(micropython, firmware, evening, tmp_path / "image", claim=BUDGET)
+    assert held <= BUDGET * UNIX_PER_PICO
+
+
+@pytest.mark.parametrize("heap", [120_000, 150_000], ids=["dropping code", "keeping code"])
+def test_an_evening_finds_room_in_a_small_heap(micropython, firmware, evening, tmp_path, heap):
+    replay(micropython, firmware, evening, tmp_path / "image", int(heap * UNIX_PER_PICO), heap)
+
+
+def test_too_small_a_heap_is_noticed(micropython, firmware, evening, tmp_path):
+    with pytest.raises(AssertionError, match=r"MemoryError|parts from CPython"):
+        replay(micropython, firmware, evening, tmp_path / "image", heap=BUDGET)

@@ -1,0 +1,223 @@
+"""What is shown is saved, whatever becomes of the power, the flash or the firmware."""
+
+import errno
+import itertools
+import shutil
+import zlib
+from contextlib import suppress
+
+import pytest
+
+from bench import Laptop, WatchedPlayer
+from dicetower.campaign.database import scratch_database
+from dicetower.sim.cable import sync
+from eyes import check_screen, large_type
+from shared_rules.packing import pack
+from shared_rules.refusal import Refusal
+
+
+class PowerCut(BaseException):
+    pass
+
+
+def cut_power_at(flash, step):
+    """The power fails at this write, rename or removal, before it takes effect."""
+    steps = itertools.count()
+
+    def failing(operation):
+        def attempt(*args, **options):
+            if next(steps) == step:
+                raise PowerCut
+            return operation(*args, **options)
+
+        return attempt
+
+    working = {name: getattr(flash, name) for name in ("commit", "rename", "remove", "mkdir")}
+    vars(flash).update({name: failing(operation) for name, operation in working.items()})
+    return lambda: vars(flash).update(working)
+
+
+def record(kind, value):
+    body = pack(value)
+    data = bytes([0xD1, kind]) + len(body).to_bytes(2) + body
+    return data + zlib.crc32(data).to_bytes(4)
+
+
+def campaign_file(player, name):
+    return player.flash.folder / "data" / "campaigns" / (player.stored().campaign or "_") / name
+
+
+def roll(player, count):
+    player.menu("Quick roll")
+    totals = []
+    for _ in range(count):
+        player.press("ok")
+        totals += map(int, large_type(player))
+    return totals
+
+
+def totals_logged(laptop):
+    return [entry["total"] for entry in laptop.synced_log() if entry["action"] == "roll"]
+
+
+def test_a_result_is_not_shown_until_it_is_on_flash(player):
+    before = player.pixels()
+    cut_power_at(player.flash, 0)
+    with pytest.raises(PowerCut):
+        player.press("ok")
+    assert player.pixels() == before
+
+
+def short_evening(player, laptop, shown):
+    """Joins a campaign, fills a file of the journal, saves a checkpoint, and changes the table."""
+    shown += roll(player, 1)
+    laptop.sync()
+    player.hit("Bailiff", "Zoé", 2)
+    shown.append("hit")
+    for _ in range(2):
+        player.menu("Quick roll")
+        player.press("left", *["up"] * 99, "right", "up", "up")
+        for _ in range(4):
+            player.press("ok")
+            shown += map(int, large_type(player))
+        player.wait(2000)
+        laptop.do("attack", "1", who="Bailiff", target="Ada")
+        laptop.sync()
+
+
+def test_a_power_cut_at_any_write_loses_nothing_that_was_shown(tmp_path):
+    for step in itertools.count():
+        player, shown, finished = WatchedPlayer(tmp_path / str(step)), [], False
+        with scratch_database() as database:
+            laptop = Laptop(database, player)
+            laptop.prepare("bastionland")
+            restore = cut_power_at(player.flash, step)
+            with suppress(PowerCut):
+                short_evening(player, laptop, shown)
+                finished = True
+            restore()
+            player.restart()
+            own = [entry for entry in laptop.synced_log() if entry["origin"] != "laptop"]
+            assert [entry.get("total", "hit") for entry in own] == shown, f"cut at {step}"
+            assert player.sheet("Zoé")["hp"] == (4 if "hit" in shown else 6)
+            assert laptop.read_notices() == []
+        if finished:
+            break
+    assert step > 20
+    assert campaign_file(player, "1").exists()
+
+
+def test_a_start_reads_no_more_of_a_long_journal_than_of_a_short_one(player, laptop):
+    laptop.start("bastionland")
+    player.hit("Bailiff", "Ada", 3)
+    for _ in range(12):
+        roll(player, 50)
+        player.wait(2000)
+    opened, real_open = [], player.flash.open
+    player.flash.open = lambda name, mode: opened.append(name) or real_open(name, mode)
+    player.restart()
+    assert len(list(campaign_file(player, ".").iterdir())) > 6
+    assert len({name for name in opened if name[-1].isdigit()}) <= 2
+    assert player.sheet("Ada")["hp"] == 1
+    assert player.text()[0].endswith("▲601")
+
+
+def test_a_damaged_record_costs_that_roll_alone_and_is_reported(player, laptop):
+    laptop.start("exp")
+    totals = roll(player, 3)
+    path = campaign_file(player, "0")
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2] ^= 0x40
+    path.write_bytes(data)
+    player.restart()
+    assert large_type(player) == ["DAMAGED"]
+    assert totals_logged(laptop) == [totals[0], totals[2]]
+    assert "damaged" in " ".join(laptop.read_notices())
+
+
+@pytest.mark.parametrize("name", ["table", "../../settings"])
+@pytest.mark.parametrize("damage", ["emptied", "cut short", "garbled", "removed"])
+def test_a_sync_mends_any_other_damaged_file(player, laptop, name, damage):
+    laptop.start("bastionland")
+    player.hit("Bailiff", "Ada", 3)
+    laptop.sync()
+    totals = roll(player, 2)
+    path = campaign_file(player, name)
+    data = path.read_bytes()
+    path.unlink()
+    if damage != "removed":
+        path.write_bytes({"emptied": b"", "cut short": data[:-9], "garbled": data[::-1]}[damage])
+    player.restart()
+    check_screen(player)
+    assert totals_logged(laptop) == totals
+    assert player.sheet("Ada")["hp"] == 1
+    laptop.read_notices()
+
+
+def test_a_full_handheld_refuses_to_roll_until_a_sync_makes_room(tmp_path, laptop):
+    player = laptop.player = WatchedPlayer(tmp_path / "small", capacity=24 * 4096)
+    laptop.start("exp")
+    totals = []
+    while len(batch := roll(player, 20)) == 20:
+        totals += batch
+        player.wait(2000)
+    totals += batch
+    player.menu("Quick roll")
+    player.press("ok")
+    assert "The handheld is full" in player.screen()
+    assert len(totals) > 500
+    for _ in range(10):
+        laptop.sync()
+        totals += roll(player, 100)
+        player.wait(2000)
+    assert totals_logged(laptop) == totals
+    assert len(totals) > 1500
+
+
+def test_an_error_is_shown_and_kept_and_play_goes_on(player, laptop):
+    laptop.start("bastionland")
+    player.hit("Zoé", "Bailiff", 2)
+    commit = player.flash.commit
+
+    def fail_once(*args, **options):
+        player.flash.commit = commit
+        raise OSError(errno.EIO, "EIO")
+
+    player.flash.commit = fail_once
+    player.enter(3)
+    assert large_type(player) == ["ERROR"]
+    assert player.sheet("Bailiff")["hp"] == 5
+    player.restart()
+    totals = roll(player, 1)
+    assert totals_logged(laptop) == totals
+    assert [die["face"] for die in laptop.log()[0]["dice"]] == [2, 3]
+    assert laptop.log()[0]["flags"] == ["abandoned"]
+    (notice,) = laptop.read_notices()
+    assert "reported an error: " in notice
+    assert "OSError: [Errno 5] EIO" in notice
+
+
+def test_data_from_newer_firmware_is_left_as_it_is(tmp_path, laptop):
+    laptop.prepare("exp")
+    settings = tmp_path / "newer" / "data" / "settings"
+    settings.parent.mkdir(parents=True)
+    settings.write_bytes(record(1, {"format": 2}))
+    newer = WatchedPlayer(tmp_path / "newer")
+    newer.press("ok")
+    assert large_type(newer) == ["STOPPED"]
+    assert "Update the firmware" in newer.screen().replace("\n", " ")
+    with pytest.raises(Refusal, match="newer firmware"):
+        sync(newer, laptop.database)
+    assert list(settings.parent.iterdir()) == [settings]
+    assert settings.read_bytes() == record(1, {"format": 2})
+
+
+def test_a_copy_of_the_flash_never_reuses_an_id(player, laptop, tmp_path):
+    laptop.start("exp")
+    totals = roll(player, 2)
+    copy = WatchedPlayer(shutil.copytree(player.flash.folder, tmp_path / "copy"))
+    totals += roll(player, 1)
+    laptop.sync()
+    totals += roll(copy, 3)
+    laptop.sync(copy)
+    assert totals_logged(laptop) == totals

@@ -1,0 +1,156 @@
+"""History, undo, corrections and abandoned rolls on the handheld."""
+
+import pytest
+
+from bench import faces
+from eyes import large_type, struck
+
+
+@pytest.fixture(autouse=True)
+def _bastionland(laptop):
+    laptop.start("bastionland")
+
+
+def health(player, name):
+    return player.sheet(name)["hp"], player.sheet(name)["str"]
+
+
+def test_history_pages_through_every_roll_newest_first(player, laptop):
+    totals = []
+    for _ in range(150):  # More than one file of the journal holds.
+        player.press("ok")
+        totals += large_type(player)
+    player.menu("History")
+    listed = []
+    for _ in range(25):
+        listed += [line.strip("[]").split()[-1] for line in player.text()[1:]]
+        player.press("right")
+    assert listed == totals[::-1]
+    player.press(*["left"] * 24, "down", "ok")
+    assert large_type(player) == [totals[-2]]
+
+
+def test_undo_asks_first_and_then_restores_the_sheet(player, laptop):
+    player.hit("Bailiff", "Ada", 7, 20)
+    player.menu("Undo last")
+    player.press("back")
+    assert health(player, "Ada") == (0, 7)
+    player.press("ok", "ok")
+    assert large_type(player) == ["UNDONE"]
+    assert health(player, "Ada") == (4, 10)
+    assert "conditions" not in player.sheet("Ada")
+    player.menu("History")
+    assert struck(player) == ["Bailiff → Ada"]
+    assert [entry["undone"] for entry in laptop.synced_log()] == [True, False]
+
+
+def test_undo_goes_further_back_until_nothing_is_left(player, laptop):
+    player.hit("Bailiff", "Ada", 1)
+    player.hit("Bailiff", "Ada", 2)
+    for hp in (3, 4):
+        player.menu("Undo last")
+        player.press("ok")
+        assert health(player, "Ada") == (hp, 10)
+    player.menu("Undo last")
+    assert player.screen() == "There is nothing to undo."
+    assert len(laptop.synced_log()) == 4
+
+
+def test_an_undo_that_others_built_on_waits_for_the_laptop(player, laptop):
+    player.hit("Bailiff", "Ada", 1)
+    player.hit("Bailiff", "Ada", 2)
+    player.menu("History")
+    player.press("down", "ok", "ok")
+    player.pick("Undo")
+    assert "Waiting for the laptop" in player.screen()
+    assert health(player, "Ada") == (1, 10)
+    laptop.synced_log()
+    assert health(player, "Ada") == (2, 10)
+
+
+def test_the_handheld_undoes_what_the_laptop_did(player, laptop):
+    laptop.do("attack", "3", who="Bailiff", target="Ada")
+    laptop.sync()
+    player.menu("Undo last")
+    assert large_type(player) == ["3 DAMAGE"]
+    player.press("ok")
+    assert health(player, "Ada") == (4, 10)
+    assert laptop.synced_log()[0]["undone"]
+
+
+def test_an_undo_on_the_laptop_strikes_the_roll_through(player, laptop):
+    player.hit("Bailiff", "Ada", 3)
+    player.menu("History")
+    laptop.sync()
+    assert struck(player) == []
+    laptop.campaign.undo()
+    laptop.sync()
+    assert struck(player) == ["Bailiff → Ada"]
+
+
+def test_a_face_is_corrected_without_entering_the_others_again(player, laptop):
+    player.hit("Zoé", "Mock Heron", 2, 6, 15)
+    player.press("left")
+    player.pick("Change 6")
+    player.enter(5)
+    assert large_type(player) == ["CRIT DAMAGE"]
+    assert health(player, "Mock Heron") == (0, 4)
+    wrong, undo, right = laptop.synced_log()
+    assert (wrong["undone"], undo["verdict"], right["undone"]) == (True, "Corrected", False)
+    assert [die["face"] for die in right["dice"]] == [2, 5, 15]
+
+
+def test_a_correction_asks_for_a_die_that_has_become_due(player, laptop):
+    player.hit("Bailiff", "Ada", 2)
+    player.press("left", "ok")
+    player.enter(6)
+    assert "6 damage: STR save!" in player.text()
+    player.enter(3)
+    assert health(player, "Ada") == (0, 8)
+    assert len(laptop.synced_log()) == 3
+
+
+def test_leaving_a_correction_leaves_the_roll_standing(player, laptop):
+    player.hit("Bailiff", "Ada", 2)
+    player.press("left", "ok", "back")
+    assert health(player, "Ada") == (2, 10)
+    assert [entry["undone"] for entry in laptop.synced_log()] == [False]
+
+
+def test_a_roll_that_others_built_on_is_not_corrected(player, laptop):
+    player.hit("Bailiff", "Ada", 1)
+    player.hit("Bailiff", "Ada", 2)
+    player.menu("History")
+    player.press("down", "ok", "ok", "ok")
+    assert "Undo those first" in player.screen().replace("\n", " ")
+    assert len(laptop.synced_log()) == 2
+
+
+def test_a_generated_die_cannot_be_changed(player):
+    player.begin("Ada", "Save", Dice="Auto")
+    player.press("left")
+    assert player.text()[1:] == ["[Undo]"]
+
+
+def test_a_face_is_corrected_in_the_middle_of_a_roll(player, laptop):
+    player.hit("Zoé", "Bailiff", 6)
+    player.press("back")
+    player.pick("Change 6")
+    player.enter(1, 3)
+    (entry,) = laptop.synced_log()
+    assert faces(entry) == [(6, 1, "entered"), (6, 3, "entered")]
+
+
+def test_abandoning_a_roll_after_its_dice_leaves_a_line_and_no_change(player, laptop):
+    player.hit("Bailiff", "Ada", 8)
+    player.press("back", "back")
+    assert health(player, "Ada") == (4, 10)
+    assert player.selected() == "Target  ◀ Ada ▶"
+    (entry,) = laptop.synced_log()
+    assert (entry["flags"], faces(entry)) == (["abandoned"], [(8, 8, "entered")])
+
+
+def test_backing_out_before_any_die_leaves_nothing(player, laptop):
+    player.begin("Ada", "Save")
+    player.press("back")
+    assert laptop.synced_log() == []

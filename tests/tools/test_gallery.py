@@ -1,0 +1,33 @@
+"""The gallery shows every screen, and the manual's pictures are up to date."""
+
+from itertools import chain
+
+from PIL import Image
+
+import gallery
+from dicetower.firmware_files import firmware_files
+from eyes import check_screen
+
+
+def test_every_screen_is_in_the_gallery_and_legible(player, tmp_path):
+    shown = set()
+    for _ in chain(gallery.scenes(player, tmp_path), gallery.troubles(player)):
+        check_screen(player)
+        screens = getattr(player.interpreter.main["app"], "_screens", None)
+        shown |= {type(screens.top()).__module__} if screens else set()
+    screens = {
+        name.removesuffix(".py").replace("/", ".")
+        for name, path in firmware_files().items()
+        if "\nSCREEN = " in path.read_text("utf-8")
+    }
+    assert shown == screens | {"roller.screens.home"}
+
+
+def test_the_manual_has_the_screens_as_they_are_now(tmp_path):
+    gallery.main(tmp_path / "screens", tmp_path)
+    assert len(list((tmp_path / "screens").glob("*.png"))) > 30
+    for name in ("gallery.png", "handheld.png"):
+        with Image.open(tmp_path / name) as now, Image.open(gallery.IMAGES / name) as kept:
+            # Only the screens are pure white: the captions may vary with Pillow's fonts.
+            lit = [image.point(lambda grey: 255 * (grey == 255)).tobytes() for image in (now, kept)]
+        assert lit[0] == lit[1], "run `python3 tools/dev.py run tools/gallery.py`"
