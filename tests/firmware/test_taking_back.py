@@ -88,6 +88,19 @@ def test_an_undo_on_the_laptop_strikes_the_roll_through(player, laptop):
     assert struck(player) == ["Bailiff → Ada"]
 
 
+@pytest.mark.parametrize("since", [59, 60, 61, 100])
+def test_an_undo_is_heard_of_however_much_has_happened_since(player, laptop, since):
+    player.hit("Bailiff", "Ada", 3)
+    laptop.sync()
+    laptop.campaign.undo()
+    for _ in range(since):
+        laptop.do("save", who="Bram", ability="dex")
+    laptop.sync()
+    player.menu("History")
+    player.press(*["right"] * 11)
+    assert struck(player) == ["Bailiff → Ada"]
+
+
 def test_a_face_is_corrected_without_entering_the_others_again(player, laptop):
     player.hit("Zoé", "Mock Heron", 2, 6, 15)
     player.press("left")

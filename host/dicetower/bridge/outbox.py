@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shared_rules.packing import pack
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from dicetower.bridge.inbox import Inbox
-    from dicetower.campaign.campaign import Campaign
+    from dicetower.campaign.campaign import Campaign, Logged
     from shared_rules.table.sheets import Table
 
 _HISTORY = 60  # Others' entries that a handheld gets at one go. Older ones stay on the laptop.
@@ -39,11 +39,15 @@ def news_since(campaign: Campaign, position: int, inbox: Inbox) -> News:
             if logged.entry.id not in inbox.ids
         )
         recent = list(islice(others, _HISTORY + 1))
-        items = [[each.body, each.effects, each.position] for each in recent[:_HISTORY]]
+        told = recent[:_HISTORY]
+        if position:  # Of the older ones, it still has to know which of its entries are undone.
+            older = chain(recent[_HISTORY:], others)
+            told += [each for each in older if _undoes_one_held(campaign, each, position)]
+        items = [[each.body, each.effects, each.position] for each in told]
         # An import is no part of the history, and would not fit a message.
         history = [
             item
-            for item, logged in zip(items, recent, strict=False)
+            for item, logged in zip(items, told, strict=True)
             if logged.entry.action != "import" and len(pack(item)) <= _ITEM_BYTES
         ]
         patch = None
@@ -55,6 +59,11 @@ def news_since(campaign: Campaign, position: int, inbox: Inbox) -> News:
             if len(pack(patch)) > _BATCH_BYTES:
                 patch = None
         return News(newest, campaign.hash_at(newest) or b"", table, patch, history[::-1])
+
+
+def _undoes_one_held(campaign: Campaign, logged: Logged, position: int) -> bool:
+    target = campaign.find(logged.entry.undoes() or "")
+    return target is not None and target.position <= position
 
 
 def batches(items: list[Any]) -> Iterator[list[Any]]:
