@@ -78,11 +78,11 @@ class App:
         talking = self._link.serve()
         self._follow_table()
         self._draw()
-        if key or talking:
+        quiet = not (key or talking or self._board.within(_QUIET_MS, self._busy_at))
+        if key or talking or quiet:
             self._busy_at = self._board.now()
-        elif not self._board.within(_QUIET_MS, self._busy_at):
-            self._busy_at = self._board.now()
-            self._shelf.ledger.tidy()
+        if key or quiet:
+            self._shelf.ledger.tidy(quiet)
         self._modules.sweep()
         self._failing = False
         return bool(key or talking)

@@ -10,6 +10,8 @@ from shared_rules.table.changes import apply, effects_between
 from shared_rules.table.sheets import SHARED, seated
 
 if TYPE_CHECKING:
+    from typing import Any
+
     from roller.store.shelf import Shelf
     from shared_rules.games.declare import Action, Game, Param
     from shared_rules.games.play import Play
@@ -26,6 +28,7 @@ class Desk:
     def __init__(self, shelf: Shelf) -> None:
         self.shelf = shelf
         self.game: Game | None = None
+        self.quick = (1, 20, 0, False)  # The quick roll's count, sides, modifier and real dice.
         self.unfinished: Play | None = None  # A roll with dice that are not in the log yet.
 
     def table(self) -> Table:
@@ -57,14 +60,14 @@ class Desk:
         sheet = self.table()[subject]
         return bool(self.game and self.game.can_act(sheet) and sheet.get("in_scene", True))
 
-    def seats_after(self, subject: str) -> list[str]:
-        """Those who can act, going round the table from the seat after this one."""
-        seats = seated(self.table())
+    def seats_after(self, subject: str, who: Any) -> list[str]:
+        """Those who can act, going round the table from this seat, less `who` have just rolled."""
+        seats, rolled = seated(self.table()), who if isinstance(who, list) else [who]
         start = seats.index(subject) + 1 if subject in seats else 0
         return [
             seat
             for seat in seats[start:] + seats[:start]
-            if self.can_act(seat) and self.actions_for(seat)
+            if seat not in rolled and self.can_act(seat) and self.actions_for(seat)
         ]
 
     def record(self, entry: Entry, before: Table | None = None, undo: Entry | None = None) -> Item:

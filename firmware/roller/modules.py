@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ROOMY_BYTES = const(150_000)  # With this much, keeping code saves loading it again.
-_LIVE_BYTES = const(100_000)
+_LIVE_BYTES = const(110_000)
 _LEAST_COLLECT_BYTES = const(4096)
 _LOADING_COLLECT_BYTES = const(1024)
 
@@ -29,7 +29,7 @@ class Modules:
         self._tight = free < _ROOMY_BYTES
         # The heap never compacts. Left to fill with garbage, it ends as live blocks with crumbs
         # in between, so it is collected early, and a small one earlier still while code loads.
-        self._collect_bytes = max(_LEAST_COLLECT_BYTES, (free - _LIVE_BYTES) // 4)
+        self._collect_bytes = max(_LEAST_COLLECT_BYTES, (free - _LIVE_BYTES) // 2)
         self._held = list(sys.modules)
 
     def hold(self, load: Callable[[str], Any], name: str) -> list[str]:

@@ -23,15 +23,17 @@ CHOICE = "choice"
 CHARACTER = "character"
 
 # When a parameter is decided, and how long a form remembers it.
-KEPT = 0  # Offered again next time.
-ONCE = 1  # Belongs to one roll, like a Hero token.
-LATE = 2  # Decided after the dice are seen; the rule asks if it has not been given.
+KEPT = 0  # Offered again next time, and handed on to the next seat.
+OWN = 1  # Offered again to the same character only.
+ONCE = 2  # Belongs to one roll, like a Hero token.
+LATE = 3  # Decided after the dice are seen; the rule asks if it has not been given.
 
 
 class Param:
     """`options` holds a choice's values, a number's range, or a character's allowed sides.
 
-    `among` names another parameter whose characters this one picks from.
+    `among` names another parameter whose characters this one picks from. `follows` names one
+    that this one overrides, so a form clears this when that is changed.
     """
 
     def __init__(
@@ -46,6 +48,7 @@ class Param:
         start: Any = None,
         when: int = KEPT,
         among: str = "",
+        follows: str = "",
     ) -> None:
         self.name = name
         self.kind = kind
@@ -56,6 +59,7 @@ class Param:
         self.start = start  # What a form shows first.
         self.when = when
         self.among = among
+        self.follows = follows
 
     def allows(self, sheet: Sheet) -> bool:
         return not self.options or sheet.get("side", "pc") in self.options

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import CARRIED, DROPPED
+from shared_rules.dice.die import DROPPED
 from shared_rules.games.declare import LATE
 from shared_rules.table.entry import Entry
 
@@ -27,11 +27,15 @@ if TYPE_CHECKING:
 
 
 class Throw:
-    """Dice that are thrown together. The note says what has led to them."""
+    """Dice that are thrown together. The note says what has led to them.
 
-    def __init__(self, dice: list[Die], note: str = "") -> None:
+    Where a rule throws the same kind of die more than once, `purpose` tells the throws apart.
+    """
+
+    def __init__(self, dice: list[Die], note: str = "", purpose: str = "") -> None:
         self.dice = dice
         self.note = note
+        self.purpose = purpose
 
 
 class Choice:
@@ -57,26 +61,28 @@ class Play:
         self.action = action
         self.params = dict(params)
         self.dice = dice or []
-        self.asked: list[Die] = []  # The dice that the last replay asked for and was given.
+        self.purposes: list[Any] = []  # What each die was first used for, or None.
+        self.asked: list[Die] = []  # The dice that the last replay asked for and was given,
+        self.used: list[int] = []  # and their places in `dice`.
 
     def advance(
         self, table: Table, answer: Callable[[Die], Thrown] | None = None
     ) -> Throw | Choice | Entry:
         """Replays the rule, and returns what it needs next or the finished entry.
 
-        Each die that it asks for is the first spare one of that kind. So when a corrected face
-        or a synced edit sends the rule another way, the other dice still stand.
+        Each die that it asks for is the first spare one of that kind and purpose. So when a
+        corrected face or a synced edit sends the rule another way, the other dice still stand.
         """
         rule = self.action.rule(table, self.params)
-        spare = list(self.dice)
-        used: list[Thrown] = []
-        self.asked = []
+        spare = list(range(len(self.dice)))
+        self.purposes += [None] * (len(self.dice) - len(self.purposes))
+        self.asked, self.used = [], []
         reply: Any = None
         while True:
             try:
                 request = rule.send(reply)
             except StopIteration as stop:
-                return self._entry(stop.value, used, spare)
+                return self._entry(stop.value, spare)
             if isinstance(request, Choice):
                 if request.name not in self.params:
                     return request
@@ -84,16 +90,17 @@ class Play:
                 continue
             reply, missing = [], []
             for die in request.dice:
-                thrown = _take(spare, die)
-                if thrown is None and answer:
-                    thrown = answer(die)
-                    self.dice.append(thrown)
-                if thrown is None:
+                place = self._take(spare, die, request.purpose)
+                if place is None and answer:
+                    place = len(self.dice)
+                    self.dice.append(answer(die))
+                    self.purposes.append(request.purpose)
+                if place is None:
                     missing.append(die)
                 else:
-                    used.append(thrown)
+                    self.used.append(place)
                     self.asked.append(die)
-                    reply.append(thrown[1])
+                    reply.append(self.dice[place][1])
             if missing:
                 return Throw(missing, request.note)
 
@@ -106,24 +113,19 @@ class Play:
         early = [param.name for param in self.action.params if param.when != LATE]
         self.params = {name: value for name, value in self.params.items() if name in early}
 
-    def _entry(self, result: Result, used: list[Thrown], spare: list[Thrown]) -> Entry:
+    def _take(self, spare: list[int], die: Die, purpose: str) -> int | None:
+        for index, place in enumerate(spare):
+            if self.dice[place][0] == die.kind and self.purposes[place] in (None, purpose):
+                self.purposes[place] = purpose
+                return spare.pop(index)
+        return None
+
+    def _entry(self, result: Result, spare: list[int]) -> Entry:
+        dice = [self.dice[place] for place in self.used]
         for index in result.dropped:
-            used[index] = _marked(used[index], DROPPED)
-        dice = used + [_marked(thrown, DROPPED) for thrown in spare]
+            dice[index] = _marked(dice[index], DROPPED)
+        dice += [_marked(self.dice[place], DROPPED) for place in spare]
         return Entry(self.action.name, self.params, result.facts, dice, result.changes)
-
-
-def reopen(action: Action, entry: Entry) -> Play:
-    """A finished roll as a roll in progress again, so that a face can be corrected."""
-    dice = [die[:2] + [die[2] & ~DROPPED | CARRIED] + die[3:] for die in entry.dice]
-    return Play(action, entry.params, dice)
-
-
-def _take(spare: list[Thrown], die: Die) -> Thrown | None:
-    for index, thrown in enumerate(spare):
-        if thrown[0] == die.kind:
-            return spare.pop(index)
-    return None
 
 
 def _marked(thrown: Thrown, mark: int) -> Thrown:

@@ -56,7 +56,7 @@ def test_a_visit_to_another_laptop_needs_consent_and_loses_nothing(player, lapto
         with pytest.raises(NeedsConsent, match="a campaign that this laptop does not have"):
             sync(player, elsewhere)
         assert player.sheet("Ada")["hp"] == 1
-        sync(player, elsewhere, move=True)
+        assert sync(player, elsewhere, move=True).tally["left_behind"] == 1
         assert (player.table(), theirs.position()) == (theirs.table(), 1)
     laptop.sync(move=True)
     assert [entry["verdict"] for entry in laptop.synced_log()] == ["3 damage"]

@@ -8,7 +8,7 @@ from evening import play_evening
 from tour import Player
 
 PICO_CALLS = 30
-SPARE_CALLS = 6
+SPARE_CALLS = 6  # A button's interrupt takes three of them.
 CALLS_PER_IMPORT = 2.5
 
 

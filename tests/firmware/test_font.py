@@ -135,13 +135,23 @@ def test_fits_across_the_screen(fonts, name, text):
 def test_fit_keeps_as_much_as_there_is_room_for(fonts):
     small = fonts.SMALL
     for text, width in random_cases(500):
-        cuts = [text[:end].rstrip(" ") + "…" for end in range(len(text))]
         fitted = small.fit(text, width)
         assert small.width(fitted) <= width
         if small.width(text) <= width:
             assert fitted == text
         else:
+            ends = [
+                end for end in (text.split(" ")[-1], text[-2:], "") if fitted.endswith("…" + end)
+            ]
+            cuts = [text[:at].rstrip(" ") + "…" + ends[0] for at in range(len(text))]
             assert fitted == [cut for cut in cuts if small.width(cut) <= width][-1]
+
+
+@pytest.mark.parametrize("end", [" 2", " North", "12"])
+def test_fit_keeps_the_end_that_tells_names_apart(fonts, end):
+    fitted = fonts.SMALL.fit("Clockwork Constable" + end, 64)
+    assert fitted.startswith("Clock")
+    assert fitted.endswith("…" + end.strip())
 
 
 def test_fit_gives_nothing_when_the_ellipsis_is_too_wide(fonts):

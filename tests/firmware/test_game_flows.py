@@ -44,6 +44,8 @@ def test_hero_tokens_add_a_d8_and_run_out(player, laptop):
         assert f"1 +4 D8 = 5 vs 5 Hero tokens {left + 1}→{left}" in account(player)
     player.begin("Imre", Hero_token="Yes")
     assert player.screen() == "There is no Hero token left."
+    player.press("ok")
+    assert player.selected() == "Hero token  ◀ Yes ▶"
     assert len(laptop.synced_log()) == 2
 
 
@@ -154,6 +156,40 @@ def test_right_hands_the_same_roll_to_the_next_seat_that_can_act(player, laptop)
     player.press("right", "ok")
     player.enter(16)
     assert laptop.synced_log()[-1]["text"].startswith("Zoé: CHA save | Failure")
+
+
+@pytest.mark.parametrize("skill", ["Combat", "-"])
+def test_a_checks_attribute_is_handed_on_and_kept_until_the_skill_changes(player, laptop, skill):
+    laptop.start("critical")
+    player.begin("Rook", Skill=skill, Attribute="Dexterity")
+    player.enter(1)
+    player.press("right", "ok")
+    player.enter(2)
+    assert "2 +1 Dexterity = 3 vs 2" in account(player)
+    player.menu("Party", "Rook")
+    assert "Attribute  Dexterity" in player.text()
+    player.press("right")
+    assert "Attribute  -" in player.text()
+
+
+def test_a_tasks_target_is_handed_on_but_not_its_bonus(player, laptop):
+    laptop.start("exp")
+    player.begin("Unit 7", Bonus=10)
+    player.enter(5, 5)
+    player.begin("Tansy", Needs=70, Bonus=40)
+    player.enter(5, 5)
+    player.press("right", "ok")
+    player.enter(6, 0)
+    assert "60 +10 bonus = 70 vs 70" in account(player)
+
+
+def test_those_who_ganged_up_are_not_the_next_seat(player, laptop):
+    laptop.start("bastionland")
+    player.begin("Ada", "Attack", With="Bram")
+    player.enter(2, 3)
+    assert "Zoé ▶" in account(player)
+    player.press("ok")
+    assert player.selected().startswith("Zoé")
 
 
 @pytest.mark.parametrize("pause_ms", [0, 2000])

@@ -95,6 +95,12 @@ def test_real_and_generated_dice_mix_in_one_roll(player, laptop):
     assert (dice[0][1], dice[2][1]) == (2, 6)
 
 
+def test_the_dice_are_as_they_were_left(player):
+    choose(player, 6, count=2, modifier=2, real=True)
+    player.menu("Quick roll")
+    assert player.text()[1] == "2  [d6]  +2  Real"
+
+
 def test_the_same_number_twice_still_changes_the_screen(player):
     choose(player, 4)
     screens, totals = set(), []

@@ -123,6 +123,99 @@ def test_a_correction_asks_for_a_die_that_has_become_due(player, laptop):
     assert len(laptop.synced_log()) == 3
 
 
+def test_a_correction_gives_nobody_another_targets_die(player, laptop):
+    laptop.edit("Ada", weapons=[{"name": "Bomb", "damage": "d8", "blast": True}])
+    laptop.sync()
+    player.begin("Ada", "Attack", Target="Bailiff", **{"  and": "Mock Heron"})
+    player.enter(8, 19, 5, 2)
+    player.press("left")
+    player.pick("Change 8")
+    player.enter(2)
+    assert (health(player, "Bailiff"), health(player, "Mock Heron")) == ((4, 12), (0, 4))
+    assert "conditions" not in player.sheet("Mock Heron")
+    player.press("left")
+    player.pick("Change 19")
+    assert player.screen().replace("\n", " ") == "That die plays no part in the roll."
+    assert len(laptop.synced_log()) == 4
+
+
+def correct_oldest(player, *faces):
+    player.menu("History")
+    player.press(*["down"] * 5, "ok", "ok", "ok")
+    player.enter(*faces)
+
+
+@pytest.mark.parametrize("where", ["handheld", "laptop"])
+def test_a_corrected_save_is_against_the_score_of_its_time(player, laptop, where):
+    player.begin("Ada", "Save")
+    player.enter(8)
+    if where == "handheld":
+        player.hit("Bailiff", "Ada", 8, 1)
+    else:
+        laptop.sync()
+        laptop.edit("Ada", hp=0, str=6)
+        laptop.sync()
+    correct_oldest(player, 7)
+    assert player.text()[1:3] == ["SUCCESS", "7 ≤ STR 10"]
+    assert health(player, "Ada") == (0, 6)
+    assert len(laptop.synced_log()) == 4
+
+
+def test_a_corrected_attack_has_the_weapon_of_its_time(player, laptop):
+    player.hit("Ada", "Bailiff", 5)
+    laptop.sync()
+    laptop.edit("Ada", weapons=[{"name": "Axe", "damage": "d8"}])
+    laptop.sync()
+    correct_oldest(player, 3)
+    assert faces(laptop.synced_log()[-1]) == [(6, 3, "entered")]
+    assert health(player, "Bailiff") == (3, 12)
+
+
+def test_a_correction_that_would_cross_a_later_hit_is_refused(player, laptop):
+    player.hit("Ada", "Bailiff", 1)
+    player.hit("Bram", "Bailiff", 6)
+    correct_oldest(player, 3)
+    assert "Undo those first" in player.screen().replace("\n", " ")
+    assert len(laptop.synced_log()) == 2
+
+
+def test_the_same_face_again_is_no_correction(player, laptop):
+    player.hit("Bailiff", "Ada", 2)
+    correct_oldest(player, 2)
+    assert len(laptop.synced_log()) == 1
+
+
+def test_back_in_the_middle_of_a_correction_asks_first(player, laptop):
+    player.hit("Bailiff", "Ada", 2)
+    correct_oldest(player, 6)
+    player.press("back")
+    assert player.text()[1:] == ["[Carry on]", "Keep the old roll  back"]
+    player.press("back")
+    assert len(laptop.synced_log()) == 1
+
+
+def test_a_result_that_is_showing_says_when_the_tracker_undoes_it(player, laptop):
+    player.hit("Bailiff", "Ada", 2)
+    laptop.sync()
+    laptop.campaign.undo()
+    laptop.sync()
+    assert "Undone." in player.text()
+    assert "fix" not in player.screen()
+
+
+@pytest.mark.parametrize("finished", [False, True])
+def test_a_power_cut_does_not_take_a_generated_die_back(player, laptop, finished):
+    laptop.edit("Bram", hp=0, armor=0)
+    laptop.sync()
+    player.begin("Bailiff", "Attack", Dice="Auto", Target="Bram")
+    shown = int(player.text()[1].split()[0])
+    player.press(*["ok"] * finished)
+    player.restart()
+    player.restart()
+    _, entry = laptop.synced_log()
+    assert (entry["dice"][0]["face"], entry["flags"]) == (shown, [] if finished else ["abandoned"])
+
+
 def test_leaving_a_correction_leaves_the_roll_standing(player, laptop):
     player.hit("Bailiff", "Ada", 2)
     player.press("left", "ok", "back")

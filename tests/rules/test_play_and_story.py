@@ -5,11 +5,13 @@ from playing import entering, play
 
 from shared_rules.dice.die import CARRIED, DROPPED, ENTERED, SUMMED
 from shared_rules.games.bastionland.attack import ATTACK
+from shared_rules.games.correction import reopen
 from shared_rules.games.declare import GAMES, game_module, load_game
 from shared_rules.games.exp.task import TASK
-from shared_rules.games.play import Choice, Play, reopen
+from shared_rules.games.play import Choice, Play
 from shared_rules.games.story import caption
 from shared_rules.games.telling import tell, tell_effects
+from shared_rules.refusal import Refusal
 from shared_rules.table.entry import Entry, undo_entry
 
 TABLE = {
@@ -38,7 +40,7 @@ def test_a_roll_asks_for_what_is_missing_until_it_is_whole():
     [(4, "wounded", 0), (8, "critical_damage", 0), (1, "damaged", DROPPED)],
 )
 def test_a_corrected_face_leaves_the_other_dice_standing(face, outcome, save):
-    roll = reopen(ATTACK, play(ATTACK, TABLE, 2, 5, 7, **BITE).entry)
+    roll = reopen(ATTACK, play(ATTACK, TABLE, 2, 5, 7, **BITE).entry, TABLE)
     roll.dice[1] = [8, face, ENTERED]
     entry = roll.advance(TABLE)
     assert entry.result["outcome"] == outcome
@@ -46,14 +48,26 @@ def test_a_corrected_face_leaves_the_other_dice_standing(face, outcome, save):
 
 
 def test_a_choice_made_on_a_wrong_face_is_asked_again():
-    roll = reopen(TASK, play(TASK, {}, 42, needs=150, otto=True, story="good").entry)
+    roll = reopen(TASK, play(TASK, {}, 42, needs=150, otto=True, story="good").entry, {})
     roll.forget_choices()
     assert isinstance(roll.advance({}), Choice)
 
 
 def test_dice_given_as_a_sum_keep_their_count():
-    entry = Entry("task", {}, {}, [[6, 21, SUMMED, 8]], [])
-    assert reopen(TASK, entry).abandon().dice == [[6, 21, SUMMED | CARRIED | DROPPED, 8]]
+    entry = play(TASK, {}, 50, needs=40).entry
+    entry.dice.append([6, 21, SUMMED, 8])
+    assert reopen(TASK, entry, {}).abandon().dice[1] == [6, 21, SUMMED | CARRIED | DROPPED, 8]
+
+
+@pytest.mark.parametrize("armor", [None, 2], ids=["target gone", "other armor"])
+def test_a_roll_is_not_reopened_on_a_table_that_gives_another_result(armor):
+    entry = play(ATTACK, TABLE, 2, 5, 7, **BITE).entry
+    (target,) = BITE["target"]
+    table = TABLE | {target: TABLE[target] | {"armor": armor}}
+    if armor is None:
+        del table[target]
+    with pytest.raises(Refusal, match="the sheets have changed"):
+        reopen(ATTACK, entry, table)
 
 
 def test_an_abandoned_roll_keeps_its_dice_and_changes_nothing():

@@ -59,13 +59,20 @@ class Font:
             y += 8
 
     def fit(self, text: str, width: int) -> str:
-        """The text, cut short with "…" if it is too wide; empty if not even that fits."""
+        """The text, with "…" for what does not fit; empty if not even that does.
+
+        Its end is kept, since that is what tells "Constable 1" from "Constable 2".
+        """
         if self.width(text) <= width:
             return text
         room = width - self.width(_ELLIPSIS)
         if room < 0:
             return ""
-        return text[: self._fitting(text, room - self._gap)].rstrip(" ") + _ELLIPSIS
+        for end in (text[text.rfind(" ") + 1 :], text[-2:], ""):
+            if 2 * self.width(end) < room or not end:
+                break
+        end = _ELLIPSIS + end
+        return text[: self._fitting(text, width - self.width(end) - self._gap)].rstrip(" ") + end
 
     def wrap(self, text: str, width: int) -> list[str]:
         """Lines broken at spaces, or inside a word that is wider than a line.

@@ -10,7 +10,10 @@ from roller.draw.canvas import HEIGHT, PITCH, TOP, WIDTH, wrap
 from roller.draw.large import draw_total, draw_verdict
 from roller.keys import DOWN, UP
 from roller.screens.base import Screen
+from roller.store.records import HEARD
 from shared_rules.games.telling import tell, tell_effects
+from shared_rules.packing import unpack
+from shared_rules.table.entry import unpack_entry
 
 if TYPE_CHECKING:
     from roller.desk import Desk
@@ -27,6 +30,20 @@ class Account(Screen):
     def __init__(self, desk: Desk, item: Item) -> None:
         super().__init__(desk)
         self.item = item
+        self._seen = desk.shelf.ledger.journal.end
+        self._lay_out()
+
+    def refresh(self) -> None:
+        """The entry may have been undone in the tracker."""
+        ledger = self.desk.shelf.ledger
+        for _, kind, body in ledger.journal.after(self._seen):
+            if kind == HEARD and unpack_entry(unpack(body)[0]).undoes() == self.item.entry.id:
+                self.item.undone = True
+                self._lay_out()
+        self._seen = ledger.journal.end
+
+    def _lay_out(self) -> None:
+        desk, item = self.desk, self.item
         self._page = 0
         self._story = tell(item.entry, desk.action(item.entry.action), desk.table())
         paragraphs = self._story.why + tell_effects(item.effects, desk.table())

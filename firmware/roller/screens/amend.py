@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING
 
 from micropython import const
 
-from roller.screens.base import FINISH, TO_ANCHOR, go
+from roller.screens.base import TO_ANCHOR, go
 from roller.screens.menu import Menu
 from shared_rules.dice.die import ENTERED, SOURCE_MASK, SUMMED, die_name
-from shared_rules.games.play import reopen
 from shared_rules.games.telling import tell
 
 if TYPE_CHECKING:
@@ -36,8 +35,7 @@ class Amend(Menu):
     def choose(self, value: int) -> Route | None:
         if value == _UNDO or self._action is None:
             return go("undoing", self._item, leave=TO_ANCHOR)
-        play = reopen(self._action, self._item.entry)
-        return go("rolling", play, True, FINISH, 1, (self._item, value), leave=TO_ANCHOR)
+        return go("correcting", self._action, self._item, value, leave=TO_ANCHOR)
 
 
 SCREEN = Amend

@@ -11,7 +11,7 @@ from roller.draw.canvas import ROWS
 from roller.keys import BACK, LEFT, OK, RIGHT
 from roller.screens.base import CLOSE, Screen, go
 from roller.screens.menu import Rows
-from shared_rules.games.declare import CHARACTER, FLAG, KEPT, LATE, NUMBER
+from shared_rules.games.declare import CHARACTER, FLAG, KEPT, LATE, NUMBER, ONCE
 from shared_rules.games.play import Play
 from shared_rules.games.story import caption
 from shared_rules.refusal import Refusal
@@ -44,7 +44,7 @@ class Form(Screen):
     """Every parameter is held as a list of values, which is empty if it is left out.
 
     A row is (parameter, place in that list), or for a number (parameter, step).
-    `given` takes the place of the last choices; with `real` too, it is restored exactly.
+    `given` is a roll that another seat hands on; with `real` too, it is restored exactly.
     """
 
     def __init__(
@@ -58,7 +58,7 @@ class Form(Screen):
         super().__init__(desk)
         habits = desk.shelf.ledger.habits
         habit = habits.last(subject, action.name)
-        last = given or (habit[3] if habit else {})
+        own = habit[3] if habit else {}
         habit = habits.last(subject) or habits.last()
         self._action = action
         self._subject = subject
@@ -71,12 +71,13 @@ class Form(Screen):
         for param in self._params:
             if real is not None:
                 blank = 0 if param.kind == NUMBER else None
-                self._values[param.name] = _as_list(last.get(param.name, blank))
+                self._values[param.name] = _as_list((given or own).get(param.name, blank))
             elif param is not self._who:
+                last = given if given and param.when == KEPT else own
                 self._values[param.name] = self._first_values(param, last)
 
     def _first_values(self, param: Param, last: Params) -> list[Any]:
-        kept = last and param.when == KEPT
+        kept = last and param.when != ONCE
         values = _as_list(last.get(param.name) if kept else param.start)
         if param.kind == NUMBER:
             return values or [0]
@@ -142,20 +143,24 @@ class Form(Screen):
 
     def _options(self, param: Param, place: int) -> list[Any]:
         values = self._values[param.name]
-        options = [True] if param.kind == FLAG else list(param.options)
+        options: list[Any] = [True] if param.kind == FLAG else list(param.options)
         if param.kind == CHARACTER:
             others = values[:place] + values[place + 1 :]
             options = [each for each in self._candidates(param) if each not in others]
+            fallen = [each for each in options if not self.desk.can_act(each)]
+            options = [each for each in options if each not in fallen] + fallen
         return options if param.required and not place else [None] + options
 
     def press(self, key: str) -> Route | None:
         if key == BACK:
             return CLOSE
         if key == OK:
-            # It closes, to free its code, and leaves the way to open it again as it is.
             params = self._chosen()
+            play = Play(self._action, params)
+            play.advance(self.desk.table())  # A refusal comes now, while the form is still open.
+            # It closes, to free its code, and leaves the way to open it again as it is.
             again = go("form", self._action, self._subject, params, self._real, leave=1)
-            return go("rolling", Play(self._action, params), self._real, again, leave=1)
+            return go("rolling", play, self._real, again, leave=1)
         if key in (LEFT, RIGHT):
             self._change(1 if key == RIGHT else -1)
             self.refresh()
@@ -176,6 +181,9 @@ class Form(Screen):
         value = options[((options.index(value) if value in options else 0) + step) % len(options)]
         values = values[:place] + ([] if value is None else [value]) + values[place + 1 :]
         self._values[param.name] = values
+        for other in self._params:
+            if other.follows == param.name and value is not None:
+                self._values[other.name] = []
 
     def _chosen(self) -> Params:
         params = {}

@@ -35,7 +35,8 @@ class Party(Menu):
         last = habits.last()
         if last and habits.rows[0] is not self._last_roll:
             self._last_roll, actor = habits.rows[0], last[0]
-            self.list.select((self.desk.seats_after(actor) + [actor])[0] if actor else SHARED)
+            seats = self.desk.seats_after(actor, last[3].get("who")) + [actor]
+            self.list.select(seats[0] if actor else SHARED)
         return None
 
     def refresh(self) -> None:

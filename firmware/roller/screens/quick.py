@@ -37,13 +37,14 @@ class Quick(Screen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._field = _SIZE
-        self._count, self._sides, self._modifier, self._real = 1, 20, 0, False
+        self._count, self._sides, self._modifier, self._real = desk.quick
         self._rolls = 0
         self._totals: list[str] = []
         self._why = ""
 
     def press(self, key: str) -> Route | None:
         if key == BACK:
+            self.desk.quick = self._count, self._sides, self._modifier, self._real
             return CLOSE
         if key == OK:
             return self._roll()

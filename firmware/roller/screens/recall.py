@@ -19,18 +19,20 @@ class Recall(Account):
     def __init__(self, desk: Desk, item: Item, undoing: bool) -> None:
         super().__init__(desk, item)
         self._undoing = undoing
-        self._stands = item.entry.can_be_undone() and not item.undone
+
+    def _stands(self) -> bool:
+        return self.item.entry.can_be_undone() and not self.item.undone
 
     def press(self, key: str) -> Route | None:
         if key == OK and self._undoing:
             return go("undoing", self.item, leave=TO_ANCHOR)
-        if key in (OK, LEFT) and self._stands:
+        if key in (OK, LEFT) and self._stands():
             return go("amend", self.item)
         self.turn_page(key)
         return CLOSE if key in (OK, BACK) else None
 
     def draw(self, canvas: Canvas) -> None:
-        hint = "ok: fix or undo" if self._stands else "back: history"
+        hint = "ok: fix or undo" if self._stands() else "back: history"
         if self._undoing:
             hint = "ok: undo   back: keep"
         self.draw_account(canvas, "Undo?" if self._undoing else "", ("", hint, ""))

@@ -27,13 +27,13 @@ class Result(Account):
 
     def refresh(self) -> None:
         """Finds the next seat on the same side that can make the same roll."""
-        desk, actor = self.desk, self.item.entry.actor
+        super().refresh()
+        desk, actor, who = self.desk, self.item.entry.actor, self.item.entry.params.get("who")
         table = desk.table()
         seats = [
             seat
-            for seat in (desk.seats_after(actor) if actor in table and actor else ())
-            if seat != actor
-            and is_foe(table[seat]) == is_foe(table[actor])
+            for seat in (desk.seats_after(actor, who) if actor in table and actor else ())
+            if is_foe(table[seat]) == is_foe(table[actor])
             and self._action in desk.actions_for(seat)
         ]
         self._next = seats[0] if seats else ""
@@ -49,7 +49,7 @@ class Result(Account):
             return go("rolling", play, self._real, FINISH, self._repeat + 1, leave=1)
         if key in (OK, BACK):
             return FINISH
-        if key == LEFT:
+        if key == LEFT and not self.item.undone:
             return go("amend", self.item)
         if key == RIGHT and self._next:
             return go("form", self._action, self._next, params, leave=1)
@@ -58,7 +58,8 @@ class Result(Account):
 
     def draw(self, canvas: Canvas) -> None:
         name = name_of(self.desk.table(), self._next) if self._next else ""
-        hints = ("◀ fix", "ok: again" if self._repeats() else "ok: next", name)
+        fix = "" if self.item.undone else "◀ fix"
+        hints = (fix, "ok: again" if self._repeats() else "ok: next", name)
         self.draw_account(canvas, f"#{self._repeat}" if self._repeat > 1 else "", hints)
 
 

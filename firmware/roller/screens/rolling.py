@@ -11,9 +11,8 @@ from roller.keys import BACK, OK
 from roller.screens.base import CLOSE, TO_ANCHOR, Screen, go
 from roller.screens.menu import Rows
 from roller.screens.picker import ROLL_ALL, ROLL_IT, Picker
-from shared_rules.dice.die import ENTERED, SOURCE_MASK, die_name
+from shared_rules.dice.die import ENTERED, GENERATED, SOURCE_MASK, die_name
 from shared_rules.games.play import Choice, Play, Throw
-from shared_rules.table.entry import undo_entry
 from shared_rules.table.sheets import name_of
 
 if TYPE_CHECKING:
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from roller.screens.base import Route
     from roller.store.ledger import Item
     from shared_rules.dice.die import Die
+    from shared_rules.table.entry import Entry
     from shared_rules.table.sheets import Table
 
 _CARRY_ON = const(-1)
@@ -33,28 +33,21 @@ _ABANDON = const(-2)
 class Rolling(Screen):
     """It shows a picker, or else a list: the rule's choice, or what `back` leads to.
 
-    `corrects` is the logged roll that this one replaces, and the mistyped die in it. `repeat`
-    counts the same roll made again.
+    `repeat` counts the same roll made again.
     """
 
     passing = True
+    leaving = "Abandon the roll"
 
     def __init__(
-        self,
-        desk: Desk,
-        play: Play,
-        real: bool,
-        way_out: Route = CLOSE,
-        repeat: int = 1,
-        corrects: tuple[Item, int] | None = None,
+        self, desk: Desk, play: Play, real: bool, way_out: Route = CLOSE, repeat: int = 1
     ) -> None:
         super().__init__(desk)
-        self._play = play
+        self.play = play
         self._real = real
         self._way_out = way_out
-        self._corrects = corrects
         self._repeat = repeat
-        self._logged = len(play.dice)
+        self._logged = self._shown = len(play.dice)
         self._title = self._aside = self._note = ""
         self._picker: Picker | None = None
         self._missing: list[Die] = []
@@ -64,32 +57,28 @@ class Rolling(Screen):
 
     def enter(self) -> Route | None:
         self.desk.shelf.ledger.require_room()
-        if not self._corrects:
-            return self._advance(not self._real)
-        self._play.advance(self._table())
-        self._fix(self._corrects[1])
-        return None
+        return self.advance(not self._real)
 
-    def _table(self) -> Table:
-        if not self._corrects:
-            return self.desk.table()
-        from roller.store.past import table_without
+    def table(self) -> Table:
+        return self.desk.table()
 
-        return table_without(self.desk.shelf.ledger, self._corrects[0])
+    def begun(self) -> bool:
+        """Whether leaving would throw something away."""
+        return bool(self.play.dice)
 
-    def _advance(self, generate: bool) -> Route | None:
+    def save(self, entry: Entry) -> Item:
+        return self.desk.record(entry)
+
+    def advance(self, generate: bool) -> Route | None:
         """`generate` covers one throw. A later one waits, so that its die can be a real one."""
-        desk, play, table = self.desk, self._play, self._table()
+        desk, play, table = self.desk, self.play, self.table()
         step = play.advance(table)
         if generate and isinstance(step, Throw):
             play.dice += [desk.shelf.source.throw(die) for die in step.dice]
             step = play.advance(table)
         if not isinstance(step, (Throw, Choice)):
-            undo = self._corrects and undo_entry(self._corrects[0].entry, self._corrects[1])
-            item = desk.record(step, table, undo)
-            return go("result", item, self._real, self._repeat, leave=TO_ANCHOR)
-        if len(play.dice) > self._logged:
-            desk.unfinished = play
+            return go("result", self.save(step), self._real, self._repeat, leave=TO_ANCHOR)
+        self._keep_new_dice()
         self._note, self._fixing = step.note, -1
         if isinstance(step, Throw):
             self._ask(step.dice)
@@ -98,19 +87,29 @@ class Rolling(Screen):
             self._choice = step
         return None
 
+    def _keep_new_dice(self) -> None:
+        """Real dice are still on the table after a power cut. Generated ones have to be saved."""
+        new, self._shown = self.play.dice[self._shown :], len(self.play.dice)
+        if new:
+            self.desk.unfinished = self.play
+        if GENERATED in [thrown[2] for thrown in new]:
+            from roller.store.unfinished import keep
+
+            keep(self.desk.shelf.ledger, self.play.abandon())
+
     def _name(self) -> str:
-        params = self._play.params
+        params = self.play.params
         who = params.get("who")
         who = who[0] if isinstance(who, list) else who
-        label: str = params.get("expr", self._play.action.label)
+        label: str = params.get("expr", self.play.action.label)
         return name_of(self.desk.table(), who) + ": " + label if who else label
 
     def _ask(self, dice: list[Die]) -> None:
         self._missing = dice
         self._title = dice[0].label or self._name()
         self._aside = die_name(dice[0].kind)
-        if not self._note and (self._play.dice or len(dice) > 1):
-            recent = " ".join([str(thrown[1]) for thrown in self._play.dice[-4:]])
+        if not self._note and (self.play.dice or len(dice) > 1):
+            recent = " ".join([str(thrown[1]) for thrown in self.play.dice[-4:]])
             self._note = (recent + ", " if recent else "") + f"{len(dice)} to go"
         offers = [ROLL_IT, ROLL_ALL] if len(dice) > 1 else [ROLL_IT]
         self._picker = Picker(dice[0], offers, not self._real)
@@ -120,27 +119,26 @@ class Rolling(Screen):
         self._list = Rows()
         self._list.fill(rows)
 
-    def _die_at(self, index: int) -> Die | None:
-        kind = self._play.dice[index][0]
-        same = [die for die in self._play.asked if die.kind == kind]
-        nth = len([True for thrown in self._play.dice[:index] if thrown[0] == kind])
-        return same[min(nth, len(same) - 1)] if same else None
-
-    def _fix(self, index: int) -> None:
-        die = self._die_at(index)
-        if die:
-            self._fixing, self._picker = index, Picker(die, [], False)
-            self._title, self._aside = die.label or self._name(), die_name(die.kind)
-            self._note = f"Instead of {self._play.dice[index][1]}:"
+    def fix(self, index: int) -> bool:
+        """Asks for one die again, unless the roll has no more use for it."""
+        play = self.play
+        if index not in play.used:
+            return False
+        die = play.asked[play.used.index(index)]
+        self._fixing, self._picker = index, Picker(die, [], False)
+        self._title, self._aside = die.label or self._name(), die_name(die.kind)
+        self._note = f"Instead of {play.dice[index][1]}:"
+        return True
 
     def _pause(self) -> None:
         rows = [
             (index, f"Change {thrown[1]}", die_name(thrown[0]))
-            for index, thrown in enumerate(self._play.dice)
-            if index >= self._logged and thrown[2] & SOURCE_MASK == ENTERED
+            for index, thrown in enumerate(self.play.dice)
+            if index >= self._logged and index in self.play.used
+            if thrown[2] & SOURCE_MASK == ENTERED
         ]
         rows.reverse()
-        rows += [(_CARRY_ON, "Carry on", ""), (_ABANDON, "Abandon the roll", "back")]
+        rows += [(_CARRY_ON, "Carry on", ""), (_ABANDON, self.leaving, "back")]
         self._note = ""
         self._show_list(self._name(), rows)
 
@@ -159,46 +157,46 @@ class Rolling(Screen):
             return None
         value = self._list.value()
         if self._choice:
-            self._play.params[self._choice.name] = value
-            return self._advance(bool(value) and not self._real)
+            self.play.params[self._choice.name] = value
+            return self.advance(bool(value) and not self._real)
         if value == _ABANDON:
             return self._leave()
         if value == _CARRY_ON:
-            return self._advance(False)
-        self._fix(value)
+            return self.advance(False)
+        self.fix(value)
         return None
 
     def _back(self) -> Route | None:
         if self._picker and self._picker.digits:
             self._picker.take_back_digit()
-        elif self.desk.unfinished and (self._picker or self._choice):
+        elif self.begun() and (self._picker or self._choice):
             self._pause()
         else:
             return self._leave()
         return None
 
     def _take(self, picked: Any) -> Route | None:
-        play = self._play
+        play = self.play
         if self._fixing >= 0:
             self._reconsider(self._fixing)
             play.dice[self._fixing] = [play.dice[self._fixing][0], picked, ENTERED]
         elif picked == ROLL_ALL:
             self._real = False
-            return self._advance(True)
+            return self.advance(True)
         elif picked == ROLL_IT:
             play.dice.append(self.desk.shelf.source.throw(self._missing[0]))
         else:
             play.dice.append([self._missing[0].kind, picked, ENTERED])
         if len(play.dice) > self._logged:
             self.desk.unfinished = play
-        return self._advance(False)
+        return self.advance(False)
 
     def _reconsider(self, index: int) -> None:
         """A choice that was made on seeing the wrong face is offered again."""
-        unchosen = Play(self._play.action, self._play.params, self._play.dice)
+        unchosen = Play(self.play.action, self.play.params, self.play.dice)
         unchosen.forget_choices()
-        if isinstance(unchosen.advance(self._table()), Choice) and index < len(unchosen.asked):
-            self._play.forget_choices()
+        if isinstance(unchosen.advance(self.table()), Choice) and index < len(unchosen.asked):
+            self.play.forget_choices()
 
     def draw(self, canvas: Canvas) -> None:
         canvas.title(self._title, self._aside, not self._picker)

@@ -65,6 +65,7 @@ class Sheet(Screen):
 
     def refresh(self) -> None:
         self._lines = wrap(describe(self._subject, self.desk.table()), WIDTH - 2)
+        self._lines = self._lines or ["Nothing on this sheet yet."]
         self._scroll(0)
 
     def _scroll(self, step: int) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from micropython import const
 
 from roller.screens.notice import Notice
-from roller.store.past import undo
+from roller.store.rewinding import undo
 from shared_rules.games.telling import tell, tell_effects
 
 if TYPE_CHECKING:

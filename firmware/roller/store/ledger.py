@@ -81,9 +81,9 @@ class Ledger:
 
             require_room(self)
 
-    def tidy(self) -> None:
-        """The slow work, done once for each file of the journal, when nobody is waiting."""
-        if self._tidied != self.journal.end // SPAN:
+    def tidy(self, quiet: bool) -> None:
+        """The slow work: once for each file of the journal, or for two if it is never quiet."""
+        if self.journal.end // SPAN - self._tidied >= (1 if quiet else 2):
             from roller.store.upkeep import tidy
 
             self._tidied = self.journal.end // SPAN

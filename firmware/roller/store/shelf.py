@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 class Shelf:
     def __init__(self, noise: bytes) -> None:
         from roller.store.opening import open_ledger, read_settings, save_settings
+        from roller.store.unfinished import log_if_cut_off
 
         settings = read_settings()
         self.source = FairSource(settings.get("seed", b"") + noise)
@@ -30,6 +31,7 @@ class Shelf:
             if "device" not in settings:
                 raise
         self.ledger = open_ledger(self.campaign)
+        log_if_cut_off(self)
 
     def record(self, made: list[tuple[Entry, list[Effect] | None]]) -> int:
         """Logs entries in one write, and returns the last one's cursor.

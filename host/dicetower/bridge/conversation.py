@@ -75,6 +75,7 @@ class Conversation:
                 self._position = None
                 raise NeedsConsent("it is in a campaign that this laptop does not have")
             self._open(hello, current)
+            self.tally["left_behind"] = hello.waiting if hello.campaign else 0
             return None
         restored = campaign.hash_at(self._position) != self._hash
         if restored and not move:

@@ -31,7 +31,7 @@ def sync_once(folder: Path, port: str | None, *, move: bool) -> Iterator[str]:
             try:
                 yield from _sync(database, name, move)
             except NeedsConsent as refusal:
-                advice = "Add --move to take its rolls and give it this laptop's current party"
+                advice = "Add --move to give it this laptop's current party. No roll is lost"
                 problems.append(f"{name}: {refusal}. {advice}")
             except (LinkError, Declined, Refusal) as error:
                 problems.append(f"{name}: {error}")
@@ -49,6 +49,8 @@ def _sync(database: Database, port: str, move: bool) -> Iterator[str]:
     count = conversation.tally["received"]
     entries = "1 new entry" if count == 1 else f"{count} new entries"
     yield f"{name} is in step with {campaign.name}: {entries} received."
+    if left := conversation.tally["left_behind"]:
+        yield f"Entries that it keeps for the campaign that it left: {left}."
     if campaign.id != (current := shelf.require_current(database)).id:
         yield f"The current campaign is {current.name}. To take the handheld there, add --move."
     for notice in notices.open_notices(database):

@@ -44,7 +44,7 @@ class Blows:
             sheet = self.table[victim]
             if any(mark in GONE for mark in sheet.get("conditions", ())):
                 continue
-            faces = yield Throw(dice, note)
+            faces = yield Throw(dice, note, target + victim)
             best = faces.index(max(faces))
             self.dropped += [self._thrown + at for at in range(len(faces)) if at != best]
             self._thrown += len(faces)
@@ -53,7 +53,7 @@ class Blows:
             hit = [victim, len(faces), armor, damage, self._harm(victim, damage, victim == target)]
             self.hits.append(hit)
             if hit[4] == "wounded":
-                yield from self._save(hit)
+                yield from self._save(hit, target + victim + "save")
             elif hit[4] == "wrecked":
                 for inside in sheet.get("occupants", ()):
                     if inside in self.table and not self.table[inside].get("removed"):
@@ -83,11 +83,11 @@ class Blows:
             return "scar"
         return "damaged"
 
-    def _save(self, hit: list[Any]) -> Generator[Throw, Any, None]:
+    def _save(self, hit: list[Any], purpose: str) -> Generator[Throw, Any, None]:
         sheet = self.table[hit[0]]
         score = sheet["str"]
         note = f"{hit[3]} damage: STR save!"
-        (face,) = yield Throw([save_die(sheet, "str", score)], note)
+        (face,) = yield Throw([save_die(sheet, "str", score)], note, purpose)
         self._thrown += 1
         hit.append(score)
         if not passes(face, score):

@@ -135,7 +135,7 @@ def _reroll(
         if not picked:
             break
         places = [place for place in range(len(dice)) if _NAMES[place] in picked]
-        fresh = yield Throw([dice[place] for place in places], "Reroll with " + source)
+        fresh = yield Throw([dice[place] for place in places], "Reroll with " + source, name)
         for index, place in enumerate(places):
             dropped.append(standing[place])
             standing[place] = len(dice) + len(dropped) - 1
@@ -184,7 +184,7 @@ CHECK = Action(
         Param("skill", CHOICE, "Skill", SKILLS, start="athletics"),
         Param("difficulty", NUMBER, "Difficulty", (1, 20), required=True, start=2),
         Param("hero", FLAG, "Hero token", when=ONCE),
-        Param("attribute", CHOICE, "Attribute", ATTRIBUTES, when=ONCE),
+        Param("attribute", CHOICE, "Attribute", ATTRIBUTES, follows="skill"),
         Param("reroll", CHOICE, "Reroll", _NAMES, many=True, when=LATE),
         Param("reroll2", CHOICE, "Second reroll", _NAMES, many=True, when=LATE),
     ),

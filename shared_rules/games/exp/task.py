@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.dice.die import Die
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, LATE, NUMBER, Action, Param
+from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, LATE, NUMBER, OWN, Action, Param
 from shared_rules.games.play import Choice, Result, Throw
 from shared_rules.games.story import Story, caption, signed
 from shared_rules.table.sheets import name_of
@@ -32,7 +32,8 @@ def _task(table: Table, params: Params) -> Rule:
     flags = []
     if natural >= 99:
         flags.append("critical")
-        (added,) = yield Throw([Die(100, "Added die")], f"{natural}: critical! Add a d100")
+        note = f"{natural}: critical! Add a d100"
+        (added,) = yield Throw([Die(100, "Added die")], note, "added")
         total += added
     success = total >= needs
     certain, hopeless = 1 + bonus >= needs, 100 + bonus < needs
@@ -77,7 +78,7 @@ TASK = Action(
     (
         Param("who", CHARACTER, "Who"),
         Param("needs", NUMBER, "Needs", (-999, 999), required=True, start=50),
-        Param("bonus", NUMBER, "Bonus", (-999, 999), start=0),
+        Param("bonus", NUMBER, "Bonus", (-999, 999), start=0, when=OWN),
         Param("otto", FLAG, "Otto checks"),
         Param("story", CHOICE, "Story", ("good", "poor"), when=LATE),
     ),
