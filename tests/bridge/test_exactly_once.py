@@ -86,6 +86,8 @@ def test_a_mishap_at_each_frame_of_a_sync(player, laptop, mishap, frame):
     assert not plan
     assert totals(laptop) == shown
     assert (player.sheet("Ada")["hp"], player.sheet("Zoé")["hp"]) == (1, 4)
+    player.menu("History")
+    assert player.screen().count("Edited") == 1
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -167,6 +169,15 @@ def test_two_hits_that_cross_both_count_and_the_first_can_be_undone(player, lapt
     laptop.campaign.undo(first.entry.id)
     laptop.synced_log()
     assert (player.sheet("Ada")["hp"], player.sheet("Ada")["str"]) == (1, 10)
+
+
+def test_a_loss_that_the_laptop_finds_was_not_due_is_given_back(player, laptop):
+    laptop.start("bastionland")
+    laptop.edit("Ada", hp=9, max_hp=9)
+    player.hit("Bailiff", "Ada", 6, 1)
+    assert player.sheet("Ada")["str"] == 8
+    laptop.synced_log()
+    assert (player.sheet("Ada")["hp"], player.sheet("Ada")["str"]) == (3, 10)
 
 
 def test_the_last_hero_token_spent_on_both_sides(player, laptop):

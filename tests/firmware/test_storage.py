@@ -175,6 +175,22 @@ def test_a_full_handheld_refuses_to_roll_until_a_sync_makes_room(tmp_path, lapto
     assert len(totals) > 1500
 
 
+def test_history_that_the_table_still_rests_on_is_never_given_up(player, laptop):
+    laptop.start("bastionland")
+    player.wait(2000)
+    player.hit("Bailiff", "Ada", 3)
+    laptop.sync()
+    roll(player, 100)
+    laptop.sync()
+    assert campaign_file(player, "1").exists()
+    capacity, player.flash.capacity = player.flash.capacity, 0
+    player.press("ok")
+    assert "The handheld is full" in player.screen()
+    player.flash.capacity = capacity
+    player.restart()
+    assert player.sheet("Ada")["hp"] == 1
+
+
 def test_an_error_is_shown_and_kept_and_play_goes_on(player, laptop):
     laptop.start("bastionland")
     player.hit("Zoé", "Bailiff", 2)

@@ -179,6 +179,16 @@ def test_a_correction_that_would_cross_a_later_hit_is_refused(player, laptop):
     assert len(laptop.synced_log()) == 2
 
 
+def test_a_choice_that_was_made_on_the_wrong_face_is_offered_again(player, laptop):
+    laptop.start("critical")
+    player.begin("Zoé", Skill="Know-how")
+    player.enter(1)
+    player.pick("Keep it")
+    player.press("left", "ok")
+    player.enter("X")
+    assert "Reroll D12 (X)" in player.text()
+
+
 def test_the_same_face_again_is_no_correction(player, laptop):
     player.hit("Bailiff", "Ada", 2)
     correct_oldest(player, 2)
