@@ -24,7 +24,6 @@ class Flash:
     def __init__(self, folder: Path, capacity: int = CAPACITY) -> None:
         self.folder = folder
         self.capacity = capacity
-        self.commits = 0
         self._sizes = {path: path.stat().st_size for path in folder.glob("data/**/*")}
 
     def _free(self) -> int:
@@ -46,7 +45,6 @@ class Flash:
         with path.open("ab" if append else "wb") as file:
             file.write(data)
         self._sizes[path] = held + len(data)
-        self.commits += 1
 
     def stat(self, name: str) -> tuple[Any, ...]:
         return tuple((self.folder / name).stat())
