@@ -8,7 +8,6 @@ from dicetower.bridge import ports
 from dicetower.bridge.conversation import Conversation, NeedsConsent
 from dicetower.bridge.wire import Declined, LinkError, Wire
 from dicetower.campaign import notices, shelf
-from dicetower.campaign.database import has_database, open_database
 from shared_rules.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -21,9 +20,7 @@ _NOT_FOUND = "no handheld was found on USB: plug one in, or name its port with -
 
 
 def sync_once(folder: Path, port: str | None, *, move: bool) -> Iterator[str]:
-    if not has_database(folder):
-        raise Refusal(shelf.NO_CAMPAIGN)
-    with open_database(folder) as database:
+    with shelf.open_existing(folder) as database:
         shelf.require_current(database)
         names = ports.discover() if port is None else [port]
         problems = [] if names else [_NOT_FOUND]

@@ -2,21 +2,34 @@
 
 from __future__ import annotations
 
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from dicetower.campaign.campaign import Campaign
-from dicetower.campaign.database import new_tag
+from dicetower.campaign.database import has_database, new_tag, open_database
 from dicetower.campaign.values import fold
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import CAMPAIGN_LENGTH
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from pathlib import Path
+
     from dicetower.campaign.database import Database
 
 NO_CAMPAIGN = (
     "there is no campaign yet: start one with `dicetower import FILE`, "
     "or try `dicetower import --sample bastionland`"
 )
+
+
+@contextmanager
+def open_existing(folder: Path) -> Iterator[Database]:
+    """Refuses if there is no database, and leaves no empty one behind."""
+    if not has_database(folder):
+        raise Refusal(NO_CAMPAIGN)
+    with open_database(folder) as database:
+        yield database
 
 
 def campaigns(database: Database) -> list[Campaign]:

@@ -99,9 +99,7 @@ def list_(as_json: AsJson = False) -> None:
 
 def use(name: Annotated[list[str], typer.Argument(help="As `campaign list` shows it.")]) -> None:
     """Make another campaign the current one."""
-    if not has_database(folder := data_folder()):
-        raise Refusal(shelf.NO_CAMPAIGN)
-    with open_database(folder) as database:
+    with shelf.open_existing(data_folder()) as database:
         campaign = shelf.by_name(database, " ".join(name))
         shelf.use(campaign)
     say(f"Now playing {campaign.name} ({campaign.game}).")
