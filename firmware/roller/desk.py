@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from roller.store.ledger import Item
 from shared_rules.games.declare import load_game
 from shared_rules.table.changes import apply, effects_between
-from shared_rules.table.sheets import SHARED, seated
+from shared_rules.table.sheets import seated
 
 if TYPE_CHECKING:
     from typing import Any
@@ -46,19 +46,12 @@ class Desk:
 
     def actions_for(self, subject: str) -> list[Action]:
         """What a character can roll; for SHARED, what needs no character."""
-        found = []
-        for action in self.game.actions if self.game else ():
-            who = who_param(action)
-            if subject == SHARED:
-                if not (who and who.required):
-                    found.append(action)
-            elif who and who.allows(self.table().get(subject, {})):
-                found.append(action)
-        return found
+        names = self.game.menu(self.table(), subject).split() if self.game else []
+        return [action for action in map(self.action, names) if action]
 
     def can_act(self, subject: str) -> bool:
         sheet = self.table()[subject]
-        return bool(self.game and self.game.can_act(sheet) and sheet.get("in_scene", True))
+        return bool(self.game and self.game.able(sheet) and sheet.get("in_scene", True))
 
     def seats_after(self, subject: str, who: Any) -> list[str]:
         """Those who can act, going round the table from this seat, less `who` have just rolled."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import ENTERED, Die, die_name
+from shared_rules.dice.die import ENTERED, FUDGE, Die, die_name
 from shared_rules.dice.fair import FairSource
 from shared_rules.refusal import Refusal
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from shared_rules.dice.die import Face, Thrown
 
 _DIGITS = {10: 1, 100: 2, 1000: 3}
+_FUDGE = {"+": "1", "+1": "1", "-": "-1", "\u2212": "-1", "\u22121": "-1"}
 
 
 class Faces:
@@ -41,6 +42,10 @@ class Faces:
 
 
 def read_face(die: Die, text: str) -> Face:
+    if die.kind == FUDGE:
+        text = _FUDGE.get(text, text)
+    elif die.ordinary and not text.isalpha():
+        return die.face(int(read_face(Die(die.sides), text)) - 1)
     if die.faces:
         for face in die.faces:
             if str(face).casefold() == text.casefold():

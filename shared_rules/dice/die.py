@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     Thrown: TypeAlias = list[Any]
 
 SOURCES = ("generated", "entered", "smart", "unknown")
+FUDGE = "f3"
 GENERATED = 0
 ENTERED = 1
 SOURCE_MASK = 3
@@ -24,10 +25,15 @@ SUMMED = 16  # The face is the total of several dice, and a fourth item says how
 
 
 class Die:
-    def __init__(self, kind: int | str, label: str = "", faces: tuple[Face, ...] = ()) -> None:
+    """With `ordinary`, people throw a plain die in its place, whose n stands for the nth face."""
+
+    def __init__(
+        self, kind: int | str, label: str = "", faces: tuple[Face, ...] = (), ordinary: bool = False
+    ) -> None:
         self.kind = kind
         self.label = label
         self.faces = faces
+        self.ordinary = ordinary
         self.sides = sides_of(kind)
 
     def face(self, index: int) -> Face:
@@ -41,6 +47,8 @@ def sides_of(kind: int | str) -> int:
 
 
 def die_name(kind: int | str) -> str:
+    if kind == FUDGE:
+        return "dF"
     return ("d" if isinstance(kind, int) else "D") + str(sides_of(kind))
 
 

@@ -23,6 +23,9 @@ def reopen(action: Action, entry: Entry, table: Table) -> Play:
         again = play.advance(table)
     except (Refusal, KeyError):
         again = None
+    if isinstance(again, Entry):
+        again.id = entry.id
+        again.name_newcomers()
     if not isinstance(again, Entry) or _facts(again) != _facts(entry):
         raise Refusal("the sheets have changed since that roll. Undo it, and roll again")
     # Nothing says what a die that an earlier correction left over was for, so it stays unused.

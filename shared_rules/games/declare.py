@@ -5,22 +5,28 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING
 
+from shared_rules.games.story import label_of
+
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, TypeAlias
 
     from shared_rules.games.play import Params, Rule
     from shared_rules.games.story import Story
     from shared_rules.table.entry import Entry
     from shared_rules.table.sheets import Sheet, Table
 
-GAMES = ("critical", "bastionland", "exp")
+    Offer: TypeAlias = tuple[str, Params]  # An action's name, and some of its parameters.
+
+GAMES = ("critical", "bastionland", "exp", "free")
 
 NUMBER = "number"
 FLAG = "flag"
 TEXT = "text"
+NOTATION = "notation"
 CHOICE = "choice"
 CHARACTER = "character"
+ITEM = "item"  # The name of something on a sheet: one of those that the parameter offers.
 
 # When a parameter is decided, and how long a form remembers it.
 KEPT = 0  # Offered again next time, and handed on to the next seat.
@@ -28,12 +34,22 @@ OWN = 1  # Offered again to the same character only.
 ONCE = 2  # Belongs to one roll, like a Hero token.
 LATE = 3  # Decided after the dice are seen; the rule asks if it has not been given.
 
+# What every game can play, unless it has an action of its own by that name.
+_COMMON = (
+    ("endings", "end-turn end-fight"),
+    ("cast", "remove"),
+    ("rolls", "named-roll save-roll forget-roll"),
+)
+
 
 class Param:
     """`options` holds a choice's values, a number's range, or a character's allowed sides.
 
-    `among` names another parameter whose characters this one picks from. `follows` names one
-    that this one overrides, so a form clears this when that is changed.
+    `offers` lists values to pick from, given the parameters before this one: all that are
+    allowed for an item, those worth showing for a character, and suggestions for text. `among`
+    names another parameter whose characters this one picks from. `follows` names one that this
+    one overrides, so a form clears this when that is changed. `marks` are a number's named
+    values, and a choice with `columns` is picked from a grid.
     """
 
     def __init__(
@@ -49,6 +65,9 @@ class Param:
         when: int = KEPT,
         among: str = "",
         follows: str = "",
+        offers: Callable[[Table, Params], list[str]] | None = None,
+        marks: tuple[tuple[str, int], ...] = (),
+        columns: int = 0,
     ) -> None:
         self.name = name
         self.kind = kind
@@ -60,61 +79,99 @@ class Param:
         self.when = when
         self.among = among
         self.follows = follows
+        self.offers = offers
+        self.marks = marks
+        self.columns = columns
 
     def allows(self, sheet: Sheet) -> bool:
         return not self.options or sheet.get("side", "pc") in self.options
 
 
 class Action:
-    """`repeats` is false where doing it twice by a slip of the thumb would hurt someone."""
+    """Something that can be played. A first parameter called `who` is the one who does it.
+
+    `repeats` is false where doing it twice by a slip of the thumb would hurt someone. `dice` is
+    false if it never throws any, and `secret` keeps them for the GM. With `odds`, a form shows
+    the chance of success, and also the chance with the flag that `boost` names.
+    """
 
     def __init__(
         self,
         name: str,
-        label: str,
         params: tuple[Param, ...],
         rule: Callable[[Table, Params], Rule],
         tell: Callable[[Entry, Table], Story],
+        *,
         repeats: bool = True,
+        dice: bool = True,
+        secret: bool = False,
+        odds: bool = False,
+        boost: str = "",
     ) -> None:
         self.name = name
-        self.label = label
+        self.label = label_of(name)
         self.params = params
         self.rule = rule
         self.tell = tell
-        self.repeats = repeats
+        self.repeats = repeats and dice
+        self.dice = dice
+        self.secret = secret
+        self.odds = odds
+        self.boost = boost
 
 
 class Game:
-    """`brief` and `summary` put a sheet and the shared sheet in a few characters."""
+    """What has to stay in a handheld's memory while a game is played. Its actions do not.
+
+    `modules` pairs each module under shared_rules.games with the names of its ACTIONS. `menu`
+    names what a character can do now, likeliest first; for SHARED, what the table can. `each`
+    names the actions that the PCs can be asked for one after another. `due` is what the rules
+    call for next, given the entry just made, if any. `brief` and `summary` put a sheet and the
+    shared sheet in a few characters. `able` says who still takes turns, and `fleeting` names the
+    fields that last only as long as a fight.
+    """
 
     def __init__(
         self,
         name: str,
-        actions: tuple[Action, ...],
+        modules: tuple[tuple[str, str], ...],
+        *,
+        menu: Callable[[Table, str], str],
+        each: str,
         brief: Callable[[Sheet], str],
-        summary: Callable[[Sheet], str],
-        disabling: tuple[str, ...],
+        able: Callable[[Sheet], bool],
+        summary: Callable[[Sheet], str] = lambda shared: "",
+        due: Callable[[Table, Entry | None], Offer | None] = lambda table, entry: None,
+        fleeting: str = "",
     ) -> None:
         self.name = name
-        self.actions = actions
+        self.modules = modules + _COMMON
+        self.menu = menu
+        self.each = each
         self.brief = brief
+        self.able = able
         self.summary = summary
-        self.disabling = disabling
+        self.due = due
+        self.fleeting = fleeting
+
+    def names(self) -> list[str]:
+        found: list[str] = []
+        for _, names in self.modules:
+            found += [name for name in names.split() if name not in found]
+        return found
 
     def action(self, name: str) -> Action | None:
-        for action in self.actions:
-            if action.name == name:
-                return action
+        """Imports the module that has it."""
+        for module, names in self.modules:
+            if name in names.split():
+                actions: tuple[Action, ...] = load(module).ACTIONS
+                return actions[[action.name for action in actions].index(name)]
         return None
 
-    def can_act(self, sheet: Sheet) -> bool:
-        return not any(mark in self.disabling for mark in sheet.get("conditions", ()))
 
-
-def game_module(game: str, part: str) -> Any:
-    """Imports one module of one game, so that a handheld holds only what it plays."""
-    name = f"shared_rules.games.{game}.{part}"
+def load(module: str) -> Any:
+    """Imports one module under shared_rules.games, so that a handheld holds only what it plays."""
+    name = "shared_rules.games." + module
     __import__(name)
     return sys.modules[name]
 
@@ -122,5 +179,5 @@ def game_module(game: str, part: str) -> Any:
 def load_game(name: str) -> Game | None:
     if name not in GAMES:
         return None
-    game: Game = game_module(name, "game").GAME
+    game: Game = load(name + ".game").GAME
     return game

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.declare import CHOICE, FLAG, NUMBER, TEXT
+from shared_rules.games.declare import CHOICE, FLAG, NOTATION, NUMBER, TEXT
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
-NOTATION = "notation"
 RECORD = "record"
 MAP = "map"  # From its options to numbers. With no `extras`, one bare number may stand for all.
 
@@ -17,9 +17,12 @@ MAP = "map"  # From its options to numbers. With no `extras`, one bare number ma
 class Field:
     """One value on a sheet.
 
-    `options` holds a choice's values, a number's range, a record's fields or a map's keys.
+    `options` holds a choice's values, a number's range, a record's fields, a map's keys, or the
+    most letters that a text may have if that is not the usual limit.
     `extras` are words that may stand in for a number. `twin` names the field whose value this
-    one takes when it is left out, and `sides` limits it to some characters' sheets.
+    one takes when it is left out, and `sides` limits it to some characters' sheets. `check`
+    tidies a text, or refuses it. A `kept` field is the rules' own bookkeeping: editors leave it
+    out, and a party file has it only while it is set.
     """
 
     def __init__(
@@ -34,6 +37,8 @@ class Field:
         twin: str = "",
         sides: tuple[str, ...] = (),
         extras: tuple[str, ...] = (),
+        check: Callable[[str], str] | None = None,
+        kept: bool = False,
     ) -> None:
         self.name = name
         self.kind = kind
@@ -44,10 +49,12 @@ class Field:
         self.twin = twin
         self.sides = sides
         self.extras = extras
+        self.check = check
+        self.kept = kept
 
 
-def count(name: str, sides: tuple[str, ...] = ()) -> Field:
-    return Field(name, NUMBER, (0, 999_999_999), default=0, sides=sides)
+def count(name: str, sides: tuple[str, ...] = (), kept: bool = False) -> Field:
+    return Field(name, NUMBER, (0, 999_999_999), default=0, sides=sides, kept=kept)
 
 
 def flag(name: str) -> Field:
@@ -69,8 +76,16 @@ def character(own: tuple[Field, ...], conditions: tuple[str, ...]) -> tuple[Fiel
             Field("in_scene", FLAG, default=True),
             Field("group", TEXT),
             flag("leader"),
+            records("rolls", (Field("expr", NOTATION, required=True),)),
+            count("turn", kept=True),
+            Field("initiative", NUMBER, (-999_999_999, 999_999_999), kept=True),
         )
     )
+
+
+def shared(own: tuple[Field, ...]) -> tuple[Field, ...]:
+    """A game's own shared fields, with those of a fight."""
+    return own + (count("round", kept=True), Field("first", CHOICE, ("pc", "npc"), kept=True))
 
 
 NAME = Field("name", TEXT, required=True)

@@ -3,6 +3,9 @@
 A rule is a generator. It yields a Throw and is sent the faces, or a Choice and is sent the
 value, and it returns a Result. It is deterministic and leaves the table alone, so a roll in
 progress is only its action, its parameters and the dice so far.
+
+Once no later die can change its outcome, a rule may yield that word, or "" if it has none. Odds
+are then worked out without those dice.
 """
 
 from __future__ import annotations
@@ -11,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from shared_rules.dice.die import DROPPED
 from shared_rules.games.declare import LATE
-from shared_rules.table.entry import Entry
+from shared_rules.table.entry import GM, Entry
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
@@ -23,19 +26,29 @@ if TYPE_CHECKING:
     from shared_rules.table.sheets import Table
 
     Params: TypeAlias = dict[str, Any]
-    Rule: TypeAlias = "Generator[Throw | Choice, Any, Result]"
+    Rule: TypeAlias = "Generator[Throw | Choice | str, Any, Result]"
 
 
 class Throw:
     """Dice that are thrown together. The note says what has led to them.
 
     Where a rule throws the same kind of die more than once, `purpose` tells the throws apart.
+
+    `fold(so far, place, face)` sums the dice up one by one, starting from None, into all that
+    matters of them for the outcome. Odds then take one run for each sum, not for each fall.
     """
 
-    def __init__(self, dice: list[Die], note: str = "", purpose: str = "") -> None:
+    def __init__(
+        self,
+        dice: list[Die],
+        note: str = "",
+        purpose: str = "",
+        fold: Callable[[Any, int, Any], Any] | None = None,
+    ) -> None:
         self.dice = dice
         self.note = note
         self.purpose = purpose
+        self.fold = fold
 
 
 class Choice:
@@ -83,6 +96,8 @@ class Play:
                 request = rule.send(reply)
             except StopIteration as stop:
                 return self._entry(stop.value, spare)
+            if isinstance(request, str):
+                continue
             if isinstance(request, Choice):
                 if request.name not in self.params:
                     return request
@@ -106,7 +121,7 @@ class Play:
 
     def abandon(self) -> Entry:
         dice = [_marked(thrown, DROPPED) for thrown in self.dice]
-        return Entry(self.action.name, self.params, {"flags": ["abandoned"]}, dice, [])
+        return self._logged({"flags": ["abandoned"]}, dice, [])
 
     def forget_choices(self) -> None:
         """A choice that was made on seeing a wrong face is asked again."""
@@ -125,7 +140,13 @@ class Play:
         for index in result.dropped:
             dice[index] = _marked(dice[index], DROPPED)
         dice += [_marked(self.dice[place], DROPPED) for place in spare]
-        return Entry(self.action.name, self.params, result.facts, dice, result.changes)
+        return self._logged(result.facts, dice, result.changes)
+
+    def _logged(self, facts: dict[str, Any], dice: list[Thrown], changes: list[Change]) -> Entry:
+        entry = Entry(self.action.name, self.params, facts, dice, changes)
+        if self.action.secret:
+            entry.audience = GM
+        return entry
 
 
 def _marked(thrown: Thrown, mark: int) -> Thrown:

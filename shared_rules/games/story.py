@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-_INITIALS = ("hp", "str", "dex", "cha", "hps", "hpm", "exps", "awe", "con", "int", "mnd", "soc")
+_INITIALS = " hp str dex cha hps hpm exps awe con int mnd soc pc npc gm "
 
 
 class Story:
@@ -16,11 +16,16 @@ class Story:
 
 def caption(word: str) -> str:
     """A game's word as people write it: max_hp is Max HP, and d6 stays d6."""
-    text = " ".join([part.upper() if part in _INITIALS else part for part in word.split("_")])
+    parts = word.split("_")
+    text = " ".join([part.upper() if f" {part} " in _INITIALS else part for part in parts])
     # MicroPython changes the case of ASCII alone, and both ends must write the same.
     if text[:1] >= "\x80" or (text[:1] == "d" and "0" <= text[1:2] <= "9"):
         return text
-    return text.upper() if text in ("pc", "npc") else text[:1].upper() + text[1:]
+    return text[:1].upper() + text[1:]
+
+
+def label_of(action: str) -> str:
+    return caption(action.replace("-", "_"))
 
 
 def signed(amount: int) -> str:

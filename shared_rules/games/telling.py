@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.dice.die import die_name
-from shared_rules.games.story import Story, caption
+from shared_rules.games.story import Story, caption, label_of
 from shared_rules.table.sheets import SHARED, name_of
 
 if TYPE_CHECKING:
@@ -17,17 +17,22 @@ if TYPE_CHECKING:
     from shared_rules.table.sheets import Table
 
 _WHEN_UNSET = {"side": "pc", "kind": "person"}
+# The rules' own bookkeeping, and what a story says better.
+UNTOLD = " seat removed round first turn initiative until struck declared morale fallen replaced "
+_REMARKS = (("fight_won", "The fight is won"), ("fight_lost", "The fight is lost"))
 
 
 def tell(entry: Entry, action: Action | None, table: Table) -> Story:
     """Any entry's story. `action` is None for one that the game in play does not declare."""
     if action and not entry.abandoned():
         try:
-            return action.tell(entry, table)
+            story = action.tell(entry, table)
+            story.why += [text for flag, text in _REMARKS if flag in entry.result.get("flags", ())]
+            return story
         except (KeyError, IndexError, TypeError, ValueError, AttributeError):
             pass  # From a later version: the plain account below still holds.
     who = name_of(table, entry.actor) + ": " if entry.actor else ""
-    title = who + str(entry.params.get("expr", caption(entry.action)))
+    title = who + str(entry.params.get("expr", label_of(entry.action)))
     faces = [f"{die_name(die[0])} {die[1]}" for die in entry.dice]
     verdict = entry.result.get("outcome", entry.result.get("total", "done"))
     if entry.abandoned():
@@ -43,6 +48,8 @@ def tell_effects(effects: list[Effect], table: Table) -> list[str]:
     """A line for each character that changed, such as "Ada: HP 4→0, STR 10→8"."""
     lines: list[str] = []
     last = None
+    made = [effect[0] for effect in effects if effect[1] == "name" and None in effect[2:]]
+    effects = [each for each in effects if each[0] not in made and f" {each[1]} " not in UNTOLD]
     # Numbers first: they explain the Scars and conditions that follow from them.
     order = [(effect[0], type(effect[3]) is not int, at) for at, effect in enumerate(effects)]
     for subject, _, at in sorted(order):

@@ -19,14 +19,19 @@ if TYPE_CHECKING:
     Change: TypeAlias = list[Any]
     Effect: TypeAlias = list[Any]
 
-OPERATIONS_VERSION = 1
+OPERATIONS_VERSION = 2
 
 
 def apply(table: Table, changes: list[Change]) -> list[Change]:
     """Applies the changes, and returns those that this version does not understand."""
     unknown = []
-    for change in changes:
+    todo = changes[::-1]
+    while todo:
+        change = todo.pop()
         try:
+            if change[0] == "when":
+                todo += _if_reached(table, change)[::-1]
+                continue
             values = _values_after(table, change)
         except (ValueError, TypeError, IndexError, AttributeError):
             unknown.append(change)
@@ -34,6 +39,15 @@ def apply(table: Table, changes: list[Change]) -> list[Change]:
         for field, value in values:
             write(table, change[1], field, value)
     return unknown
+
+
+def _if_reached(table: Table, change: Change) -> list[Change]:
+    """The changes within, if the fields add up to the limit. A list counts as its length."""
+    _, subject, fields, limit, within = change
+    values = [read(table, _checked(subject, str), field, 0) for field in fields]
+    held = sum([len(value) if type(value) is list else value for value in values])
+    then = [[inner[0], subject] + inner[1:] for inner in within]
+    return then if held >= _checked(limit, int) else []
 
 
 def _values_after(table: Table, change: Change) -> list[tuple[str, Any]]:
@@ -54,8 +68,10 @@ def _values_after(table: Table, change: Change) -> list[tuple[str, Any]]:
     if operation == "drain":
         amount, reserve, condition = change[3:]
         return _drain(table.get(subject, {}), field, _checked(amount, int), reserve, condition)
-    (item,) = change[3:]
     items = _checked(read(table, subject, field, []), list)
+    if operation == "tally":
+        return [(field, _tally(items, *change[3:]) or None)]
+    (item,) = change[3:]
     if operation == "put":
         return [] if item in items else [(field, items + [item])]
     if operation == "push":
@@ -84,6 +100,19 @@ def _drain(
     if not left and condition not in conditions:
         values.append(("conditions", conditions + [condition]))
     return values
+
+
+def _tally(items: list[Any], name: str, key: str, amount: int, most: int | None) -> list[Any]:
+    """Adds to a count in the first item of that name that it would change. 0 is left out."""
+    for at, item in enumerate(items):
+        count = _clamp(item.get(key, 0) + amount, 0, most)
+        if item.get("name") == name and count != item.get(key, 0):
+            changed = dict(item)
+            changed[_checked(key, str)] = count
+            if not count:
+                del changed[key]
+            return items[:at] + [changed] + items[at + 1 :]
+    return items
 
 
 def _checked(value: Any, kind: type) -> Any:

@@ -18,6 +18,8 @@ DEVICE_LENGTH = 5
 RUN_LENGTH = 6
 CAMPAIGN_LENGTH = 6
 EVERYONE = 0
+GM = 1
+NEWCOMER = "+"  # Starts the subject of a sheet that an entry makes, until the entry has an id.
 _SHAPE = (int, str, str, str, int, int, str, dict, dict, list, list)
 
 
@@ -57,6 +59,11 @@ class Entry:
 
     def can_be_undone(self) -> bool:
         return self.action not in ("undo", "import") and not self.abandoned()
+
+    def name_newcomers(self) -> None:
+        for change in self.changes:
+            if change[1][:1] == NEWCOMER:
+                change[1] = character_id(self.id, int(change[1][1:]))
 
     def pack(self) -> bytes:
         head = [self.format, self.id, self.campaign, self.actor, self.audience, self.seen]

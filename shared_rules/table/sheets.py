@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     Table: TypeAlias = dict[str, Sheet]
 
 SHARED = ""
+MAX_CHARACTERS = 200
+MAX_ITEMS = 50  # In one of a sheet's lists.
 
 
 def write(table: Table, subject: str, field: str, value: Any) -> None:
@@ -37,6 +39,10 @@ def name_of(table: Table, subject: str) -> str:
     return str(read(table, subject, "name", "Someone"))
 
 
+def names_of(table: Table, subjects: list[str]) -> str:
+    return ", ".join([name_of(table, subject) for subject in subjects])
+
+
 def is_foe(sheet: Sheet) -> bool:
     return sheet.get("side") == "npc"
 
@@ -49,6 +55,10 @@ def seated(table: Table) -> list[str]:
         if subject != SHARED and "name" in sheet and not sheet.get("removed")
     ]
     return [subject for _, subject in sorted(seats)]
+
+
+def present(table: Table) -> list[str]:
+    return [subject for subject in seated(table) if table[subject].get("in_scene", True)]
 
 
 def wielded(sheet: Sheet) -> list[Sheet]:

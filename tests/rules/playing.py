@@ -1,13 +1,33 @@
-"""Plays an action with given faces, on a table built by hand."""
+"""Plays an action with given faces, on a table built by hand.
 
+Where MicroPython is installed, it plays every one of these too, and has to agree to the byte.
+"""
+
+import atexit
+import os
+import subprocess
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
+from other_interpreter import outcome_of
+
+import programs
 from shared_rules.dice.die import ENTERED
-from shared_rules.games.play import Play
+from shared_rules.games.declare import GAMES, load_game
+from shared_rules.games.odds import Walk
+from shared_rules.games.play import Choice, Play
 from shared_rules.games.story import Story
 from shared_rules.games.telling import tell
+from shared_rules.packing import pack, unpack
+from shared_rules.refusal import Refusal
 from shared_rules.table.changes import apply
 from shared_rules.table.entry import Entry, unpack_entry
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+MICROPYPATH = f"{ROOT}:{ROOT / 'firmware' / 'lib'}:{HERE}"
 
 
 class Played(NamedTuple):
@@ -19,6 +39,14 @@ class Played(NamedTuple):
     @property
     def outcome(self):
         return self.entry.result["outcome"]
+
+    @property
+    def flags(self):
+        return self.entry.result.get("flags", [])
+
+    def named(self, name):
+        """A sheet by its name, for characters who have just been made."""
+        return next(sheet for sheet in self.after.values() if sheet.get("name") == name)
 
 
 def entering(faces):
@@ -33,17 +61,61 @@ def entering(faces):
 
 
 def play(action, table, *faces, **params):
+    """As on the command line, a choice that the parameters do not make is declined."""
     before = repr(table)
     left = list(faces)
     roll = Play(action, params)
-    entry = roll.advance(table, entering(left))
+    try:
+        while isinstance(entry := roll.advance(table, entering(left)), Choice):
+            assert not entry.options[0][0], f"{entry.name} has to be chosen"
+            roll.params[entry.name] = entry.options[0][0]
+    except Refusal:
+        _compare(action, table, roll)
+        raise
     assert isinstance(entry, Entry)
     assert not left
     assert repr(table) == before
+    _compare(action, table, roll)
+    entry.id = f"entry{len(table)}"
+    entry.name_newcomers()
     entry = unpack_entry(entry.pack())
     after = dict(table)
     assert apply(after, entry.changes) == []
     # Not through tell(), which would hide a fault behind its plain account.
-    story = action.tell(entry, table)
-    assert vars(tell(entry, action, table)) == vars(story)
+    story = action.tell(entry, after)
+    assert tell(entry, action, after).why[: len(story.why)] == story.why
     return Played(entry, after, story, [die.kind for die in roll.asked])
+
+
+def odds(action, table, **params):
+    chances = {}
+    for (outcome, out_of), ways in Walk(action, table, params, 10**7).chances.items():
+        chances[outcome] = chances.get(outcome, 0) + Fraction(ways, out_of)
+    return chances
+
+
+@cache
+def _micropython():
+    program = programs.find_micropython()
+    assert program or not programs.in_ci(), programs.MICROPYTHON_ADVICE
+    if not program:
+        return None
+    serve = "import other_interpreter; other_interpreter.serve()"
+    process = subprocess.Popen(
+        [program, "-c", serve],
+        env=os.environ | {"MICROPYPATH": MICROPYPATH},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+    )
+    atexit.register(process.communicate)
+    return process
+
+
+def _compare(action, table, roll):
+    if process := _micropython():
+        game = next((name for name in GAMES if load_game(name).action(action.name) is action), "")
+        case = pack([game, action.name, table, roll.params, roll.dice])
+        process.stdin.write(case.hex().encode() + b"\n")
+        process.stdin.flush()
+        theirs = unpack(bytes.fromhex(process.stdout.readline().decode()))
+        assert theirs == outcome_of(case), "MicroPython parts from CPython"

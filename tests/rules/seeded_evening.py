@@ -7,91 +7,127 @@ import sys
 from binascii import hexlify
 
 from shared_rules.dice.fair import FairSource, below
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.declare import CHARACTER, FLAG, LATE, NUMBER, TEXT, load_game
+from shared_rules.games.declare import (
+    CHARACTER,
+    CHOICE,
+    FLAG,
+    ITEM,
+    LATE,
+    NOTATION,
+    NUMBER,
+    load_game,
+)
 from shared_rules.games.play import Choice, Play
 from shared_rules.games.telling import tell, tell_effects
 from shared_rules.packing import pack, unpack
 from shared_rules.refusal import Refusal
-from shared_rules.table.changes import apply, effects_between, revert
-from shared_rules.table.entry import Author, character_id, undo_entry, unpack_entry
+from shared_rules.table.changes import apply, effects_between
+from shared_rules.table.entry import Author, unpack_entry
 from shared_rules.table.sheets import seated
 
-TERMS = ("d20", "4D6kh3", "5d4dl2kl2", "d%", "d1000", "2d10000", "999999999", "3", "d0", "é")
-SIGNS = ("+", " - ", "\u2212", "+-")
-source = FairSource(b"an evening")
+ROLLS = ("d6", "2d6+1", "4D6kh3", "d4!", "3d6", "d20-3")
+WORDS = ("Zed", "étourdi", "Old Rope", "龍")
+NUMBERS = (-120, -6, 0, 1, 1, 2, 2, 3, 3, 4, 6, 12, 30, 75, 150, 600)
+SPECIAL = {20: (1, 20), 100: (1, 42, 99, 100), 1000: (42, 995, 1000)}
 
 
-def pick(options):
-    return options[below(len(options), source.byte)]
+class Evening:
+    """Any action with any parameters. Actions with dice, and those that are due, come oftener."""
 
+    def __init__(self, table, seed):
+        self.start, self.table = table, dict(table)
+        self.game = load_game(table[""]["game"])
+        self.source = FairSource(seed.encode())
+        self.author = Author(self.source.tag(5), self.source.tag(6))
+        self.choices = []
+        actions = [self.game.action(name) for name in self.game.names()]
+        self._actions = actions + [action for action in actions if action.dice]
+        self._actions += [action for action in actions if action.name.endswith("attack")] * 4
+        self._last = None
 
-def any_value(param, table):
-    if param.kind == CHARACTER:
-        return pick([each for each in seated(table) if param.allows(table[each])])
-    if param.kind == NUMBER:
-        return pick((1, 2, 3, 4) if param.options[1] < 100 else (-120, -6, 0, 30, 75, 150))
-    if param.kind == TEXT:
-        return "".join([pick(SIGNS) + pick(TERMS) for _ in range(pick((1, 2, 3)))])
-    return True if param.kind == FLAG else pick(param.options)
+    def pick(self, options):
+        return options[below(len(options), self.source.byte)]
 
+    def _values(self, param, params):
+        table = self.table
+        offered = param.offers(table, params) if param.offers else []
+        if param.kind == CHARACTER:
+            allowed = [each for each in seated(table) if param.allows(table[each])]
+            among = params.get(param.among, allowed)
+            return allowed + offered * 2 + (among if isinstance(among, list) else [among]) * 3
+        if param.kind == NUMBER:
+            low, high = param.options
+            return [number for number in NUMBERS if low <= number <= high] + [low]
+        kinds = {FLAG: [True], CHOICE: param.options, ITEM: offered, NOTATION: ROLLS}
+        return kinds.get(param.kind, offered + list(WORDS))
 
-def any_params(action, table):
-    params = {}
-    for param in action.params:
-        if param.when != LATE and (param.required or pick((True, False, param.start is not None))):
-            values = sorted({any_value(param, table) for _ in range(pick((1, 1, 2)))})
-            params[param.name] = values if param.many else values[0]
-    return params
+    def set_up(self):
+        """An action and its parameters, which the rule may yet refuse."""
+        due = self.game.due(self.table, self._last)
+        if due and self.pick((True, False)):
+            action, params = self.game.action(due[0]), dict(due[1])
+        else:
+            action, params = self.pick(self._actions), {}
+        for param in action.params:
+            usual = param.start is not None or param.name == "who"
+            wanted = param.required or self.pick((True, False, usual, usual))
+            if wanted and param.when != LATE and param.name not in params:
+                values = self._values(param, params)
+                if values:
+                    picked = sorted({self.pick(values) for _ in range(self.pick((1, 1, 2)))})
+                    params[param.name] = picked if param.many else picked[0]
+                elif param.required:
+                    raise Refusal("there is nothing to pick")
+        return action, params
 
+    def _throw(self, die):
+        """Fair dice would seldom reach the special faces."""
+        if die.kind in SPECIAL and self.pick(range(3)) == 0:
+            return [die.kind, self.pick(SPECIAL[die.kind]), 1]
+        return self.source.throw(die)
 
-def throw(die):
-    """Fair dice would seldom reach the d100's special faces."""
-    if die.sides == 100 and pick((True, False)):
-        return [100, pick((1, 42, 99, 100)), 1]
-    return source.throw(die)
+    def play(self, action, params):
+        """Returns the entry, and its effects on the table."""
+        play = Play(action, params)
+        entry = play.advance(self.table, self._throw)
+        while isinstance(entry, Choice):
+            self.choices.append(entry.note + "/".join([label for _, label in entry.options]))
+            play.params[entry.name] = self.pick(entry.options)[0]
+            entry = play.advance(self.table, self._throw)
+        self.author.sign(entry, "Campgn", 0)
+        entry.name_newcomers()
+        before = dict(self.table)
+        assert apply(self.table, entry.changes) == []
+        self._last = entry
+        return entry, effects_between(before, self.table)
 
-
-def finish(play, table):
-    while True:
-        step = play.advance(table, throw)
-        if not isinstance(step, Choice):
-            return play.abandon() if pick(range(20)) == 0 else step
-        print("choice", step.note, "/".join([label for _, label in step.options]))
-        play.params[step.name] = pick(step.options)[0]
-
-
-def show(entry, action, table):
-    packed = entry.pack()
-    story = tell(unpack_entry(packed), action, table)
-    print("entry", hexlify(packed).decode(), character_id(entry.id, 0))
-    print("story", story.title, "|", story.verdict, "|", " / ".join(story.why))
+    def start_again(self):
+        """Otherwise everyone would soon be dead."""
+        self.table, self._last = dict(self.start), None
 
 
 def main():
     with open(sys.argv[1], "rb") as file:  # noqa: PTH123
-        start = unpack(file.read())
-    game = load_game(start[""]["game"])
-    author = Author(source.tag(5), source.tag(6))
+        evening = Evening(unpack(file.read()), "an evening")
+    game = evening.game
     for turn in range(int(sys.argv[2])):
-        if turn % 12 == 0:  # Otherwise everyone would soon be dead.
-            table = dict(start)
-        action = ROLL if turn % 5 == 0 else pick(game.actions)
+        if turn % 30 == 0:
+            evening.start_again()
+        table = evening.table
         try:
-            entry = finish(Play(action, any_params(action, table)), table)
+            action, params = evening.set_up()
+            entry, effects = evening.play(action, params)
         except Refusal as refusal:
             print("refused", str(refusal))
             continue
-        author.sign(entry, "Campgn", turn)
-        before = dict(table)
-        apply(table, entry.changes)
-        effects = effects_between(before, table)
-        show(entry, action, table)
+        story = tell(unpack_entry(entry.pack()), action, table)
+        print("entry", hexlify(entry.pack()).decode())
+        print("story", story.title, "|", story.verdict, "|", " / ".join(story.why))
         print("effects", hexlify(pack(effects)).decode(), " / ".join(tell_effects(effects, table)))
-        if entry.can_be_undone() and pick(range(8)) == 0:
-            show(undo_entry(entry), None, table)
-            revert(table, effects)
-        print("table", game.summary(table[""]), *[game.brief(table[x]) for x in seated(table)])
+        print("table", game.summary(table[""]), game.menu(table, ""))
+        for each in seated(table):
+            print(game.brief(table[each]), game.menu(table, each))
+    print("choices", *evening.choices)
 
 
 if __name__ == "__main__":

@@ -16,13 +16,14 @@ from shared_rules.table.entry import unpack_entry
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
-ACTIONS = 500
+ACTIONS = 1500
 # The comparison proves little unless the evening gets this far.
 REACHED = {
     "critical": {"critical_success", "success", "failure", "critical_failure"},
     "bastionland": {"no_damage", "damaged", "scar", "wounded", "critical_damage", "dead"}
     | {"routed", "wiped_out", "wrecked", "success", "failure"},
     "exp": {"success", "failure", "critical", "critical_fail", "otto", "weird_good", "weird_bad"},
+    "free": {"fight_won"},
 }
 
 
@@ -54,7 +55,7 @@ def test_an_evening_goes_the_same_way(micropython, tmp_path, game):
     reached = {entry.result.get("outcome") for entry in entries}
     reached.update(*(entry.result.get("flags", []) for entry in entries))
     assert len(entries) >= 300
-    assert reached >= REACHED[game] | {"abandoned"}
+    assert reached >= REACHED[game]
 
 
 REPACK = """

@@ -6,7 +6,7 @@ from playing import entering, play
 from shared_rules.dice.die import CARRIED, DROPPED, ENTERED, SUMMED
 from shared_rules.games.bastionland.attack import ATTACK
 from shared_rules.games.correction import reopen
-from shared_rules.games.declare import GAMES, game_module, load_game
+from shared_rules.games.declare import GAMES, load, load_game
 from shared_rules.games.exp.task import TASK
 from shared_rules.games.play import Choice, Play
 from shared_rules.games.story import caption
@@ -130,12 +130,12 @@ def test_captions_change_the_case_of_ascii_alone():
 @pytest.mark.parametrize("name", GAMES)
 def test_a_games_declarations_agree_with_each_other(name):
     game = load_game(name)
-    fields = {field.name: field for field in game_module(name, "sheet").FIELDS}
+    fields = {field.name: field for field in load(f"{name}.sheet").FIELDS}
     assert game.name == name
-    assert set(game.disabling) <= set(fields["conditions"].options)
     assert all(fields[field.twin].twin == field.name for field in fields.values() if field.twin)
-    for action in game.actions:
+    assert set(game.each.split()) <= set(game.names())
+    for action in map(game.action, game.names()):
         names = [param.name for param in action.params]
-        assert game.action(action.name) is action
         assert len(set(names)) == len(names)
+        assert "who" not in names[1:]
         assert all(param.among in names for param in action.params if param.among)

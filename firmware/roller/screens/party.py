@@ -45,7 +45,7 @@ class Party(Menu):
         if game:
             for subject in seated(table):
                 sheet = table[subject]
-                marks = [mark for mark in sheet.get("conditions", ()) if mark in game.disabling]
+                marks = [mark for mark in sheet.get("conditions", ()) if not game.able(sheet)]
                 name = ("·" if is_foe(sheet) else "") + sheet["name"]
                 rows.append((subject, name, caption(marks[-1]) if marks else game.brief(sheet)))
             if self.desk.actions_for(SHARED):

@@ -91,6 +91,7 @@ class Campaign:
         # Every command is a run of its own, so over the years two may draw the same run id.
         while not entry.id or self.body_of(entry.id):
             self.database.author.sign(entry, self.id, self.position())
+        entry.name_newcomers()
 
     def record(self, entry: Entry) -> Logged:
         """Logs something that happened on the laptop."""

@@ -18,13 +18,11 @@ from dicetower.campaign.values import fold, quote, read_choice, read_keys, read_
 from shared_rules.games.declare import GAMES
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import Entry, character_id
-from shared_rules.table.sheets import SHARED, seated
+from shared_rules.table.sheets import MAX_CHARACTERS, SHARED, seated
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
     from dicetower.campaign.database import Database
-
-MAX_CHARACTERS = 200
 
 
 class StaleEdit(Refusal):
@@ -118,7 +116,7 @@ def edit(
         others = [fold(name) for name, other in ids.items() if other != subject]
         if fold(changed.get("name", "")) in others:
             raise Refusal(f"there is already a character called {quote(changed['name'])}")
-        refuse_if_too_large(sheet | changed, label)
+        refuse_if_too_large(sheet | changed, label, sheet)
         changes = [["set", subject, name, value] for name, value in changed.items()]
         params = {"who": subject} if subject != SHARED else {}
         return campaign.record(Entry("edit", params, {}, [], changes)) if changes else None

@@ -11,6 +11,7 @@ from shared_rules.dice.quick import ROLL
 from shared_rules.games.declare import load_game
 from shared_rules.games.story import Story
 from shared_rules.games.telling import tell, tell_effects
+from shared_rules.table.entry import EVERYONE
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
@@ -34,6 +35,7 @@ class Reporter:
         return _result(entry, story, changed) | {
             "id": entry.id,
             "origin": logged.origin,
+            "secret": entry.audience != EVERYONE,
             "undone": logged.undone,
             "undoable": can_undo(logged),
             "undoes": entry.undoes(),

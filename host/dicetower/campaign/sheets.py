@@ -9,31 +9,31 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.values import (
+    MAX_TEXT,
     quote,
     read_character,
     read_choice,
     read_flag,
     read_keys,
+    read_notation,
     read_number,
     read_text,
 )
-from shared_rules.dice.notation import parse
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NUMBER, game_module
-from shared_rules.games.fields import MAP, NOTATION, RECORD, Field
+from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NOTATION, NUMBER, load
+from shared_rules.games.fields import MAP, RECORD, Field
 from shared_rules.packing import pack
 from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import SHARED, name_of, seated
+from shared_rules.table.sheets import MAX_ITEMS, SHARED, name_of, seated
 
 if TYPE_CHECKING:
     from shared_rules.table.sheets import Sheet, Table
 
-MAX_ITEMS = 50
 MAX_SHEET_BYTES = 1800  # A sheet travels to a handheld in one message.
 _MAP_RANGE = (-999, 999)
 
 
 def fields_of(game: str, subject: str) -> tuple[Field, ...]:
-    module = game_module(game, "sheet")
+    module = load(f"{game}.sheet")
     fields: tuple[Field, ...] = module.SHARED_FIELDS if subject == SHARED else module.FIELDS
     return fields
 
@@ -60,8 +60,9 @@ def read_sheet(given: Any, fields: tuple[Field, ...], ids: dict[str, str], where
     return sheet
 
 
-def refuse_if_too_large(sheet: Sheet, where: str) -> None:
-    if (size := len(pack(sheet))) > MAX_SHEET_BYTES:
+def refuse_if_too_large(sheet: Sheet, where: str, before: Sheet | None = None) -> None:
+    """One that play has already taken past the limit may still shrink."""
+    if (size := len(pack(sheet))) > max(MAX_SHEET_BYTES, len(pack(before))):
         raise Refusal(f"{where}: takes {size} bytes, and a sheet may take {MAX_SHEET_BYTES}")
 
 
@@ -93,13 +94,15 @@ def _read_one(given: Any, field: Field, ids: dict[str, str], where: str) -> Any:
     if field.kind == RECORD:
         named = isinstance(given, str) and field.options[0].name == "name"
         return read_sheet({"name": given} if named else given, field.options, ids, where)
-    text = read_text(given, where)
     if field.kind == NOTATION:
-        try:
-            parse(text)
-        except Refusal as refusal:
-            raise Refusal(f"{where}: {refusal}") from None
-    return text
+        return read_notation(given, where)
+    if field.check is None:
+        return read_text(given, where, field.options[0] if field.options else MAX_TEXT)
+    text = read_text(" ".join(map(str, given)) if isinstance(given, list) else given, where)
+    try:
+        return field.check(text)
+    except Refusal as refusal:
+        raise Refusal(f"{where}: {refusal}") from None
 
 
 def _read_map(given: Any, field: Field, where: str) -> Any:
@@ -120,7 +123,7 @@ def write_sheet(sheet: Sheet, fields: tuple[Field, ...], table: Table) -> dict[s
     return {
         field.name: write_field(sheet.get(field.name), field, table)
         for field in fields
-        if not field.sides or side in field.sides or field.name in sheet
+        if field.name in sheet or not (field.kept or (field.sides and side not in field.sides))
     }
 
 
@@ -131,7 +134,7 @@ def write_field(value: Any, field: Field, table: Table) -> Any:
     if field.kind == RECORD:
         items = [write_sheet(item, field.options, table) for item in items]
     elif field.kind == CHARACTER:
-        items = [name_of(table, item) for item in items]
+        items = [name_of(table, item) for item in items if item in seated(table)]
     elif field.kind == MAP and isinstance(value, dict):
         items = [dict(sorted(value.items()))]
-    return items if field.many else items[0]
+    return items if field.many else next(iter(items), None)

@@ -8,6 +8,7 @@ import unicodedata
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
+from shared_rules.dice.notation import parse
 from shared_rules.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -35,16 +36,25 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split()).casefold()
 
 
-def read_text(value: Any, where: str) -> str:
+def read_text(value: Any, where: str, most: int = MAX_TEXT) -> str:
     if not isinstance(value, str | int) or isinstance(value, bool):
         raise Refusal(f"{where}: expected text, found {quote(value)}")
     text = " ".join(unicodedata.normalize("NFC", str(value)).split())
     if not text:
         raise Refusal(f"{where}: is empty")
-    if len(text) > MAX_TEXT:
-        raise Refusal(f"{where}: is longer than {MAX_TEXT} characters")
+    if len(text) > most:
+        raise Refusal(f"{where}: is longer than {most} characters")
     if UNPRINTABLE.search(text):
         raise Refusal(f"{where}: {quote(text)} holds a control character")
+    return text
+
+
+def read_notation(value: Any, where: str) -> str:
+    text = read_text(value, where)
+    try:
+        parse(text)
+    except Refusal as refusal:
+        raise Refusal(f"{where}: {refusal}") from None
     return text
 
 

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from dicetower.campaign.actions import game_of, play_action, usage
+from dicetower.campaign.actions import actions_of, play_action
+from dicetower.campaign.params import usage
 from dicetower.campaign.report import Reporter
 from dicetower.campaign.values import quote
 from dicetower.cli import roll as rolling
@@ -51,9 +52,9 @@ def do(
         elif dice:
             raise Refusal("--dice needs an action to play; `dicetower do` lists them")
         elif as_json:
-            say_json([_describe(each) for each in game_of(campaign).actions])
+            say_json([_describe(each) for each in actions_of(campaign)])
         else:
-            for each in game_of(campaign).actions:
+            for each in actions_of(campaign):
                 say(_describe(each)["usage"])
 
 

@@ -14,7 +14,12 @@ if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.database import Database
 
-_NAMES = {"critical": "Night Shift", "bastionland": "The Debtors", "exp": "Salvage Run"}
+_NAMES = {
+    "critical": "Night Shift",
+    "bastionland": "The Debtors",
+    "exp": "Salvage Run",
+    "free": "The Old Mine",
+}
 
 
 def read_sample(game: str) -> tuple[str, Any]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from shared_rules.games.declare import CHOICE, GAMES, NUMBER, game_module
+from shared_rules.games.declare import CHOICE, GAMES, NUMBER, load
 from shared_rules.games.fields import MAP, RECORD
 from shared_rules.games.story import caption
 
@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 
 
 def describe_games() -> dict[str, Any]:
-    sheets = {game: game_module(game, "sheet") for game in GAMES}
+    sheets = {game: load(f"{game}.sheet") for game in GAMES}
     return {
         game: {
             "title": sheet.TITLE,
-            "shared": [_describe(field) for field in sheet.SHARED_FIELDS],
-            "character": [_describe(field) for field in sheet.FIELDS],
+            "shared": [_describe(field) for field in sheet.SHARED_FIELDS if not field.kept],
+            "character": [_describe(field) for field in sheet.FIELDS if not field.kept],
         }
         for game, sheet in sheets.items()
     }

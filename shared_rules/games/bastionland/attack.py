@@ -84,7 +84,6 @@ def _tell(entry: Entry, table: Table) -> Story:
 
 ATTACK = Action(
     "attack",
-    "Attack",
     (
         Param("who", CHARACTER, "Who", required=True, many=True),
         Param("target", CHARACTER, "Target", required=True, many=True),
@@ -96,3 +95,4 @@ ATTACK = Action(
     _tell,
     repeats=False,
 )
+ACTIONS = (ATTACK,)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.bastionland.attack import ATTACK, DISABLING
-from shared_rules.games.bastionland.save import ASSUMED_SCORE, SAVE
+from shared_rules.games.bastionland.attack import DISABLING
+from shared_rules.games.bastionland.save import ASSUMED_SCORE
 from shared_rules.games.declare import Game
 
 if TYPE_CHECKING:
@@ -23,4 +23,12 @@ def _summary(shared: Sheet) -> str:
     return "£" + str(shared["debt"]) if shared.get("debt") else ""
 
 
-GAME = Game("bastionland", (ATTACK, SAVE), _brief, _summary, DISABLING)
+GAME = Game(
+    "bastionland",
+    (("bastionland.attack", "attack"), ("bastionland.save", "save")),
+    menu=lambda table, subject: "attack save" if subject else "",
+    each="save",
+    brief=_brief,
+    able=lambda sheet: not [mark for mark in sheet.get("conditions", ()) if mark in DISABLING],
+    summary=_summary,
+)

@@ -61,7 +61,6 @@ def _tell(entry: Entry, table: Table) -> Story:
 
 SAVE = Action(
     "save",
-    "Save",
     (
         Param("who", CHARACTER, "Who", required=True),
         Param("ability", CHOICE, "Ability", ("str", "dex", "cha"), required=True, start="str"),
@@ -69,3 +68,4 @@ SAVE = Action(
     _save,
     _tell,
 )
+ACTIONS = (SAVE,)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shared_rules.games.bastionland.attack import DAMAGE_DICE
 from shared_rules.games.declare import CHARACTER, CHOICE, NUMBER
-from shared_rules.games.fields import Field, character, count, flag, records
+from shared_rules.games.fields import Field, character, count, flag, records, shared
 
 TITLE = "Electric Bastionland"
 
@@ -16,7 +16,7 @@ _WEAPON = (
     flag("ranged"),
 )
 
-SHARED_FIELDS = (count("debt"),)
+SHARED_FIELDS = shared((count("debt"),))
 FIELDS = character(
     (
         Field("hp", NUMBER, _SCORE, required=True, twin="max_hp"),

@@ -178,7 +178,6 @@ def _tell(entry: Entry, table: Table) -> Story:
 
 CHECK = Action(
     "check",
-    "Check",
     (
         Param("who", CHARACTER, "Who", ("pc", "ally"), required=True),
         Param("skill", CHOICE, "Skill", SKILLS, start="athletics"),
@@ -191,3 +190,4 @@ CHECK = Action(
     _check,
     _tell,
 )
+ACTIONS = (CHECK,)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.critical.check import CHECK
 from shared_rules.games.declare import Game
 from shared_rules.table.sheets import is_foe
 
@@ -25,4 +24,12 @@ def _summary(shared: Sheet) -> str:
     return "Hero " + str(shared.get("hero_tokens", 0))
 
 
-GAME = Game("critical", (CHECK,), _brief, _summary, ("out",))
+GAME = Game(
+    "critical",
+    (("critical.check", "check"),),
+    menu=lambda table, subject: "check" if subject and not is_foe(table[subject]) else "",
+    each="check",
+    brief=_brief,
+    able=lambda sheet: "out" not in sheet.get("conditions", ()),
+    summary=_summary,
+)

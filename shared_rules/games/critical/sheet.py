@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shared_rules.games.critical.skills import ATTRIBUTES, SKILLS
 from shared_rules.games.declare import CHOICE, NUMBER, TEXT
-from shared_rules.games.fields import MAP, RECORD, Field, character, count, flag, records
+from shared_rules.games.fields import MAP, RECORD, Field, character, count, flag, records, shared
 
 TITLE = "Critical: Foundation"
 
@@ -30,7 +30,7 @@ _EQUIPMENT = (
     _EFFECT,
 )
 
-SHARED_FIELDS = (count("hero_tokens"),)
+SHARED_FIELDS = shared((count("hero_tokens"),))
 FIELDS = character(
     (
         count("wounds"),

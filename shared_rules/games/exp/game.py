@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.games.declare import Game
-from shared_rules.games.exp.task import TASK
 
 if TYPE_CHECKING:
     from shared_rules.table.sheets import Sheet
@@ -17,4 +16,11 @@ def _brief(sheet: Sheet) -> str:
     return str(sheet["hps"]) + (" HPS" if sheet["hps"] > 0 else " HPS, down")
 
 
-GAME = Game("exp", (TASK,), _brief, lambda shared: "", ())
+GAME = Game(
+    "exp",
+    (("exp.task", "task"),),
+    menu=lambda table, subject: "task",
+    each="task",
+    brief=_brief,
+    able=lambda sheet: sheet.get("hps", 1) > 0,
+)

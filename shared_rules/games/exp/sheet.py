@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from shared_rules.games.declare import NUMBER
-from shared_rules.games.fields import NOTATION, Field, character, count, flag, records
+from shared_rules.games.declare import NOTATION, NUMBER
+from shared_rules.games.fields import Field, character, count, flag, records, shared
 
 TITLE = "EXP"
 
 _SIGNED = (-99_999, 99_999)
 _COUNTS = ("exps", "level", "awe", "cha", "con", "dex", "int", "mnd", "str", "soc", "defence")
 
-SHARED_FIELDS: tuple[Field, ...] = ()
+SHARED_FIELDS = shared(())
 FIELDS = character(
     (Field("hps", NUMBER, _SIGNED, twin="hpm"), Field("hpm", NUMBER, _SIGNED, twin="hps"))
     + tuple([count(name) for name in _COUNTS])

@@ -74,7 +74,6 @@ def _tell(entry: Entry, table: Table) -> Story:
 
 TASK = Action(
     "task",
-    "Task",
     (
         Param("who", CHARACTER, "Who"),
         Param("needs", NUMBER, "Needs", (-999, 999), required=True, start=50),
@@ -85,3 +84,4 @@ TASK = Action(
     _task,
     _tell,
 )
+ACTIONS = (TASK,)

@@ -1,0 +1,82 @@
+"""Characters who join the table, and who leave it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.declare import CHARACTER, NUMBER, ONCE, TEXT, Action, Param
+from shared_rules.games.draft import diceless
+from shared_rules.games.story import Story
+from shared_rules.refusal import Refusal
+from shared_rules.table.entry import NEWCOMER
+from shared_rules.table.sheets import MAX_CHARACTERS, name_of, seated
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shared_rules.games.draft import Draft
+    from shared_rules.games.play import Params
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Sheet, Table
+
+NAME = Param("name", TEXT, "Name", when=ONCE)
+COUNT = Param("count", NUMBER, "How many", (1, 20), start=1, when=ONCE)
+_MOST_LETTERS = 60
+
+
+def free_names(table: Table, params: Params, usual: str) -> list[str]:
+    """Names for `count` newcomers: `name` or else the usual one, numbered where that is needed.
+
+    A rule with dice calls this first, so that a name is not refused after they are thrown.
+    """
+    seats = seated(table)
+    taken = [table[each]["name"].lower() for each in seats]
+    count, name = params.get("count", 1), params.get("name")
+    if len(seats) + count > MAX_CHARACTERS:
+        raise Refusal(f"a party has at most {MAX_CHARACTERS} characters")
+    if name and count == 1:
+        if name.lower() in taken:
+            raise Refusal("there is already a character called " + name)
+        return [name]
+    stem = (name or usual)[: _MOST_LETTERS - 4].strip()
+    names: list[str] = []
+    number = 0
+    while len(names) < count:
+        number += 1
+        if f"{stem} {number}".lower() not in taken:
+            names.append(f"{stem} {number}")
+    return names
+
+
+def bring_in(draft: Draft, names: list[str], sheet: Sheet) -> dict[str, Any]:
+    """Seats a copy of the sheet for each name, less its empty values. Returns the facts."""
+    seat = max([each.get("seat", -1) for each in draft.table.values()] + [-1])
+    for name in names:
+        seat += 1
+        made = {field: value for field, value in sheet.items() if value or type(value) is int}
+        made["name"], made["seat"] = name, seat
+        draft.change("make", NEWCOMER + str(seat), made)
+    return {"names": names}
+
+
+def tell_joining(entry: Entry, table: Table) -> Story:
+    return Story(", ".join(entry.result["names"]), "Joined", [])
+
+
+def _remove(draft: Draft, params: Params) -> None:
+    draft.set(params["who"], "removed", True)
+
+
+def _tell_removal(entry: Entry, table: Table) -> Story:
+    return Story(name_of(table, entry.actor), "Removed", [])
+
+
+ACTIONS = (
+    Action(
+        "remove",
+        (Param("who", CHARACTER, "Who", required=True),),
+        diceless(_remove),
+        _tell_removal,
+        dice=False,
+    ),
+)

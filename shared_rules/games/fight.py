@@ -1,0 +1,60 @@
+"""Starts a fight, counts its turns and ends it, for the rules of any game. See turns.py."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.turns import rank, waiting
+from shared_rules.table.sheets import SHARED, is_foe, present, read, seated
+
+if TYPE_CHECKING:
+    from shared_rules.games.declare import Game
+    from shared_rules.games.draft import Draft
+    from shared_rules.table.sheets import Table
+
+
+def start_fight(draft: Draft, game: Game, foes_first: bool = False) -> None:
+    end_fight(draft, game)
+    draft.set(SHARED, "round", 1)
+    draft.set(SHARED, "first", "npc" if foes_first else None)
+
+
+def end_fight(draft: Draft, game: Game) -> None:
+    fields = ("round first turn initiative " + game.fleeting).split()
+    for subject in [SHARED] + seated(draft.table):
+        for field in fields:
+            draft.set(subject, field, None)
+
+
+def take_turn(draft: Draft, game: Game, subjects: list[str]) -> None:
+    """Uses up their turn, if there is a fight. Call it before the action's own changes.
+
+    Anyone may act early. Acting again is an extra action, unless someone later in the order has
+    acted since: then the next round has begun.
+    """
+    table = draft.table
+    now, left = waiting(game, table)
+    if not now or not subjects:
+        return
+    if subjects[0] not in left and table[subjects[0]].get("turn", 0) >= now:
+        place = rank(table, subjects[0])
+        acted = [each for each in seated(table) if table[each].get("turn", 0) >= now]
+        if [each for each in acted if rank(table, each) > place]:
+            now += 1
+    draft.set(SHARED, "round", now)
+    for subject in subjects:
+        draft.set(subject, "turn", now)
+
+
+def end_if_decided(draft: Draft, game: Game) -> None:
+    """Ends the fight if this action has left one side with nobody standing. Call it last."""
+    if read(draft.table, SHARED, "round"):
+        before, after = _standing(game, draft.before), _standing(game, draft.table)
+        if len(after) < len(before):
+            draft.flags.append("fight_won" if False in after else "fight_lost")
+            end_fight(draft, game)
+
+
+def _standing(game: Game, table: Table) -> list[bool]:
+    sides = [is_foe(table[each]) for each in present(table) if game.able(table[each])]
+    return [side for side in (False, True) if side in sides]

@@ -1,0 +1,1 @@
+"""Free play, for any other game: names, HP, conditions and a turn order."""

@@ -1,0 +1,36 @@
+"""What can be done in free play."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.declare import Game
+
+if TYPE_CHECKING:
+    from shared_rules.table.sheets import Sheet, Table
+
+
+def _menu(table: Table, subject: str) -> str:
+    if not subject:
+        return "initiative add-foe create"
+    clear = " clear-condition" if table[subject].get("conditions") else ""
+    return "damage heal give-condition" + clear
+
+
+def _brief(sheet: Sheet) -> str:
+    marks: list[str] = sheet.get("conditions", [])
+    return " ".join(([str(sheet["hp"]) + " HP"] if "hp" in sheet else []) + marks[-1:])
+
+
+GAME = Game(
+    "free",
+    (
+        ("free.health", "damage heal give-condition clear-condition"),
+        ("free.initiative", "initiative"),
+        ("free.joining", "create add-foe"),
+    ),
+    menu=_menu,
+    each="",
+    brief=_brief,
+    able=lambda sheet: sheet.get("side") != "npc" or sheet.get("hp", 1) > 0,
+)

@@ -1,0 +1,55 @@
+"""A turn order, from each character's own roll or one that they all make."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.dice.evaluate import roll
+from shared_rules.games.declare import FLAG, NOTATION, Action, Param
+from shared_rules.games.draft import Draft
+from shared_rules.games.fight import start_fight
+from shared_rules.games.free.game import GAME
+from shared_rules.games.story import Story
+from shared_rules.games.turns import in_order
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import name_of, present
+
+if TYPE_CHECKING:
+    from shared_rules.games.play import Params, Rule
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Table
+
+_LARGEST = 999_999_999
+
+
+def _initiative(table: Table, params: Params) -> Rule:
+    able = [each for each in present(table) if GAME.able(table[each])]
+    if not able:
+        raise Refusal("there is nobody in the scene to take a turn")
+    draft = Draft(table)
+    start_fight(draft, GAME)
+    yield ""
+    for place, subject in enumerate(able):
+        sheet = table[subject]
+        total = len(able) - place
+        if not params.get("seated"):
+            expr = sheet.get("initiative_roll") or params.get("roll", "d20")
+            total = yield from draft.counting(roll(expr, sheet["name"]), subject)
+        draft.set(subject, "initiative", max(-_LARGEST, min(_LARGEST, total)))
+    order = [[each, draft.table[each]["initiative"]] for each in in_order(draft.table, able)]
+    return draft.result({"order": order})
+
+
+def _tell(entry: Entry, table: Table) -> Story:
+    order, seated = entry.result["order"], entry.params.get("seated")
+    why = [name_of(table, who) + ("" if seated else f" {total}") for who, total in order]
+    return Story("Initiative", "Round 1", [", ".join(why)])
+
+
+_PARAMS = (
+    Param(
+        "roll", NOTATION, "Roll", start="d20", offers=lambda table, params: ["d20", "2d6", "d10"]
+    ),
+    Param("seated", FLAG, "Seat order"),
+)
+ACTIONS = (Action("initiative", _PARAMS, _initiative, _tell, repeats=False),)

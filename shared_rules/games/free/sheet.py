@@ -1,0 +1,20 @@
+"""The free-play sheet, as fields."""
+
+from __future__ import annotations
+
+from shared_rules.games.declare import NOTATION, NUMBER
+from shared_rules.games.fields import Field, character, shared
+
+TITLE = "Free play"
+
+_HP = (0, 99_999)
+
+SHARED_FIELDS = shared(())
+FIELDS = character(
+    (
+        Field("hp", NUMBER, _HP, twin="max_hp"),
+        Field("max_hp", NUMBER, _HP, twin="hp"),
+        Field("initiative_roll", NOTATION),
+    ),
+    (),
+)

@@ -1,0 +1,84 @@
+"""The exact chance of each outcome, from playing a rule through every fall of its dice."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.play import Choice
+from shared_rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shared_rules.games.declare import Action
+    from shared_rules.games.play import Params, Throw
+    from shared_rules.table.sheets import Table
+
+_RUN_STEPS = 40  # Playing a rule once is about as much work as folding in this many faces.
+
+
+class Walk:
+    """`chances` maps (outcome, ways that the dice can fall) to how many of those lead to it.
+
+    An action with no outcome is `done`. A choice that may be declined is declined, and one that
+    may not is `undecided`.
+    """
+
+    def __init__(self, action: Action, table: Table, params: Params, most_steps: int) -> None:
+        self.chances: dict[tuple[str, int], int] = {}
+        self._steps = most_steps
+        todo: list[tuple[list[Any], int, int]] = [([], 1, 1)]
+        while todo:
+            given, ways, out_of = todo.pop()
+            self._spend(_RUN_STEPS * (1 + len(given)))
+            step = _replay(action, table, params, given)
+            if isinstance(step, str):
+                key = step, out_of
+                self.chances[key] = self.chances.get(key, 0) + ways
+                continue
+            for die in step.dice:
+                out_of *= die.sides
+            for faces, count in self._cases(step):
+                todo.append((given + [faces], ways * count, out_of))
+
+    def _cases(self, throw: Throw) -> list[tuple[list[Any], int]]:
+        """One example of each way to fall that the rule tells apart, and how many are like it."""
+        cases: dict[Any, tuple[list[Any], int]] = {None: ([], 1)}
+        for place, die in enumerate(throw.dice):
+            self._spend(len(cases) * die.sides)
+            earlier, cases = cases, {}
+            for state, (faces, count) in earlier.items():
+                for index in range(die.sides):
+                    face = die.face(index)
+                    key = throw.fold(state, place, face) if throw.fold else (state, face)
+                    alike = cases.get(key) or (faces + [face], 0)
+                    cases[key] = alike[0], alike[1] + count
+        return list(cases.values())
+
+    def _spend(self, steps: int) -> None:
+        self._steps -= steps
+        if self._steps < 0:
+            raise Refusal("there are too many ways for those dice to fall to work out the odds")
+
+
+def _replay(action: Action, table: Table, params: Params, given: list[Any]) -> Throw | str:
+    """The first throw that has no faces yet, or else the outcome."""
+    rule = action.rule(table, params)
+    reply: Any = None
+    thrown = 0
+    while True:
+        try:
+            request = rule.send(reply)
+        except StopIteration as stop:
+            return str(stop.value.facts.get("outcome", "done"))
+        if isinstance(request, str):
+            return request or "done"
+        if isinstance(request, Choice):
+            reply = params.get(request.name, request.options[0][0])
+            if reply and request.name not in params:
+                return "undecided"
+        elif thrown == len(given):
+            return request
+        else:
+            reply = list(given[thrown])
+            thrown += 1

@@ -1,0 +1,65 @@
+"""Notation that a character keeps under a name."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.dice.notation import parse
+from shared_rules.dice.quick import ROLL
+from shared_rules.games.declare import CHARACTER, ITEM, NOTATION, ONCE, OWN, TEXT, Action, Param
+from shared_rules.games.draft import diceless
+from shared_rules.games.items import carried, find, refuse_if_full
+from shared_rules.games.story import Story
+from shared_rules.table.entry import Entry
+from shared_rules.table.sheets import name_of
+
+if TYPE_CHECKING:
+    from shared_rules.games.draft import Draft
+    from shared_rules.games.play import Params, Rule
+    from shared_rules.table.sheets import Table
+
+
+def _roll(table: Table, params: Params) -> Rule:
+    expr = find(table[params["who"]], "rolls", params["name"])["expr"]
+    result = yield from ROLL.rule(table, {"expr": expr})
+    result.facts["expr"] = expr  # The saved roll may be changed later.
+    return result
+
+
+def _tell_roll(entry: Entry, table: Table) -> Story:
+    params = dict(entry.params, expr=entry.result["expr"])
+    return ROLL.tell(Entry(ROLL.name, params, entry.result, entry.dice, []), table)
+
+
+def _save(draft: Draft, params: Params) -> None:
+    who, name = params["who"], params["name"]
+    parse(params["expr"])
+    for old in draft.table[who].get("rolls", ()):
+        if old["name"].lower() == name.lower():
+            draft.change("take", who, "rolls", old)
+    refuse_if_full(draft.table[who], "rolls")
+    draft.change("put", who, "rolls", {"name": name, "expr": params["expr"]})
+
+
+def _forget(draft: Draft, params: Params) -> None:
+    who = params["who"]
+    draft.change("take", who, "rolls", find(draft.table[who], "rolls", params["name"]))
+
+
+def _tell(entry: Entry, table: Table) -> Story:
+    params = entry.params
+    title = name_of(table, entry.actor) + ": " + params["name"]
+    if "expr" in params:
+        return Story(title, "Saved", [params["expr"]])
+    return Story(title, "Forgotten", [])
+
+
+_WHO = Param("who", CHARACTER, "Who", required=True)
+_SAVED = Param("name", ITEM, "Roll", required=True, when=OWN, offers=carried("rolls"))
+_NAME = Param("name", TEXT, "Name", required=True, when=ONCE)
+_DICE = Param("expr", NOTATION, "Roll", required=True, when=ONCE)
+ACTIONS = (
+    Action("named-roll", (_WHO, _SAVED), _roll, _tell_roll),
+    Action("save-roll", (_WHO, _NAME, _DICE), diceless(_save), _tell, dice=False),
+    Action("forget-roll", (_WHO, _SAVED), diceless(_forget), _tell, dice=False),
+)

@@ -1,0 +1,32 @@
+"""Plays packed cases for playing.py. Runs under CPython and MicroPython alike."""
+
+import sys
+from binascii import hexlify, unhexlify
+
+from shared_rules.dice.quick import ROLL
+from shared_rules.games.declare import load_game
+from shared_rules.games.play import Play
+from shared_rules.packing import pack, unpack
+from shared_rules.refusal import Refusal
+from shared_rules.table.changes import apply
+
+
+def outcome_of(case):
+    game, name, table, params, dice = unpack(case)
+    action = load_game(game).action(name) if game else ROLL
+    try:
+        entry = Play(action, params, dice).advance(table)
+    except Refusal as refusal:
+        return str(refusal)
+    apply(table, entry.changes)
+    story = action.tell(entry, table)
+    return [entry.pack(), pack(table), story.title, story.verdict, story.why]
+
+
+def serve():
+    for line in sys.stdin:
+        try:
+            answer = outcome_of(unhexlify(line.strip()))
+        except Exception as error:
+            answer = repr(error)
+        print(hexlify(pack(answer)).decode())
