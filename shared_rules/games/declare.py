@@ -92,7 +92,8 @@ class Action:
 
     `repeats` is false where doing it twice by a slip of the thumb would hurt someone. `dice` is
     false if it never throws any, and `secret` keeps them for the GM. With `odds`, a form shows
-    the chance of success, and also the chance with the flag that `boost` names.
+    the chance of success, and also the chance with the flag that `boost` names. An action that
+    only rolls notation says which through `notation`, and so has the odds of each total.
     """
 
     def __init__(
@@ -107,6 +108,7 @@ class Action:
         secret: bool = False,
         odds: bool = False,
         boost: str = "",
+        notation: Callable[[Table, Params], str] | None = None,
     ) -> None:
         self.name = name
         self.label = label_of(name)
@@ -118,6 +120,7 @@ class Action:
         self.secret = secret
         self.odds = odds
         self.boost = boost
+        self.notation = notation
 
 
 class Game:

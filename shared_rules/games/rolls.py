@@ -19,8 +19,13 @@ if TYPE_CHECKING:
     from shared_rules.table.sheets import Table
 
 
+def _expr(table: Table, params: Params) -> str:
+    return str(find(table[params["who"]], "rolls", params["name"])["expr"])
+
+
 def _roll(table: Table, params: Params) -> Rule:
-    expr = find(table[params["who"]], "rolls", params["name"])["expr"]
+    expr = _expr(table, params)
+    yield ""
     result = yield from ROLL.rule(table, {"expr": expr})
     result.facts["expr"] = expr  # The saved roll may be changed later.
     return result
@@ -59,7 +64,7 @@ _SAVED = Param("name", ITEM, "Roll", required=True, when=OWN, offers=carried("ro
 _NAME = Param("name", TEXT, "Name", required=True, when=ONCE)
 _DICE = Param("expr", NOTATION, "Roll", required=True, when=ONCE)
 ACTIONS = (
-    Action("named-roll", (_WHO, _SAVED), _roll, _tell_roll),
+    Action("named-roll", (_WHO, _SAVED), _roll, _tell_roll, notation=_expr),
     Action("save-roll", (_WHO, _NAME, _DICE), diceless(_save), _tell, dice=False),
     Action("forget-roll", (_WHO, _SAVED), diceless(_forget), _tell, dice=False),
 )

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from dicetower.campaign.params import read_params
+from dicetower.campaign.params import read_params, usage, write_params
 from dicetower.campaign.sheets import refuse_if_too_large
 from dicetower.campaign.values import read_choice
 from dicetower.rolling import finish
 from shared_rules.games.declare import load_game
 from shared_rules.games.play import Play
+from shared_rules.games.turns import rank, waiting
 from shared_rules.refusal import Refusal
 from shared_rules.table.changes import apply
 from shared_rules.table.sheets import name_of
@@ -55,3 +56,20 @@ def record(campaign: Campaign, entry: Entry) -> Logged:
             if sheet is not before.get(subject):
                 refuse_if_too_large(sheet, name_of(after, subject), before.get(subject))
     return campaign.record(entry)
+
+
+def what_next(campaign: Campaign, entry: Entry | None = None) -> dict[str, Any]:
+    """`fight` says whose turn it is, and `due` what the rules call for, where there is either."""
+    game, table = game_of(campaign), campaign.table()
+    found: dict[str, Any] = {}
+    now, left = waiting(game, table)
+    if now:
+        turn = [each for each in left if rank(table, each) == rank(table, left[0])]
+        found["fight"] = {"round": now, "turn": [name_of(table, each) for each in turn]}
+        found["fight"]["later"] = [name_of(table, each) for each in left[len(turn) :]]
+    if due := game.due(table, entry):
+        action = find_action(campaign, due[0])
+        given = write_params(action, due[1], table)
+        needs = [usage(each) for each in action.params if each.required and each.name not in given]
+        found["due"] = {"action": action.name, "params": given, "needs": needs}
+    return found

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign import shelf
+from dicetower.campaign.party_file import decode_party
 from dicetower.campaign.sheets import (
     fields_of,
     ids_by_name,
@@ -15,7 +16,7 @@ from dicetower.campaign.sheets import (
     write_sheet,
 )
 from dicetower.campaign.values import fold, quote, read_choice, read_keys, read_text
-from shared_rules.games.declare import GAMES
+from shared_rules.games.declare import GAMES, NOTATION
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import Entry, character_id
 from shared_rules.table.sheets import MAX_CHARACTERS, SHARED, seated
@@ -120,3 +121,18 @@ def edit(
         changes = [["set", subject, name, value] for name, value in changed.items()]
         params = {"who": subject} if subject != SHARED else {}
         return campaign.record(Entry("edit", params, {}, [], changes)) if changes else None
+
+
+def edit_typed(campaign: Campaign, subject: str, typed: dict[str, str]) -> Logged | None:
+    """A list is typed with commas, or like a record or a map, as JSON."""
+    if not typed:
+        raise Refusal("edit needs a field and its new value, as in hp=3")
+    fields = {field.name: field for field in fields_of(campaign.game, subject)}
+    values: dict[str, Any] = {}
+    for name, text in read_keys(typed, fields, "edit").items():
+        field = fields[name]
+        if text.lstrip()[:1] in ("[", "{") and field.kind != NOTATION and name != "name":
+            values[name] = decode_party(text.encode(errors="replace"), name)
+        else:
+            values[name] = text.split(",") if field.many and text.strip() else text
+    return edit(campaign, subject, values)

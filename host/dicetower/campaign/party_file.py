@@ -26,21 +26,21 @@ def read_party_file(path: Path) -> Any:
         raise Refusal(f"cannot read {path}: {error.strerror}") from None
 
 
-def decode_party(data: bytes) -> Any:
+def decode_party(data: bytes, what: str = "the party file") -> Any:
     if len(data) > MAX_FILE_BYTES:
         raise Refusal(f"a party file is at most {MAX_FILE_BYTES:,} bytes")
     text = _text(data).rstrip("\x1a")
     if not text.strip():
-        raise Refusal("the party file is empty")
+        raise Refusal(f"{what} is empty")
     try:
         return _shallow(json.loads(text, object_pairs_hook=_object))
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
-        raise Refusal(f"the party file is not JSON: {_cause(error)} ({place})") from None
-    except Refusal:
-        raise
+        raise Refusal(f"{what} is not JSON: {_cause(error)} ({place})") from None
+    except Refusal as refusal:
+        raise Refusal(f"{what} {refusal}") from None
     except (RecursionError, ValueError):
-        raise Refusal("the party file nests too deeply, or has an endless number") from None
+        raise Refusal(f"{what} nests too deeply, or has an endless number") from None
 
 
 def _text(data: bytes) -> str:
@@ -74,7 +74,7 @@ def _shallow(party: Any) -> Any:
         groups = [list(item.values()) if isinstance(item, dict) else item for item in level]
         level = [item for group in groups if isinstance(group, list) for item in group]
     if level:
-        raise Refusal("the party file nests too deeply")
+        raise Refusal("nests too deeply")
     return party
 
 
@@ -82,6 +82,6 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found:
-            raise Refusal(f"the party file gives {quote(key)} twice in one object")
+            raise Refusal(f"gives {quote(key)} twice in one object")
         found[key] = value
     return found

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from dicetower import __version__
-from dicetower.cli import campaigns, link, play
+from dicetower.cli import campaigns, link, odds, play
 from dicetower.cli.output import say
 
 _PLAY = "Play"
@@ -38,11 +38,15 @@ def build_app() -> typer.Typer:
     )
     for played in (play.roll, play.do, play.undo, play.log):
         app.command(rich_help_panel=_PLAY)(played)
+    # One dash starts a negative term, not an option.
+    app.command(rich_help_panel=_PLAY, context_settings={"ignore_unknown_options": True})(odds.odds)
     app.command("import", rich_help_panel=_CAMPAIGNS)(campaigns.import_)
-    app.command(rich_help_panel=_CAMPAIGNS)(campaigns.export)
-    shelf = typer.Typer(help="List the campaigns, or switch to another.", no_args_is_help=True)
+    for command in (campaigns.export, campaigns.edit):
+        app.command(rich_help_panel=_CAMPAIGNS)(command)
+    shelf = typer.Typer(help="List, start or switch campaigns.", no_args_is_help=True)
     shelf.command("list")(campaigns.list_)
     shelf.command()(campaigns.use)
+    shelf.command()(campaigns.new)
     app.add_typer(shelf, name="campaign", rich_help_panel=_CAMPAIGNS)
     for linked in (link.demo, link.serve, link.sync, link.sim):
         app.command(rich_help_panel=_HANDHELDS)(linked)

@@ -1,4 +1,4 @@
-"""The commands that start, switch and print campaigns."""
+"""The commands that start, switch, edit and print campaigns."""
 
 import sys
 from pathlib import Path
@@ -8,16 +8,18 @@ import typer
 
 from dicetower.campaign import shelf
 from dicetower.campaign.database import data_folder, has_database, open_database, scratch_database
-from dicetower.campaign.party import export_party, import_party
+from dicetower.campaign.party import edit_typed, export_party, import_party
 from dicetower.campaign.party_file import MAX_FILE_BYTES, decode_party, read_party_file
-from dicetower.campaign.values import MAX_TEXT, printable, quote
+from dicetower.campaign.report import Reporter
+from dicetower.campaign.sheets import ids_by_name
+from dicetower.campaign.values import MAX_TEXT, printable, quote, read_character, read_choice
 from dicetower.cli.current import current_campaign
-from dicetower.cli.output import say, say_json
-from dicetower.cli.play import AsJson
+from dicetower.cli.output import say, say_json, say_result
+from dicetower.cli.play import AsJson, read_settings
 from dicetower.samples import read_sample
-from shared_rules.games.declare import GAMES
+from shared_rules.games.declare import GAMES, load
 from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import seated
+from shared_rules.table.sheets import SHARED, seated
 
 _GAMES = ", ".join(GAMES)
 
@@ -36,7 +38,19 @@ def import_(
 ) -> None:
     """Start a campaign from a party file, and make it the current one."""
     usual_name, party = _read_party(file, sample)
-    name = usual_name if name is None else name
+    _start(party, usual_name if name is None else name, game)
+
+
+def new(
+    game: Annotated[str, typer.Argument(help=_GAMES)],
+    name: Annotated[str | None, typer.Option(help="By default, the game's.")] = None,
+) -> None:
+    """Start a campaign with nobody in it yet, and make it the current one."""
+    usual_name = load(f"{read_choice(game, GAMES, 'game')}.sheet").TITLE
+    _start({"characters": []}, usual_name if name is None else name, game)
+
+
+def _start(party: Any, name: str, game: str | None) -> None:
     folder = data_folder()
     if not has_database(folder):
         with scratch_database() as scratch:  # A refused party should not leave a database.
@@ -70,6 +84,24 @@ def export(
         raise Refusal(f"this version cannot export {quote(form)}: the only format is json")
     with current_campaign() as campaign:
         say_json(export_party(campaign), indent=2)
+
+
+def edit(
+    settings: Annotated[
+        list[str], typer.Argument(metavar="[who=NAME] FIELD=VALUE", help="Such as who=Ada hp=3.")
+    ],
+    as_json: AsJson = False,
+) -> None:
+    """Set fields of a character's sheet, or with no `who`, of the shared one."""
+    given = read_settings(settings)
+    who = next((given.pop(key) for key in list(given) if key.casefold() == "who"), None)
+    with current_campaign() as campaign:
+        ids = ids_by_name(campaign.table())
+        logged = edit_typed(
+            campaign, SHARED if who is None else read_character(who, ids, "who"), given
+        )
+        report = Reporter(campaign).report(logged) if logged else None
+    say_result(report or {"text": "Nothing changed", "dice": [], "flags": []}, as_json)
 
 
 def list_(as_json: AsJson = False) -> None:

@@ -74,7 +74,7 @@ def demo(http_port: HttpPort = None, no_browser: NoBrowser = False) -> None:
     with tempfile.TemporaryDirectory(prefix="dicetower-demo-") as name:
         folder = Path(name)
         with open_database(folder) as database:
-            for game in ("critical", "exp", "bastionland"):
+            for game in ("critical", "exp", "free", "bastionland"):
                 import_sample(database, game)
         with (
             SimulatedHandheld(folder / "flash") as handheld,

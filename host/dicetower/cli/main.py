@@ -8,7 +8,8 @@ import sys
 from dicetower.campaign.database import StorageError
 from dicetower.campaign.values import quote
 from dicetower.cli import roll
-from dicetower.cli.output import prepare_streams, warn
+from dicetower.cli.output import pointed, prepare_streams, warn
+from shared_rules.dice.notation import Misread
 from shared_rules.refusal import Refusal
 
 FAILED = 1
@@ -23,6 +24,9 @@ def main() -> None:
             _dispatch(sys.argv[1:])
         finally:
             sys.stdout.flush()  # Left until exit, a failure here could not be handled.
+    except Misread as misread:
+        warn(pointed(misread))
+        sys.exit(REFUSED)
     except Refusal as refusal:
         warn(str(refusal))
         sys.exit(REFUSED)

@@ -8,12 +8,17 @@ import json
 import os
 import sys
 import unicodedata
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.values import UNPRINTABLE, printable
 
+if TYPE_CHECKING:
+    from shared_rules.dice.notation import Misread
+
+_SHOWN = 76
 _NEAREST = "dicetower-nearest"
 _IN_ASCII = {"→": "->", "≤": "<=", "…": "...", "−": "-", "–": "-", "£": "L", "●": "*", "○": "o"}
+_IN_ASCII |= dict.fromkeys("█▉▊▋▌", "#") | dict.fromkeys("▍▎▏", ".")
 
 
 def prepare_streams() -> None:
@@ -41,6 +46,15 @@ def say(line: str) -> None:
 
 def warn(text: str) -> None:
     print(printable(f"dicetower: {text}"), file=sys.stderr)
+
+
+def pointed(misread: Misread) -> str:
+    """The cause, and a caret under the place in as much of the notation as fits a line."""
+    start = max(0, misread.at - _SHOWN // 2)
+    shown = " ".join(misread.text[start : start + _SHOWN].splitlines()).replace("\t", " ")
+    before = shown[: misread.at - start]
+    columns = len(before) + sum(unicodedata.east_asian_width(char) == "W" for char in before)
+    return f"{misread}\n  {shown}\n  {' ' * columns}^"
 
 
 def say_json(value: Any, indent: int | None = None) -> None:

@@ -1,11 +1,13 @@
 """The commands used in play: roll, do, undo and log."""
 
+import shlex
 import time
 from typing import Annotated, Any
 
 import typer
 
-from dicetower.campaign.actions import actions_of, play_action
+from dicetower.campaign.actions import actions_of, play_action, what_next
+from dicetower.campaign.campaign import Campaign, Logged
 from dicetower.campaign.params import usage
 from dicetower.campaign.report import Reporter
 from dicetower.campaign.values import quote
@@ -46,9 +48,9 @@ def do(
     """Play one of the game's actions. With no action, list them."""
     with current_campaign() as campaign:
         if action is not None:
-            given, faces = _read_settings(settings or []), rolling.only_dice(dice or [])
+            given, faces = read_settings(settings or []), rolling.only_dice(dice or [])
             logged = play_action(campaign, action, given, faces)
-            say_result(Reporter(campaign).report(logged), as_json)
+            _say_with_next(campaign, logged, as_json)
         elif dice:
             raise Refusal("--dice needs an action to play; `dicetower do` lists them")
         elif as_json:
@@ -58,7 +60,19 @@ def do(
                 say(_describe(each)["usage"])
 
 
-def _read_settings(words: list[str]) -> dict[str, str]:
+def _say_with_next(campaign: Campaign, logged: Logged, as_json: bool) -> None:
+    report = Reporter(campaign).report(logged) | what_next(campaign, logged.entry)
+    say_result(report, as_json)
+    if as_json:
+        return
+    if due := report.get("due"):
+        words = [f"{key}={shlex.quote(value)}" for key, value in due["params"].items()]
+        say(" ".join(["Due: dicetower do", due["action"], *words, *due["needs"]]))
+    elif fight := report.get("fight"):
+        say(f"Round {fight['round']}, to act: {', '.join(fight['turn']) or 'nobody'}")
+
+
+def read_settings(words: list[str]) -> dict[str, str]:
     settings: dict[str, str] = {}
     for word in words:
         key, equals, value = word.partition("=")
