@@ -56,7 +56,7 @@ def test_the_reason_brackets_dropped_dice(expr, faces, why):
         ("", "expected dice"),
         ("d6+", "expected dice such as 2d6, or a number, at the end"),
         ("2d", "expected a number of sides, at the end"),
-        ("d6 d8", r"expected \+ or -, at character 4"),
+        ("d6 d8", "expected an operator or a label, at character 4"),
         ("1.5d6", "at character 2"),
         ("٣d6", "at character 1"),
         ("3+d0", "1 to 10000 sides, at character 3"),
