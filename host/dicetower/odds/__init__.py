@@ -1,0 +1,1 @@
+"""Exact odds, of notation and of a game's actions."""
