@@ -5,9 +5,19 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.games.declare import Game
+from shared_rules.table.sheets import SHARED, is_foe, read
 
 if TYPE_CHECKING:
-    from shared_rules.table.sheets import Sheet
+    from shared_rules.games.declare import Offer
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Sheet, Table
+
+_PLAIN = "damage-roll ambush sphincter control-factor table-roll generate-attribute"
+
+
+def _menu(table: Table, subject: str) -> str:
+    first = "attack task attribute" if read(table, SHARED, "round") else "task attribute attack"
+    return first + (" damage heal award " if subject else " initiative add-foe create ") + _PLAIN
 
 
 def _brief(sheet: Sheet) -> str:
@@ -16,11 +26,28 @@ def _brief(sheet: Sheet) -> str:
     return str(sheet["hps"]) + (" HPS" if sheet["hps"] > 0 else " HPS, down")
 
 
+def _due(table: Table, entry: Entry | None) -> Offer | None:
+    if entry and entry.actor and "critical_fail" in entry.result.get("flags", ()):
+        sheet = table.get(entry.actor)
+        if sheet and not (is_foe(sheet) or sheet.get("removed")):
+            return "award", {"who": entry.actor}
+    return None
+
+
 GAME = Game(
     "exp",
-    (("exp.task", "task"),),
-    menu=lambda table, subject: "task",
-    each="task",
+    (
+        ("exp.attack", "attack"),
+        ("exp.task", "task"),
+        ("exp.attribute", "attribute"),
+        ("exp.initiative", "initiative"),
+        ("exp.points", "damage heal award"),
+        ("exp.plain", _PLAIN),
+        ("exp.joining", "create add-foe"),
+    ),
+    menu=_menu,
+    each="task attribute",
     brief=_brief,
     able=lambda sheet: sheet.get("hps", 1) > 0,
+    due=_due,
 )

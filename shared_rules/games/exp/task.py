@@ -5,16 +5,21 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.dice.die import Die
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, LATE, NUMBER, OWN, Action, Param
-from shared_rules.games.play import Choice, Result, Throw
-from shared_rules.games.story import Story, caption, signed
-from shared_rules.table.sheets import name_of
+from shared_rules.games.declare import CHOICE, FLAG, LATE, NUMBER, Action, Param
+from shared_rules.games.draft import Draft
+from shared_rules.games.exp.check import BONUS, PLOT, WHO, reaching, titled, working
+from shared_rules.games.exp.game import GAME
+from shared_rules.games.fight import take_turn
+from shared_rules.games.play import Choice, Throw
+from shared_rules.games.story import Story, caption
+from shared_rules.games.turns import waiting
 
 if TYPE_CHECKING:
     from shared_rules.games.play import Params, Rule
     from shared_rules.table.entry import Entry
     from shared_rules.table.sheets import Table
 
+_SPECIAL = (1, 42, 99, 100)
 _STORIES = [("good", "A good story"), ("poor", "A poor story")]
 _REMARKS = (
     ("critical", "Natural 99+ adds a die"),
@@ -27,61 +32,61 @@ _REMARKS = (
 
 def _task(table: Table, params: Params) -> Rule:
     bonus, needs, otto = params.get("bonus", 0), params["needs"], params.get("otto")
-    (natural,) = yield Throw([Die(100)])
+    draft = Draft(table)
+    flags = draft.flags
+    (natural,) = yield Throw([Die(100)], fold=reaching(needs - bonus, _SPECIAL))
     total = natural + bonus
-    flags = []
-    if natural >= 99:
-        flags.append("critical")
-        note = f"{natural}: critical! Add a d100"
-        (added,) = yield Throw([Die(100, "Added die")], note, "added")
-        total += added
     success = total >= needs
     certain, hopeless = 1 + bonus >= needs, 100 + bonus < needs
-    if natural == 1 and not (otto and certain):
+    if params.get("plot") and natural in _SPECIAL:
+        flags.append("plot")
+    elif natural >= 99:
+        flags.append("critical")
+        note = f"{natural}: critical! Add a d100"
+        (added,) = yield Throw([Die(100, "Added die")], note, "added", reaching(needs - total))
+        total += added
+        success = total >= needs
+    elif natural == 1 and not (otto and certain):
         success = False
         flags.append("critical_fail")
-    if natural == 42:
+    elif natural == 42:
         if otto and (certain or hopeless):
             story = yield Choice("story", "42: an Otto check! How good is the story?", _STORIES)
             success = story == "good"
             flags.append("otto")
         flags.append("weird_good" if success else "weird_bad")
-    facts = {"outcome": "success" if success else "failure", "total": total}
-    if flags:
-        facts["flags"] = flags
-    return Result(facts, [], [])
+    outcome = "success" if success else "failure"
+    yield outcome
+    # One that the referee calls for after their turn must not begin the next round.
+    if params.get("who") in waiting(GAME, table)[1]:
+        take_turn(draft, GAME, [params["who"]])
+    return draft.result({"outcome": outcome, "total": total})
 
 
 def _tell(entry: Entry, table: Table) -> Story:
-    params, result = entry.params, entry.result
-    flags = result.get("flags", ())
-    why = str(entry.dice[0][1])
-    if "critical" in flags:
-        why += f" +{entry.dice[1][1]} d100"
-    if params.get("bonus"):
-        why += " " + signed(params["bonus"]) + " bonus"
-    if " " in why:
-        why += " = " + str(result["total"])
-    lines = [why + " vs " + str(params["needs"])]
-    lines += [remark for flag, remark in _REMARKS if flag in flags]
-    verdict = result["outcome"]
+    params, flags = entry.params, entry.result.get("flags", ())
+    added = entry.dice[1][1] if "critical" in flags else 0
+    why = working(entry, [(added, "d100"), (params.get("bonus", 0), "bonus")], params["needs"])
+    why += [remark for flag, remark in _REMARKS if flag in flags]
+    verdict = entry.result["outcome"]
     for flag in ("critical_fail", "weird_good", "weird_bad"):
         if flag in flags:
             verdict = flag
-    who = name_of(table, entry.actor) + ": " if entry.actor else ""
-    return Story(who + "Task " + str(params["needs"]), caption(verdict), lines)
+    return Story(titled(entry, table, "Task " + str(params["needs"])), caption(verdict), why)
 
 
 TASK = Action(
     "task",
     (
-        Param("who", CHARACTER, "Who"),
+        WHO,
         Param("needs", NUMBER, "Needs", (-999, 999), required=True, start=50),
-        Param("bonus", NUMBER, "Bonus", (-999, 999), start=0, when=OWN),
+        BONUS,
         Param("otto", FLAG, "Otto checks"),
+        PLOT,
         Param("story", CHOICE, "Story", ("good", "poor"), when=LATE),
     ),
     _task,
     _tell,
+    odds=True,
 )
 ACTIONS = (TASK,)

@@ -1,0 +1,49 @@
+"""Initiative: a d20, DEX and level each, highest first. It starts the fight."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.dice.die import Die
+from shared_rules.games.declare import Action
+from shared_rules.games.draft import Draft
+from shared_rules.games.exp.game import GAME
+from shared_rules.games.fight import start_fight
+from shared_rules.games.play import Throw
+from shared_rules.games.story import Story
+from shared_rules.games.turns import in_order
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import name_of, present
+
+if TYPE_CHECKING:
+    from shared_rules.games.play import Params, Rule
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Table
+
+_LARGEST = 999_999_999
+
+
+def _initiative(table: Table, params: Params) -> Rule:
+    able = [each for each in present(table) if GAME.able(table[each])]
+    if not able:
+        raise Refusal("there is nobody in the scene to take a turn")
+    yield ""
+    totals = []
+    for subject in able:
+        sheet = table[subject]
+        (natural,) = yield Throw([Die(20, sheet["name"])], "", subject)
+        totals.append(min(_LARGEST, natural + sheet.get("dex", 0) + sheet.get("level", 0)))
+    draft = Draft(table)
+    start_fight(draft, GAME)
+    for place, subject in enumerate(able):
+        draft.set(subject, "initiative", totals[place])
+    order = [[each, draft.table[each]["initiative"]] for each in in_order(draft.table, able)]
+    return draft.result({"order": order})
+
+
+def _tell(entry: Entry, table: Table) -> Story:
+    order = [name_of(table, who) + f" {total}" for who, total in entry.result["order"]]
+    return Story("Initiative", "Round 1", [", ".join(order), "No criticals on this roll"])
+
+
+ACTIONS = (Action("initiative", (), _initiative, _tell, repeats=False),)

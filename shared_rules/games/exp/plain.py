@@ -1,0 +1,63 @@
+"""The rolls that never have criticals, whatever their dice show."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.dice.evaluate import roll
+from shared_rules.dice.explain import explain
+from shared_rules.dice.notation import parse
+from shared_rules.games.declare import CHARACTER, NOTATION, ONCE, Action, Param
+from shared_rules.games.draft import Draft
+from shared_rules.games.exp.check import WHO, titled
+from shared_rules.games.exp.harm import harm, tell_harm
+from shared_rules.games.story import Story, label_of
+
+if TYPE_CHECKING:
+    from shared_rules.games.play import Params, Rule
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Table
+
+
+def _roll(table: Table, params: Params) -> Rule:
+    expr = params.get("expr", "d100")
+    parse(expr)
+    yield ""
+    draft = Draft(table)
+    return draft.result({"total": (yield from draft.counting(roll(expr), ""))})
+
+
+def _damage(table: Table, params: Params) -> Rule:
+    parse(params["expr"])
+    yield ""
+    draft = Draft(table)
+    total = yield from draft.counting(roll(params["expr"]), "")
+    harm(draft, params.get("target", ""), max(0, total))
+    return draft.result({"total": total, "damage": max(0, total)})
+
+
+def _tell(entry: Entry, table: Table) -> Story:
+    result, expr = entry.result, entry.params.get("expr", "d100")
+    verdict = str(result["damage"]) + " damage" if "damage" in result else str(result["total"])
+    why = [expr, explain(expr, entry.dice), "No criticals on this roll"]
+    why += tell_harm(entry, table, entry.params.get("target", ""))
+    title = titled(entry, table, label_of(entry.action))
+    return Story(title, verdict, [line for line in why if line])
+
+
+def _dice(usual: str) -> Param:
+    offers = usual.split()
+    return Param(
+        "expr", NOTATION, "Roll", required=True, start=offers[0], offers=lambda *_: list(offers)
+    )
+
+
+_TARGET = Param("target", CHARACTER, "Target", when=ONCE)
+ACTIONS = (
+    Action("damage-roll", (_dice("d6 d4 d8 d10 d12 2d6 3d6"), _TARGET), _damage, _tell),
+    Action("ambush", (WHO, _dice("d20 d10 d100")), _roll, _tell),
+    Action("sphincter", (WHO,), _roll, _tell),
+    Action("control-factor", (WHO, _dice("d100 d20")), _roll, _tell),
+    Action("table-roll", (WHO, _dice("d100 d1000 d20 d12 d10 d8 d6")), _roll, _tell),
+    Action("generate-attribute", (WHO, _dice("3d6 4d6kh3 d1000")), _roll, _tell),
+)

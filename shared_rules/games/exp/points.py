@@ -1,0 +1,61 @@
+"""HPS and EXPS, in amounts that the referee names."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.declare import CHARACTER, NUMBER, Action, Param
+from shared_rules.games.draft import diceless
+from shared_rules.games.exp.harm import MOST_HPS, harm, tell_harm
+from shared_rules.games.story import Story, label_of
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import name_of
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shared_rules.games.draft import Draft
+    from shared_rules.games.play import Params
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Sheet, Table
+
+_LARGEST = 999_999_999
+
+
+def _with_hps(draft: Draft, params: Params) -> Sheet:
+    sheet = draft.table[params["who"]]
+    if "hps" not in sheet:
+        raise Refusal(sheet["name"] + " has no HPS on their sheet")
+    return sheet
+
+
+def _damage(draft: Draft, params: Params) -> dict[str, Any]:
+    _with_hps(draft, params)
+    harm(draft, params["who"], params["amount"])
+    return {"damage": params["amount"]}
+
+
+def _heal(draft: Draft, params: Params) -> None:
+    sheet = _with_hps(draft, params)
+    most = max(sheet["hps"], sheet.get("hpm", MOST_HPS))
+    draft.change("add", params["who"], "hps", params["amount"], None, most)
+
+
+def _award(draft: Draft, params: Params) -> None:
+    draft.change("add", params["who"], "exps", params["amount"], 0, _LARGEST)
+
+
+def _tell(entry: Entry, table: Table) -> Story:
+    unit = {"damage": " damage", "heal": " HPS", "award": " EXPS"}[entry.action]
+    title = name_of(table, entry.actor) + ": " + label_of(entry.action)
+    return Story(title, str(entry.params["amount"]) + unit, tell_harm(entry, table, entry.actor))
+
+
+_WHO = Param("who", CHARACTER, "Who", required=True)
+_AMOUNT = (_WHO, Param("amount", NUMBER, "Amount", (1, 9999), required=True, start=1))
+_EXPS = Param("amount", NUMBER, "EXPS", (1, 999_999), required=True, start=10)
+ACTIONS = (
+    Action("damage", _AMOUNT, diceless(_damage), _tell, dice=False),
+    Action("heal", _AMOUNT, diceless(_heal), _tell, dice=False),
+    Action("award", (_WHO, _EXPS), diceless(_award), _tell, dice=False),
+)
