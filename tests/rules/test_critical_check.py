@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 from playing import entering, play
 
-from shared_rules.games.critical.check import CHECK, D12
+from shared_rules.games.critical.check import CHECK
+from shared_rules.games.critical.dice import die_of
 from shared_rules.games.critical.skills import SKILLS, attribute_of
 from shared_rules.games.play import Choice, Play
 from shared_rules.refusal import Refusal
@@ -25,7 +26,7 @@ def check(at, *faces, skill="empathy", difficulty=2, **params):
 
 
 def test_the_d12_has_the_games_own_faces():
-    assert Counter(D12.face(index) for index in range(12)) == {"X": 1, 0: 2, 1: 4, 2: 3, 3: 2}
+    assert Counter(die_of({}, 12).faces) == {"X": 1, 0: 2, 1: 4, 2: 3, 3: 2}
 
 
 def test_each_attribute_has_three_skills():
@@ -78,7 +79,7 @@ def test_the_story_shows_the_arithmetic():
     assert vars(story) == {
         "title": "Rook: Combat 2",
         "verdict": "Critical success",
-        "why": ["2 +1 Physical +1 Combat = 4 vs 2"],
+        "why": ["2 +1 Physical +1 Combat = 4 vs 2", "Any advantage is doubled"],
     }
 
 

@@ -5,31 +5,95 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.games.declare import Game
-from shared_rules.table.sheets import is_foe
+from shared_rules.table.sheets import SHARED, is_foe, present
 
 if TYPE_CHECKING:
-    from shared_rules.table.sheets import Sheet
+    from shared_rules.table.sheets import Sheet, Table
+
+
+def able(sheet: Sheet) -> bool:
+    return "out" not in sheet.get("conditions", ())
+
+
+def has_card(sheet: Sheet) -> bool:
+    """Whether they go by an NPC card's health, and not by a PC's two slots."""
+    return is_foe(sheet) or (sheet.get("side") == "ally" and bool(sheet.get("health")))
+
+
+def standing(table: Table, foes: bool) -> list[str]:
+    return [each for each in present(table) if is_foe(table[each]) == foes and able(table[each])]
+
+
+def _cards(sheet: Sheet) -> int:
+    exhausted = "exhausted" in sheet.get("conditions", ())
+    return int(sheet.get("wounds", 0) + len(sheet.get("statuses", ())) + exhausted)
+
+
+def _menu(table: Table, subject: str) -> str:
+    shared, friends = table.get(SHARED, {}), len(standing(table, False))
+    fight, foes = shared.get("round"), standing(table, True)
+    if not subject:
+        if fight:
+            return "add-foe gm-roll group-check check give-token end-scene"
+        early = shared.get("episode", 1) < 2 and not shared.get("started")
+        names = "check add-foe end-scene give-token gm-roll recharge end-episode"
+        if not friends:
+            return "create " + names
+        first = "initiative group-check " if foes else "group-check "
+        return first + names + " create" + " start-season" * early
+    sheet = table[subject]
+    heal = " heal" * bool(_cards(sheet))
+    if not able(sheet):
+        return heal.strip()
+    if is_foe(sheet):
+        return "npc-attack " * bool(sheet.get("attack") and friends) + "damage" + heal
+    names = ""
+    if foes:
+        names = "npc-attack " * bool(sheet.get("attack")) + "attack take-cover "
+        names += "help " * (friends > 1) + "find-weakness "
+    names = names + "check " if fight else "check " + names
+    usable = [item for item in sheet.get("equipment", ()) if item.get("uses") or item.get("heals")]
+    names += "use " * bool(usable) + "wield " * (len(sheet.get("weapons", ())) > 1)
+    return names + "damage" + heal + " give-status"
 
 
 def _brief(sheet: Sheet) -> str:
-    wounds: int = sheet.get("wounds", 0)
-    if is_foe(sheet):
-        return "{}/{} wounds".format(wounds, sheet.get("health", 0))
-    exhausted = "exhausted" in sheet.get("conditions", ())
-    cards = min(2, wounds + len(sheet.get("statuses", ())) + int(exhausted))
-    return "●" * cards + "○" * (2 - cards)
-
-
-def _summary(shared: Sheet) -> str:
-    return "Hero " + str(shared.get("hero_tokens", 0))
+    if not able(sheet):
+        return "Out"
+    cards = min(2, _cards(sheet))
+    text = "●" * cards + "○" * (2 - cards)
+    if has_card(sheet):
+        text = "{}/{}".format(sheet.get("wounds", 0), sheet.get("health", 0))
+    marks = " Fire" * bool(sheet.get("suppressed"))
+    for label, amount in (("Cover ", sheet.get("cover")), ("Help +", sum(sheet.get("help", ())))):
+        if amount:
+            marks += f" {label}{amount}"
+    if len(text + marks) > 14:
+        marks = marks.replace("Cover ", "▼").replace("Help +", "▲")
+    if not marks and "exhausted" in sheet.get("conditions", ()):
+        marks = " Exhausted"
+    return text + (marks or " wounds" * has_card(sheet))
 
 
 GAME = Game(
     "critical",
-    (("critical.check", "check"),),
-    menu=lambda table, subject: "check" if subject and not is_foe(table[subject]) else "",
+    (
+        ("critical.check", "check"),
+        ("critical.group", "group-check initiative"),
+        ("critical.attack", "attack"),
+        ("critical.tactics", "take-cover help find-weakness"),
+        ("critical.npc", "npc-attack"),
+        ("critical.passing", "end-turn"),
+        ("critical.gm", "gm-roll give-token"),
+        ("critical.health", "damage give-status heal"),
+        ("critical.equipment", "use recharge wield"),
+        ("critical.scenes", "end-scene end-episode start-season"),
+        ("critical.joining", "create add-foe"),
+    ),
+    menu=_menu,
     each="check",
     brief=_brief,
-    able=lambda sheet: "out" not in sheet.get("conditions", ()),
-    summary=_summary,
+    able=able,
+    summary=lambda shared: "Hero " + str(shared.get("hero_tokens", 0)),
+    fleeting="cover suppressed struck",
 )

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+from shared_rules.games.critical.dice import FACES
 from shared_rules.games.critical.skills import ATTRIBUTES, SKILLS
-from shared_rules.games.declare import CHOICE, NUMBER, TEXT
+from shared_rules.games.declare import CHOICE, FLAG, NUMBER, TEXT
 from shared_rules.games.fields import MAP, RECORD, Field, character, count, flag, records, shared
+from shared_rules.refusal import Refusal
 
 TITLE = "Critical: Foundation"
 
 _PLAYERS = ("pc", "ally")
 _NPC = ("npc", "ally")
 _CHECKS = SKILLS + ATTRIBUTES
+_ICONS = ("X", "skull", "flame", "target")
+_MOST = 999_999_999
 _EFFECT = Field(
     "effect",
     RECORD,
     (
         Field("bonus", MAP, _CHECKS),
         Field("difficulty", NUMBER, (-20, 20), default=0),
-        count("soak"),
+        Field("soak", NUMBER, (-999, _MOST), default=0),
         Field("expires", TEXT),
     ),
 )
@@ -30,7 +34,38 @@ _EQUIPMENT = (
     _EFFECT,
 )
 
-SHARED_FIELDS = shared((count("hero_tokens"),))
+
+def _faces(sides: int, words: tuple[str, ...], known: str) -> Field:
+    def tidy(text: str) -> str:
+        faces = ["X" if word == "x" else word for word in text.lower().replace(",", " ").split()]
+        if len(faces) != sides:
+            raise Refusal(f"the D{sides} has {sides} faces, not {len(faces)}")
+        for face in faces:
+            number = sides != 6 and len(face) < 3 and not face.strip("0123456789")
+            if not number and face not in words:
+                raise Refusal(f"{face} is not a face of the D{sides}, which takes {known}")
+        return " ".join([face if face in words else str(int(face)) for face in faces])
+
+    return Field(f"d{sides}_faces", TEXT, default=FACES[sides], check=tidy)
+
+
+def _mark(name: str) -> Field:
+    return Field(name, FLAG, default=False, kept=True)
+
+
+SHARED_FIELDS = shared(
+    (
+        count("hero_tokens"),
+        Field("episode", NUMBER, (0, _MOST), default=1),
+        Field("scene", NUMBER, (1, _MOST), default=1),
+        records("statuses", (_EFFECT,)),
+        flag("ordinary_dice"),
+        _faces(12, ("X",), "X and 0 to 99"),
+        _faces(8, (), "0 to 99"),
+        _faces(6, _ICONS, ", ".join(_ICONS)),
+        _mark("started"),
+    )
+)
 FIELDS = character(
     (
         count("wounds"),
@@ -43,13 +78,15 @@ FIELDS = character(
         count("attack", _NPC),
         count("health", _NPC),
         Field("weakness", RECORD, (Field("name", TEXT), _EFFECT), sides=_NPC),
-        Field(
-            "combat_table",
-            MAP,
-            ("X", "skull", "flame", "target"),
-            sides=_NPC,
-            extras=("suppressive_fire",),
-        ),
+        Field("revealed", FLAG, default=False, sides=_NPC),
+        Field("ability", TEXT, sides=_NPC),
+        Field("combat_table", MAP, _ICONS, sides=_NPC, extras=("suppressive_fire", "ability")),
+        count("cover", kept=True),
+        Field("help", NUMBER, (1, 2), many=True, kept=True),
+        _mark("suppressed"),
+        _mark("struck"),
+        _mark("lowered"),
+        count("until", kept=True),
     ),
     ("exhausted", "out"),
 )

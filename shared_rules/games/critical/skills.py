@@ -1,4 +1,4 @@
-"""The four attributes, and the three skills under each."""
+"""The four attributes, the three skills under each, and the levels of difficulty."""
 
 from __future__ import annotations
 
@@ -9,6 +9,9 @@ SKILLS = (
     "know-how", "driving", "survival",
     "knowledge", "investigation", "perception",
     "negotiation", "manipulation", "empathy",
+)
+LEVELS = (
+    ("easy", 1), ("medium", 2), ("hard", 3), ("very_hard", 4), ("extreme", 5), ("impossible", 6),
 )
 # fmt: on
 

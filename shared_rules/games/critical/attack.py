@@ -1,0 +1,55 @@
+"""A PC's attack, with the one weapon in hand or with none."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.critical.alone import (
+    BONUS,
+    DIFFICULTY,
+    HERO,
+    REROLLS,
+    TARGET,
+    WHO,
+    roll,
+    tell,
+)
+from shared_rules.games.critical.attempt import Attempt
+from shared_rules.games.critical.harm import finish, soaked, wound
+from shared_rules.games.declare import FLAG, OWN, Action, Param
+from shared_rules.games.draft import Draft
+from shared_rules.table.sheets import name_of, wielded
+
+if TYPE_CHECKING:
+    from shared_rules.games.play import Params, Rule
+    from shared_rules.games.story import Story
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Table
+
+
+def _attack(table: Table, params: Params) -> Rule:
+    draft, who, target = Draft(table), params["who"], params["target"]
+    weapons = [] if params.get("unarmed") else wielded(table[who])
+    attempt = Attempt(table, who, params, "combat")
+    attempt.add(0, not weapons, "unarmed")
+    facts = yield from roll(draft, attempt, params)
+    times = {"success": 1, "critical_success": 2}.get(facts["outcome"], 0)
+    dealt = times * weapons[0].get("damage", 0) if weapons else min(1, times)
+    facts["damage"] = soaked(table[target], dealt)
+    if dealt != facts["damage"]:
+        facts["amount"] = dealt
+    wound(draft, target, facts["damage"])
+    return finish(draft, who, facts)
+
+
+def _tell(entry: Entry, table: Table) -> Story:
+    result = entry.result
+    dealt = "{} damage".format(result["damage"])
+    if "amount" in result:
+        dealt += ", from {}".format(result["amount"])
+    what = "Attack " + name_of(table, entry.params["target"])
+    return tell(entry, table, what, [dealt] * ("success" in result["outcome"]))
+
+
+_PARAMS = (WHO, TARGET, HERO, Param("unarmed", FLAG, "Unarmed", when=OWN), BONUS, DIFFICULTY)
+ACTIONS = (Action("attack", _PARAMS + REROLLS, _attack, _tell, odds=True, boost="hero"),)

@@ -1,0 +1,119 @@
+"""Using equipment, recharging it, and changing weapons. None of these is an action in a fight."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.critical.game import able, has_card, standing
+from shared_rules.games.declare import CHARACTER, ITEM, ONCE, Action, Param
+from shared_rules.games.draft import diceless
+from shared_rules.games.items import find
+from shared_rules.games.story import Story
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import name_of, seated, wielded
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shared_rules.games.draft import Draft
+    from shared_rules.games.play import Params
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Sheet, Table
+
+_EVERY_USE = 999_999_999
+
+
+def _charged(item: Sheet) -> bool:
+    return not item.get("uses") or bool(item.get("used", 0) < item["uses"])
+
+
+def _use(draft: Draft, params: Params) -> dict[str, Any]:
+    who, name = params["who"], params["item"]
+    sheet = draft.table[who]
+    if not able(sheet):
+        raise Refusal(sheet["name"] + " is out")
+    find(sheet, "equipment", name)
+    ready = [item for item in sheet["equipment"] if item["name"] == name and _charged(item)]
+    if not ready:
+        raise Refusal(name + " has no uses left until it is recharged")
+    item, facts = ready[0], {}
+    if item.get("uses"):
+        draft.change("tally", who, "equipment", name, "used", 1, item["uses"])
+        facts["uses"] = item["uses"] - item.get("used", 0) - 1
+    if item.get("heals"):
+        ally = params.get("ally") or who
+        patient = draft.table[ally]
+        facts["heal"] = min(item["heals"], patient.get("wounds", 0))
+        draft.change("add", ally, "wounds", -item["heals"], 0, None)
+        if has_card(patient) and draft.table[ally]["wounds"] < patient.get("health", 0):
+            draft.change("take", ally, "conditions", "out")
+    return facts
+
+
+def _tell_use(entry: Entry, table: Table) -> Story:
+    result = entry.result
+    why = ["No Wound to heal"] * (result.get("heal") == 0)
+    if "uses" in result:
+        why.append("Uses left: " + str(result["uses"]))
+    title = name_of(table, entry.actor) + ": " + entry.params["item"]
+    return Story(title, "Healed" if result.get("heal") else "Used", why)
+
+
+def _recharge(draft: Draft, params: Params) -> None:
+    for who in [params["who"]] if "who" in params else seated(draft.table):
+        for item in draft.table[who].get("equipment", ()):
+            if item.get("uses") or item.get("used"):
+                draft.change("tally", who, "equipment", item["name"], "used", -_EVERY_USE, None)
+
+
+def _tell_recharge(entry: Entry, table: Table) -> Story:
+    who = name_of(table, entry.actor) if entry.actor else "Everyone"
+    return Story(who + ": Equipment", "Recharged", [])
+
+
+def _wield(draft: Draft, params: Params) -> None:
+    sheet = draft.table[params["who"]]
+    chosen = sheet.get("weapons", []).index(find(sheet, "weapons", params["weapon"]))
+    weapons = [dict(weapon) for weapon in sheet["weapons"]]
+    for weapon in weapons:
+        weapon.pop("wielded", None)
+    weapons[chosen]["wielded"] = True
+    draft.set(params["who"], "weapons", weapons)
+
+
+def _tell_wield(entry: Entry, table: Table) -> Story:
+    return Story(name_of(table, entry.actor) + ": " + entry.params["weapon"], "In hand", [])
+
+
+def _items(table: Table, params: Params) -> list[str]:
+    """Those that are made to be used, and still can be, come first."""
+    items = table.get(params.get("who", ""), {}).get("equipment", ())
+    first = [item for item in items if (item.get("uses") or item.get("heals")) and _charged(item)]
+    return [item["name"] for item in first + [item for item in items if item not in first]]
+
+
+def _weapons(table: Table, params: Params) -> list[str]:
+    """The one in hand comes last."""
+    sheet = table.get(params.get("who", ""), {})
+    held = wielded(sheet)[:1]
+    return [item["name"] for item in [x for x in sheet.get("weapons", ()) if x not in held] + held]
+
+
+def _wounded(table: Table, params: Params) -> list[str]:
+    return [each for each in standing(table, False) if table[each].get("wounds")]
+
+
+_SIDES = ("pc", "ally")
+_WHO = Param("who", CHARACTER, "Who", _SIDES, required=True)
+_USE = (
+    _WHO,
+    Param("item", ITEM, "Item", required=True, when=ONCE, offers=_items),
+    Param("ally", CHARACTER, "Heals", _SIDES, when=ONCE, offers=_wounded),
+)
+_RECHARGE = (Param("who", CHARACTER, "Who", _SIDES, when=ONCE),)
+_WIELD = (_WHO, Param("weapon", ITEM, "Weapon", required=True, when=ONCE, offers=_weapons))
+ACTIONS = (
+    Action("use", _USE, diceless(_use), _tell_use, dice=False),
+    Action("recharge", _RECHARGE, diceless(_recharge), _tell_recharge, dice=False),
+    Action("wield", _WIELD, diceless(_wield), _tell_wield, dice=False),
+)

@@ -1,0 +1,120 @@
+"""Scenes, episodes and the start of a season. With no number set, it is the first of each."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.critical.dice import MAX_TOKENS
+from shared_rules.games.critical.game import GAME, able, has_card
+from shared_rules.games.critical.harm import expire, lasts
+from shared_rules.games.declare import FLAG, ONCE, Action, Param
+from shared_rules.games.draft import diceless
+from shared_rules.games.fight import end_fight
+from shared_rules.games.story import Story
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import SHARED, is_foe, read, seated
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shared_rules.games.draft import Draft
+    from shared_rules.games.play import Params
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Table
+
+
+def _expire(draft: Draft, who: str, span: str) -> None:
+    """A card that lasts until the end of the next one now lasts until the end of this one."""
+    sheet = draft.table[who]
+    expire(draft, who, span)
+    for field in ("statuses", "equipment"):
+        for card in sheet.get(field, ()):
+            if lasts(card) == span and "next" in card["effect"]["expires"].lower():
+                draft.change(
+                    "put", who, field, dict(card, effect=dict(card["effect"], expires=span))
+                )
+
+
+def _close(draft: Draft) -> None:
+    end_fight(draft, GAME)
+    for who in seated(draft.table):
+        sheet = draft.table[who]
+        draft.set(who, "help", None)
+        _expire(draft, who, "scene")
+        if not has_card(sheet):
+            # Even if they are not out here: the hit may be on another device.
+            draft.change("take", who, "conditions", "out")
+        elif is_foe(sheet) and not able(sheet):
+            draft.set(who, "in_scene", False)
+
+
+def _end_scene(draft: Draft, params: Params) -> dict[str, Any]:
+    scene = read(draft.table, SHARED, "scene", 1)
+    _close(draft)
+    draft.set(SHARED, "scene", scene + 1)
+    return {"scene": scene}
+
+
+def _end_episode(draft: Draft, params: Params) -> dict[str, Any]:
+    episode = read(draft.table, SHARED, "episode", 1)
+    _close(draft)
+    for who in seated(draft.table):
+        sheet = draft.table[who]
+        _expire(draft, who, "episode")
+        if sheet.get("until", episode) <= episode:
+            draft.set(who, "until", None)
+            if "exhausted" in sheet.get("conditions", ()):
+                draft.change("take", who, "conditions", "exhausted")
+    draft.set(SHARED, "scene", None)
+    draft.set(SHARED, "episode", episode + 1)
+    facts = {"episode": episode}
+    if episode == 0 and _players(draft.table) and not read(draft.table, SHARED, "started"):
+        facts["hero"] = _deal_tokens(draft)
+    return facts
+
+
+def _players(table: Table) -> int:
+    return len([each for each in seated(table) if table[each].get("side", "pc") == "pc"])
+
+
+def _deal_tokens(draft: Draft) -> int:
+    count = max(1, min(3, 5 - _players(draft.table)))
+    held = read(draft.table, SHARED, "hero_tokens", 0)
+    # Set and not added, so that a season that is started on two devices starts once.
+    draft.set(SHARED, "hero_tokens", min(MAX_TOKENS, held + count))
+    draft.set(SHARED, "started", True)
+    if held + count > MAX_TOKENS:
+        draft.flags.append("token_lost")
+    return count
+
+
+def _start(draft: Draft, params: Params) -> dict[str, Any]:
+    episode = read(draft.table, SHARED, "episode", 1)
+    if episode > 1 or read(draft.table, SHARED, "started"):
+        raise Refusal("the season has already started")
+    if params.get("intro"):
+        draft.set(SHARED, "episode", 0)
+        return {}
+    if not _players(draft.table):
+        raise Refusal("the starting Hero tokens go by the number of PCs, and there are none")
+    return _end_episode(draft, params) if episode == 0 else {"hero": _deal_tokens(draft)}
+
+
+def _tell(entry: Entry, table: Table) -> Story:
+    result, why = entry.result, []
+    if "hero" in result:
+        why = ["Starting Hero tokens: " + str(result["hero"])]
+        why += ["The pool holds only 4"] * ("flags" in result)
+    if entry.action == "start-season":
+        return Story("Episode 1" if why else "Episode 0", "Begun", why or ["Skills add no bonus"])
+    if "scene" in result:
+        return Story("Scene " + str(result["scene"]), "Scene over", why)
+    return Story("Episode " + str(result["episode"]), "Episode over", why)
+
+
+_INTRO = (Param("intro", FLAG, "Episode 0", when=ONCE),)
+ACTIONS = (
+    Action("end-scene", (), diceless(_end_scene), _tell, dice=False),
+    Action("end-episode", (), diceless(_end_episode), _tell, dice=False),
+    Action("start-season", _INTRO, diceless(_start), _tell, dice=False),
+)

@@ -1,0 +1,90 @@
+"""The three combat actions that deal no damage. Each is worth 1, or 2 on a critical."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.critical import alone
+from shared_rules.games.critical.attempt import Attempt
+from shared_rules.games.critical.game import standing
+from shared_rules.games.critical.harm import finish
+from shared_rules.games.declare import CHARACTER, OWN, Action, Param
+from shared_rules.games.draft import Draft
+from shared_rules.games.items import refuse_if_full
+from shared_rules.games.story import label_of
+from shared_rules.table.sheets import name_of
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from shared_rules.games.play import Params, Rule
+    from shared_rules.games.story import Story
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Table
+
+_WORTH = {"success": 1, "critical_success": 2}
+
+
+def _cover(table: Table, params: Params) -> Rule:
+    draft, who = Draft(table), params["who"]
+    facts = yield from alone.roll(draft, Attempt(table, who, params, "survival"), params)
+    if facts["outcome"] in _WORTH:
+        draft.set(who, "cover", _WORTH[facts["outcome"]])
+        draft.set(who, "suppressed", None)
+    return finish(draft, who, facts)
+
+
+def _help(table: Table, params: Params) -> Rule:
+    draft, who = Draft(table), params["who"]
+    refuse_if_full(table[params["ally"]], "help")
+    facts = yield from alone.roll(draft, Attempt(table, who, params, "empathy"), params)
+    if facts["outcome"] in _WORTH:
+        draft.change("push", params["ally"], "help", _WORTH[facts["outcome"]])
+    return finish(draft, who, facts)
+
+
+def _weakness(table: Table, params: Params) -> Rule:
+    draft, who, target = Draft(table), params["who"], params["target"]
+    facts = yield from alone.roll(draft, Attempt(table, who, params, "perception"), params)
+    sheet = table[target]
+    if facts["outcome"] in _WORTH:
+        draft.change("set", target, "revealed", True)
+        facts["name"] = sheet.get("weakness", {"name": "none"}).get("name", "found")
+    if facts["outcome"] == "critical_success" and not sheet.get("lowered"):
+        draft.set(target, "lowered", True)
+        if sheet.get("difficulty", 0) > 1:
+            draft.set(target, "difficulty", sheet["difficulty"] - 1)
+    return finish(draft, who, facts)
+
+
+def _tell(entry: Entry, table: Table) -> Story:
+    what, worth = label_of(entry.action), _WORTH.get(entry.result["outcome"])
+    gain = f"Attacks deal {worth} less"
+    if entry.action == "help":
+        what, gain = (
+            "Help " + name_of(table, entry.params["ally"]),
+            f"Next action: +{worth}, reroll",
+        )
+    elif entry.action == "find-weakness":
+        gain = "Weakness: " + entry.result.get("name", "")
+    return alone.tell(entry, table, what, [gain] if worth else [])
+
+
+def _friends(table: Table, params: Params) -> list[str]:
+    """Round the table from the helper, so that the next to act comes first."""
+    friends, who = standing(table, False), params.get("who", "")
+    at = friends.index(who) if who in friends else 0
+    return [each for each in friends[at:] + friends[:at] if each != who]
+
+
+def _action(name: str, rule: Callable[[Table, Params], Rule], *own: Param) -> Action:
+    params = (alone.WHO,) + own + (alone.BONUS, alone.DIFFICULTY) + alone.REROLLS
+    return Action(name, params, rule, _tell, odds=True, boost="hero")
+
+
+_ALLY = Param("ally", CHARACTER, "Helps", ("pc", "ally"), required=True, when=OWN, offers=_friends)
+ACTIONS = (
+    _action("take-cover", _cover, alone.HERO, alone.AGAINST),
+    _action("help", _help, _ALLY, alone.HERO, alone.AGAINST),
+    _action("find-weakness", _weakness, alone.TARGET, alone.HERO),
+)
