@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from shared_rules.table.entry import Entry
     from shared_rules.table.sheets import Sheet, Table
 
+_MOST_HP = 99_999
 _USUAL = ["prone", "stunned", "poisoned", "hidden", "unconscious"]
 
 
@@ -40,7 +41,7 @@ def _damage(draft: Draft, params: Params) -> dict[str, Any]:
 
 def _heal(draft: Draft, params: Params) -> None:
     sheet = _with_hp(draft, params)
-    most = max(sheet["hp"], sheet.get("max_hp", 0))
+    most = max(sheet["hp"], sheet.get("max_hp", _MOST_HP))
     draft.change("add", params["who"], "hp", params["amount"], 0, most)
 
 
@@ -56,9 +57,17 @@ def _held(table: Table, params: Params) -> list[str]:
     return list(table.get(params.get("who", ""), {}).get("conditions", ()))
 
 
+def _plain(mark: str) -> bytes:
+    """Bytes change the case of ASCII alone, so both interpreters agree."""
+    return mark.encode().lower()
+
+
 def _give(draft: Draft, params: Params) -> None:
-    refuse_if_full(draft.table[params["who"]], "conditions")
-    draft.change("put", params["who"], "conditions", params["condition"])
+    condition = params["condition"]
+    held = [mark for mark in _held(draft.table, params) if _plain(mark) == _plain(condition)]
+    if not held:
+        refuse_if_full(draft.table[params["who"]], "conditions")
+    draft.change("put", params["who"], "conditions", held[0] if held else condition)
 
 
 def _clear(draft: Draft, params: Params) -> None:

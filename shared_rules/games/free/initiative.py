@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.dice.evaluate import roll
+from shared_rules.dice.notation import parse
 from shared_rules.games.declare import FLAG, NOTATION, Action, Param
 from shared_rules.games.draft import Draft
 from shared_rules.games.fight import start_fight
@@ -26,6 +27,7 @@ def _initiative(table: Table, params: Params) -> Rule:
     able = [each for each in present(table) if GAME.able(table[each])]
     if not able:
         raise Refusal("there is nobody in the scene to take a turn")
+    parse(params.get("roll", "d20"))
     draft = Draft(table)
     start_fight(draft, GAME)
     yield ""
