@@ -46,13 +46,13 @@ class Player(Handheld):
 
     def pick(self, *labels: str) -> None:
         for label in labels:
-            self.seek("down", "^·?" + re.escape(label))
+            self.seek("down", "^[▶✓]?·?" + re.escape(label))
             self.press("ok")
 
     def menu(self, *labels: str) -> None:
         """Goes out to the main menu, and picks from there."""
         for _ in range(10):
-            if "Undo last" in self.screen():
+            if "Undo last" in self.screen() and "History" in self.screen():
                 break
             self.press("back")
         self.pick(*labels)
@@ -79,4 +79,4 @@ class Player(Handheld):
 
 
 def _is_cell(text: str) -> bool:
-    return bool(re.fullmatch(r"\d+|X|Roll (it|all)", text))
+    return bool(re.fullmatch(r"-?\d+|X|skull|flame|target|Roll (it|all)", text))

@@ -13,6 +13,7 @@ from roller.navigator import Navigator
 from roller.screens.base import go
 from roller.store.shelf import Shelf
 from roller.sync.dispatch import Sync
+from shared_rules.games import play  # noqa: F401  Rules and screens must share its classes.
 from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import SHARED, read
 
@@ -28,10 +29,9 @@ class App:
         self._canvas = Canvas()
         self._board = board
         self._modules = modules
-        self._game = ""
         self._game_code: list[str] = []
         self._revision = 0
-        self._stale = True
+        self._stale = self._waking = True
         self._failing = False
         self._busy_at = board.now()
         self._stuck: Link | None = None
@@ -45,13 +45,20 @@ class App:
     def _start(self) -> None:
         self._shelf = shelf = Shelf(self._board.noise())
         self._campaign = shelf.campaign
-        self._desk = Desk(shelf)
+        self._desk = Desk(shelf, self._modules)
         self._sync = Sync(self._desk, self._board.name)
         self._link = Link(self._board, self._sync.handle)
         self._screens = Navigator(self._desk, self._modules)
-        self._screens.follow(go("quick"))
-        if shelf.ledger.damaged:
-            shelf.keep_fault("Stored data was damaged. What could be read has been kept.")
+
+    def _wake(self) -> None:
+        from roller.waking import first_routes
+
+        self._waking = False
+        for route in first_routes(self._desk):
+            self._screens.follow(route)
+            self._follow_game()
+        if self._shelf.ledger.damaged:
+            self._shelf.keep_fault("Stored data was damaged. What could be read has been kept.")
             self._screens.tell("Damaged", "Some stored data could not be read. Sync to mend it.")
 
     def run(self) -> None:
@@ -66,18 +73,25 @@ class App:
 
     def _step(self) -> bool:
         """Does a little of whatever is due, and says whether there may be more."""
+        if self._waking:
+            self._wake()
         key = self._board.buttons.take()
         if key:
             self._stale = True
             self._shelf.source.stir(str(self._board.buttons.noise).encode())
             self._screens.follow(self._screens.top().press(key))
             self._revision = self._shelf.ledger.revision
+            if self._campaign != self._shelf.campaign:
+                self._follow_table()
             self._tell_laptop()
             self._draw()
         self._follow_game()
         talking = self._link.serve()
         self._follow_table()
         self._draw()
+        if not key and self._screens.top().ponder():
+            self._stale = True
+            self._draw()
         quiet = not (key or talking or self._board.within(_QUIET_MS, self._busy_at))
         if key or talking or quiet:
             self._busy_at = self._board.now()
@@ -95,9 +109,10 @@ class App:
     def _follow_game(self) -> None:
         """Loads the campaign's rules. Quick rolls need none, and are not disturbed for it."""
         game, branch = read(self._desk.table(), SHARED, "game", ""), self._screens.branch()
-        if game != self._game and branch not in ("quick", "notice"):
+        if game != self._desk.game_name and branch not in ("quick", "notice"):
             self._screens.go_home()  # The rules must not rest on code that a screen holds.
-            self._desk.game, self._game = None, game
+            self._desk.drop_game()
+            self._desk.game_name = game
             self._stale = True
             self._modules.release(self._game_code)
             self._modules.sweep(True)
@@ -111,6 +126,8 @@ class App:
             left, self._campaign = self._campaign, shelf.campaign
             self._revision = shelf.ledger.revision
             self._stale = True
+            if left != self._campaign:
+                self._sync.greeted = False  # The laptop has to learn which campaign it is in.
             if left and left != self._campaign:
                 self._screens.leave_campaign()
             self._follow_game()

@@ -12,24 +12,25 @@ from shared_rules.table.sheets import seated
 if TYPE_CHECKING:
     from typing import Any
 
+    from roller.modules import Modules
     from roller.store.shelf import Shelf
-    from shared_rules.games.declare import Action, Game, Param
-    from shared_rules.games.play import Play
+    from shared_rules.games.declare import Action, Game
     from shared_rules.table.changes import Effect
     from shared_rules.table.entry import Entry
     from shared_rules.table.sheets import Table
 
 
-def who_param(action: Action) -> Param | None:
-    return action.params[0] if action.params and action.params[0].name == "who" else None
-
-
 class Desk:
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: Shelf, modules: Modules) -> None:
         self.shelf = shelf
         self.game: Game | None = None
+        self.game_name = ""
         self.quick = (1, 20, 0, False)  # The quick roll's count, sides, modifier and real dice.
-        self.unfinished: Play | None = None  # A roll with dice that are not in the log yet.
+        self.typed = ""  # The notation that was typed last.
+        self.series: list[str] = []  # Those who make the same roll, one after another.
+        self.unfinished: Entry | None = None  # A roll's dice so far, should it be abandoned.
+        self._modules = modules
+        self._action: Action | None = None
 
     def table(self) -> Table:
         return self.shelf.ledger.table
@@ -37,46 +38,60 @@ class Desk:
     def load_game(self, name: str) -> None:
         self.game = load_game(name)
 
+    def drop_game(self) -> None:
+        self.game = self._action = None
+        self.game_name = ""
+
     def action(self, name: str) -> Action | None:
+        """Only the last one is kept, so a small heap holds the code of one action at a time."""
+        if self._action is None or self._action.name != name:
+            if name != "roll" and not (self.game and name in self.game.names()):
+                return None
+            self._action = None
+            self._modules.load(self._load_action, name)
+        return self._action
+
+    def _load_action(self, name: str) -> None:
         if name == "roll":
             from shared_rules.dice.quick import ROLL
 
-            return ROLL
-        return self.game.action(name) if self.game else None
+            self._action = ROLL
+        elif self.game:
+            self._action = self.game.action(name)
 
-    def actions_for(self, subject: str) -> list[Action]:
-        """What a character can roll; for SHARED, what needs no character."""
-        names = self.game.menu(self.table(), subject).split() if self.game else []
-        return [action for action in map(self.action, names) if action]
+    def menu(self, subject: str) -> list[str]:
+        return self.game.menu(self.table(), subject).split() if self.game else []
 
     def can_act(self, subject: str) -> bool:
-        sheet = self.table()[subject]
-        return bool(self.game and self.game.able(sheet) and sheet.get("in_scene", True))
+        sheet = self.table().get(subject, {})
+        here = "name" in sheet and sheet.get("in_scene", True) and not sheet.get("removed")
+        return bool(here and self.game and self.game.able(sheet))
 
     def seats_after(self, subject: str, who: Any) -> list[str]:
         """Those who can act, going round the table from this seat, less `who` have just rolled."""
         seats, rolled = seated(self.table()), who if isinstance(who, list) else [who]
         start = seats.index(subject) + 1 if subject in seats else 0
-        return [
-            seat
-            for seat in seats[start:] + seats[:start]
-            if seat not in rolled and self.can_act(seat) and self.actions_for(seat)
-        ]
+        seats = seats[start:] + seats[:start]
+        return [seat for seat in seats if seat not in rolled and self.can_act(seat)]
 
     def record(self, entry: Entry, before: Table | None = None, undo: Entry | None = None) -> Item:
         """Saves an entry. A correction comes with an undo, and the table as that leaves it."""
         before = self.table() if before is None else before
-        after = dict(before)
-        apply(after, entry.changes)
-        effects = effects_between(before, after)
-        made: list[tuple[Entry, list[Effect] | None]] = [(entry, effects)]
+        made: list[tuple[Entry, list[Effect] | None]] = []
         if undo:
-            made.insert(0, (undo, effects_between(self.table(), before)))
-        cursor = self.shelf.record(made)
+            made.append((self.shelf.sign(undo), effects_between(self.table(), before)))
+        after = dict(before)
+        apply(after, self.shelf.sign(entry).changes)
+        effects = effects_between(before, after)
+        cursor = self.shelf.record(made + [(entry, effects)])
         self.unfinished = None
         return Item(cursor, entry, effects)
 
     def abandon(self) -> None:
-        play, self.unfinished = self.unfinished, None
-        if play:
-            self.record(play.abandon())
+        entry, self.unfinished = self.unfinished, None
+        if entry:
+            self.record(entry)
+        else:
+            from roller.store.unfinished import forget
+
+            forget(self.shelf.ledger)

@@ -1,7 +1,7 @@
 """Lets go of code that is not in use, since all of it at once would not fit a small heap.
 
 Code that is imported through `hold` stays until it is released. Any other, such as an import
-inside a function, goes at the next sweep.
+inside a function, goes at the next sweep. A large heap is swept only when it has filled up.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ROOMY_BYTES = const(150_000)  # With this much, keeping code saves loading it again.
+_SPARE_BYTES = const(55_000)
 _LIVE_BYTES = const(110_000)
 _LEAST_COLLECT_BYTES = const(4096)
 _LOADING_COLLECT_BYTES = const(1024)
@@ -31,6 +32,15 @@ class Modules:
         # in between, so it is collected early, and a small one earlier still while code loads.
         self._collect_bytes = max(_LEAST_COLLECT_BYTES, (free - _LIVE_BYTES) // 2)
         self._held = list(sys.modules)
+        self._weighed = 0  # How many modules there were when the heap last had enough to spare.
+
+    def load(self, load: Callable[[str], Any], name: str) -> None:
+        self.sweep()
+        try:
+            gc.threshold(_LOADING_COLLECT_BYTES if self._tight else self._collect_bytes)
+            load(name)
+        finally:
+            gc.threshold(self._collect_bytes)
 
     def hold(self, load: Callable[[str], Any], name: str) -> list[str]:
         """Keeps the modules that `load(name)` imports, until they are released.
@@ -39,11 +49,7 @@ class Modules:
         """
         self.sweep()
         before = list(sys.modules)
-        try:
-            gc.threshold(_LOADING_COLLECT_BYTES if self._tight else self._collect_bytes)
-            load(name)
-        finally:
-            gc.threshold(self._collect_bytes)
+        self.load(load, name)
         added = [each for each in sys.modules if each not in before]
         self._held += added
         return added
@@ -52,11 +58,23 @@ class Modules:
         self._held = [name for name in self._held if name not in names]
 
     def sweep(self, always: bool = False) -> None:
-        if (self._tight or always) and len(sys.modules) != len(self._held):
-            for name in [name for name in sys.modules if name not in self._held]:
-                module = sys.modules.pop(name)
-                parent, _, last = name.rpartition(".")
-                if getattr(sys.modules.get(parent), last, None) is module:
-                    delattr(sys.modules[parent], last)
-            module = None  # type: ignore[assignment]
-            gc.collect()  # At once, so that the next code fills the same place.
+        count = len(sys.modules)
+        if count == len(self._held):
+            return
+        if not (self._tight or always):
+            if count == self._weighed:
+                return
+            # Garbage is collected only if it may make the difference, as that takes time.
+            if gc.mem_free() < _SPARE_BYTES:
+                gc.collect()
+            if gc.mem_free() >= _SPARE_BYTES:
+                self._weighed = count
+                return
+        self._weighed = 0
+        for name in [name for name in sys.modules if name not in self._held]:
+            module = sys.modules.pop(name)
+            parent, _, last = name.rpartition(".")
+            if getattr(sys.modules.get(parent), last, None) is module:
+                delattr(sys.modules[parent], last)
+        module = None  # type: ignore[assignment]
+        gc.collect()  # At once, so that the next code fills the same place.

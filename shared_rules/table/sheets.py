@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 SHARED = ""
 MAX_CHARACTERS = 200
 MAX_ITEMS = 50  # In one of a sheet's lists.
+MAX_SHEET_BYTES = 1800  # A sheet travels to a handheld in one message.
 
 
 def write(table: Table, subject: str, field: str, value: Any) -> None:

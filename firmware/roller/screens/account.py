@@ -13,7 +13,7 @@ from roller.screens.base import Screen
 from roller.store.records import HEARD
 from shared_rules.games.telling import tell, tell_effects
 from shared_rules.packing import unpack
-from shared_rules.table.entry import unpack_entry
+from shared_rules.table.entry import EVERYONE, unpack_entry
 
 if TYPE_CHECKING:
     from roller.desk import Desk
@@ -46,10 +46,14 @@ class Account(Screen):
         desk, item = self.desk, self.item
         self._page = 0
         self._story = tell(item.entry, desk.action(item.entry.action), desk.table())
-        paragraphs = self._story.why + tell_effects(item.effects, desk.table())
+        secret = item.entry.audience != EVERYONE and self._story.why
+        paragraphs = ([] if secret else self._story.why) + tell_effects(item.effects, desk.table())
         if item.undone:
             paragraphs = [_WAITING if item.waiting else "Undone."] + paragraphs
         self._lines = wrap(paragraphs, WIDTH - 7)
+        if secret:  # Off the first page, so that the players can be shown that.
+            self._lines += [""] * (_FIRST_LINES - len(self._lines)) + ["The GM's dice:"]
+            self._lines += wrap(self._story.why, WIDTH - 7)
         # A fourth line is worth more than the hints, which then move to the next page.
         self._first = _FIRST_LINES + (1 if len(self._lines) > _FIRST_LINES else 0)
         rest = len(self._lines) - _FIRST_LINES

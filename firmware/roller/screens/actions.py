@@ -1,29 +1,71 @@
-"""What one character can roll, with the cursor on what they rolled last."""
+"""What one character can do, or the table, or everyone in turn. The cursor is on the likeliest."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from roller.screens.base import go
+from roller.screens.base import EVERYONE, go
 from roller.screens.menu import Menu
-from shared_rules.table.sheets import name_of
+from shared_rules.games.story import label_of
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import SHARED, name_of, read, seated
 
 if TYPE_CHECKING:
+    from typing import Any
+
     from roller.desk import Desk
     from roller.screens.base import Route
 
 
 class Actions(Menu):
-    def __init__(self, desk: Desk, subject: str) -> None:
-        super().__init__(desk, name_of(desk.table(), subject) if subject else "Anyone")
-        self._subject = subject
-        self.list.fill([(action.name, action.label, "") for action in desk.actions_for(subject)])
-        # Someone who has not rolled yet is offered what the last player did.
-        last = desk.shelf.ledger.habits.last(subject) or desk.shelf.ledger.habits.last()
-        self.list.select(last and last[1])
+    """A row's value is an action's name, or a saved roll."""
 
-    def choose(self, value: str) -> Route | None:
-        return go("form", self.desk.action(value), self._subject)
+    def __init__(self, desk: Desk, subject: str) -> None:
+        super().__init__(desk, "")
+        self._subject = subject
+        self.refresh()
+        game, habits = desk.game, desk.shelf.ledger.habits
+        if not (subject and game and game.each and read(desk.table(), SHARED, "round")):
+            # Someone who has not rolled yet is offered what the last player did.
+            last = habits.last(subject, having="dice") or habits.last(having="dice")
+            for value, label, _ in self.list.rows if last else ():
+                if last and (value == last[1] or label == last[3].get("name")):
+                    self.list.select(value)
+
+    def refresh(self) -> None:
+        desk, table, subject = self.desk, self.desk.table(), self._subject
+        each = desk.game.each.split() if desk.game else []
+        fight = read(table, SHARED, "round")
+        saved = read(table, subject, "rolls", [])
+        if subject == EVERYONE:
+            self.title, names = "Everyone", each
+        elif subject == SHARED:
+            self.title = "Table"
+            names = desk.menu(subject) + (["end-turn", "end-fight"] if fight else []) + ["settings"]
+        else:
+            self.title = name_of(table, subject)
+            names = desk.menu(subject) if subject in table else []
+            names += (["end-turn"] if fight else []) + ["edit", "save-roll"]
+            names += (["forget-roll"] if saved else []) + ["remove"]
+        rows: list[tuple[Any, str, str]] = [(name, label_of(name), "") for name in names]
+        at = len(desk.menu(subject)) if each and saved else 0
+        self.list.fill(
+            rows[:at] + [(roll, roll["name"], roll["expr"]) for roll in saved] + rows[at:]
+        )
+
+    def choose(self, value: Any) -> Route | None:
+        desk, table, subject = self.desk, self.desk.table(), self._subject
+        if value in ("edit", "settings"):
+            return go("editor", subject, leave=1)
+        if isinstance(value, dict):
+            return go("form", "named-roll", subject, {"name": value["name"]})
+        if subject == EVERYONE:
+            players = [each for each in seated(table) if "side" not in table[each]]
+            desk.series = [each for each in players if desk.can_act(each)]
+            if not desk.series:
+                raise Refusal("no player's character can roll")
+            subject = desk.series[0]
+        return go("form", value, subject)
 
 
 SCREEN = Actions

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from roller.draw.canvas import Canvas
 
 TO_ANCHOR = -1
+EVERYONE = "*"  # In place of a character's id: each PC in turn.
 
 
 class Route:
@@ -44,6 +45,14 @@ class Screen:
 
     def refresh(self) -> None:
         """The table or the log may have changed."""
+
+    def ponder(self) -> bool:
+        """Slow work, done once it is drawn and no press is waiting. True draws it again."""
+        return False
+
+    def place_in_series(self, subject: str) -> str:
+        series = self.desk.series
+        return f"{series.index(subject) + 1}/{len(series)}" if subject in series else ""
 
     def press(self, key: str) -> Route | None:
         raise NotImplementedError

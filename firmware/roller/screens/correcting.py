@@ -10,6 +10,8 @@ from shared_rules.refusal import Refusal
 from shared_rules.table.entry import undo_entry
 
 if TYPE_CHECKING:
+    from typing import Any
+
     from roller.desk import Desk
     from roller.screens.base import Route
     from roller.store.ledger import Item
@@ -38,6 +40,9 @@ class Correcting(Rolling):
 
     def table(self) -> Table:
         return self._then
+
+    def state(self) -> list[Any]:
+        return []  # The roll that it corrects still stands, so it can be started again.
 
     def begun(self) -> bool:
         return bool(self.play.dice[self._typo][1] != self._item.entry.dice[self._typo][1])

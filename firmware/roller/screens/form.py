@@ -1,21 +1,18 @@
-"""Sets up an action from its declared parameters. `ok` rolls from any row."""
+"""Sets up an action from its declared parameters. `ok` plays it from any row."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from micropython import const
-
-from roller.desk import who_param
 from roller.draw.canvas import ROWS
 from roller.keys import BACK, LEFT, OK, RIGHT
 from roller.screens.base import CLOSE, Screen, go
+from roller.screens.choices import TO_TYPE, Choices
 from roller.screens.menu import Rows
-from shared_rules.games.declare import CHARACTER, FLAG, KEPT, LATE, NUMBER, ONCE
+from shared_rules.games.declare import NOTATION, NUMBER
 from shared_rules.games.play import Play
-from shared_rules.games.story import caption
 from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import is_foe, name_of, seated
+from shared_rules.table.sheets import names_of
 
 if TYPE_CHECKING:
     from typing import Any
@@ -23,195 +20,150 @@ if TYPE_CHECKING:
     from roller.desk import Desk
     from roller.draw.canvas import Canvas
     from roller.screens.base import Route
-    from shared_rules.games.declare import Action, Param
+    from shared_rules.games.declare import Param
     from shared_rules.games.play import Params
-
-_WIDE_RANGE = const(40)  # Beyond this, the cursor stops on a number twice: for tens, and for ones.
-_MOST_VALUES = const(8)
-
-
-def _is_wide(param: Param | None) -> bool:
-    if param is None or param.kind != NUMBER:
-        return False
-    return bool(param.options[1] - param.options[0] > _WIDE_RANGE)
-
-
-def _as_list(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list) else [] if value is None else [value]
 
 
 class Form(Screen):
-    """Every parameter is held as a list of values, which is empty if it is left out.
+    """`given` has the parameters that are settled, with None for one that is left out.
 
-    A row is (parameter, place in that list), or for a number (parameter, step).
-    `given` is a roll that another seat hands on; with `real` too, it is restored exactly.
+    `real` is passed when it has been set up before. With `at_once`, it plays without showing.
     """
 
     def __init__(
         self,
         desk: Desk,
-        action: Action,
+        name: str,
         subject: str,
         given: Params | None = None,
         real: bool | None = None,
+        at_once: bool = False,
     ) -> None:
         super().__init__(desk)
-        habits = desk.shelf.ledger.habits
-        habit = habits.last(subject, action.name)
-        own = habit[3] if habit else {}
-        habit = habits.last(subject) or habits.last()
+        action = desk.action(name)
+        if action is None:
+            raise Refusal("this firmware cannot play " + name)
+        who = (given or {}).get("who") or subject
+        self._subject = subject = who[0] if isinstance(who, list) else who
         self._action = action
-        self._subject = subject
-        self._who = who_param(action)
+        self._choices = Choices(desk, action, subject, given or {})
+        habits = desk.shelf.ledger.habits
+        habit = habits.last(subject, having="dice") or habits.last(having="dice")
         self._real = bool(habit and habit[2]) if real is None else real
+        self._fresh, self._at_once = real is None, at_once
         self._list = Rows()
-        self._view = Rows()  # The same, but a wide number's two rows are drawn as one.
-        self._params = [each for each in action.params if each.when != LATE]
-        self._values: dict[str, list[Any]] = {"who": [subject] if subject else []}
-        for param in self._params:
-            if real is not None:
-                blank = 0 if param.kind == NUMBER else None
-                self._values[param.name] = _as_list((given or own).get(param.name, blank))
-            elif param is not self._who:
-                last = given if given and param.when == KEPT else own
-                self._values[param.name] = self._first_values(param, last)
+        self._view = Rows()  # The same, but a number's several rows are drawn as one.
+        self._chance: str | None = None
 
-    def _first_values(self, param: Param, last: Params) -> list[Any]:
-        kept = last and param.when != ONCE
-        values = _as_list(last.get(param.name) if kept else param.start)
-        if param.kind == NUMBER:
-            return values or [0]
-        if param.kind != CHARACTER:
-            return values or list(param.options[:1] if param.required else ())
-        able = [each for each in self._candidates(param) if self.desk.can_act(each)]
-        values = [each for each in values if each in able]
-        if values or not param.required:
-            return values
-        table = self.desk.table()
-        side = is_foe(table.get(self._subject, {}))
-        opponents = [each for each in self._candidates(param) if is_foe(table[each]) != side]
-        return ([each for each in opponents if each in able] + opponents + able)[:1]
+    def enter(self) -> Route | None:
+        self.refresh()
+        fresh, at_once = self._fresh, self._at_once
+        self._fresh = self._at_once = False
+        if at_once:
+            return self._play()
+        param = self._list.value()[0] if fresh and self._list.rows else None
+        values = self._choices.values[param.name] if param else ()
+        if param and values and param.columns:
+            return go("grid", self._title(), param, values[0], self._picked)
+        return self._typing() if fresh else None
 
-    def _candidates(self, param: Param) -> list[str]:
-        if param.among:
-            return self._values[param.among]
-        table = self.desk.table()
-        others = [each for each in self._params if each is not param and not each.among]
-        taken = [value for each in others for value in self._values.get(each.name, ())]
-        return [
-            subject
-            for subject in seated(table)
-            if subject not in taken
-            and param.allows(table[subject])
-            and table[subject].get("in_scene", True)
-        ]
+    def _picked(self, value: Any) -> None:
+        param = self._list.value()[0]
+        if [value] != self._choices.values[param.name]:
+            self._choices.put(param, 0, value)
+        self._list.at += 1
 
     def refresh(self) -> None:
-        rows: list[tuple[Any, str, str]] = []
-        first = [each for each in self._params if each is not self._who]
-        for param in first + ([self._who] if self._who and self._who.many else []):
-            if param.kind == CHARACTER:
-                allowed = self._candidates(param) + ([self._subject] if param is self._who else [])
-                self._values[param.name] = [at for at in self._values[param.name] if at in allowed]
-            rows += self._rows_of(param)
+        rows = self._choices.rows()
         if not self._list.rows:
             self._list.fill(rows)  # The cursor starts on the first of these.
-        self._list.fill([((None, 0), "Dice", "Real" if self._real else "Auto")] + rows)
+        if self._action.dice:
+            rows = [((None, 0), "Dice", "Real" if self._real else "Auto")] + rows
+        self._list.fill(rows)
+        self._chance = None
 
-    def _rows_of(self, param: Param) -> list[tuple[Any, str, str]]:
-        values = self._values[param.name]
-        if param.kind == NUMBER:
-            if not _is_wide(param):
-                return [((param, 1), param.label, str(values[0]))]
-            return [((param, step), param.label, str(values[0])) for step in (10, 1)]
-        places = max(1, len(values))
-        if param.many and values and places < _MOST_VALUES and self._options(param, places)[1:]:
-            places += 1
-        rows = []
-        for place in range(1 if param is self._who else 0, places):
-            label = "With" if param is self._who else "  and" if place else param.label
-            value = values[place] if place < len(values) else None
-            rows.append(((param, place), label, self._shown(param, value)))
-        return rows
+    def ponder(self) -> bool:
+        if self._chance is not None or not self._action.odds:
+            return False
+        from roller.screens.chance import chances
 
-    def _shown(self, param: Param, value: Any) -> str:
-        if param.kind == FLAG:
-            return "Yes" if value else "No"
-        if value is None:
-            return "-"
-        return name_of(self.desk.table(), value) if param.kind == CHARACTER else caption(value)
-
-    def _options(self, param: Param, place: int) -> list[Any]:
-        values = self._values[param.name]
-        options: list[Any] = [True] if param.kind == FLAG else list(param.options)
-        if param.kind == CHARACTER:
-            others = values[:place] + values[place + 1 :]
-            options = [each for each in self._candidates(param) if each not in others]
-            fallen = [each for each in options if not self.desk.can_act(each)]
-            options = [each for each in options if each not in fallen] + fallen
-        return options if param.required and not place else [None] + options
+        self._chance = ""  # So that an error is not met again at every turn of the loop.
+        self._chance = chances(self._action, self.desk.table(), self._choices.chosen())
+        return True
 
     def press(self, key: str) -> Route | None:
         if key == BACK:
             return CLOSE
         if key == OK:
-            params = self._chosen()
-            play = Play(self._action, params)
-            play.advance(self.desk.table())  # A refusal comes now, while the form is still open.
-            # It closes, to free its code, and leaves the way to open it again as it is.
-            again = go("form", self._action, self._subject, params, self._real, leave=1)
-            return go("rolling", play, self._real, again, leave=1)
-        if key in (LEFT, RIGHT):
-            self._change(1 if key == RIGHT else -1)
+            return self._typing() or self._play()
+        if key in (LEFT, RIGHT) and self._list.rows:
+            param, place = self._list.value()
+            if param is None:
+                self._real = not self._real
+            else:
+                self._choices.change(param, place, 1 if key == RIGHT else -1)
             self.refresh()
         self._list.move(key)
         return None
 
-    def _change(self, step: int) -> None:
-        param, place = self._list.value()
-        if param is None:
-            self._real = not self._real
-            return
-        values = self._values[param.name]
-        if param.kind == NUMBER:
-            values[0] = max(param.options[0], min(param.options[1], values[0] + step * place))
-            return
-        options = self._options(param, place) or [None]
-        value = values[place] if place < len(values) else None
-        value = options[((options.index(value) if value in options else 0) + step) % len(options)]
-        values = values[:place] + ([] if value is None else [value]) + values[place + 1 :]
-        self._values[param.name] = values
-        for other in self._params:
-            if other.follows == param.name and value is not None:
-                self._values[other.name] = []
+    def _typing(self) -> Route | None:
+        """The keyboard, if there is a text to be typed."""
+        for param in self._choices.params:
+            values = self._choices.values[param.name]
+            if values and values[-1] == TO_TYPE:
+                return self._keyboard(param, len(values) - 1)
+        return None
 
-    def _chosen(self) -> Params:
-        params = {}
-        for param in self._params:
-            values = self._values[param.name]
-            if values and (values != [0] or param.required):
-                params[param.name] = list(values) if param.many else values[0]
-            elif param.required:
+    def _keyboard(self, param: Param, place: int) -> Route:
+        dice = param.kind == NOTATION
+
+        def typed(text: str) -> None:
+            self._choices.put(param, place, text or (TO_TYPE if param.required else None))
+            if dice:
+                self.desk.typed = text
+
+        return go("keyboard", param.label, self.desk.typed if dice else "", dice, typed)
+
+    def _play(self) -> Route:
+        params, table = self._choices.chosen(), self.desk.table()
+        for param in self._choices.params:
+            if param.required and param.name not in params:
                 raise Refusal("there is no " + param.label.lower() + " to pick")
-        return params
+        play = Play(self._action, params)
+        play.advance(table)  # A refusal comes now, while the form is still open.
+        if self._action.name in ("create", "add-foe", "save-roll"):
+            from roller.store.room import require_room_for
+
+            require_room_for(table, params.get("count", 1))
+        # It closes, to free its code, and leaves the way to open it again as it is.
+        given = {param.name: params.get(param.name) for param in self._choices.params}
+        again = go("form", self._action.name, self._subject, given, self._real, leave=1)
+        return go("rolling", play, self._real, again, leave=1)
+
+    def _title(self) -> str:
+        names = names_of(self.desk.table(), self._choices.values.get("who", []))
+        return (names + ": " if names else "") + self._action.label
 
     def draw(self, canvas: Canvas) -> None:
-        table = self.desk.table()
-        names = ", ".join([name_of(table, each) for each in self._values["who"]])
-        canvas.title((names + ": " if names else "") + self._action.label)
+        canvas.title(self._title(), self.place_in_series(self._subject))
         here = self._list.value()
         rows: list[tuple[Any, str, str]] = []
         for key, label, value in self._list.rows:
-            wide = _is_wide(key[0])
+            several = key[0] and key[0].kind == NUMBER and key[1] != 1
             if key == here:
                 self._view.at = len(rows)
-                rows.append((key, label + (f" ±{key[1]}" if wide else ""), "◀ " + value + " ▶"))
-            elif not wide or (key[1] == 1 and key[0] is not here[0]):
+                step = "" if not several else f" ±{key[1]}" if key[1] else ": pick"
+                rows.append((key, label + step, "◀ " + value + " ▶"))
+            elif not (several or (key[0] is here[0] and key[0].kind == NUMBER)):
                 rows.append((key, label, value))
         self._view.rows = rows
-        self._view.draw(canvas)
-        if len(rows) < ROWS:
-            canvas.hints("", "ok: enter the dice" if self._real else "ok: roll", "")
+        odds = self._action.odds
+        self._view.draw(canvas, 0, ROWS - 1 if odds else ROWS)
+        if odds:
+            canvas.hints("", self._chance or "", "")
+        elif len(rows) < ROWS:
+            verb = "enter the dice" if self._real else "roll"
+            canvas.hints("", "ok: " + (verb if self._action.dice else "do it"), "")
 
 
 SCREEN = Form

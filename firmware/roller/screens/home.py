@@ -19,6 +19,8 @@ _ROWS = (
     ("quick", "Quick roll", ""),
     ("history", "History", ""),
     ("undo", "Undo last", ""),
+    ("type", "Type dice", ""),
+    ("campaigns", "Campaigns", ""),
     ("about", "About", ""),
 )
 
@@ -31,6 +33,7 @@ class Home(Menu):
         self.list.fill(list(_ROWS))
 
     def refresh(self) -> None:
+        self.desk.series = []
         self.title = str(read(self.desk.table(), SHARED, "name", "dicetower"))
 
     def choose(self, value: str) -> Route | None:
@@ -40,6 +43,8 @@ class Home(Menu):
             waiting = f"Waiting for the laptop: {ledger.waiting}"
             name = "handheld-" + shelf.author.device
             return go("notice", "dicetower", [name, "Firmware " + VERSION, waiting])
+        if value == "type":
+            return go("form", "roll", SHARED, {"expr": self.desk.typed} if self.desk.typed else {})
         if value != "undo":
             return go(value)
         from roller.store.past import newest_first

@@ -1,4 +1,4 @@
-"""The party and its foes. After a roll, the cursor is on the next seat."""
+"""The party and its foes. The cursor is on what is due, whose turn it is, or the next seat."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 from micropython import const
 
 from roller.draw.canvas import ROWS, TOP, wrap
-from roller.keys import RIGHT
-from roller.screens.base import go
+from roller.keys import LEFT, OK, RIGHT
+from roller.screens.base import EVERYONE, go
 from roller.screens.menu import Menu
-from shared_rules.games.story import caption
+from shared_rules.games.story import label_of
+from shared_rules.games.turns import in_order, waiting
 from shared_rules.table.sheets import SHARED, is_foe, seated
 
 if TYPE_CHECKING:
@@ -18,8 +19,9 @@ if TYPE_CHECKING:
     from roller.draw.canvas import Canvas
     from roller.screens.base import Route
 
-_NO_PARTY = const("No party yet. Plug in a laptop, and run dicetower serve or dicetower sync.")
+_NO_PARTY = const("No party yet. Press ok to start one here, or sync with a laptop.")
 _NO_RULES = const("This firmware lacks the campaign's game. Update it.")
+_DUE = const("!")
 
 
 class Party(Menu):
@@ -27,44 +29,64 @@ class Party(Menu):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "Party")
-        self._last_roll: bytes | None = None
+        self._seen = -2
+        self._left: list[str] = []
 
     def enter(self) -> Route | None:
+        desk, ledger = self.desk, self.desk.shelf.ledger
+        desk.series = []
         self.refresh()
-        habits = self.desk.shelf.ledger.habits
-        last = habits.last()
-        if last and habits.rows[0] is not self._last_roll:
-            self._last_roll, actor = habits.rows[0], last[0]
-            seats = self.desk.seats_after(actor, last[3].get("who")) + [actor]
-            self.list.select(seats[0] if actor else SHARED)
+        if self._seen != ledger.last_own and self.list.rows:
+            self._seen, last = ledger.last_own, ledger.habits.last()
+            if self.list.rows[0][0] == _DUE:
+                self.list.at = 0
+            elif self._left:
+                self.list.select(self._left[0])
+            elif last and last[0] and last[2] is not None:
+                self.list.select((desk.seats_after(last[0], last[3].get("who")) + last[:1])[0])
+            elif last:
+                self.list.select(last[0])
         return None
 
     def refresh(self) -> None:
         table, game = self.desk.table(), self.desk.game
         rows = []
         if game:
-            for subject in seated(table):
+            now, self._left = waiting(game, table)
+            self.title = f"Round {now}" if now else "Party"
+            due = game.due(table, None)
+            if due:
+                rows.append((_DUE, "Due: " + label_of(due[0]), ""))
+            for subject in in_order(table, seated(table)) if now else seated(table):
                 sheet = table[subject]
-                marks = [mark for mark in sheet.get("conditions", ()) if not game.able(sheet)]
-                name = ("·" if is_foe(sheet) else "") + sheet["name"]
-                rows.append((subject, name, caption(marks[-1]) if marks else game.brief(sheet)))
-            if self.desk.actions_for(SHARED):
-                rows.append((SHARED, "Anyone", ""))
+                acted = now and sheet.get("turn", 0) >= now
+                mark = "▶" if [subject] == self._left[:1] else "✓" if acted else ""
+                name = mark + ("·" if is_foe(sheet) else "") + sheet["name"]
+                here = sheet.get("in_scene", True)
+                rows.append((subject, name, game.brief(sheet) if here else "Away"))
+            if game.each and len(rows) > 1:
+                rows.append((EVERYONE, "Everyone", ""))
+            rows.append((SHARED, "Table", ""))
         if self.list.value() not in [row[0] for row in rows]:
             self.list.at = 0
         self.list.fill(rows)
 
     def press(self, key: str) -> Route | None:
-        if key == RIGHT and self.list.value():
-            return go("sheet", self.list.value())
+        subject = self.list.value()
+        if key == RIGHT and subject and subject in self.desk.table():
+            return go("sheet", subject)
+        if key == LEFT and subject in self._left:
+            return go("form", "end-turn", subject)
+        if key == OK and "game" not in self.desk.table().get(SHARED, {}):
+            return go("campaigns", leave=1)
         return super().press(key)
 
     def choose(self, value: str) -> Route | None:
         self.list.fill([(value, "", "")])  # The rows take heap, and are made again on return.
-        actions = self.desk.actions_for(value)
-        if len(actions) == 1:
-            return go("form", actions[0], value)
-        return go("actions" if actions else "sheet", value)
+        due = self.desk.game.due(self.desk.table(), None) if self.desk.game else None
+        if value == _DUE and due:
+            return go("form", due[0], SHARED, due[1])
+        return go("actions", value)
 
     def draw(self, canvas: Canvas) -> None:
         table, game = self.desk.table(), self.desk.game
@@ -75,7 +97,9 @@ class Party(Menu):
             return
         self.list.draw(canvas)
         if len(self.list.rows) < ROWS:
-            canvas.hints("", "ok: play", "sheet")
+            canvas.hints(
+                "◀ pass" if self._left else "", "ok: play", "sheet" if len(table) > 1 else ""
+            )
 
 
 SCREEN = Party

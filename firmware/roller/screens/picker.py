@@ -39,8 +39,9 @@ class Picker:
 
     def _lay_out(self) -> None:
         faces: list[Any] = []
+        ordinary = self._die.ordinary
         for index in range(10 if self._places else self._die.sides):
-            face = index if self._places else self._die.face(index)
+            face = index if self._places else index + 1 if ordinary else self._die.face(index)
             if face not in faces:
                 faces.append(face)
         rows = (len(faces) + 4) // 5
@@ -75,7 +76,7 @@ class Picker:
     def _picked(self) -> Any:
         face = self._grid[self._row][self._place_in_row()]
         if not self._places:
-            return face
+            return self._die.face(face - 1) if self._die.ordinary else face
         self.digits += str(face)
         self._lay_out()
         if len(self.digits) < self._places:
@@ -89,6 +90,11 @@ class Picker:
         if self._places:
             left = self._places - len(self.digits)
             lines.append(_PLACES[-left] + ":  " + " ".join(self.digits + "_" * left))
+        elif self._die.ordinary and self._row < len(rows):
+            plain = rows[self._row][self._place_in_row()]
+            lines = [f"{plain} counts as {self._die.face(plain - 1)}"]
+        elif self._die.ordinary:
+            lines = [note]
         for number, line in enumerate(lines):
             canvas.centred(line, PITCH + 1 + number * PITCH)
         top = (len(lines) + 1) * PITCH + 2

@@ -1,4 +1,4 @@
-"""A roll that has just been saved, and the quick ways on from it."""
+"""An action that has just been saved, and the quick ways on from it."""
 
 from __future__ import annotations
 
@@ -7,14 +7,18 @@ from typing import TYPE_CHECKING
 from roller.keys import BACK, LEFT, OK, RIGHT
 from roller.screens.account import Account
 from roller.screens.base import FINISH, go
+from shared_rules.games.declare import CHARACTER, KEPT
 from shared_rules.games.play import Play
-from shared_rules.table.sheets import is_foe, name_of
+from shared_rules.games.story import label_of
+from shared_rules.games.turns import waiting
+from shared_rules.table.sheets import SHARED, is_foe, name_of
 
 if TYPE_CHECKING:
     from roller.desk import Desk
     from roller.draw.canvas import Canvas
     from roller.screens.base import Route
     from roller.store.ledger import Item
+    from shared_rules.games.play import Params
 
 
 class Result(Account):
@@ -22,29 +26,68 @@ class Result(Account):
         super().__init__(desk, item)
         self._real = real
         self._repeat = repeat
-        self._action = desk.action(item.entry.action)
-        self._next = ""
+        self._next = ""  # Who or what `right` leads to,
+        self._onward = FINISH  # and the way there.
+        self._in_series = ""
 
     def refresh(self) -> None:
-        """Finds the next seat on the same side that can make the same roll."""
+        """What is due comes next; else whose turn it is; else who can make the same roll."""
         super().refresh()
-        desk, actor, who = self.desk, self.item.entry.actor, self.item.entry.params.get("who")
-        table = desk.table()
-        seats = [
-            seat
-            for seat in (desk.seats_after(actor, who) if actor in table and actor else ())
-            if is_foe(table[seat]) == is_foe(table[actor])
-            and self._action in desk.actions_for(seat)
-        ]
-        self._next = seats[0] if seats else ""
+        desk, entry, game = self.desk, self.item.entry, self.desk.game
+        table, series = desk.table(), desk.series
+        later = series[series.index(entry.actor) + 1 :] if entry.actor in series else []
+        self._in_series = seat = ([each for each in later if desk.can_act(each)] + [""])[0]
+        due = game.due(table, entry) if game and not self.item.undone else None
+        turned = [True for effect in self.item.effects if effect[1] in ("turn", "round")]
+        left = waiting(game, table)[1] if game and turned else []
+        if seat:
+            self._onward = go("form", entry.action, seat, self._handed_on(), self._real, leave=1)
+        elif due:
+            self._onward = go("form", due[0], SHARED, due[1], leave=1)
+        elif left:
+            seat = left[0]
+            self._onward = go("actions", seat, leave=1)
+            if game and game.each and desk.menu(seat):
+                self._onward = go("form", desk.menu(seat)[0], seat, leave=1)
+        else:
+            seat = self._next_seat()
+            self._onward = go("form", entry.action, seat, self._handed_on(), leave=1)
+        self._next = name_of(table, seat) if seat else label_of(due[0]) if due else ""
+
+    def _next_seat(self) -> str:
+        desk, entry, table = self.desk, self.item.entry, self.desk.table()
+        if entry.dice and entry.actor and entry.actor in table and not desk.series:
+            for seat in desk.seats_after(entry.actor, entry.params.get("who")):
+                if is_foe(table[seat]) == is_foe(table[entry.actor]) and entry.action in desk.menu(
+                    seat
+                ):
+                    return seat
+        return ""
+
+    def _handed_on(self) -> Params:
+        """The parameters that go to the next seat. A target that has fallen does not."""
+        action, params = self.desk.action(self.item.entry.action), self.item.entry.params
+        given = {}
+        for param in action.params if action else ():
+            value = params.get(param.name)
+            first = value[0] if isinstance(value, list) and value else value
+            fallen = param.kind == CHARACTER and first and not self.desk.can_act(first)
+            if param.when == KEPT and param.name != "who" and not fallen:
+                given[param.name] = value
+        return given
 
     def _repeats(self) -> bool:
-        return bool(self._action and self._action.repeats and not self.item.entry.changes)
+        action = self.desk.action(self.item.entry.action)
+        return bool(action and action.repeats and not (self.item.entry.changes or self.desk.series))
 
     def press(self, key: str) -> Route | None:
-        params = self.item.entry.params
-        if key == OK and self._action and self._repeats():
-            play = Play(self._action, params)
+        entry = self.item.entry
+        if key == OK and self._in_series:
+            given = self._handed_on()
+            return go("form", entry.action, self._in_series, given, self._real, True, leave=1)
+        action = self.desk.action(entry.action)
+        if key == OK and action and self._repeats():
+            play = Play(action, entry.params)
             play.forget_choices()
             return go("rolling", play, self._real, FINISH, self._repeat + 1, leave=1)
         if key in (OK, BACK):
@@ -52,15 +95,15 @@ class Result(Account):
         if key == LEFT and not self.item.undone:
             return go("amend", self.item)
         if key == RIGHT and self._next:
-            return go("form", self._action, self._next, params, leave=1)
+            return self._onward
         self.turn_page(key)
         return None
 
     def draw(self, canvas: Canvas) -> None:
-        name = name_of(self.desk.table(), self._next) if self._next else ""
         fix = "" if self.item.undone else "◀ fix"
-        hints = (fix, "ok: again" if self._repeats() else "ok: next", name)
-        self.draw_account(canvas, f"#{self._repeat}" if self._repeat > 1 else "", hints)
+        hints = (fix, "ok: again" if self._repeats() else "ok: next", self._next)
+        aside = f"#{self._repeat}" if self._repeat > 1 else ""
+        self.draw_account(canvas, self.place_in_series(self.item.entry.actor) or aside, hints)
 
 
 SCREEN = Result

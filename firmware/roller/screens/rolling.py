@@ -13,6 +13,7 @@ from roller.screens.menu import Rows
 from roller.screens.picker import ROLL_ALL, ROLL_IT, Picker
 from shared_rules.dice.die import ENTERED, GENERATED, SOURCE_MASK, die_name
 from shared_rules.games.play import Choice, Play, Throw
+from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import name_of
 
 if TYPE_CHECKING:
@@ -28,12 +29,13 @@ if TYPE_CHECKING:
 
 _CARRY_ON = const(-1)
 _ABANDON = const(-2)
+_MOST_DICE = const(150)
 
 
 class Rolling(Screen):
     """It shows a picker, or else a list: the rule's choice, or what `back` leads to.
 
-    `repeat` counts the same roll made again.
+    `repeat` counts the same roll made again, and is 0 for one that a restart has taken up.
     """
 
     passing = True
@@ -47,7 +49,9 @@ class Rolling(Screen):
         self._real = real
         self._way_out = way_out
         self._repeat = repeat
-        self._logged = self._shown = len(play.dice)
+        self._shown = len(play.dice)
+        self._logged = len(play.dice) if repeat else 0
+        self._unsaved = False
         self._title = self._aside = self._note = ""
         self._picker: Picker | None = None
         self._missing: list[Die] = []
@@ -57,7 +61,7 @@ class Rolling(Screen):
 
     def enter(self) -> Route | None:
         self.desk.shelf.ledger.require_room()
-        return self.advance(not self._real)
+        return self.advance(bool(self._repeat) and not self._real)
 
     def table(self) -> Table:
         return self.desk.table()
@@ -66,18 +70,28 @@ class Rolling(Screen):
         """Whether leaving would throw something away."""
         return bool(self.play.dice)
 
+    def state(self) -> list[Any]:
+        """What it takes, beside the dice, to carry on after a restart."""
+        return [self._real, self.play.purposes, self.desk.series]
+
     def save(self, entry: Entry) -> Item:
         return self.desk.record(entry)
 
     def advance(self, generate: bool) -> Route | None:
-        """`generate` covers one throw. A later one waits, so that its die can be a real one."""
+        """`generate` stops at a later throw with something to tell, whose die may be real."""
         desk, play, table = self.desk, self.play, self.table()
         step = play.advance(table)
-        if generate and isinstance(step, Throw):
+        while isinstance(step, Throw):
+            if len(play.dice) + len(step.dice) > _MOST_DICE:
+                raise Refusal(f"the handheld rolls at most {_MOST_DICE} dice at a time")
+            if not generate:
+                break
             play.dice += [desk.shelf.source.throw(die) for die in step.dice]
+            desk.unfinished = play.abandon()
             step = play.advance(table)
+            generate = isinstance(step, Throw) and not step.note
         if not isinstance(step, (Throw, Choice)):
-            return go("result", self.save(step), self._real, self._repeat, leave=TO_ANCHOR)
+            return go("result", self.save(step), self._real, self._repeat or 1, leave=TO_ANCHOR)
         self._keep_new_dice()
         self._note, self._fixing = step.note, -1
         if isinstance(step, Throw):
@@ -88,14 +102,22 @@ class Rolling(Screen):
         return None
 
     def _keep_new_dice(self) -> None:
-        """Real dice are still on the table after a power cut. Generated ones have to be saved."""
+        """Generated dice are saved before they are shown. The rest can wait for the screen."""
         new, self._shown = self.play.dice[self._shown :], len(self.play.dice)
-        if new:
-            self.desk.unfinished = self.play
+        self._unsaved = True
         if GENERATED in [thrown[2] for thrown in new]:
-            from roller.store.unfinished import keep
+            self._keep()
 
-            keep(self.desk.shelf.ledger, self.play.abandon())
+    def _keep(self) -> None:
+        from roller.store.unfinished import keep
+
+        self._unsaved = False
+        keep(self.desk.shelf.ledger, self.play.abandon(), self.state())
+
+    def ponder(self) -> bool:
+        if self._unsaved and self.state():
+            self._keep()
+        return False
 
     def _name(self) -> str:
         params = self.play.params
@@ -188,7 +210,7 @@ class Rolling(Screen):
         else:
             play.dice.append([self._missing[0].kind, picked, ENTERED])
         if len(play.dice) > self._logged:
-            self.desk.unfinished = play
+            self.desk.unfinished = play.abandon()
         return self.advance(False)
 
     def _reconsider(self, index: int) -> None:

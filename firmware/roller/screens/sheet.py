@@ -1,14 +1,14 @@
-"""One character's sheet, to read. Left and right go to the neighbouring seats."""
+"""One character's sheet, to read. Left and right go round the table, and `ok` edits it."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from roller.draw.canvas import GLUE, ROWS, TOP, WIDTH, wrap
-from roller.keys import DOWN, LEFT, RIGHT, UP
-from roller.screens.base import CLOSE, Screen
+from roller.keys import DOWN, LEFT, OK, RIGHT, UP
+from roller.screens.base import CLOSE, Screen, go
 from shared_rules.games.story import caption
-from shared_rules.games.telling import show
+from shared_rules.games.telling import UNTOLD, show
 from shared_rules.table.sheets import name_of, seated
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from roller.screens.base import Route
     from shared_rules.table.sheets import Table
 
-_UNSHOWN = ("name", "seat", "side")
+_UNSHOWN = ("name", "side")
 _FIRST = ("conditions", "hp", "hps", "hpm", "str", "dex", "cha", "wounds", "main", "weapons")
 
 
@@ -38,7 +38,7 @@ def describe(subject: str, table: Table) -> list[str]:
     numbers: list[str] = []
     others: list[str] = []
     for field in [name for name in _FIRST if name in sheet] + sorted(
-        [name for name in sheet if name not in _FIRST + _UNSHOWN]
+        [name for name in sheet if name not in _FIRST + _UNSHOWN and f" {name} " not in UNTOLD]
     ):
         value = sheet[field]
         if type(value) is int:
@@ -79,12 +79,14 @@ class Sheet(Screen):
             at = seats.index(self._subject) + (1 if key == RIGHT else -1)
             self._subject, self._first = seats[at % len(seats)], 0
             self.refresh()
+        elif key == OK and self._subject in seats:
+            return go("editor", self._subject, leave=1)
         else:
             return CLOSE
         return None
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.title(name_of(self.desk.table(), self._subject))
+        canvas.title(name_of(self.desk.table(), self._subject), "ok: edit")
         canvas.lines(self._lines[self._first :], TOP)
         canvas.scrollbar(self._first, ROWS, len(self._lines))
 

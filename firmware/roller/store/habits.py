@@ -14,28 +14,45 @@ if TYPE_CHECKING:
 
     from shared_rules.table.entry import Entry
 
-_MOST = const(24)
+_MOST = const(28)
+_LONGEST = const(110)  # All the rows go into one record of a checkpoint.
+_MOST_TARGETS = const(5)
 
 
 class Habits:
-    """Each row is a packed [actor, action, real dice, parameters]. The newest is first."""
+    """Each row is a packed [actor, action, real dice, parameters]. The newest is first.
+
+    Real dice is None for an action that had none. `targets` has the numbers that each action has
+    lately had to reach.
+    """
 
     def __init__(self) -> None:
         self.rows: list[bytes] = []
+        self.targets: dict[str, list[int]] = {}
 
     def note(self, entry: Entry) -> None:
-        if entry.dice and entry.action != "roll" and not entry.abandoned():
-            real = entry.dice[0][2] & SOURCE_MASK == ENTERED
-            row = pack([entry.actor, entry.action, real, entry.params])
+        if entry.action in ("roll", "undo", "edit", "import", "end-turn") or entry.abandoned():
+            return
+        real = entry.dice[0][2] & SOURCE_MASK == ENTERED if entry.dice else None
+        row = pack([entry.actor, entry.action, real, entry.params])
+        if len(row) <= _LONGEST:
             key = pack(entry.actor) + pack(entry.action)
             others = [other for other in self.rows if not other[1:].startswith(key)]
             self.rows = [row] + others[: _MOST - 1]
+        if "needs" in entry.params:
+            needs = entry.params["needs"]
+            earlier = [each for each in self.targets.get(entry.action, ()) if each != needs]
+            self.targets[entry.action] = [needs] + earlier[: _MOST_TARGETS - 1]
 
-    def last(self, *key: str) -> list[Any] | None:
-        """The newest row of all, or for an actor, or for an actor and an action."""
+    def last(self, *key: str, having: str = "") -> list[Any] | None:
+        """The newest row of all, or for an actor, or for an actor and an action.
+
+        `having` names a parameter that it must have, or is "dice".
+        """
         start = b"".join([pack(part) for part in key])
         for row in self.rows:
             if row[1:].startswith(start):
                 found: list[Any] = unpack(row)
-                return found
+                if not having or (found[2] is not None if having == "dice" else having in found[3]):
+                    return found
         return None

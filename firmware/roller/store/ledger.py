@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from shared_rules.table.entry import Entry
     from shared_rules.table.sheets import Table
 
+NOTED = "confirmed position hash heard waiting last_own"  # What a checkpoint has of a ledger.
+
 
 class Item:
     """An entry in the journal."""

@@ -9,7 +9,7 @@ from micropython import const
 
 from roller.store.files import load, make_folder, save
 from roller.store.journal import SPAN
-from roller.store.ledger import Ledger
+from roller.store.ledger import NOTED, Ledger
 from roller.store.records import DAMAGED, HEARD, MARK, OWN, size_of
 from shared_rules.packing import unpack
 from shared_rules.refusal import Refusal
@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 
 _FORMAT = const(1)
 _SETTINGS = const("data/settings")
-_CAMPAIGNS = const("data/campaigns")
+CAMPAIGNS = "data/campaigns"
 _UNJOINED = const("data/campaigns/_")
 
 
 def campaigns() -> list[str]:
-    return sorted([name for name in os.listdir(_CAMPAIGNS) if is_id(name)])
+    return sorted([name for name in os.listdir(CAMPAIGNS) if is_id(name)])
 
 
 def is_id(name: str) -> bool:
@@ -40,7 +40,7 @@ def read_settings() -> dict[str, Any]:
     if settings.get("format", _FORMAT) > _FORMAT:
         raise Refusal("This handheld's data is from newer firmware. Update the firmware.")
     make_folder("data")
-    make_folder(_CAMPAIGNS)
+    make_folder(CAMPAIGNS)
     if "campaign" not in settings:  # With its settings lost, it still finds its rolls.
         settings["campaign"] = (campaigns() + [""])[0]
     settings["faults"] = load("data/faults", {})[0] or []
@@ -54,7 +54,7 @@ def save_settings(shelf: Shelf, campaign: str) -> None:
 
 
 def open_ledger(campaign: str) -> Ledger:
-    folder = _CAMPAIGNS + "/" + campaign if campaign else _UNJOINED
+    folder = CAMPAIGNS + "/" + campaign if campaign else _UNJOINED
     if size_of(folder) < 0 and size_of(_UNJOINED) >= 0:
         os.rename(_UNJOINED, folder)  # Its rolls join its first campaign with it.
     make_folder(folder)
@@ -62,7 +62,8 @@ def open_ledger(campaign: str) -> Ledger:
     note, ledger.damaged = load(folder + "/table", ledger.table)
     if note:
         ledger.saved, ledger.habits.rows = note["end"], note["habits"]
-        for name in ("confirmed", "position", "hash", "heard", "waiting", "last_own"):
+        ledger.habits.targets = note.get("targets", {})
+        for name in NOTED.split():
             setattr(ledger, name, note[name])
     _replay(ledger)
     if ledger.saved > ledger.journal.end:
@@ -87,11 +88,15 @@ def _replay(ledger: Ledger) -> None:
 
 
 def switch(shelf: Shelf, campaign: str) -> None:
-    """The campaign that is left stays on flash."""
+    """The campaign that is left stays on flash, with a checkpoint that says how it stands."""
+    from roller.store.upkeep import save_table
+
     if shelf.ledger.unsaved_mark:
         shelf.ledger.append(b"")
     if shelf.campaign:
-        make_folder(_CAMPAIGNS + "/" + campaign)
+        if shelf.ledger.saved < shelf.ledger.journal.end:
+            save_table(shelf.ledger)
+        make_folder(CAMPAIGNS + "/" + campaign)
     save_settings(shelf, campaign)
     shelf.campaign = campaign
     shelf.ledger.table.clear()  # There may not be room for two.

@@ -41,7 +41,7 @@ def _way_back(ledger: Ledger, item: Item) -> list[Effect] | None:
 def undo(shelf: Shelf, item: Item) -> list[Effect] | None:
     """Returns what that changed, or None if the laptop has to work it out."""
     back = _way_back(shelf.ledger, item)
-    shelf.record([(undo_entry(item.entry), back)])
+    shelf.record([(shelf.sign(undo_entry(item.entry)), back)])
     return back
 
 

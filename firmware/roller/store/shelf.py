@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 class Shelf:
     def __init__(self, noise: bytes) -> None:
         from roller.store.opening import open_ledger, read_settings, save_settings
-        from roller.store.unfinished import log_if_cut_off
 
         settings = read_settings()
         self.source = FairSource(settings.get("seed", b"") + noise)
@@ -31,17 +30,18 @@ class Shelf:
             if "device" not in settings:
                 raise
         self.ledger = open_ledger(self.campaign)
-        log_if_cut_off(self)
+
+    def sign(self, entry: Entry) -> Entry:
+        self.author.sign(entry, self.campaign, self.ledger.position)
+        entry.name_newcomers()
+        return entry
 
     def record(self, made: list[tuple[Entry, list[Effect] | None]]) -> int:
-        """Logs entries in one write, and returns the last one's cursor.
+        """Logs signed entries in one write, and returns the last one's cursor.
 
         Effects of None mean that the laptop has to work them out.
         """
-        records = []
-        for entry, effects in made:
-            self.author.sign(entry, self.campaign, self.ledger.position)
-            records.append(encode(OWN, [entry.pack(), effects]))
+        records = [encode(OWN, [entry.pack(), effects]) for entry, effects in made]
         cursor = self.ledger.append(b"".join(records))
         for index, (entry, effects) in enumerate(made):
             self.ledger.take_in(cursor, entry, effects)

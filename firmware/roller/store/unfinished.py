@@ -1,32 +1,36 @@
-"""Generated dice that were shown in mid-roll. Cutting the power must not make them go away."""
+"""A roll in progress. Cutting the power must not lose it, nor make its dice go away."""
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING
 
 from micropython import const
 
 from roller.store.files import load, save
-from shared_rules.refusal import Refusal
+from roller.store.records import size_of
 from shared_rules.table.entry import unpack_entry
 
 if TYPE_CHECKING:
+    from typing import Any
+
     from roller.store.ledger import Ledger
-    from roller.store.shelf import Shelf
     from shared_rules.table.entry import Entry
 
 _FILE = const("/unfinished")
 
 
-def keep(ledger: Ledger, abandoned: Entry) -> None:
-    """The next entry, which ends the roll, outdates this with no further write."""
-    save(ledger.journal.folder + _FILE, [ledger.last_own, abandoned.pack()])
+def keep(ledger: Ledger, abandoned: Entry, state: list[Any]) -> None:
+    """With no state, it cannot be taken up again. The next entry outdates this with no write."""
+    save(ledger.journal.folder + _FILE, [ledger.last_own, abandoned.pack()] + state)
 
 
-def log_if_cut_off(shelf: Shelf) -> None:
-    kept = load(shelf.ledger.journal.folder + _FILE, {})[0]
-    if kept and kept[0] == shelf.ledger.last_own:
-        try:
-            shelf.record([(unpack_entry(kept[1]), [])])
-        except Refusal:
-            pass  # Flash is full, and the handheld has to start so that a sync can make room.
+def forget(ledger: Ledger) -> None:
+    if size_of(ledger.journal.folder + _FILE) >= 0:
+        os.remove(ledger.journal.folder + _FILE)
+
+
+def cut_off(ledger: Ledger) -> tuple[Entry, list[Any]] | None:
+    """What was kept, if nothing has been logged since."""
+    kept = load(ledger.journal.folder + _FILE, {})[0]
+    return (unpack_entry(kept[1]), kept[2:]) if kept and kept[0] == ledger.last_own else None

@@ -9,6 +9,7 @@ from micropython import const
 
 from roller.store.files import draft, save
 from roller.store.journal import SPAN
+from roller.store.ledger import NOTED
 from roller.store.records import size_of
 from shared_rules.refusal import Refusal
 
@@ -58,15 +59,23 @@ def recover(ledger: Ledger, error: OSError) -> None:
 def tidy(ledger: Ledger) -> None:
     _make_room(ledger)
     if ledger.journal.end // SPAN > ledger.saved // SPAN or ledger.damaged:
-        path = ledger.journal.folder + "/table.new"
-        draft(path, ledger.table, True)
-        checkpoint(ledger, path, {})
+        save_table(ledger)
+
+
+def save_table(ledger: Ledger) -> None:
+    path = ledger.journal.folder + "/table.new"
+    draft(path, ledger.table, True)
+    checkpoint(ledger, path, {})
 
 
 def checkpoint(ledger: Ledger, drafted: str, changes: dict[str, Any]) -> None:
     """Makes the drafted sheets the checkpoint, as of the end of the journal."""
-    note = {"end": ledger.journal.end, "habits": ledger.habits.rows}
-    for name in ("confirmed", "position", "hash", "heard", "waiting", "last_own"):
+    note = {
+        "end": ledger.journal.end,
+        "habits": ledger.habits.rows,
+        "targets": ledger.habits.targets,
+    }
+    for name in NOTED.split():
         note[name] = changes.get(name, getattr(ledger, name))
     save(ledger.journal.folder + "/table", note, drafted)
     ledger.saved, ledger.unsaved_mark, ledger.damaged = ledger.journal.end, b"", False

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pydantic import ValidationError
 
 from dicetower.bridge.hello import Reply, greet
-from dicetower.bridge.inbox import Inbox
+from dicetower.bridge.inbox import Inbox, campaign_started
 from dicetower.bridge.outbox import batches, news_since
 from dicetower.bridge.wire import Declined, LinkError
 from dicetower.campaign import notices, shelf
@@ -16,6 +16,8 @@ from shared_rules.packing import pack
 from shared_rules.refusal import Refusal
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from dicetower.bridge.hello import Hello
     from dicetower.bridge.outbox import News
     from dicetower.bridge.wire import Wire
@@ -68,8 +70,8 @@ class Conversation:
             self.hello = greet(self._wire)
             self._position, self._hash = self.hello.position, self.hello.hash
         hello = self.hello
+        campaign = shelf.by_id(self._database, hello.campaign) or self._adopt(hello)
         current = shelf.require_current(self._database)
-        campaign = shelf.by_id(self._database, hello.campaign)
         if campaign is None:
             if hello.campaign and not move:
                 self._position = None
@@ -95,6 +97,24 @@ class Conversation:
             return None
         return campaign
 
+    def _adopt(self, hello: Hello) -> Campaign | None:
+        """A campaign that was started on the handheld, and that no laptop has had, is added."""
+        if not hello.campaign or hello.position:
+            return None
+        records: list[bytes] = []
+        for pulled in self._pages({"from": 0}):
+            records += pulled.entries
+            if start := campaign_started(pulled.entries, hello.campaign):
+                with self._database.writing():  # With its first entry, or not at all.
+                    campaign = shelf.create(self._database, *start, hello.campaign)
+                    inbox = Inbox(campaign, hello.name)
+                    inbox.take(records)
+                    if shelf.current(self._database) is None:
+                        shelf.use(campaign)
+                self.tally.update(received=inbox.new, adopted=1)
+                return campaign
+        return None
+
     def _open(self, hello: Hello, campaign: Campaign, **guard: int) -> None:
         if hello.campaign:  # One with no campaign joins anyway, so that its rolls arrive.
             _refuse_if_too_large(hello, campaign, len(pack(campaign.table())))
@@ -115,20 +135,26 @@ class Conversation:
         )
         self._position, self._hash = news.position, news.hash
 
+    def _pages(self, where: dict[str, int]) -> Iterator[_Pulled]:
+        while True:
+            try:
+                pulled = _Pulled.model_validate(self._wire.call("pull", **where))
+            except ValidationError:
+                raise LinkError("its entries make no sense") from None
+            if pulled.more and pulled.next <= where.get("from", -1):
+                raise LinkError("it offers the same entries for ever")
+            yield pulled
+            if not pulled.more:
+                return
+            where = {"from": pulled.next}
+
     def _pull(self, hello: Hello, inbox: Inbox, where: dict[str, int]) -> int:
         offered = 0
         try:
-            while True:
-                pulled = _Pulled.model_validate(self._wire.call("pull", **where))
-                if pulled.more and pulled.next <= where.get("from", -1):
-                    raise LinkError("it offers the same entries for ever")
+            for pulled in self._pages(where):
                 inbox.take(pulled.entries)
                 offered += len(pulled.entries)
-                self._upto, where = pulled.next, {"from": pulled.next}
-                if not pulled.more:
-                    break
-        except ValidationError:
-            raise LinkError("its entries make no sense") from None
+                self._upto = pulled.next
         finally:
             self.tally.update(received=inbox.new, set_aside=inbox.set_aside)
         if pulled.faults:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign import notices
+from dicetower.campaign.values import read_text
 from shared_rules.packing import unpack
 from shared_rules.table.entry import unpack_entry
 
@@ -53,6 +55,17 @@ class Inbox:
 
     def _set_aside(self, kind: str, record: bytes) -> None:
         self.set_aside += notices.keep(self._campaign.database, self._origin, kind, record)
+
+
+def campaign_started(records: list[bytes], campaign_id: str) -> tuple[str, str] | None:
+    """The campaign's name and game, if the entry that began it is among these."""
+    for record in records:
+        with suppress(ValueError):
+            entry = unpack_entry(_read(record)[0])
+            match entry.action, entry.campaign == campaign_id, entry.changes:
+                case "import", True, [["make", "", {"name": name, "game": str(game)}], *_]:
+                    return read_text(name, "name"), read_text(game, "game")
+    return None
 
 
 def _read(record: bytes) -> tuple[bytes, list[Effect] | None]:

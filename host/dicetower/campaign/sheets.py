@@ -23,12 +23,11 @@ from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NOTATION, NUMBER
 from shared_rules.games.fields import MAP, RECORD, Field
 from shared_rules.packing import pack
 from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import MAX_ITEMS, SHARED, name_of, seated
+from shared_rules.table.sheets import MAX_ITEMS, MAX_SHEET_BYTES, SHARED, name_of, seated
 
 if TYPE_CHECKING:
     from shared_rules.table.sheets import Sheet, Table
 
-MAX_SHEET_BYTES = 1800  # A sheet travels to a handheld in one message.
 _MAP_RANGE = (-999, 999)
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 NO_CAMPAIGN = (
     "there is no campaign yet: start one with `dicetower import FILE`, "
-    "or try `dicetower import --sample bastionland`"
+    "or `dicetower campaign new GAME`, or try `dicetower import --sample bastionland`"
 )
 
 
@@ -65,13 +65,13 @@ def use(campaign: Campaign) -> None:
     campaign.database.set_setting("current", campaign.id)
 
 
-def create(database: Database, name: str, game: str) -> Campaign:
+def create(database: Database, name: str, game: str, known_id: str = "") -> Campaign:
     """An empty campaign. A name that is taken gets a number, so nothing is overwritten."""
     taken = {fold(campaign.name) for campaign in campaigns(database)}
     free, number = name, 1
     while fold(free) in taken:
         number += 1
         free = f"{name} {number}"
-    campaign = Campaign(database, new_tag(CAMPAIGN_LENGTH), free, game)
+    campaign = Campaign(database, known_id or new_tag(CAMPAIGN_LENGTH), free, game)
     database.sql.execute("INSERT INTO campaigns VALUES (?, ?, ?)", (campaign.id, free, game))
     return campaign

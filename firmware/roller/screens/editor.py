@@ -1,0 +1,165 @@
+"""Edits any sheet from its game's fields. Leaving it logs the changes as one entry."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from micropython import const
+
+from roller.keys import BACK, LEFT, OK, RIGHT
+from roller.screens.base import CLOSE, TO_ANCHOR, go
+from roller.screens.menu import Menu
+from roller.screens.outline import Level, new_item
+from roller.store.room import require_room_for
+from shared_rules.games.declare import NOTATION, NUMBER, TEXT, load
+from shared_rules.games.fields import MAP, RECORD, Field
+from shared_rules.games.story import caption
+from shared_rules.packing import pack, unpack
+from shared_rules.refusal import Refusal
+from shared_rules.table.entry import Entry
+from shared_rules.table.sheets import MAX_ITEMS, MAX_SHEET_BYTES, name_of, seated
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from roller.desk import Desk
+    from roller.draw.canvas import Canvas
+    from roller.screens.base import Route
+
+_ADD = const(-1)
+_REMOVE = const(-2)
+_SMALLEST_TENS = const(100)
+
+
+class Editor(Menu):
+    def __init__(self, desk: Desk, subject: str) -> None:
+        super().__init__(desk, "")
+        desk.shelf.ledger.require_room()
+        table, sheet = desk.table(), load(desk.game_name + ".sheet")
+        whole = Field("", RECORD, sheet.FIELDS if subject else sheet.SHARED_FIELDS)
+        self._subject = subject
+        self._was = table[subject]
+        title = name_of(table, subject) if subject else "Settings"
+        self._level = Level(title, whole, unpack(pack(self._was)), table)
+        self._sheet = self._level.held
+        self._above: list[tuple[Level, Any, Field]] = []
+        self._parts: dict[Any, Field] = {}
+        self._run = 0  # How often the same arrow has been pressed, less than 0 for left.
+
+    def refresh(self) -> None:
+        level = self._level
+        parts = level.parts()
+        self._parts = dict(parts)
+        rows = [(key,) + level.row(key, part) for key, part in parts]
+        if level.listed and not level.ticked:
+            rows.append((_ADD, "Add", ""))
+        elif self._above and self._above[-1][0].listed:
+            rows.append((_REMOVE, "Remove it", ""))
+        self.list.fill(rows)
+
+    def press(self, key: str) -> Route | None:
+        at = self.list.value()
+        step = 1 if key == RIGHT else -1 if key == LEFT else 0
+        self._run = self._run + step if self._run * step > 0 else step
+        route = None
+        if key == BACK:
+            route = self._go_up(self._level.held)
+        elif key == OK and self.list.rows:
+            route = self._open(at)
+        elif step and at in self._parts:
+            part = self._parts[at]
+            value = self._level.get(at, part)
+            # A large number speeds up while an arrow is held.
+            if type(value) is int and abs(value) >= _SMALLEST_TENS and not value % 10:
+                step *= (
+                    1 if abs(self._run) <= 5 else 10 if abs(self._run) <= 15 or value % 100 else 100
+                )
+            self._level.step(at, part, step)
+        else:
+            self.list.move(key)
+            return None
+        self.refresh()
+        return route
+
+    def _open(self, key: Any) -> Route | None:
+        level = self._level
+        if key == _REMOVE:
+            return self._go_up(None)
+        if key == _ADD:
+            if level.field.kind == NUMBER:
+                self._typed(key, level.field, "")
+                return None
+            return self._keyboard(key, level.field, "")
+        part = self._parts[key]
+        value = level.get(key, part)
+        if part.many or (part.kind in (RECORD, MAP) and type(value) is not int):
+            self._go_down(key, part, value or ([] if part.many else {}))
+        elif level.ticked or level.listed:
+            level.put(key, part, not value if level.ticked else None)
+        elif part.kind in (TEXT, NOTATION):
+            return self._keyboard(key, part, value or "")
+        else:
+            return self._go_up(level.held)
+        return None
+
+    def _go_down(self, key: Any, part: Field, held: Any) -> None:
+        title = held["name"] if self._level.listed else caption(part.name)
+        self._above.append((self._level, key, part))
+        self._level = Level(title, part, held, self.desk.table())
+        self.list.rows, self.list.at = [], 0
+
+    def _go_up(self, held: Any) -> Route | None:
+        if not self._above:
+            return self._save()
+        self._level, key, part = self._above.pop()
+        self._level.put(key, part, held)
+        self.list.rows, self.list.at = [(key, "", "")], 0
+        return None
+
+    def _keyboard(self, key: Any, part: Field, text: str) -> Route:
+        title, dice = "Name" if key == _ADD else caption(part.name), part.kind == NOTATION
+        return go("keyboard", title, text, dice, lambda typed: self._typed(key, part, typed))
+
+    def _typed(self, key: Any, part: Field, text: str) -> None:
+        """A refusal leaves the keyboard open."""
+        table, level = dict(self.desk.table()), self._level
+        if not text and part.kind != NUMBER and (part.required or key == _ADD):
+            raise Refusal("it cannot be empty")
+        others = [table[each]["name"].lower() for each in seated(table) if each != self._subject]
+        if key == "name" and not self._above and text.lower() in others:
+            raise Refusal("there is already a character called " + text)
+        if key == _ADD or len(text) > len(level.get(key, part) or ""):
+            table[self._subject] = self._sheet
+            require_room_for(table, 1)
+            if len(level.held) >= MAX_ITEMS or len(pack(self._sheet)) > MAX_SHEET_BYTES - 200:
+                raise Refusal("there is no room for more on this sheet")
+        if key != _ADD:
+            level.put(key, part, part.check(text) if text and part.check else text or None)
+            return
+        level.held.append(new_item(part, text))
+        if part.kind == RECORD:
+            self._go_down(len(level.held) - 1, level.parts()[-1][1], level.held[-1])
+
+    def _save(self) -> Route:
+        was, now = self._was, self._sheet
+        fields = sorted(list(now) + [field for field in was if field not in now])
+        changes = [
+            ["set", self._subject, field, now.get(field)]
+            for field in fields
+            if was.get(field) != now.get(field)
+        ]
+        if not changes:
+            return CLOSE
+        self.passing = True
+        params = {"who": self._subject} if self._subject else {}
+        item = self.desk.record(Entry("edit", params, {}, [], changes))
+        return go("result", item, False, 1, leave=TO_ANCHOR)
+
+    def draw(self, canvas: Canvas) -> None:
+        level, part = self._level, self._parts.get(self.list.value())
+        removes = part and level.listed and not level.ticked and part.kind != RECORD
+        canvas.title(level.title, "ok: remove" if removes else "" if self._above else "back: save")
+        self.list.draw(canvas)
+
+
+SCREEN = Editor

@@ -1,0 +1,78 @@
+"""A grid of cells that wraps round, and the screen that picks a choice from one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from roller.draw.canvas import WIDTH
+from roller.draw.font import SMALL
+from roller.keys import BACK, DOWN, LEFT, OK, RIGHT
+from roller.screens.base import CLOSE, Route, Screen
+from shared_rules.games.story import caption
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from roller.desk import Desk
+    from roller.draw.canvas import Canvas
+    from shared_rules.games.declare import Param
+
+
+class Cells:
+    def __init__(self, rows: Sequence[Sequence[str]]) -> None:
+        self.rows = rows
+        self.row = self.column = 0
+
+    def value(self) -> str:
+        return self.rows[self.row][self.column]
+
+    def move(self, key: str) -> None:
+        step, before = 1 if key in (RIGHT, DOWN) else -1, len(self.rows[self.row])
+        if key in (LEFT, RIGHT):
+            self.column = (self.column + step) % before
+        else:
+            self.row = (self.row + step) % len(self.rows)
+            self.column = (2 * self.column + 1) * len(self.rows[self.row]) // (2 * before)
+
+    def draw(self, canvas: Canvas, y: int, pitch: int, shown: Callable[[str], str]) -> None:
+        for number, row in enumerate(self.rows):
+            width = WIDTH // len(row)
+            for place, cell in enumerate(row):
+                here = number == self.row and place == self.column
+                canvas.cell(shown(cell), place * width, y + number * pitch, width, here)
+
+
+class Grid(Screen):
+    """It stands in front of a form, and `back` leaves both."""
+
+    def __init__(
+        self, desk: Desk, title: str, param: Param, value: str, done: Callable[[str], None]
+    ) -> None:
+        super().__init__(desk)
+        options, columns = param.options, param.columns
+        self._title = title
+        self._done = done
+        self._cells = Cells([options[at : at + columns] for at in range(0, len(options), columns)])
+        self._cells.row, self._cells.column = divmod(options.index(value), columns)
+
+    def press(self, key: str) -> Route | None:
+        if key == OK:
+            self._done(self._cells.value())
+            return CLOSE
+        if key == BACK:
+            return Route(2)
+        self._cells.move(key)
+        return None
+
+    def _shown(self, option: str) -> str:
+        text, room = caption(option), WIDTH // len(self._cells.rows[0]) - 2
+        while SMALL.width(text) > room:
+            text = text.rstrip(".")[:-1] + "."
+        return text
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.title(self._title)
+        self._cells.draw(canvas, 14, 13, self._shown)
+
+
+SCREEN = Grid

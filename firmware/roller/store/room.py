@@ -1,0 +1,23 @@
+"""Keeps the sheets within what a handheld can hold, and be sent again by the laptop."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from micropython import const
+
+from roller import MAX_TABLE_BYTES
+from shared_rules.packing import pack
+from shared_rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from shared_rules.table.sheets import Table
+
+_NEWCOMER_BYTES = const(90)
+_PLAY_BYTES = const(200)  # Kept free for the turns, Wounds and Scars that play adds.
+
+
+def require_room_for(table: Table, newcomers: int) -> None:
+    size = sum([len(pack(sheet)) + 6 for sheet in table.values()])
+    if size + newcomers * _NEWCOMER_BYTES > MAX_TABLE_BYTES - _PLAY_BYTES:
+        raise Refusal("the handheld has no room for more on the sheets. Remove a character")

@@ -1,0 +1,34 @@
+"""Where a handheld starts: in the roll that was cut off, in the fight, or on the quick roll."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from roller.screens.base import CLOSE, go
+from roller.store.unfinished import cut_off
+from shared_rules.dice.die import DROPPED
+from shared_rules.games.play import Play
+from shared_rules.table.sheets import SHARED, read
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from roller.desk import Desk
+    from roller.screens.base import Route
+
+
+def first_routes(desk: Desk) -> Iterator[Route]:
+    """The game is loaded after the first, if that needs it."""
+    entry, state = cut_off(desk.shelf.ledger) or (None, [])
+    if entry and entry.dice:
+        desk.unfinished = entry  # Whatever goes wrong from here on, its dice are logged.
+    playing = entry.action != "roll" if entry and state else read(desk.table(), SHARED, "round")
+    yield go("party" if playing else "quick")
+    action = desk.action(entry.action) if entry and state else None
+    if entry and action:
+        dice = [[die[0], die[1], die[2] & ~DROPPED] for die in entry.dice]
+        play = Play(action, entry.params, dice)
+        real, play.purposes, desk.series = state[:3]
+        yield go("rolling", play, real, CLOSE, 0)
+    elif entry:
+        desk.abandon()
