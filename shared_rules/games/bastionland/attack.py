@@ -1,98 +1,60 @@
-"""The attack: which dice go into the pool against each target."""
+"""Rolls attacks: one pool for each target, from everyone who is attacking it."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import Die
-from shared_rules.games.bastionland.damage import Blows, explain_hits, verdict
-from shared_rules.games.bastionland.save import GONE, refuse_if
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, ONCE, Action, Param
-from shared_rules.games.play import Result
+from shared_rules.games.bastionland.game import DISABLING, GONE, declared, has
+from shared_rules.games.bastionland.harm import Blows, tell_hits
+from shared_rules.games.bastionland.pool import PARAMS, dice_of, take_aim, this_turn
+from shared_rules.games.declare import Action
 from shared_rules.games.story import Story
 from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of, wielded
+from shared_rules.table.sheets import names_of, seated
 
 if TYPE_CHECKING:
+    from shared_rules.dice.die import Die
     from shared_rules.games.play import Params, Rule
     from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Sheet, Table
-
-DAMAGE_DICE = ("d4", "d6", "d8", "d10", "d12", "d20")
-DISABLING = GONE + ("critical_damage", "paralysed", "catatonic", "routed")
+    from shared_rules.table.sheets import Table
 
 
 def _attack(table: Table, params: Params) -> Rule:
-    attackers, targets = params["who"], params["target"]
-    if not attackers or not targets:
-        raise Refusal("an attack needs an attacker and a target")
-    for who in attackers:
-        refuse_if(table[who], DISABLING, "attack")
-    for who in params.get("impaired", ()):
-        if who not in attackers:
-            raise Refusal(name_of(table, who) + " is named as Impaired but is not attacking")
-    pools = []
-    for target in targets:
-        refuse_if(table[target], GONE, "be attacked")
-        if target in attackers:
-            raise Refusal(name_of(table, target) + " is both attacker and target")
-        pool: list[Die] = []
-        for who in attackers:
-            pool += _dice_of(who, table[who], table[target], target == targets[0], params)
-        if not pool:
-            raise Refusal("only Blast reaches a second target")
-        pools.append((target, pool))
-    blows = Blows(table)
-    for target, pool in pools:
-        yield from blows.strike(target, pool, "At " + name_of(table, target))
-    first = blows.hits[0]
-    facts = {"outcome": first[4], "damage": first[3], "hits": blows.hits}
-    return Result(facts, blows.changes, blows.dropped)
-
-
-def _dice_of(who: str, attacker: Sheet, target: Sheet, first: bool, params: Params) -> list[Die]:
-    """One attacker's weapons and then bonuses, against one target."""
-    name = attacker["name"]
-    crowd, at_crowd = attacker.get("kind") == "detachment", target.get("kind") == "detachment"
-    overwhelming = crowd and not at_crowd
-    weapons = wielded(attacker) or [{"name": "Unarmed"}]
-    blast = [weapon for weapon in weapons if overwhelming or weapon.get("blast")]
-    if not first and not blast:
-        return []
-    outnumbered = at_crowd and not crowd
-    if who in params.get("impaired", ()) or (outnumbered and not blast):
-        return [Die(4, name + ": Impaired")]
-    pool = [
-        (weapon.get("damage", "d4"), weapon["name"])
-        for weapon in (blast if outnumbered or not first else weapons)
-    ]
-    if who == params["who"][0]:
-        pool += [(die, "bonus") for die in params.get("bonus", ())]
-    if overwhelming:
-        pool.append(("d12", "Detachment"))
-    if params.get("helpless"):
-        pool.append(("d12", "helpless"))
-    return [Die(int(die[1:]), name + ": " + reason) for die, reason in pool]
+    """With no target, this resolves every declaration. With one, those on that target."""
+    draft, named = Blows(table, True), params.get("target")
+    aims = [] if named is None else take_aim(draft, params)
+    if not (aims or declared(table)):
+        raise Refusal("nobody has declared an attack")
+    seats = seated(table)
+    for who in declared(draft.table):
+        own = table[who]["declared"]
+        left = [aim for aim in own if named and aim.get("target") not in named]
+        draft.set(who, "declared", left or None)
+        if not has(table[who], DISABLING):
+            aims += [(who, aim) for aim in own if aim not in left and aim.get("target") in seats]
+    pools: dict[str, list[Die]] = {}
+    order: Params = {"who": [], "target": []}
+    for who, aim in aims:
+        target, dice = aim["target"], dice_of(draft, who, aim)
+        if dice and not has(table[target], GONE):
+            pools[target] = pools.get(target, []) + dice
+            draft.set(target, "struck", this_turn(draft.table, who) or None)
+            for name, each in (("who", who), ("target", target)):
+                order[name] += [] if each in order[name] else [each]
+    for name, found in order.items():
+        if [1 for each in found if each not in params.get(name, ())]:
+            draft.facts[name] = found
+    for target in order["target"]:
+        yield from draft.strike(target, pools[target])
+    return draft.finish()
 
 
 def _tell(entry: Entry, table: Table) -> Story:
-    who = ", ".join([name_of(table, each) for each in entry.params["who"]])
-    whom = ", ".join([name_of(table, each) for each in entry.params["target"]])
-    hits = entry.result["hits"]
-    return Story(who + " → " + whom, verdict(hits[0]), explain_hits(hits, entry.dice, table))
+    if not entry.result["hits"]:
+        return Story("Declared attacks", "Lapsed", ["Attacker or target gone"])
+    names = [names_of(table, entry.result.get(x) or entry.params[x]) for x in ("who", "target")]
+    return tell_hits(entry, table, " → ".join(names))
 
 
-ATTACK = Action(
-    "attack",
-    (
-        Param("who", CHARACTER, "Who", required=True, many=True),
-        Param("target", CHARACTER, "Target", required=True, many=True),
-        Param("bonus", CHOICE, "Bonus", DAMAGE_DICE, many=True, when=ONCE),
-        Param("impaired", CHARACTER, "Impaired", many=True, when=ONCE, among="who"),
-        Param("helpless", FLAG, "Helpless", when=ONCE),
-    ),
-    _attack,
-    _tell,
-    repeats=False,
-)
-ACTIONS = (ATTACK,)
+ATTACK = Action("attack", PARAMS, _attack, _tell, repeats=False)
+ACTIONS = (ATTACK, Action("resolve", (), _attack, _tell, repeats=False))

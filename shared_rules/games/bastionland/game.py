@@ -1,34 +1,196 @@
-"""What can be played in Electric Bastionland."""
+"""What can be played in Electric Bastionland, and what is called for next."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.bastionland.attack import DISABLING
-from shared_rules.games.bastionland.save import ASSUMED_SCORE
 from shared_rules.games.declare import Game
+from shared_rules.games.story import caption
+from shared_rules.games.turns import waiting
+from shared_rules.table.sheets import SHARED, is_foe, present, read, seated, wielded
 
 if TYPE_CHECKING:
-    from shared_rules.table.sheets import Sheet
+    from shared_rules.games.declare import Offer
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Sheet, Table
+
+ABILITIES = ("str", "dex", "cha")
+ASSUMED_SCORE = 10
+DAMAGE_DICE = ("d4", "d6", "d8", "d10", "d12", "d20")
+GONE = ("dead", "wiped_out", "wrecked")
+DISABLING = GONE + ("critical_damage", "paralysed", "catatonic", "routed")
+
+
+def has(sheet: Sheet, conditions: tuple[str, ...]) -> list[str]:
+    return [mark for mark in conditions if mark in sheet.get("conditions", ())]
+
+
+def is_thing(sheet: Sheet) -> bool:
+    return sheet.get("kind") in ("vehicle", "structure")
+
+
+def is_pc(sheet: Sheet) -> bool:
+    return sheet.get("side", "pc") == "pc" and not is_thing(sheet)
+
+
+def able(sheet: Sheet) -> bool:
+    return not has(sheet, DISABLING) and bool(sheet.get("weapons") or not is_thing(sheet))
+
+
+def overloaded(sheet: Sheet) -> bool:
+    bulky = [1 for item in sheet.get("items", []) + sheet.get("weapons", []) if item.get("bulky")]
+    return len(bulky) > 2 and sheet.get("kind", "person") == "person"
+
+
+def declared(table: Table) -> list[str]:
+    return [each for each in seated(table) if "declared" in table[each]]
+
+
+def scar_entry(table: Table, number: int) -> Sheet:
+    found = [item for item in read(table, SHARED, "scar_table", ()) if item["number"] == number]
+    return found[0] if found else {}
+
+
+def groups(table: Table) -> list[list[str]]:
+    """Those in the scene who share their morale. A side's ungrouped count as one group."""
+    found: dict[tuple[bool, str], list[str]] = {}
+    order = []
+    for each in present(table):
+        sheet = table[each]
+        if not (is_pc(sheet) or is_thing(sheet) or (sheet.get("fallen") and not able(sheet))):
+            key = is_foe(sheet), sheet.get("group", "").lower()
+            if key not in found:
+                found[key] = []
+                order.append(found[key])
+            found[key].append(each)
+    return order
+
+
+def shaken(table: Table, group: list[str]) -> list[str]:
+    """The followers, if a save is due: at any casualty, then with fewer up than their `morale`."""
+    left = [each for each in group if able(table[each])]
+    limit = max([table[each].get("morale", 0) for each in group]) or len(group)
+    return [each for each in left if len(left) < limit and not table[each].get("leader")]
+
+
+def _others(table: Table, subject: str) -> list[str]:
+    """Those of the subject's side who have yet to act in the round that it would act in."""
+    now, left = waiting(GAME, table)
+    if "declared" in table[subject] and now != read(table, SHARED, "round"):
+        return []
+    side = is_foe(table[subject])
+    return [each for each in left if each != subject and is_foe(table[each]) == side]
+
+
+def _due(table: Table, entry: Entry | None) -> Offer | None:
+    fight = read(table, SHARED, "round")
+    seats, changed = seated(table), []
+    if entry:
+        if entry.action == "rest" and entry.result.get("outcome"):
+            return "luck", {}
+        for change in entry.changes:
+            changed.append(change[1])
+            if change[0] == "push" and change[2] == "scars" and change[1] in seats:
+                scar = scar_entry(table, change[3])
+                if "dice" in scar or not scar:
+                    params: Sheet = {x: scar[x] for x in ("dice", "raises") if x in scar}
+                    return "scar-roll", dict(params, who=change[1])
+    for each in declared(table)[:1]:
+        if not _others(table, each):
+            return "resolve", {}
+    for group in groups(table):
+        fell = [each for each in group if each in changed and not able(table[each])]
+        if fight or fell or "group" in table[group[0]]:
+            for each in shaken(table, group):
+                return "morale", {"who": each}
+    for each in seats:
+        sheet = table[each]
+        lost = is_pc(sheet) and has(sheet, ("dead",)) and not sheet.get("replaced")
+        if lost and (each in changed or not fight):
+            return "create", {"replaces": each}
+    return None
+
+
+def _menu(table: Table, subject: str) -> str:
+    fight, sheet = read(table, SHARED, "round"), table.get(subject, {})
+    if not subject:
+        if fight:
+            return ("resolve " if declared(table) else "") + "add-foe luck save create initiative"
+        return "initiative luck rest add-foe save hour-passes deprive create"
+    if has(sheet, GONE):
+        return "repair" if is_thing(sheet) else "drop" if "items" in sheet else ""
+    up, body = able(sheet), not is_thing(sheet)
+    hurt = sheet.get("hp", 0) < sheet.get("max_hp", 0)
+    critical, deprived = has(sheet, ("critical_damage",)), has(sheet, ("deprived",))
+    weak = [1 for name in ABILITIES if sheet.get(name, 10) < sheet.get("max_" + name, 10)]
+    items, weapons = sheet.get("items", []), sheet.get("weapons", [])
+    seats = [table[each] for each in present(table) if is_thing(table[each])]
+    inside = [1 for each in seats if subject in each.get("occupants", ())]
+    blast = [1 for item in wielded(sheet) if item.get("blast")]
+    together = fight and (declared(table) or _others(table, subject))
+    offers = (
+        ("rejoin", has(sheet, ("routed",)) or not sheet.get("in_scene", True)),
+        ("tend", critical and not sheet.get("tended")),
+        ("resolve", "declared" in sheet),
+        ("declare", up and together),
+        ("attack", up),
+        ("save", body),
+        ("rest", body and not fight and (hurt or critical)),
+        ("collide", sheet.get("kind") == "vehicle"),
+        ("repair", hurt and not body),
+        ("manoeuvre retreat", up and body),
+        ("blast-count", up and (blast or sheet.get("kind") == "detachment")),
+        ("morale", up and body and not is_pc(sheet)),
+        ("damage", True),
+        ("use", up and [1 for item in items if item.get("used", 0) < (item.get("uses") or 1)]),
+        ("wield", len(weapons) > 1),
+        ("reaction", up and is_pc(sheet) and not fight),
+        ("scar-roll", "scars" in sheet),
+        ("restore", body and (weak or has(sheet, ("paralysed", "catatonic")))),
+        ("carry", True),
+        ("drop", items or weapons),
+        ("recharge", [1 for item in items if item.get("used")]),
+        ("leave" if inside else "board", body and seats),
+        ("lose " + ("relieve" if deprived else "deprive"), body),
+    )
+    return " ".join([names for names, fits in offers if fits])
 
 
 def _brief(sheet: Sheet) -> str:
+    for mark in has(sheet, DISABLING):
+        if mark == "critical_damage":
+            return "Critical ✓" if sheet.get("tended") else "Critical"
+        return caption(mark)
+    if overloaded(sheet):
+        return "0 HP Bulky"
     text = str(sheet.get("hp", 0)) + " HP"
-    if sheet.get("kind") in ("vehicle", "structure"):
-        return text
-    return text + " " + str(sheet.get("str", ASSUMED_SCORE)) + " STR"
-
-
-def _summary(shared: Sheet) -> str:
-    return "£" + str(shared["debt"]) if shared.get("debt") else ""
+    if has(sheet, ("deprived",)):
+        return text + " Deprived"
+    return text if is_thing(sheet) else text + " " + str(sheet.get("str", ASSUMED_SCORE)) + " STR"
 
 
 GAME = Game(
     "bastionland",
-    (("bastionland.attack", "attack"), ("bastionland.save", "save")),
-    menu=lambda table, subject: "attack save" if subject else "",
-    each="save",
+    (
+        ("bastionland.attack", "attack resolve"),
+        ("bastionland.save", "save reaction luck"),
+        ("bastionland.initiative", "initiative end-turn"),
+        ("bastionland.declaring", "declare blast-count"),
+        ("bastionland.moves", "manoeuvre retreat rejoin"),
+        ("bastionland.morale", "morale"),
+        ("bastionland.damage", "damage collide"),
+        ("bastionland.scars", "scar-roll"),
+        ("bastionland.rest", "rest tend hour-passes deprive relieve"),
+        ("bastionland.abilities", "lose restore"),
+        ("bastionland.gear", "wield carry drop use recharge"),
+        ("bastionland.vehicles", "board leave repair"),
+        ("bastionland.joining", "create add-foe"),
+    ),
+    menu=_menu,
+    each="save retreat",
     brief=_brief,
-    able=lambda sheet: not [mark for mark in sheet.get("conditions", ()) if mark in DISABLING],
-    summary=_summary,
+    able=able,
+    summary=lambda shared: "£" + str(shared["debt"]) if shared.get("debt") else "",
+    due=_due,
+    fleeting="declared struck",
 )

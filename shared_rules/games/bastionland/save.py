@@ -1,11 +1,21 @@
-"""The save: a d20, equal to or under an ability."""
+"""The save, a d20 equal to or under an ability; the Reaction save; and the Luck roll."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from shared_rules.dice.die import Die
-from shared_rules.games.declare import CHARACTER, CHOICE, Action, Param
+from shared_rules.games.bastionland.basics import (
+    explain,
+    passes,
+    refuse_if,
+    save_throw,
+    story,
+    weigh,
+)
+from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, GONE
+from shared_rules.games.declare import CHARACTER, CHOICE, NUMBER, ONCE, Action, Param
+from shared_rules.games.draft import Draft
 from shared_rules.games.play import Result, Throw
 from shared_rules.games.story import Story, caption
 from shared_rules.refusal import Refusal
@@ -14,58 +24,74 @@ from shared_rules.table.sheets import name_of
 if TYPE_CHECKING:
     from shared_rules.games.play import Params, Rule
     from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Sheet, Table
-
-GONE = ("dead", "wiped_out", "wrecked")
-ASSUMED_SCORE = 10
-
-
-def refuse_if(sheet: Sheet, conditions: tuple[str, ...], what: str) -> None:
-    for condition in sheet.get("conditions", ()):
-        if condition in conditions:
-            raise Refusal("{} cannot {}: {}".format(sheet["name"], what, caption(condition)))
-
-
-def passes(face: int, score: int) -> bool:
-    return face == 1 or (face != 20 and face <= score)
-
-
-def save_die(sheet: Sheet, ability: str, score: int) -> Die:
-    return Die(20, "{}: {} ≤{}".format(sheet["name"], ability.upper(), score))
-
-
-def explain(face: int, ability: str, score: int) -> str:
-    if passes(face, score) != (face <= score):
-        return f"natural {face}"
-    return "{} {} {} {}".format(face, "≤" if face <= score else ">", ability.upper(), score)
+    from shared_rules.table.sheets import Table
 
 
 def _save(table: Table, params: Params) -> Rule:
-    sheet = table[params["who"]]
-    refuse_if(sheet, GONE, "save")
-    score = sheet.get(params["ability"], ASSUMED_SCORE)
-    (face,) = yield Throw([save_die(sheet, params["ability"], score)])
+    draft, ability = Draft(table), params.get("ability", "")
+    sheet = {"name": "Save"}
+    if "who" in params:
+        sheet = table[params["who"]]
+        refuse_if(sheet, GONE, "save")
+        if sheet.get("hp"):
+            weigh(draft, params["who"])
+    if not ("score" in params or (ability and "who" in params)):
+        raise Refusal(
+            "save needs " + ("who=NAME" if ability else "ability=str|dex|cha") + ", or a score"
+        )
+    score = params.get("score", sheet.get(ability, ASSUMED_SCORE))
+    (face,) = yield save_throw(sheet["name"], ability or "d20", score)
     outcome = "success" if passes(face, score) else "failure"
-    return Result({"outcome": outcome, "total": face, "needs": score}, [], [])
+    return draft.result({"outcome": outcome, "total": face, "needs": score})
 
 
 def _tell(entry: Entry, table: Table) -> Story:
-    ability, result = entry.params["ability"], entry.result
-    title = f"{name_of(table, entry.actor)}: {ability.upper()} save"
+    ability, result = entry.params.get("ability", ""), entry.result
+    title, verdict = ability.upper() + " save" if ability else "Save", caption(result["outcome"])
+    if entry.action == "reaction":
+        ability, title = "cha", "Reaction"
+        verdict = "Not negative" if result["outcome"] == "success" else "Negative"
     face, score = result["total"], result["needs"]
-    why = explain(face, ability, score)
+    why = explain(face, ability, score).replace("  ", " ")
     if passes(face, score) != (face <= score):
         why = "A 1 always passes" if face == 1 else "A 20 always fails"
-    return Story(title, caption(result["outcome"]), [why])
+    who = name_of(table, entry.actor) + ": " if entry.actor else ""
+    return story(entry, who + title, verdict, [why])
+
+
+def _omen(face: int) -> str:
+    return "crisis" if face == 1 else "warning" if face < 4 else "as_expected"
+
+
+def _luck(table: Table, params: Params) -> Rule:
+    (face,) = yield Throw([Die(6, "Luck")], fold=lambda _, at, face: _omen(face))
+    return Result({"outcome": _omen(face), "total": face}, [], [])
+
+
+def _tell_luck(entry: Entry, table: Table) -> Story:
+    why = [str(entry.result["total"]) + " on the d6"]
+    return Story("Luck", caption(entry.result["outcome"]), why)
 
 
 SAVE = Action(
     "save",
     (
-        Param("who", CHARACTER, "Who", required=True),
-        Param("ability", CHOICE, "Ability", ("str", "dex", "cha"), required=True, start="str"),
+        Param("who", CHARACTER, "Who"),
+        Param("ability", CHOICE, "Ability", ABILITIES, start="str"),
+        Param("score", NUMBER, "Score", (1, 20), when=ONCE, follows="ability"),
     ),
     _save,
     _tell,
+    odds=True,
 )
-ACTIONS = (SAVE,)
+ACTIONS = (
+    SAVE,
+    Action(
+        "reaction",
+        (Param("who", CHARACTER, "Who", required=True),),
+        lambda table, params: _save(table, dict(params, ability="cha")),
+        _tell,
+        odds=True,
+    ),
+    Action("luck", (), _luck, _tell_luck),
+)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from shared_rules.games.bastionland.attack import DAMAGE_DICE
-from shared_rules.games.declare import CHARACTER, CHOICE, NUMBER
-from shared_rules.games.fields import Field, character, count, flag, records, shared
+from shared_rules.games.bastionland.game import ABILITIES, DAMAGE_DICE
+from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NOTATION, NUMBER, TEXT
+from shared_rules.games.fields import RECORD, Field, character, count, flag, records, shared
 
 TITLE = "Electric Bastionland"
 
@@ -14,9 +14,29 @@ _WEAPON = (
     flag("wielded"),
     flag("blast"),
     flag("ranged"),
+    flag("bulky"),
+    flag("unsuitable"),
+)
+_AIM = (
+    Field("target", CHARACTER),
+    Field("bonus", CHOICE, DAMAGE_DICE, many=True),
+    flag("impaired"),
+    flag("helpless"),
+    flag("melee"),
+    flag("unsuitable"),
+    flag("blast"),
+)
+SCAR_TABLE = records(
+    "scar_table",
+    (
+        Field("number", NUMBER, (1, 999), required=True),
+        Field("text", TEXT, (120,)),
+        Field("dice", NOTATION),
+        Field("raises", CHOICE, ("hp",) + ABILITIES),
+    ),
 )
 
-SHARED_FIELDS = shared((count("debt"),))
+SHARED_FIELDS = shared((count("debt"), SCAR_TABLE))
 FIELDS = character(
     (
         Field("hp", NUMBER, _SCORE, required=True, twin="max_hp"),
@@ -34,6 +54,12 @@ FIELDS = character(
         Field("scars", NUMBER, (1, 999), many=True),
         Field("kind", CHOICE, ("person", "detachment", "vehicle", "structure"), default="person"),
         Field("occupants", CHARACTER, many=True),
+        Field("tended", FLAG, default=False, kept=True),
+        Field("replaced", FLAG, default=False, kept=True),
+        Field("fallen", FLAG, default=False, kept=True),
+        count("morale", kept=True),
+        count("struck", kept=True),
+        Field("declared", RECORD, _AIM, many=True, kept=True),
     ),
     (
         "critical_damage",

@@ -1,0 +1,97 @@
+"""Ability loss, and its Restoration by a Specialist."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.bastionland.basics import refuse_if, story, weigh
+from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, GAME, GONE, has, is_thing
+from shared_rules.games.declare import CHARACTER, CHOICE, NUMBER, ONCE, Action, Param
+from shared_rules.games.draft import diceless
+from shared_rules.games.fight import end_if_decided
+from shared_rules.games.story import caption
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import name_of
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shared_rules.games.draft import Draft
+    from shared_rules.games.play import Params
+    from shared_rules.games.story import Story
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Sheet, Table
+
+_AT_ZERO = {"str": "dead", "dex": "paralysed", "cha": "catatonic"}
+
+
+def _patient(draft: Draft, who: str, what: str) -> Sheet:
+    sheet = draft.table[who]
+    refuse_if(sheet, GONE, what)
+    if is_thing(sheet):
+        raise Refusal("{} is a {}, and has no abilities".format(sheet["name"], sheet["kind"]))
+    weigh(draft, who)
+    return sheet
+
+
+def _lose(draft: Draft, params: Params) -> dict[str, Any]:
+    who, name = params["who"], params["ability"]
+    sheet = _patient(draft, who, "lose more")
+    end = "wiped_out" if name == "str" and sheet.get("kind") == "detachment" else _AT_ZERO[name]
+    draft.set(who, name, sheet.get(name, ASSUMED_SCORE))
+    draft.change("drain", who, name, params["amount"], None, end)
+    end_if_decided(draft, GAME)
+    return {"outcome": "reduced" if draft.table[who][name] else end}
+
+
+def _tell_loss(entry: Entry, table: Table) -> Story:
+    loss = "-{} {}".format(entry.params["amount"], entry.params["ability"].upper())
+    outcome, name = entry.result["outcome"], name_of(table, entry.actor)
+    if outcome == "reduced":
+        return story(entry, name + ": Ability loss", loss, [])
+    return story(entry, name + ": " + loss, caption(outcome), [])
+
+
+def _restore(draft: Draft, params: Params) -> None:
+    who, cost = params["who"], params.get("cost", 0)
+    sheet = _patient(draft, who, "be restored")
+    before = len(draft.changes)
+    for name in [params["ability"]] if "ability" in params else ABILITIES:
+        most = sheet.get("max_" + name, ASSUMED_SCORE)
+        if sheet.get(name, ASSUMED_SCORE) < most:
+            draft.change("add", who, name, 0, most, None)
+        if most and has(sheet, (_AT_ZERO[name],)):
+            draft.change("take", who, "conditions", _AT_ZERO[name])
+            draft.set(who, "fallen", None)
+    if len(draft.changes) == before:
+        raise Refusal(sheet["name"] + " has no such loss to restore")
+    payer = params.get("payer") or who
+    pounds = draft.table[payer].get("pounds", 0)
+    if cost > pounds:
+        raise Refusal(f"{name_of(draft.table, payer)} has £{pounds}, and it costs £{cost}")
+    if cost:
+        draft.change("add", payer, "pounds", -cost, 0, None)
+
+
+def _tell_restore(entry: Entry, table: Table) -> Story:
+    cost = entry.params.get("cost")
+    why = [f"For £{cost}"] if cost else []
+    return story(entry, name_of(table, entry.actor) + ": Specialist", "Restored", why)
+
+
+_WHO = Param("who", CHARACTER, "Who", required=True)
+_LOSE = (
+    _WHO,
+    Param("ability", CHOICE, "Ability", ABILITIES, required=True, start="str"),
+    Param("amount", NUMBER, "Amount", (1, 999), required=True, start=1),
+)
+_RESTORE = (
+    _WHO,
+    Param("cost", NUMBER, "Cost £", (0, 999_999), when=ONCE),
+    Param("payer", CHARACTER, "Paid by", when=ONCE),
+    Param("ability", CHOICE, "Only", ABILITIES, when=ONCE),
+)
+ACTIONS = (
+    Action("lose", _LOSE, diceless(_lose), _tell_loss, dice=False),
+    Action("restore", _RESTORE, diceless(_restore), _tell_restore, dice=False),
+)

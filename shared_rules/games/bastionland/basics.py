@@ -1,0 +1,81 @@
+"""What the mechanics share: the save, the weight of Bulky items, and using up a turn."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.dice.die import Die
+from shared_rules.games.bastionland.game import GAME, GONE, able, declared, has, overloaded
+from shared_rules.games.fight import take_turn
+from shared_rules.games.play import Throw
+from shared_rules.games.story import Story, caption
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import SHARED, is_foe, present, read
+
+if TYPE_CHECKING:
+    from shared_rules.games.draft import Draft
+    from shared_rules.games.play import Params
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Sheet, Table
+
+_REMARKS = (("bulky", "Over 2 Bulky items: 0 HP"), ("melee", "No ranged weapon in melee"))
+
+
+def refuse_if(sheet: Sheet, conditions: tuple[str, ...], what: str) -> None:
+    for mark in has(sheet, conditions):
+        raise Refusal("{} cannot {}: {}".format(sheet["name"], what, caption(mark)))
+
+
+def passes(face: int, score: int) -> bool:
+    return face == 1 or (face != 20 and face <= score)
+
+
+def save_throw(name: str, ability: str, score: int, note: str = "", purpose: str = "") -> Throw:
+    die = Die(20, f"{name}: {ability.upper()} ≤{score}")
+    return Throw([die], note, purpose, lambda _, at, face: passes(face, score))
+
+
+def explain(face: int, ability: str, score: int) -> str:
+    if passes(face, score) != (face <= score):
+        return f"natural {face}"
+    return "{} {} {} {}".format(face, "≤" if face <= score else ">", ability.upper(), score)
+
+
+def weigh(draft: Draft, *subjects: str) -> None:
+    """An edit or a party file can overload someone, so whatever involves them looks again."""
+    for each in subjects:
+        if overloaded(draft.table[each]):
+            draft.set(each, "hp", 0)
+            flag(draft, "bulky")
+
+
+def flag(draft: Draft, name: str) -> None:
+    if name not in draft.flags:
+        draft.flags.append(name)
+
+
+def story(entry: Entry, title: str, verdict: str, why: list[str]) -> Story:
+    flags = entry.result.get("flags", ())
+    return Story(title, verdict, why + [text for name, text in _REMARKS if name in flags])
+
+
+def act(draft: Draft, subjects: list[str]) -> None:
+    """Uses up their turn. For one who has declared, this action takes the place of that one."""
+    table = draft.before
+    take_turn(draft, GAME, [each for each in subjects if "declared" not in table[each]])
+    moved_on = read(draft.table, SHARED, "round") != read(table, SHARED, "round")
+    for other in declared(table):
+        if moved_on or [1 for each in subjects if is_foe(table[each]) != is_foe(table[other])]:
+            raise Refusal(table[other]["name"] + " has declared an attack: resolve it first")
+    for each in subjects:
+        draft.set(each, "declared", None)
+
+
+def targets(table: Table, params: Params) -> list[str]:
+    """Opponents who are still up come first."""
+    who = params.get("who") or []
+    who = who if isinstance(who, list) else [who]
+    side = bool(who) and is_foe(table.get(who[0], {}))
+    found = [each for each in present(table) if each not in who and not has(table[each], GONE)]
+    order = [(is_foe(table[x]) == side, not able(table[x]), at) for at, x in enumerate(found)]
+    return [found[at] for _, _, at in sorted(order)]

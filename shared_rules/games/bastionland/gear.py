@@ -1,0 +1,169 @@
+"""Weapons and items: which are in hand, how Bulky they are, and an Oddity's uses."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.bastionland.basics import act, refuse_if, story, weigh
+from shared_rules.games.bastionland.game import DAMAGE_DICE, DISABLING, GONE, overloaded
+from shared_rules.games.declare import (
+    CHARACTER,
+    CHOICE,
+    FLAG,
+    ITEM,
+    NUMBER,
+    ONCE,
+    OWN,
+    TEXT,
+    Action,
+    Param,
+)
+from shared_rules.games.draft import diceless
+from shared_rules.games.items import carried, find, refuse_if_full
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import name_of
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shared_rules.games.draft import Draft
+    from shared_rules.games.play import Params
+    from shared_rules.games.story import Story
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Table
+
+_ITEMS, _WEAPONS = carried("items"), carried("weapons")
+_VERDICTS = {"wield": "In hand", "carry": "Carried", "drop": "Dropped", "recharge": "Recharged"}
+
+
+def _wield(draft: Draft, params: Params) -> None:
+    who, names = params["who"], list(params["weapon"])
+    sheet = draft.table[who]
+    refuse_if(sheet, GONE, "wield anything")
+    if not 0 < len(names) < 3:
+        raise Refusal("wield takes one weapon or two")
+    weapons = [dict(item) for item in sheet.get("weapons", ())]
+    for item in weapons:
+        item.pop("wielded", None)
+        if item["name"] in names:
+            names.remove(item["name"])
+            item["wielded"] = True
+    if names:
+        raise Refusal(sheet["name"] + " does not have another " + names[0])
+    weigh(draft, who)
+    draft.set(who, "weapons", weapons)
+
+
+def _carry(draft: Draft, params: Params) -> None:
+    who, weapon = params["who"], "damage" in params
+    refuse_if(draft.table[who], GONE, "carry anything")
+    if weapon and params.get("uses"):
+        raise Refusal("a weapon has no uses: carry those as an item")
+    if not weapon and (params.get("ranged") or params.get("blast")):
+        raise Refusal("a ranged or Blast weapon needs its damage die")
+    field = "weapons" if weapon else "items"
+    refuse_if_full(draft.table[who], field)
+    item = {name: value for name, value in params.items() if value and name != "who"}
+    item["name"] = item.pop("item")
+    draft.change("push", who, field, item)
+    weigh(draft, who)
+
+
+def _drop(draft: Draft, params: Params) -> dict[str, Any]:
+    who, name = params["who"], params["item"]
+    sheet = draft.table[who]
+    field = "items" if name in _ITEMS(draft.table, params) else "weapons"
+    item = find(sheet, field, name)
+    weigh(draft, who)
+    draft.change("take", who, field, item)
+    for _ in range(sheet[field].count(item) - 1):  # Taking one takes all that are like it.
+        draft.change("push", who, field, item)
+    if overloaded(sheet) and not overloaded(draft.table[who]):
+        draft.flags.remove("bulky")
+        return {"rest": True}
+    return {}
+
+
+def _tally(draft: Draft, who: str, at: int, amount: int) -> None:
+    items = draft.table[who]["items"]
+    item = items[at]
+    if len([1 for each in items if each["name"] == item["name"]]) == 1:
+        draft.change("tally", who, "items", item["name"], "used", amount, item.get("uses"))
+        return
+    # A tally goes by name, and could pick the wrong one of several.
+    item = dict(item, used=item.get("used", 0) + amount)
+    if not item["used"]:
+        del item["used"]
+    draft.set(who, "items", items[:at] + [item] + items[at + 1 :])
+
+
+def _use(draft: Draft, params: Params) -> dict[str, Any]:
+    who, name = params["who"], params["item"]
+    sheet = draft.table[who]
+    refuse_if(sheet, DISABLING, "use anything")
+    find(sheet, "items", name)
+    act(draft, [who])
+    weigh(draft, who)
+    for at, item in enumerate(sheet["items"]):
+        left = item.get("uses", 0) - item.get("used", 0)
+        if item["name"] == name and not item.get("uses"):
+            return {}
+        if item["name"] == name and left > 0:
+            _tally(draft, who, at, 1)
+            return {"uses": left - 1}
+    raise Refusal(name + " has no uses left")
+
+
+def _recharge(draft: Draft, params: Params) -> dict[str, Any]:
+    who, name = params["who"], params["item"]
+    weigh(draft, who)
+    for at, item in enumerate(draft.table[who].get("items", ())):
+        if item["name"] == name and item.get("used"):
+            _tally(draft, who, at, -item["used"])
+            return {"uses": item.get("uses", 0)}
+    raise Refusal(name + " has not been used")
+
+
+def _tell(entry: Entry, table: Table) -> Story:
+    params, result = entry.params, entry.result
+    title = name_of(table, entry.actor) + ": " + (params.get("item") or ", ".join(params["weapon"]))
+    why = ["Uses left: " + str(result["uses"])] if "uses" in result else []
+    if "rest" in result:
+        why.append("0 HP from Bulky: Rest now")
+    return story(entry, title, _VERDICTS.get(entry.action, "Used"), why)
+
+
+def _oddities(table: Table, params: Params) -> list[str]:
+    """Those with uses left come first."""
+    items = table.get(params.get("who", ""), {}).get("items", ())
+    order = [(x.get("used", 0) >= x.get("uses", 0), at) for at, x in enumerate(items)]
+    return [items[at]["name"] for _, at in sorted(order)]
+
+
+def _load(table: Table, params: Params) -> list[str]:
+    return _ITEMS(table, params) + _WEAPONS(table, params)
+
+
+_WHO = Param("who", CHARACTER, "Who", required=True)
+_WIELD = (
+    _WHO,
+    Param("weapon", ITEM, "In hand", required=True, many=True, when=OWN, offers=_WEAPONS),
+)
+_CARRY = (
+    _WHO,
+    Param("item", TEXT, "Item", required=True, when=ONCE),
+    Param("bulky", FLAG, "Bulky", when=ONCE),
+    Param("uses", NUMBER, "Uses", (0, 999), when=ONCE),
+    Param("damage", CHOICE, "Weapon die", DAMAGE_DICE, when=ONCE),
+    Param("ranged", FLAG, "Ranged", when=ONCE),
+    Param("blast", FLAG, "Blast", when=ONCE),
+)
+_DROP = (_WHO, Param("item", ITEM, "Item", required=True, when=ONCE, offers=_load))
+_USE = (_WHO, Param("item", ITEM, "Item", required=True, when=OWN, offers=_oddities))
+ACTIONS = (
+    Action("wield", _WIELD, diceless(_wield), _tell, dice=False),
+    Action("carry", _CARRY, diceless(_carry), _tell, dice=False),
+    Action("drop", _DROP, diceless(_drop), _tell, dice=False),
+    Action("use", _USE, diceless(_use), _tell, dice=False),
+    Action("recharge", _USE, diceless(_recharge), _tell, dice=False),
+)

@@ -1,0 +1,76 @@
+"""Starts a fight, and passes a turn in one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.bastionland.basics import act, explain, passes, save_throw
+from shared_rules.games.bastionland.game import ASSUMED_SCORE, DISABLING, GAME, able, has, is_pc
+from shared_rules.games.declare import CHOICE, ONCE, Action, Param
+from shared_rules.games.draft import Draft, diceless
+from shared_rules.games.endings import TURN_PARAMS, end_turn, tell_turn
+from shared_rules.games.fight import start_fight
+from shared_rules.games.play import Throw
+from shared_rules.games.story import Story
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import is_foe, name_of, present, seated
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shared_rules.games.play import Params, Rule
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Table
+
+
+def _initiative(table: Table, params: Params) -> Rule:
+    up = [each for each in present(table) if able(table[each])]
+    if not up:
+        raise Refusal("there is nobody in the scene to take a turn")
+    pcs = [] if "first" in params else [each for each in up if is_pc(table[each])]
+    if not pcs and "first" not in params:
+        raise Refusal("there is no PC in the scene to save: say which side is first")
+    draft = Draft(table)
+    start_fight(draft, GAME, params.get("first") == "npc")
+    for each in seated(table):  # Each fight counts its own casualties.
+        down = has(table[each], DISABLING) and not is_pc(table[each])
+        draft.set(each, "morale", None)
+        draft.set(each, "fallen", True if down else None)
+    yield ""
+    if not pcs:
+        return draft.result({})
+    needs = [table[each].get("dex", ASSUMED_SCORE) for each in pcs]
+    dice = [save_throw(name_of(table, x), "dex", needs[at]).dice[0] for at, x in enumerate(pcs)]
+    faces = yield Throw(dice)
+    quick = [each for at, each in enumerate(pcs) if passes(faces[at], needs[at])]
+    for each in up:
+        if not (is_foe(table[each]) or each in quick) and (each in pcs or not quick):
+            draft.set(each, "turn", 1)
+    return draft.result({"who": pcs, "needs": needs})
+
+
+def _tell(entry: Entry, table: Table) -> Story:
+    if "first" in entry.params:
+        return Story("Round 1", "PCs first" if entry.params["first"] == "pc" else "Foes first", [])
+    why, quick = [], 0
+    for at, who in enumerate(entry.result["who"]):
+        face, score = entry.dice[at][1], entry.result["needs"][at]
+        quick += passes(face, score)
+        place = " first: " if passes(face, score) else " after: "
+        why.append(name_of(table, who) + place + explain(face, "dex", score))
+    verdict = "PCs first" if quick == len(why) else f"{quick} of {len(why)} first"
+    return Story("Initiative", verdict if quick else "Foes first", why)
+
+
+def _end_turn(draft: Draft, params: Params) -> dict[str, Any]:
+    """As in every game, but a side's declarations are not to be skipped."""
+    facts = end_turn(Draft(draft.table), params)
+    act(draft, facts["who"])
+    return facts
+
+
+_FIRST = Param("first", CHOICE, "Side first", ("pc", "npc"), when=ONCE)
+ACTIONS = (
+    Action("initiative", (_FIRST,), _initiative, _tell, repeats=False),
+    Action("end-turn", TURN_PARAMS, diceless(_end_turn), tell_turn, dice=False),
+)

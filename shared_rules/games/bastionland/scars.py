@@ -1,0 +1,60 @@
+"""The roll that a Scar may bring: it becomes a maximum, if it is higher than the old one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.dice.evaluate import roll
+from shared_rules.games.bastionland.basics import refuse_if, story, weigh
+from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, GONE, scar_entry
+from shared_rules.games.declare import CHARACTER, CHOICE, NOTATION, ONCE, Action, Param
+from shared_rules.games.draft import Draft
+from shared_rules.games.story import caption
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import name_of
+
+if TYPE_CHECKING:
+    from shared_rules.games.play import Params, Rule
+    from shared_rules.games.story import Story
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Table
+
+_HIGHEST = 999  # That a sheet can hold.
+
+
+def _scar_roll(table: Table, params: Params) -> Rule:
+    who = params["who"]
+    sheet = table[who]
+    refuse_if(sheet, GONE, "roll for a Scar")
+    scar = scar_entry(table, sheet.get("scars", [0])[-1])
+    expr = params.get("dice") or scar.get("dice")
+    if not expr:
+        raise Refusal("scar-roll needs dice: the Scars table has none for their last Scar")
+    name = params.get("raises") or scar.get("raises", "hp")
+    now = sheet.get(name, 0 if name == "hp" else ASSUMED_SCORE)
+    old: int = sheet.get("max_" + name, now)
+    draft = Draft(table)
+    weigh(draft, who)
+    yield ""
+    total = yield from draft.counting(roll(expr, sheet["name"]), "")
+    if total > old:
+        # A score that is left out would otherwise follow its maximum.
+        draft.set(who, name, draft.table[who].get(name, now))
+        draft.change("add", who, "max_" + name, 0, min(total, _HIGHEST), None)
+    return draft.result({"total": total, "needs": old, "ability": name, "expr": expr})
+
+
+def _tell(entry: Entry, table: Table) -> Story:
+    result = entry.result
+    total, old, name = result["total"], result["needs"], caption("max_" + result["ability"])
+    why = "{}: {} {} {} {}".format(result["expr"], total, ">" if total > old else "≤", name, old)
+    verdict = f"{name} {min(total, _HIGHEST)}" if total > old else "No higher"
+    return story(entry, name_of(table, entry.actor) + ": Scar roll", verdict, [why])
+
+
+_PARAMS = (
+    Param("who", CHARACTER, "Who", required=True),
+    Param("dice", NOTATION, "Dice", when=ONCE, offers=lambda *_: ["d6", "2d6", "3d6", "d20"]),
+    Param("raises", CHOICE, "Raises", ("hp",) + ABILITIES, when=ONCE),
+)
+ACTIONS = (Action("scar-roll", _PARAMS, _scar_roll, _tell, repeats=False),)

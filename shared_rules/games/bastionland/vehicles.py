@@ -1,0 +1,93 @@
+"""Getting into and out of vehicles and structures, and repairing them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.games.bastionland.basics import refuse_if, story, weigh
+from shared_rules.games.bastionland.game import GONE, has, is_thing
+from shared_rules.games.declare import CHARACTER, FLAG, ONCE, Action, Param
+from shared_rules.games.draft import diceless
+from shared_rules.games.items import refuse_if_full
+from shared_rules.games.story import Story
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import name_of, names_of, present, seated
+
+if TYPE_CHECKING:
+    from shared_rules.games.draft import Draft
+    from shared_rules.games.play import Params
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Sheet, Table
+
+
+def _thing(draft: Draft, subject: str) -> Sheet:
+    sheet = draft.table[subject]
+    if not is_thing(sheet):
+        raise Refusal(sheet["name"] + " is not a vehicle or a structure")
+    return sheet
+
+
+def _step_out(draft: Draft, who: str) -> bool:
+    places = [x for x in seated(draft.table) if who in draft.table[x].get("occupants", ())]
+    for place in places:
+        draft.change("take", place, "occupants", who)
+    weigh(draft, who)
+    return bool(places)
+
+
+def _board(draft: Draft, params: Params) -> None:
+    target = params["target"]
+    refuse_if(_thing(draft, target), GONE, "be boarded")
+    for who in params["who"]:
+        if who == target or draft.table[who].get("kind") == "structure":
+            raise Refusal(name_of(draft.table, who) + " cannot go inside that")
+        _step_out(draft, who)
+        refuse_if_full(draft.table[target], "occupants")
+        draft.change("put", target, "occupants", who)
+
+
+def _leave(draft: Draft, params: Params) -> None:
+    for who in params["who"]:
+        if not _step_out(draft, who):
+            raise Refusal(name_of(draft.table, who) + " is not inside anything")
+
+
+def _repair(draft: Draft, params: Params) -> None:
+    who = params["who"]
+    sheet = _thing(draft, who)
+    most = sheet.get("max_hp", 0)
+    if has(sheet, ("wrecked",)):
+        if not params.get("specialist"):
+            raise Refusal(sheet["name"] + " is wrecked: only a specialist can repair it")
+        draft.change("take", who, "conditions", "wrecked")
+    elif sheet.get("hp", 0) >= most:
+        raise Refusal(sheet["name"] + " needs no repair")
+    draft.change("add", who, "hp", 0, most, None)
+
+
+def _tell(entry: Entry, table: Table) -> Story:
+    params = entry.params
+    if entry.action == "repair":
+        why = "By a Specialist" if params.get("specialist") else "Minor repairs"
+        return Story(name_of(table, entry.actor), "Repaired", [why])
+    title = names_of(table, params["who"])
+    if "target" in params:
+        return story(entry, title + " → " + name_of(table, params["target"]), "Inside", [])
+    return story(entry, title, "Outside", [])
+
+
+def _things(table: Table, params: Params) -> list[str]:
+    return [each for each in present(table) if is_thing(table[each])]
+
+
+_WHO = Param("who", CHARACTER, "Who", required=True, many=True)
+_BOARD = (_WHO, Param("target", CHARACTER, "Into", required=True, offers=_things))
+_REPAIR = (
+    Param("who", CHARACTER, "What", required=True, offers=_things),
+    Param("specialist", FLAG, "Specialist", when=ONCE),
+)
+ACTIONS = (
+    Action("board", _BOARD, diceless(_board), _tell, dice=False),
+    Action("leave", (_WHO,), diceless(_leave), _tell, dice=False),
+    Action("repair", _REPAIR, diceless(_repair), _tell, dice=False),
+)
