@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from shared_rules.dice.evaluate import roll
 from shared_rules.dice.notation import COMPARE, COUNT, DICE, NEGATE, NUMBER, POOL
+from shared_rules.games.story import signed
 
 if TYPE_CHECKING:
     from typing import Any
@@ -42,11 +43,12 @@ def explain(text: str, dice: list[Thrown], times: int = 1) -> str:
                 if place not in joined:
                     own = [place] + sorted([each for each in joined if joined[each] == place])
                     faces = [dice[end + each][1] for each in own]
-                    part = _group([_signed(str(face)) for face in faces], len(own) > 1)
-                    part += "" if sum(faces) == value else "→" + str(value)
+                    clamp = "" if sum(faces) == value else "→" + str(value)
+                    parts = [signed(face) for face in faces]
+                    part = _group(parts, len(own) > 1 or clamp != "") + clamp
                     shown.append(part if place in kept else "(" + part + ")")
             end += len(values)
-            parts = _times([_signed(part) for part in shown], times)
+            parts = _times([part if part[0] == "-" else "+" + part for part in shown], times)
         elif mark == POOL:
             parts = [
                 "+" + (_group(member) if place in kept else "(" + _group(member, False) + ")")
@@ -72,13 +74,6 @@ def explain(text: str, dice: list[Thrown], times: int = 1) -> str:
         terms.append(shown)
     why = _group(stack[0], False)
     return "" if why.lstrip("-").isdigit() else f"{why} = {total}"
-
-
-def _signed(part: str) -> str:
-    # A sign would not reach across an arrow, so a negative face with one is bracketed.
-    if part[0] != "-":
-        return "+" + part
-    return "+[" + part + "]" if "→" in part else part
 
 
 def _times(parts: list[str], times: int) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shared_rules.dice.die import FUDGE
 from shared_rules.refusal import Refusal
 
 MAX_DICE = 1000
@@ -165,7 +166,7 @@ class _Reader:
         char = self.text[self.at]
         if char in "%f":
             self.at += 1
-            step.kind, step.faces = (100, ()) if char == "%" else ("f3", (-1, 0, 1))
+            step.kind, step.faces = (100, ()) if char == "%" else (FUDGE, (-1, 0, 1))
             return step
         step.kind = sides = self.number(-1)
         if sides < 0:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Spread: TypeAlias = Any  # An icepool.Die: a weight for each value.
 
-MAX_COST = 8_000_000
+MAX_COST = 6_000_000
 _CALL_COST = 150
 _VALUE_COST = 12
 _MAX_BITS = 13_000  # Under 4,000 digits: Python refuses to print more than 4,300.

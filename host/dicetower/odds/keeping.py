@@ -7,7 +7,7 @@ they cannot be priced beforehand.
 from __future__ import annotations
 
 from math import comb, prod
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from dicetower.odds.budget import bits_of
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from dicetower.odds.budget import Budget, Spread
 
-Score = TypeVar("Score", int, tuple[int, ...])
+Score: TypeAlias = Any  # A number, or a tuple of faces: both can be added, and multiplied.
 
 
 class Hand(NamedTuple):
@@ -64,7 +64,9 @@ def kept_weights(budget: Budget, hand: Hand, score: Callable[[int], Score]) -> d
     falling = size - hand.low < hand.high
     first, last = (size - hand.high, size - hand.low) if falling else (hand.low, hand.high)
     budget.spend(100 + 10 * sum(map(len, hand.dice)))
-    faces = [(v, kind, weight) for kind, die in enumerate(hand.dice) for v, weight in die.items()]
+    faces: list[tuple[int, int, int]] = [
+        (value, kind, weight) for kind, die in enumerate(hand.dice) for value, weight in die.items()
+    ]
     faces.sort(reverse=falling)
     bits = sum(bits_of(die) * count for die, count in hand.dice.items())
     unseen = [die.denominator() for die in hand.dice]
@@ -81,7 +83,7 @@ def kept_weights(budget: Budget, hand: Hand, score: Callable[[int], Score]) -> d
             # On a die's last face, all that remain show it.
             tries = range(0 if unseen[kind] else count, enough)
             budget.spend((len(tries) + 1) * (15 + len(left)), bits // 4, bits // 4)
-            length = 1 if isinstance(scored, int) else 2 + (last - first) // 8
+            length = 1 if isinstance(scored, int) else 10 + last - first
             budget.spend((len(tries) + 1) * len(sums) * length, bits // 2, bits // 4)
             finishing = (weight + unseen[kind]) ** count
             for showing in tries:
@@ -91,7 +93,7 @@ def kept_weights(budget: Budget, hand: Hand, score: Callable[[int], Score]) -> d
                 gain = scored * max(0, placed + showing - max(first, placed))
                 _add(after.setdefault(rest, {}), sums, gain, ways)
             if finishing:
-                finishing *= prod(unseen[k] ** n for k, n in enumerate(left) if k != kind)
+                finishing *= prod(map(pow, unseen, (*left[:kind], 0, *left[kind + 1 :])))
                 _add(done, sums, scored * (last - max(first, placed)), finishing)
         states = after
     return done
