@@ -3,10 +3,11 @@
 import pytest
 from hypothesis import settings
 
-pytest.register_assert_rewrite("bench", "eyes")
+pytest.register_assert_rewrite("bench", "commands", "eyes")
 
 import programs  # noqa: E402
 from bench import Laptop, WatchedPlayer  # noqa: E402
+from commands import run  # noqa: E402, F401
 from dicetower.campaign import notices  # noqa: E402
 from dicetower.campaign.database import data_folder, open_database  # noqa: E402
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.declare import CHARACTER, NUMBER, ONCE, TEXT, Action, Param
+from shared_rules.games.declare import CHARACTER, NUMBER, ONCE, TEXT, Action, Param, load_game
 from shared_rules.games.draft import diceless
+from shared_rules.games.fight import end_if_decided
 from shared_rules.games.story import Story
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import NEWCOMER
-from shared_rules.table.sheets import MAX_CHARACTERS, name_of, seated
+from shared_rules.table.sheets import MAX_CHARACTERS, SHARED, name_of, read, seated
 
 if TYPE_CHECKING:
     from typing import Any
@@ -65,6 +66,9 @@ def tell_joining(entry: Entry, table: Table) -> Story:
 
 def _remove(draft: Draft, params: Params) -> None:
     draft.set(params["who"], "removed", True)
+    game = load_game(read(draft.table, SHARED, "game", ""))
+    if game:
+        end_if_decided(draft, game)
 
 
 def _tell_removal(entry: Entry, table: Table) -> Story:

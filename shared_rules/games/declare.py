@@ -75,7 +75,7 @@ class Param:
         self.options = options
         self.required = required
         self.many = many
-        self.start = start  # What a form shows first.
+        self.start = start  # What a form shows first. For a character, True picks the likeliest.
         self.when = when
         self.among = among
         self.follows = follows

@@ -29,21 +29,24 @@ def end_fight(draft: Draft, game: Game) -> None:
 def take_turn(draft: Draft, game: Game, subjects: list[str]) -> None:
     """Uses up their turn, if there is a fight. Call it before the action's own changes.
 
-    Anyone may act early. Acting again is an extra action, unless someone later in the order has
-    acted since: then the next round has begun.
+    Anyone may act early. Acting again is an extra action, unless the last in the order have acted
+    since: then the next round has begun.
     """
     table = draft.table
     now, left = waiting(game, table)
     if not now or not subjects:
         return
     if subjects[0] not in left and table[subjects[0]].get("turn", 0) >= now:
-        place = rank(table, subjects[0])
-        acted = [each for each in seated(table) if table[each].get("turn", 0) >= now]
-        if [each for each in acted if rank(table, each) > place]:
+        acted = [rank(table, each) for each in seated(table) if table[each].get("turn", 0) >= now]
+        last = max(acted + [rank(table, each) for each in left])
+        if last in acted and last > rank(table, subjects[0]):
             now += 1
-    draft.set(SHARED, "round", now)
+    # Each is raised to this round, so an entry that arrives late turns nothing back.
+    if now != read(table, SHARED, "round"):
+        draft.change("when", SHARED, ["round"], 1, [["add", "round", 0, now, None]])
     for subject in subjects:
-        draft.set(subject, "turn", now)
+        if table[subject].get("turn", 0) < now:
+            draft.change("add", subject, "turn", 0, now, None)
 
 
 def end_if_decided(draft: Draft, game: Game) -> None:

@@ -1,8 +1,8 @@
 """Whose turn it is in a fight.
 
 The shared sheet has the `round`, and `first` if the foes begin it. A character has the `turn`,
-which is the last round that they acted in, and in some games an `initiative`. These only ever
-get absolute values, so a turn that is ended on two devices ends once.
+which is the last round that they acted in, and in some games an `initiative`. Both counts are
+raised to a round, never stepped, so a turn that is ended on two devices ends once.
 """
 
 from __future__ import annotations

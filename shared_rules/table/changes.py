@@ -33,7 +33,7 @@ def apply(table: Table, changes: list[Change]) -> list[Change]:
                 todo += _if_reached(table, change)[::-1]
                 continue
             values = _values_after(table, change)
-        except (ValueError, TypeError, IndexError, AttributeError):
+        except (ValueError, TypeError, LookupError, AttributeError):
             unknown.append(change)
             continue
         for field, value in values:
@@ -44,7 +44,7 @@ def apply(table: Table, changes: list[Change]) -> list[Change]:
 def _if_reached(table: Table, change: Change) -> list[Change]:
     """The changes within, if the fields add up to the limit. A list counts as its length."""
     _, subject, fields, limit, within = change
-    values = [read(table, _checked(subject, str), field, 0) for field in fields]
+    values = [read(table, _checked(subject, str), field, 0) for field in _checked(fields, list)]
     held = sum([len(value) if type(value) is list else value for value in values])
     then = [[inner[0], subject] + inner[1:] for inner in within]
     return then if held >= _checked(limit, int) else []

@@ -1,40 +1,17 @@
 """Each command, from its arguments to its output and exit status."""
 
 import io
-import json
 import shlex
 import sys
-from pathlib import Path
 
 import pytest
 
+from commands import PARTIES
 from dicetower import __version__
 from dicetower.campaign import shelf
 from dicetower.campaign.database import data_folder, open_database
-from dicetower.cli.main import main
 from shared_rules.games.declare import GAMES
 from shared_rules.table.entry import Entry
-
-PARTIES = Path(__file__).resolve().parent.parent / "fixtures" / "parties"
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    """Runs a command line. Gives its output, or its complaint if it is meant to fail."""
-    monkeypatch.chdir(PARTIES)
-
-    def run(line, status=0):
-        monkeypatch.setattr(sys, "argv", ["dicetower", *shlex.split(line)])
-        code = 0
-        try:
-            main()
-        except SystemExit as stop:
-            code = stop.code
-        out, err = capsys.readouterr()
-        assert (code, out if status else err) == (status, "")
-        return err if status else json.loads(out) if "--json" in line else out
-
-    return run
 
 
 def test_version_and_help(run):

@@ -55,7 +55,7 @@ def test_json_is_whole_in_any_encoding():
 def test_an_argument_that_is_not_text_is_refused():
     done = run("roll", b"d6\xff")
     assert done.returncode == 2
-    assert done.stderr.startswith(b"dicetower: expected + or -, at character 3")
+    assert done.stderr.startswith(b"dicetower: that character cannot be shown, at character 3")
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,9 @@ class Evening:
         self.choices = []
         actions = [self.game.action(name) for name in self.game.names()]
         self._actions = actions + [action for action in actions if action.dice]
-        self._actions += [action for action in actions if action.name.endswith("attack")] * 4
+        self._actions += [
+            action for action in actions if action.name[-6:] in ("attack", "task")
+        ] * 4
         self._last = None
 
     def pick(self, options):

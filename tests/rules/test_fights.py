@@ -108,7 +108,9 @@ def test_an_attack_or_a_task_uses_a_turn_and_a_save_does_not():
         ("Bob Ann Gob", "1 Orc"),
         ("Ann Ann", "1 Gob Bob Orc"),
         ("Ann Gob Gob", "1 Bob Orc"),
-        ("Ann Gob Ann", "2 Gob Bob Orc"),
+        ("Ann Gob Ann", "1 Bob Orc"),
+        ("Bob Ann Ann", "1 Gob Orc"),
+        ("Ann Orc Ann", "2 Gob Bob Orc"),
         ("Ann Gob Bob Orc", "2 Ann Gob Bob Orc"),
         ("Ann Gob Bob Orc Ann", "2 Gob Bob Orc"),
     ],
@@ -228,3 +230,22 @@ def test_in_free_play_the_party_keeps_its_turns_at_0_hp():
     for who in ("Ann", "Bob"):
         fight.do("damage", who=who, amount=9)
     assert fight.state == "1 Ann Gob Bob Orc"
+
+
+def test_an_entry_that_arrives_late_turns_nothing_back():
+    fight = begun("free")
+    entries = [fight.do("end-turn").entry for _ in range(10)]
+    for late in entries:
+        apply(fight.table, late.changes)
+    assert fight.state == "3 Bob Orc"
+    fight.do("end-fight")
+    for late in entries:
+        apply(fight.table, late.changes)
+    assert fight.state == "0"
+
+
+@both_games
+def test_removing_the_last_foe_ends_the_fight(game):
+    fight = begun(game)
+    assert fight.do("remove", who="Gob").flags == []
+    assert (fight.do("remove", who="Orc").flags, fight.state) == (["fight_won"], "0")

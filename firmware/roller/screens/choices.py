@@ -8,7 +8,7 @@ from micropython import const
 
 from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, ITEM, LATE, NUMBER, ONCE
 from shared_rules.games.story import caption
-from shared_rules.table.sheets import is_foe, name_of, present
+from shared_rules.table.sheets import SHARED, is_foe, name_of, present, read
 
 if TYPE_CHECKING:
     from typing import Any
@@ -49,7 +49,7 @@ class Choices:
                 # A target carries over from one kind of action to another.
                 last = habits.last(subject, having="target") if param.name == "target" else own
                 kept = own and param.when != ONCE
-                wanted = param.required or param.start is not None
+                wanted = param.required or bool(subject and param.start)
                 if last and (kept or (param.name == "target" and wanted)):
                     values = _as_list(last[3].get(param.name))
                 else:
@@ -59,6 +59,9 @@ class Choices:
 
     def _usable(self, param: Param, values: list[Any], wanted: bool) -> list[Any]:
         if param.kind == NUMBER:
+            if param.follows == "target":  # In a fight, the foe sets it.
+                fight = read(self._desk.table(), SHARED, "round")
+                return [] if fight else values or _as_list(param.start)
             return values or ([max(0, param.options[0])] if param.required else [])
         options = self._offered(param)
         if param.kind == CHARACTER:
@@ -157,7 +160,7 @@ class Choices:
         steps = [1, 10] if high > 999 else [1]
         if start >= 20 or low < -99:
             steps = [100, 10, 1] if start >= 200 else [10, 1]
-        if [mark for mark in self._marks(param) if mark != value]:
+        if high > 99 and [mark for mark in self._marks(param) if mark != value]:
             steps.insert(0, 0)
         names = [caption(name) + " " for name, number in param.marks if number == value]
         shown = "-" if value < low else "".join(names) + str(value)

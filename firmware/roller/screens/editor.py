@@ -17,7 +17,7 @@ from shared_rules.games.story import caption
 from shared_rules.packing import pack, unpack
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import Entry
-from shared_rules.table.sheets import MAX_ITEMS, MAX_SHEET_BYTES, name_of, seated
+from shared_rules.table.sheets import MAX_ITEMS, name_of, seated
 
 if TYPE_CHECKING:
     from typing import Any
@@ -130,9 +130,9 @@ class Editor(Menu):
             raise Refusal("there is already a character called " + text)
         if key == _ADD or len(text) > len(level.get(key, part) or ""):
             table[self._subject] = self._sheet
-            require_room_for(table, 1)
-            if len(level.held) >= MAX_ITEMS or len(pack(self._sheet)) > MAX_SHEET_BYTES - 200:
-                raise Refusal("there is no room for more on this sheet")
+            require_room_for(table, self._subject)
+            if level.listed and len(level.held) >= MAX_ITEMS:
+                raise Refusal(f"a list has at most {MAX_ITEMS} things")
         if key != _ADD:
             level.put(key, part, part.check(text) if text and part.check else text or None)
             return

@@ -134,7 +134,7 @@ class Form(Screen):
         if self._action.name in ("create", "add-foe", "save-roll"):
             from roller.store.room import require_room_for
 
-            require_room_for(table, params.get("count", 1))
+            require_room_for(table, self._subject or "*", params.get("count", 1))
         # It closes, to free its code, and leaves the way to open it again as it is.
         given = {param.name: params.get(param.name) for param in self._choices.params}
         again = go("form", self._action.name, self._subject, given, self._real, leave=1)

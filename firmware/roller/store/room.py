@@ -9,6 +9,7 @@ from micropython import const
 from roller import MAX_TABLE_BYTES
 from shared_rules.packing import pack
 from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import MAX_SHEET_BYTES
 
 if TYPE_CHECKING:
     from shared_rules.table.sheets import Table
@@ -17,7 +18,10 @@ _NEWCOMER_BYTES = const(90)
 _PLAY_BYTES = const(200)  # Kept free for the turns, Wounds and Scars that play adds.
 
 
-def require_room_for(table: Table, newcomers: int) -> None:
+def require_room_for(table: Table, subject: str, newcomers: int = 1) -> None:
+    """Refuses unless there is room for that many characters, or for more on the subject's sheet."""
     size = sum([len(pack(sheet)) + 6 for sheet in table.values()])
     if size + newcomers * _NEWCOMER_BYTES > MAX_TABLE_BYTES - _PLAY_BYTES:
         raise Refusal("the handheld has no room for more on the sheets. Remove a character")
+    if len(pack(table.get(subject))) > MAX_SHEET_BYTES - _PLAY_BYTES:
+        raise Refusal("there is no room for more on this sheet")

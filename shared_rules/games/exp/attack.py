@@ -121,7 +121,7 @@ ATTACK = Action(
     "attack",
     (
         WHO,
-        Param("target", CHARACTER, "Target"),
+        Param("target", CHARACTER, "Target", start=True),
         BONUS,
         Param("weapon", ITEM, "Weapon", when=OWN, offers=carried("weapons")),
         Param("needs", NUMBER, "Defence", (1, 9999), follows="target"),

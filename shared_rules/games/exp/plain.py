@@ -19,8 +19,12 @@ if TYPE_CHECKING:
     from shared_rules.table.sheets import Table
 
 
+def _expr(table: Table, params: Params) -> str:
+    return str(params.get("expr", "d100"))
+
+
 def _roll(table: Table, params: Params) -> Rule:
-    expr = params.get("expr", "d100")
+    expr = _expr(table, params)
     parse(expr)
     yield ""
     draft = Draft(table)
@@ -37,7 +41,7 @@ def _damage(table: Table, params: Params) -> Rule:
 
 
 def _tell(entry: Entry, table: Table) -> Story:
-    result, expr = entry.result, entry.params.get("expr", "d100")
+    result, expr = entry.result, _expr(table, entry.params)
     verdict = str(result["damage"]) + " damage" if "damage" in result else str(result["total"])
     why = [expr, explain(expr, entry.dice), "No criticals on this roll"]
     why += tell_harm(entry, table, entry.params.get("target", ""))
@@ -52,12 +56,16 @@ def _dice(usual: str) -> Param:
     )
 
 
+def _plain(name: str, *params: Param) -> Action:
+    return Action(name, params, _damage if _TARGET in params else _roll, _tell, notation=_expr)
+
+
 _TARGET = Param("target", CHARACTER, "Target", when=ONCE)
 ACTIONS = (
-    Action("damage-roll", (_dice("d6 d4 d8 d10 d12 2d6 3d6"), _TARGET), _damage, _tell),
-    Action("ambush", (WHO, _dice("d20 d10 d100")), _roll, _tell),
-    Action("sphincter", (WHO,), _roll, _tell),
-    Action("control-factor", (WHO, _dice("d100 d20")), _roll, _tell),
-    Action("table-roll", (WHO, _dice("d100 d1000 d20 d12 d10 d8 d6")), _roll, _tell),
-    Action("generate-attribute", (WHO, _dice("3d6 4d6kh3 d1000")), _roll, _tell),
+    _plain("damage-roll", _dice("d6 d4 d8 d10 d12 2d6 3d6"), _TARGET),
+    _plain("ambush", WHO, _dice("d20 d10 d100")),
+    _plain("sphincter", WHO),
+    _plain("control-factor", WHO, _dice("d100 d20")),
+    _plain("table-roll", WHO, _dice("d100 d1000 d20 d12 d10 d8 d6")),
+    _plain("generate-attribute", WHO, _dice("3d6 4d6kh3 d1000")),
 )

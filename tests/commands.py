@@ -1,0 +1,31 @@
+"""The command line, run in this process."""
+
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+from dicetower.cli.main import main
+
+PARTIES = Path(__file__).resolve().parent / "fixtures" / "parties"
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Runs a command line. Gives its output, or its complaint if it is meant to fail."""
+    monkeypatch.chdir(PARTIES)
+
+    def run(line, status=0):
+        monkeypatch.setattr(sys, "argv", ["dicetower", *shlex.split(line)])
+        code = 0
+        try:
+            main()
+        except SystemExit as stop:
+            code = stop.code
+        out, err = capsys.readouterr()
+        assert (code, out if status else err) == (status, "")
+        return err if status else json.loads(out) if "--json" in line else out
+
+    return run
