@@ -87,7 +87,8 @@ class Dealer:
         bits = denominator.bit_length() + hand.chance.denominator.bit_length()
         self._budget.spend(_HAND_COST * len(weights), bits, bits)
         for values, weight in weights.items():
-            dice = [(self._budget.spread({v: 1}), count) for v, count in Counter(values).items()]
+            shown: Counter[int] = Counter(values)
+            dice = [(self._budget.spread({face: 1}), count) for face, count in shown.items()]
             yield Hand.of(hand.chance * Fraction(weight, denominator), dice)
 
 
