@@ -43,17 +43,22 @@ def _tell(entry: Entry, table: Table) -> Story:
     return story(entry, title, "Declared", ["With " + dice])
 
 
-def _count(table: Table, params: Params) -> Rule:
-    draft, sheet = Draft(table), table[params["who"]]
+def _blast_die(table: Table, params: Params) -> str:
+    sheet = table[params["who"]]
     refuse_if(sheet, DISABLING, "attack")
     crowd = sheet.get("kind") == "detachment"
     dice = [item["damage"] for item in wielded(sheet) if crowd or item.get("blast")]
     dice = [params["dice"]] if "dice" in params else dice or ["d4"] * crowd
     if not dice:
         raise Refusal(sheet["name"] + " has no Blast weapon in hand")
+    return DAMAGE_DICE[max([DAMAGE_DICE.index(die) for die in dice])]
+
+
+def _count(table: Table, params: Params) -> Rule:
+    draft, die = Draft(table), Die(int(_blast_die(table, params)[1:]), "Targets")
     weigh(draft, params["who"])
     yield ""
-    (face,) = yield Throw([Die(max([int(die[1:]) for die in dice]), "Targets")])
+    (face,) = yield Throw([die])
     return draft.result({"total": face})
 
 
@@ -69,5 +74,5 @@ _COUNT = (
 )
 ACTIONS = (
     Action("declare", PARAMS, diceless(_declare), _tell, dice=False),
-    Action("blast-count", _COUNT, _count, _tell_count),
+    Action("blast-count", _COUNT, _count, _tell_count, notation=_blast_die),
 )

@@ -76,7 +76,7 @@ def _tell_luck(entry: Entry, table: Table) -> Story:
 SAVE = Action(
     "save",
     (
-        Param("who", CHARACTER, "Who"),
+        Param("who", CHARACTER, "Who", start=True),
         Param("ability", CHOICE, "Ability", ABILITIES, start="str"),
         Param("score", NUMBER, "Score", (1, 20), when=ONCE, follows="ability"),
     ),

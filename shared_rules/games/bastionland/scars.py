@@ -22,17 +22,22 @@ if TYPE_CHECKING:
 _HIGHEST = 999  # That a sheet can hold.
 
 
+def _given(table: Table, params: Params, name: str = "dice", usual: str = "") -> str:
+    """What is left out comes from the table's entry for their last Scar."""
+    scar = scar_entry(table, table[params["who"]].get("scars", [0])[-1])
+    value: str = params.get(name) or scar.get(name) or usual
+    if not value:
+        raise Refusal("scar-roll needs dice: the Scars table has none for their last Scar")
+    return value
+
+
 def _scar_roll(table: Table, params: Params) -> Rule:
     who = params["who"]
     sheet = table[who]
     refuse_if(sheet, GONE, "roll for a Scar")
-    scar = scar_entry(table, sheet.get("scars", [0])[-1])
-    expr = params.get("dice") or scar.get("dice")
-    if not expr:
-        raise Refusal("scar-roll needs dice: the Scars table has none for their last Scar")
-    name = params.get("raises") or scar.get("raises", "hp")
-    now = sheet.get(name, 0 if name == "hp" else ASSUMED_SCORE)
-    old: int = sheet.get("max_" + name, now)
+    expr, name = _given(table, params), _given(table, params, "raises", "hp")
+    now: int = sheet.get(name, 0 if name == "hp" else ASSUMED_SCORE)
+    old = sheet.get("max_" + name, now)
     draft = Draft(table)
     weigh(draft, who)
     yield ""
@@ -57,4 +62,4 @@ _PARAMS = (
     Param("dice", NOTATION, "Dice", when=ONCE, offers=lambda *_: ["d6", "2d6", "3d6", "d20"]),
     Param("raises", CHOICE, "Raises", ("hp",) + ABILITIES, when=ONCE),
 )
-ACTIONS = (Action("scar-roll", _PARAMS, _scar_roll, _tell, repeats=False),)
+ACTIONS = (Action("scar-roll", _PARAMS, _scar_roll, _tell, repeats=False, notation=_given),)
