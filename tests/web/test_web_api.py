@@ -86,7 +86,7 @@ def test_an_edit_is_one_entry(client, campaign):
 
 def test_the_shared_sheet_is_edited_by_its_name(client, campaign):
     client.patch(f"/api/campaigns/{campaign.id}/sheets/shared", json={"values": {"debt": 9}})
-    assert export_party(campaign)["shared"] == {"debt": 9}
+    assert export_party(campaign)["shared"] == {"debt": 9, "scar_table": []}
 
 
 @pytest.mark.parametrize(

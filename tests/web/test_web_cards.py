@@ -124,19 +124,25 @@ FULL_SHEETS = {
     "bastionland": {"hp": 1, "scars": [2, 2], "occupants": ["Una"], "items": ["Rope"]},
     "exp": {"conditions": ["on fire"], "weapons": [{"name": "Gun", "damage": "2d6+1"}]},
 }
+SHARED_SHEETS = {
+    "critical": {"statuses": [{"name": "Fog", "effect": EFFECT}], "d8_faces": "1 1 2 2 3 3 4 4"},
+    "bastionland": {"scar_table": [{"name": "Limp", "number": 1, "dice": "d6", "raises": "hp"}]},
+}
 
 
 @pytest.mark.parametrize("game", FULL_SHEETS)
 def test_saving_every_form_unchanged_changes_nothing(database, url, visit, game):
     party = {"game": game, "characters": [{"name": "Una", **FULL_SHEETS[game]}]}
-    campaign = import_party(database, party, "Test")
+    campaign = import_party(database, party | {"shared": SHARED_SHEETS.get(game, {})}, "Test")
     page = visit(url)
     card(page, "Una").get_by_role("button", name="More").click()
+    if game in SHARED_SHEETS:
+        page.get_by_role("button", name="Settings").click()
     lines = page.locator(".line-button").all()
     assert len(lines) >= 6
     for line in lines:
         line.click()
-        page.get_by_role("button", name="Save").click()
+        page.get_by_role("button", name="Save", exact=True).click()
         expect(page.locator("form.editor")).to_have_count(0)
     assert campaign.position() == 1
 
@@ -154,10 +160,10 @@ def test_wound_slots_and_hero_tokens_are_clicked(database, url, visit):
     page.get_by_role("button", name="Spend a Hero token").first.evaluate(
         "(token) => { token.click(); token.click(); }"
     )
-    eventually(lambda: export_party(campaign)["shared"], {"hero_tokens": 0})
+    eventually(lambda: export_party(campaign)["shared"]["hero_tokens"], 0)
 
 
-@pytest.mark.parametrize("game", ["critical", "bastionland", "exp"])
+@pytest.mark.parametrize("game", ["critical", "bastionland", "exp", "free"])
 def test_nothing_runs_off_a_phone(database, url, visit, game):
     campaign = import_sample(database, game)
     first = export_party(campaign)["characters"][0]["name"]
@@ -165,5 +171,5 @@ def test_nothing_runs_off_a_phone(database, url, visit, game):
     page = visit(url)
     page.set_viewport_size({"width": 390, "height": 800})
     card(page, "W" * 60).get_by_role("button", name="More").click()
-    open_line(page, "W" * 60, "weapons")
+    open_line(page, "W" * 60, "rolls" if game == "free" else "weapons")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -24,6 +24,14 @@ def test_another_page_changes_nothing(client, campaign, origin):
     assert campaign.position() == 2
 
 
+@pytest.mark.parametrize("route", ["/api/campaigns/{}/play", "/page/campaigns/{}/roll"])
+@pytest.mark.parametrize("headers", [{"Origin": "https://example.test"}, {"Host": "example.test"}])
+def test_another_page_rolls_nothing(client, campaign, route, headers):
+    body = {"action": "roll", "params": {"expr": "d6"}}
+    assert client.post(route.format(campaign.id), json=body, headers=headers).status_code == 403
+    assert campaign.position() == 1
+
+
 @pytest.mark.parametrize("host", ["127.0.0.1:8420", "localhost:8420"])
 def test_the_trackers_own_page_is_let_in(client, host):
     headers = {"Host": host, "Origin": f"http://{host}"}

@@ -100,6 +100,10 @@ def roll(campaign, expr="d20", dice=None):
     return campaign.record(Play(ROLL, {"expr": expr}).advance({}, Faces(dice).answer))
 
 
+def newest(campaign):
+    return next(campaign.log(newest=True)).entry
+
+
 def id_of(campaign, name):
     return ids_by_name(campaign.table())[name]
 

@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request
 
 from dicetower.campaign import party, shelf
-from dicetower.campaign.actions import game_of
+from dicetower.campaign.actions import game_of, record
 from dicetower.campaign.database import open_database
 from dicetower.campaign.party_file import decode_party
 from dicetower.campaign.report import Reporter
 from dicetower.campaign.values import quote
+from dicetower.rolling import finish
 from dicetower.web import views
-from dicetower.web.models import CampaignInfo, Choice, Edit, Failure, LogPage, Party
+from dicetower.web.models import (
+    CampaignInfo,
+    Choice,
+    Edit,
+    Failure,
+    Intent,
+    LogPage,
+    Party,
+    WholePlay,
+)
+from dicetower.web.playing import odds_of, once, read_play, result_of
 from dicetower.web.tracker import Missing, TheTracker
 from shared_rules.table.sheets import SHARED, seated
+
+if TYPE_CHECKING:
+    from dicetower.campaign.campaign import Logged
 
 MAX_PAGE_ENTRIES = 500
 _PARTY_FILE = {"required": True, "content": {"application/json": {"schema": {"type": "object"}}}}
@@ -75,6 +89,28 @@ def edit_sheet(tracker: TheTracker, campaign_id: str, sheet_id: str, edit: Edit)
             raise Missing(f"{campaign.name} has no sheet with the id {quote(sheet_id)}")
         party.edit(campaign, subject, edit.values, edit.was)
         return views.party_of(campaign)
+
+
+@router.post("/campaigns/{campaign_id}/play")
+def play(tracker: TheTracker, campaign_id: str, whole: WholePlay) -> dict[str, Any]:
+    """Plays an action or notation to its end, and answers as `dicetower do --json` does."""
+    with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
+        table = campaign.table()
+
+        def play_it() -> Logged:
+            return record(campaign, finish(read_play(campaign, whole, table), table, whole.dice))
+
+        logged = once(campaign, whole, play_it)
+        assert logged is not None  # Only the page's requests can leave a roll unfinished.
+        return result_of(campaign, logged)
+
+
+@router.post("/campaigns/{campaign_id}/odds")
+def work_out_odds(tracker: TheTracker, campaign_id: str, intent: Intent) -> dict[str, Any]:
+    """The exact odds of an action or notation, as `dicetower odds --json` gives them."""
+    with tracker.campaign(campaign_id) as campaign:
+        table = campaign.table()
+        return odds_of(read_play(campaign, intent, table), table)
 
 
 @router.get("/campaigns/{campaign_id}/log")

@@ -14,9 +14,9 @@ from starlette.exceptions import HTTPException
 
 from dicetower.campaign.database import StorageError
 from dicetower.campaign.party import StaleEdit
-from dicetower.web import api, demo_routes, page_routes
+from dicetower.web import api, demo_routes, page_routes, play_routes
 from dicetower.web.guard import Guard, failure
-from dicetower.web.tracker import Missing
+from dicetower.web.tracker import Conflict, Missing
 from shared_rules.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from dicetower.web.tracker import Tracker
 
 STATIC = Path(__file__).with_name("static")
-_STATUSES = ((StaleEdit, 409), (Missing, 404), (Refusal, 400), (StorageError, 503))
+_STATUSES = ((StaleEdit, 409), (Conflict, 409), (Missing, 404), (Refusal, 400), (StorageError, 503))
 
 
 def make_app(tracker: Tracker) -> ASGIApp:
@@ -43,6 +43,7 @@ def make_app(tracker: Tracker) -> ASGIApp:
     app.state.tracker = tracker
     app.include_router(api.router)
     app.include_router(page_routes.router, include_in_schema=False)
+    app.include_router(play_routes.router, include_in_schema=False)
     if tracker.handheld is not None:
         app.include_router(demo_routes.router_for(tracker.handheld), include_in_schema=False)
     app.add_api_route("/", _page, include_in_schema=False)

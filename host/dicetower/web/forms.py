@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from shared_rules.games.critical.dice import MAX_TOKENS
 from shared_rules.games.declare import CHOICE, GAMES, NUMBER, load
 from shared_rules.games.fields import MAP, RECORD
 from shared_rules.games.story import caption
+from shared_rules.games.telling import UNTOLD
 
 if TYPE_CHECKING:
     from shared_rules.games.fields import Field
+
+_FIGURES = {"critical": {"hero_tokens": MAX_TOKENS}}  # For the games' own views.
 
 
 def describe_games() -> dict[str, Any]:
@@ -19,9 +23,17 @@ def describe_games() -> dict[str, Any]:
             "title": sheet.TITLE,
             "shared": [_describe(field) for field in sheet.SHARED_FIELDS if not field.kept],
             "character": [_describe(field) for field in sheet.FIELDS if not field.kept],
+            "marks": [_describe(field) for field in sheet.FIELDS if _is_mark(field)],
+            "figures": _FIGURES.get(game, {}),
         }
         for game, sheet in sheets.items()
     }
+
+
+def _is_mark(field: Field) -> bool:
+    """Bookkeeping that the GM needs to see, such as cover, though not to edit."""
+    hidden = set(UNTOLD.split()) - {"initiative", "declared"}
+    return field.kept and field.name not in hidden
 
 
 def _describe(field: Field) -> dict[str, Any]:

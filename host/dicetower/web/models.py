@@ -24,6 +24,23 @@ class Edit(Given):
     )
 
 
+class Intent(Given):
+    action: str = Field(description="An action of the game, or `roll` for notation.")
+    params: dict[str, str | int | bool | list[str]] = Field(
+        default_factory=dict, description="As `dicetower do` takes them. `roll` takes `expr`."
+    )
+
+
+class Attempt(Intent):
+    key: str | None = Field(
+        None, min_length=1, max_length=100, description="A request repeated with it plays once."
+    )
+
+
+class WholePlay(Attempt):
+    dice: str | None = Field(None, description="Faces of real dice, as `--dice` takes them.")
+
+
 class CampaignInfo(BaseModel):
     id: str
     name: str

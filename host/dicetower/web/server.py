@@ -7,12 +7,14 @@ import os
 import socket
 import threading
 import webbrowser
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import uvicorn
 
-from dicetower.campaign.database import open_database
+from dicetower.campaign.database import StorageError, open_database
 from dicetower.web.app import make_app
+from dicetower.web.held import abandon_all
 from dicetower.web.tracker import Tracker
 from shared_rules.refusal import Refusal
 
@@ -91,6 +93,12 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         self._on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().shutdown(sockets)
+        # If this fails, as after a crash, the roll is still held when the tracker next starts.
+        with suppress(StorageError), open_database(self._tracker.folder) as database:
+            abandon_all(database)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         # uvicorn's own handler raises the signal again later, cutting our caller's clean-up short.

@@ -26,6 +26,10 @@ class Missing(Refusal):
     """The request names something that is not there."""
 
 
+class Conflict(Refusal):
+    """The request was made for a state of things that has passed."""
+
+
 @dataclass
 class Tracker:
     folder: Path

@@ -9,7 +9,9 @@ from dicetower.campaign.actions import game_of
 from dicetower.campaign.notices import open_notices
 from dicetower.campaign.report import Reporter
 from dicetower.campaign.sheets import fields_of, write_sheet
+from dicetower.web.menus import state_of_play
 from dicetower.web.models import CampaignInfo, LogPage, Party, Sheet
+from dicetower.web.steps import unfinished
 from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import SHARED, seated
 
@@ -61,6 +63,7 @@ def overview(database: Database) -> dict[str, Any]:
             try:
                 view["party"] = party_of(campaign).model_dump()
                 view["log"] = log_page(campaign).model_dump()
+                view["play"] = state_of_play(campaign) | {"roll": unfinished(campaign)}
             except Refusal as refusal:
                 view["problem"] = str(refusal)  # The other campaigns are still on offer.
     return view

@@ -2,29 +2,44 @@
 // other field. A part of a card is {element, update(values)}.
 
 import * as critical from "./critical.js";
-import { h, setText } from "./dom.js";
+import { h, listIn, setText } from "./dom.js";
 import { inlineInput } from "./inline.js";
 import { fieldLine } from "./line.js";
+import { summarise } from "./summary.js";
 
 // A game's own views, by field, for where a plain number would be slow to use.
 const OWN_VIEWS = { critical };
 
+const MANY_STATS = 8; // With more than these, a card leaves out the noughts until it is opened.
+
 const isNumber = (field) => field.kind === "number" && !field.many;
 
-export function sharedCard(fields, access) {
+export function sharedCard({ shared: fields, character }, access) {
   const sheet = withErrors(access);
-  const parts = fields.map(
-    (field) =>
-      OWN_VIEWS[sheet.game]?.[field.name]?.(field, sheet) ??
-      (isNumber(field) ? stat(field, null, sheet) : fieldLine(field, sheet)),
+  const ownView = (field) => OWN_VIEWS[sheet.game]?.[field.name]?.(field, sheet);
+  const numbers = fields.filter(isNumber).map((field) => ownView(field) ?? stat(field, null, sheet));
+  const lines = fields
+    .filter((field) => !isNumber(field))
+    .map((field) => {
+      const line = fieldLine(field, sheet);
+      // What a character can have too, such as a Status, is in play. The rest is set once.
+      const inPlay = character.some(({ name }) => name === field.name);
+      line.element.classList.toggle("setting", !inPlay);
+      return line;
+    });
+  const settings = h("div.settings", {}, h("div.lines", {}, elements(lines)));
+  const toggle = h("button.quiet", { "aria-expanded": "false" }, "Settings");
+  toggle.addEventListener("click", () =>
+    toggle.setAttribute("aria-expanded", settings.classList.toggle("open")),
   );
+  const folded = lines.length ? [toggle, settings] : [];
   return {
-    element: h("div.shared", {}, elements(parts), sheet.errors),
-    update: (values) => parts.forEach((part) => part.update(values)),
+    element: h("div.shared", {}, elements(numbers), folded, sheet.errors),
+    update: (values) => [...numbers, ...lines].forEach((part) => part.update(values)),
   };
 }
 
-export function characterCard(fields, access) {
+export function characterCard({ character: fields, marks }, access) {
   const sheet = withErrors(access);
   const named = (name) => fields.find((field) => field.name === name);
   const name = inlineInput(named("name"), sheet);
@@ -38,14 +53,17 @@ export function characterCard(fields, access) {
   const lines = fields
     .filter((field) => !isNumber(field) && !["name", "conditions"].includes(field.name))
     .map((field) => fieldLine(field, sheet));
+  const tags = markTags(marks);
 
   const whole = h("button.quiet.whole", { "aria-expanded": "false" }, "More");
+  const play = h("button.play-as", { onclick: sheet.play }, "Play");
   const element = h(
     "article.card",
     {},
-    h("header", {}, name.element, conditions.element, whole),
+    h("header", {}, name.element, conditions.element, whole, play),
     elements(own),
-    h("div.stats", {}, elements(stats)),
+    h(stats.length > MANY_STATS ? "div.stats.many" : "div.stats", {}, elements(stats)),
+    tags.element,
     h("div.lines", {}, elements(lines)),
     sheet.errors,
   );
@@ -56,10 +74,12 @@ export function characterCard(fields, access) {
   });
   return {
     element,
-    update(values) {
+    update(values, acting) {
       element.setAttribute("aria-label", values.name);
+      element.setAttribute("aria-current", acting);
+      play.setAttribute("aria-label", `Play as ${values.name}`);
       element.classList.toggle("absent", !values.in_scene);
-      for (const part of [name, conditions, ...own, ...stats, ...lines]) part.update(values);
+      for (const part of [name, conditions, tags, ...own, ...stats, ...lines]) part.update(values);
     },
   };
 }
@@ -75,6 +95,19 @@ function withErrors(access) {
     if (message) byField.set(field.name, errors.appendChild(h("p.error", {}, message)));
   }
   return { ...access, errors, complain };
+}
+
+/** What the rules have noted on a sheet for now, such as cover. */
+function markTags(fields) {
+  const element = h("p.marks");
+  const list = listIn(element, (text) => h("span", {}, text));
+  const words = (field, value) =>
+    field.kind === "flag" ? field.label : `${field.label} ${summarise(field, value).join(", ")}`;
+  return {
+    element,
+    update: (values) =>
+      list(fields.filter(({ name }) => name in values).map((it) => words(it, values[it.name]))),
+  };
 }
 
 /** A number, with its maximum and a bar if it has one. */

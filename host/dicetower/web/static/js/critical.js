@@ -3,27 +3,20 @@
 import { h, setText } from "./dom.js";
 
 const WOUND_SLOTS = 2;
-const HERO_TOKENS = 4;
 const MAX_PIPS = 12;
 
 export function hero_tokens(field, sheet) {
+  const most = sheet.figures.hero_tokens;
   return counter(field, sheet, (values) => ({
     label: field.label,
-    pips: marks(
-      values.hero_tokens,
-      HERO_TOKENS,
-      "token",
-      "Spend a Hero token",
-      "Give a Hero token",
-    ),
-    total: values.hero_tokens > HERO_TOKENS ? String(values.hero_tokens) : "",
+    pips: marks(values.hero_tokens, most, "token", "Spend a Hero token", "Give a Hero token"),
+    total: values.hero_tokens > most ? String(values.hero_tokens) : "",
   }));
 }
 
 export function wounds(field, sheet) {
-  return counter(field, sheet, (values) =>
-    values.side === "npc" ? foeWounds(values) : woundSlots(values),
-  );
+  const hasCard = ({ side, health }) => side === "npc" || (side === "ally" && health > 0);
+  return counter(field, sheet, (values) => (hasCard(values) ? foeWounds : woundSlots)(values));
 }
 
 function foeWounds({ wounds, health }) {

@@ -5,14 +5,16 @@ import { h } from "./dom.js";
 const MAX_DICE = 24;
 const TONES = {
   good: ["success", "critical_success", "hit"],
-  bad: ["failure", "critical_failure", "critical_damage", "dead", "wiped_out", "wrecked"],
+  bad: ["failure", "miss", "critical_failure", "critical_damage", "dead", "wiped_out", "wrecked"],
   hurt: ["damaged", "wounded", "scar", "routed"],
 };
 const CLOCK = new Intl.DateTimeFormat([], { timeStyle: "short" });
 const CALENDAR = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
 
+export const toneOf = (outcome) => Object.keys(TONES).find((name) => TONES[name].includes(outcome));
+
+/** With no `undo`, it has no button for that. */
 export function drawEntry(entry, undo) {
-  const tone = Object.keys(TONES).find((name) => TONES[name].includes(entry.outcome));
   const minor = !entry.outcome && (!entry.dice.length || entry.flags.includes("abandoned"));
   const plainEdit = entry.action === "edit" && entry.changed.length > 0; // Its changes say it all.
   const label = `Undo ${entry.text}`;
@@ -20,7 +22,7 @@ export function drawEntry(entry, undo) {
   const onclick = (event) => event.detail < 2 && undo(entry);
   return h(
     `li.entry${entry.undone ? ".undone" : ""}${minor ? ".minor" : ""}`,
-    { "data-id": entry.id, "data-tone": tone },
+    { "data-id": entry.id, "data-tone": toneOf(entry.outcome) },
     h(
       entry.undone ? "del.story" : "div.story",
       {},
@@ -35,8 +37,9 @@ export function drawEntry(entry, undo) {
       {},
       h("span.origin", {}, entry.origin),
       drawTime(new Date(entry.received * 1000)),
+      entry.secret && h("span.secret", {}, "GM only"),
       entry.undone && h("span.end", {}, "Undone"),
-      entry.undoable && h("button.quiet.end", { "aria-label": label, onclick }, "Undo"),
+      undo && entry.undoable && h("button.quiet.end", { "aria-label": label, onclick }, "Undo"),
     ),
   );
 }
@@ -51,7 +54,7 @@ function drawTime(time) {
 }
 
 /** Each run of dice from one source is followed by the name of that source. */
-function drawDice(dice) {
+export function drawDice(dice) {
   const shown = dice.slice(0, MAX_DICE);
   const parts = shown.flatMap((die, at) => [
     drawDie(die),
@@ -61,11 +64,11 @@ function drawDice(dice) {
   return h("p.dice", {}, parts, rest > 0 && h("span.source", {}, `and ${rest} more`));
 }
 
-function drawDie({ sides, face, count, total, source, counted }) {
+function drawDie({ name, sides, face, count, total, source, counted = true }) {
   return h(
     counted ? "span.die" : "span.die.dropped",
     { "data-source": source, title: !counted && "Did not count" },
-    h("small", {}, `${count ?? ""}d${sides}`),
+    h("small", {}, name ?? `${count ?? ""}d${sides}`),
     " ",
     h("b", {}, String(face ?? total)),
     !counted && h("span.unseen", {}, " (did not count)"),

@@ -24,6 +24,9 @@ export async function send(method, path, body, options = {}) {
 export const campaignPath = (...parts) =>
   `/api/campaigns/${parts.map(encodeURIComponent).join("/")}`;
 
+export const playPath = (campaignId, ...parts) =>
+  `/page/campaigns/${[campaignId, ...parts].map(encodeURIComponent).join("/")}`;
+
 /** Returns a function that runs jobs one after another: parallel requests can overtake. */
 export function queue() {
   let last = Promise.resolve();

@@ -5,6 +5,8 @@ import { editorFor } from "./editors.js";
 import { CONFLICT } from "./http.js";
 import { isUnset, summarise } from "./summary.js";
 
+const drawItem = (text) => [" ", h("span.item", {}, text)];
+
 export function fieldLine(field, sheet) {
   const shown = h("span.summary");
   const button = h(
@@ -90,7 +92,9 @@ export function fieldLine(field, sheet) {
       // That a foe is an NPC goes without saying.
       const obvious = field.name === "side" && value === "npc";
       element.classList.toggle("spare", isUnset(field, value) || obvious);
-      const items = summarise(field, value).flatMap((text) => [" ", h("span.item", {}, text)]);
+      const phrases = summarise(field, value);
+      const table = element.matches(".setting") && phrases.length > 1;
+      const items = (table ? [`${phrases.length} rows`] : phrases).flatMap(drawItem);
       shown.replaceChildren(...items);
     },
   };

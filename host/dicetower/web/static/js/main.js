@@ -7,6 +7,7 @@ import { send } from "./http.js";
 import { listen } from "./live.js";
 import { logView } from "./log.js";
 import { partyView } from "./party.js";
+import { playPanel } from "./play.js";
 import { simulator } from "./simulator.js";
 
 const RETRY_MS = 1000;
@@ -23,7 +24,8 @@ function showProblem(problem) {
 
 function start(games) {
   const showCampaigns = campaignControls(games);
-  const showParty = partyView(games);
+  const play = playPanel();
+  const showParty = partyView(games, play.playAs);
   const showLog = logView();
   let campaigns = [];
   let handhelds = [];
@@ -34,7 +36,8 @@ function start(games) {
       showConnection(true);
       showProblem(overview.problem);
       showCampaigns(campaigns, current);
-      showParty(current, overview.party);
+      showParty(current, overview.party, overview.play?.fight);
+      play.show(current, overview);
       showLog(current, overview.log, overview.party);
       showNotices(overview.notices);
       showHandhelds(handhelds, campaigns);

@@ -6,32 +6,32 @@ import { arrange, byId } from "./dom.js";
 import { campaignPath, queue, send } from "./http.js";
 
 /** Returns a function that shows a campaign's sheets. */
-export function partyView(games) {
+export function partyView(games, playAs) {
   // Kept for each campaign, so that typing survives even a switch made in another tab.
   const tables = new Map();
   let shown = null;
-  return (campaign, party) => {
+  return (campaign, party, fight) => {
     byId("sheets").hidden = !party;
     if (!party) return;
     const { id, game } = campaign;
-    if (!tables.has(id))
-      tables.set(
-        id,
-        table(campaign, games[game], () => shown === id),
-      );
+    const isShown = () => shown === id;
+    if (!tables.has(id)) tables.set(id, table(campaign, games[game], isShown, playAs));
     shown = id;
-    tables.get(id)(party);
+    tables.get(id)(party, fight?.turn ?? []);
   };
 }
 
-function table(campaign, game, isShown) {
+function table(campaign, game, isShown, playAs) {
   const cards = new Map();
   const inTurn = queue();
   let latest = null;
+  let acting = []; // The names of those whose turn it is.
 
   /** What a card needs to edit its sheet. */
   const access = (id) => ({
     game: campaign.game,
+    figures: game.figures,
+    play: () => playAs(id),
     names: () => latest.characters.map((sheet) => sheet.values.name),
     /** `plan` runs when the edits before it are done, and gives {values, was}. */
     edit: (plan) =>
@@ -41,20 +41,21 @@ function table(campaign, game, isShown) {
       }),
   });
 
-  function card(sheet, make, fields) {
-    if (!cards.has(sheet.id)) cards.set(sheet.id, make(fields, access(sheet.id)));
+  function card(sheet, make) {
+    if (!cards.has(sheet.id)) cards.set(sheet.id, make(game, access(sheet.id)));
     const { element, update } = cards.get(sheet.id);
-    update(sheet.values);
+    update(sheet.values, acting.includes(sheet.values.name));
     return element;
   }
 
-  function show(party) {
+  function show(party, turn = acting) {
     latest = party;
+    acting = turn;
     const side = (foes) =>
       party.characters
         .filter((sheet) => (sheet.values.side === "npc") === foes)
-        .map((sheet) => card(sheet, characterCard, game.character));
-    arrange(byId("shared"), [card(party.shared, sharedCard, game.shared)]);
+        .map((sheet) => card(sheet, characterCard));
+    arrange(byId("shared"), [card(party.shared, sharedCard)]);
     arrange(byId("party"), side(false));
     arrange(byId("foes"), side(true));
   }

@@ -70,7 +70,7 @@ function returnFocusAfterClicks() {
   addEventListener("keydown", () => (byPointer = false));
   const leave = (selector) => {
     const focused = document.activeElement;
-    if (byPointer && focused.matches(selector) && !focused.closest("form, dialog")) takeFocus();
+    if (byPointer && focused.matches(selector) && !focused.closest("form, dialog, #play")) takeFocus();
   };
   addEventListener("click", () => leave("button"));
   addEventListener("change", () => leave("select"));
@@ -122,6 +122,6 @@ function meantForHandheld(event) {
   if (!(event.key in KEYS) || byId("simulator").hidden || event.defaultPrevented) return false;
   if (event.altKey || event.ctrlKey || event.metaKey) return false;
   if (document.querySelector("dialog[open]")) return false;
-  if (event.target.closest("input, select, textarea, form")) return false;
+  if (event.target.closest("input, select, textarea, form, #play")) return false;
   return event.key !== "Enter" || !event.target.closest("button, summary, a");
 }

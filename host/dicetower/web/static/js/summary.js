@@ -30,7 +30,7 @@ function recordDetails(field, record) {
       const label = inner.label.toLowerCase();
       const words = summarise(inner, record[inner.name]).join(", ");
       if (inner.kind === "flag") return label;
-      return inner.required || inner.kind === "record" ? words : `${label} ${words}`;
+      return inner.required || ["record", "character"].includes(inner.kind) ? words : `${label} ${words}`;
     });
 }
 

@@ -1,0 +1,193 @@
+"""An action's form, from its declared parameters. A value is a list of typed words."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from copy import copy
+from typing import TYPE_CHECKING, Any
+
+from dicetower.campaign.actions import game_of
+from dicetower.campaign.params import read_params
+from dicetower.web.menus import actions_for, likeliest_player, recent_plays, who_param
+from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, ITEM, KEPT, LATE, NUMBER, OWN
+from shared_rules.games.story import caption
+from shared_rules.refusal import Refusal
+from shared_rules.table.sheets import SHARED, is_foe, name_of, present, read, seated
+
+if TYPE_CHECKING:
+    from dicetower.campaign.campaign import Campaign
+    from shared_rules.games.declare import Action, Param
+    from shared_rules.games.play import Params
+
+_MOST_BUTTONS = 6
+
+
+def form_for(
+    campaign: Campaign, who: str | None, name: str | None, values: dict[str, list[str]]
+) -> dict[str, Any]:
+    """Where `who` or the action is left open, or is no longer on offer, takes the likeliest."""
+    table = campaign.table()
+    if who is None or who not in (SHARED, *seated(table)):
+        name = name if who is None else None
+        who, values = likeliest_player(game_of(campaign), table), {}
+    first, rest = actions_for(campaign, table, who)
+    actions, shown = first + rest, min(len(first), _MOST_BUTTONS)
+    action = next((each for each in actions if each.name == name), None)
+    if action is None:
+        action, values = actions[0], {}
+    return {
+        "who": who,
+        "menu": [{"name": each.name, "label": each.label} for each in actions[:shown]],
+        "rest": [{"name": each.name, "label": each.label} for each in actions[shown:]],
+        "saved": table.get(who, {}).get("rolls", []),
+        "action": {key: getattr(action, key) for key in ("name", "label", "dice", "repeats")},
+        "params": _Form(campaign, action, who).fill(values),
+    }
+
+
+class _Form:
+    def __init__(self, campaign: Campaign, action: Action, subject: str) -> None:
+        self._game = game_of(campaign)
+        self._table = campaign.table()
+        self._action = action
+        self._subject = subject
+        self._recent = recent_plays(campaign)
+        self._words: dict[str, str] = {}
+        self._known: Params = {}  # The parameters so far, as `offers` takes them.
+
+    def fill(self, values: dict[str, list[str]]) -> list[dict[str, Any]]:
+        controls = []
+        for param in self._action.params:
+            if param.when != LATE:
+                control = self._control(param, values.get(param.name))
+                self._learn(param, control["value"])
+                controls.append(control)
+        return controls
+
+    def _control(self, param: Param, given: list[str] | None) -> dict[str, Any]:
+        offered = self._offered(param)
+        words = [self._word(param, value) for value in offered]
+        control = {key: getattr(param, key) for key in ("name", "label", "kind", "many", "follows")}
+        control["required"] = param.required
+        control["handed_on"] = param.when == KEPT and param.kind not in (CHARACTER, ITEM)
+        if param is who_param(self._action) and (self._subject or not _must_ask(param)):
+            # The panel has asked who already. All that is left to ask is who joins them.
+            lead = [name_of(self._table, self._subject)] if self._subject else []
+            words = [word for word in words if param.many and word not in lead]
+            control |= {"lead": lead, "label": "With", "required": False}
+            value = lead + [word for word in given or () if word in words]
+        else:
+            value = self._value(param, given, offered)
+        if param.kind == NUMBER:
+            control["range"] = param.options
+            options = [{"value": str(at), "label": caption(mark)} for mark, at in param.marks]
+        else:
+            label = caption if param.kind == CHOICE else str
+            options = [{"value": word, "label": label(word)} for word in words]
+        if param.kind == FLAG:
+            control["off"] = ["no"] if param.start or param.required else []
+        return control | {"options": options, "value": value}
+
+    def _value(self, param: Param, given: list[str] | None, offered: list[Any]) -> list[str]:
+        picked = param.kind in (CHOICE, CHARACTER, ITEM)
+        words = [self._word(param, value) for value in offered]
+        if given is not None:
+            kept = [word for word in given if word in words or not picked]
+            if kept or not (given or (picked and param.required and not param.many)):
+                return kept
+        usual = self._usual(param)
+        if param.kind == CHARACTER:
+            usual = [each for each in usual if each in offered and self._is_able(each)]
+        elif picked:
+            usual = [each for each in usual if each in offered]
+        elif param.kind == NUMBER and not param.required:
+            usual = self._optional_number(param, usual)
+        if not usual and self._is_wanted(param):
+            usual = offered[:1]
+        return [self._word(param, value) for value in usual]
+
+    def _is_wanted(self, param: Param) -> bool:
+        return param.required or bool(param.kind == CHARACTER and param.start and self._subject)
+
+    def _usual(self, param: Param) -> list[Any]:
+        """What it was last time, for as long as the parameter is remembered, or else its start."""
+        same = [entry for entry in self._recent if entry.action == self._action.name]
+        own = [entry for entry in same if entry.actor == self._subject]
+        side = [entry for entry in same if self._on_our_side(entry.actor)]
+        if param.name == "target" and self._is_wanted(param):
+            # A target carries over from one kind of action to another.
+            aimed = [entry for entry in self._recent if "target" in entry.params]
+            earlier = [entry for entry in aimed if entry.actor == self._subject] + side
+        elif param.when == KEPT:
+            earlier = side
+        else:
+            earlier = own if param.when == OWN else []
+        if not earlier:
+            return _listed(param.start)
+        last = earlier[0].params
+        overridden = self._known.get(param.follows)
+        if overridden is not None and overridden != last.get(param.follows):
+            return []
+        return _listed(last.get(param.name))[: None if param.many else 1]
+
+    def _optional_number(self, param: Param, usual: list[int]) -> list[int]:
+        if param.follows == "target":  # In a fight, the foe sets it.
+            fighting = read(self._table, SHARED, "round")
+            usual = [] if fighting else usual or _listed(param.start)
+        return [number for number in usual if number]
+
+    def _offered(self, param: Param) -> list[Any]:
+        if param.kind == CHARACTER:
+            return self._candidates(param)
+        if param.offers:
+            return list(param.offers(self._table, self._known))
+        return list(param.options) if param.kind == CHOICE else []
+
+    def _candidates(self, param: Param) -> list[str]:
+        table = self._table
+        if param.among:
+            return _listed(self._known.get(param.among))
+        if param.offers:
+            return [each for each in param.offers(table, self._known) if param.allows(table[each])]
+        found = [each for each in present(table) if param.allows(table[each])]
+        if param is who_param(self._action):
+            return [each for each in found if not self._subject or self._is_comrade(each)]
+        actors = _listed(self._known.get("who"))
+
+        def unlikeliness(each: str) -> tuple[bool, ...]:
+            wrong_side = self._on_our_side(each) != (param.name == "ally")
+            return each in actors, not self._is_able(each), wrong_side
+
+        return sorted(found, key=unlikeliness)
+
+    def _is_able(self, subject: str) -> bool:
+        return self._game.able(self._table[subject])
+
+    def _is_comrade(self, subject: str) -> bool:
+        return self._on_our_side(subject) and self._is_able(subject)
+
+    def _on_our_side(self, subject: str) -> bool:
+        return is_foe(self._table.get(subject, {})) == is_foe(self._table.get(self._subject, {}))
+
+    def _word(self, param: Param, value: Any) -> str:
+        if param.kind == FLAG:
+            return "yes" if value else "no"
+        return name_of(self._table, value) if param.kind == CHARACTER else str(value)
+
+    def _learn(self, param: Param, value: list[str]) -> None:
+        if not value:
+            return
+        words = self._words | {param.name: ",".join(value)}
+        so_far = copy(self._action)
+        so_far.params = tuple(each for each in self._action.params if each.name in words)
+        with suppress(Refusal):  # It may be half typed. Playing it says what is wrong.
+            self._known = read_params(so_far, words, self._table)
+            self._words = words
+
+
+def _must_ask(who: Param) -> bool:
+    return who.required or who.many
+
+
+def _listed(value: Any) -> list[Any]:
+    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]

@@ -1,0 +1,73 @@
+"""The Play panel's routes. Like the rest of /page, they may change with it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from dicetower.web import held, steps
+from dicetower.web.action_form import form_for
+from dicetower.web.models import Attempt, Given, Intent
+from dicetower.web.playing import once, result_of
+from dicetower.web.preview import preview
+from dicetower.web.tracker import TheTracker
+
+if TYPE_CHECKING:
+    from dicetower.campaign.campaign import Campaign, Logged
+
+router = APIRouter(prefix="/page/campaigns/{campaign_id}")
+
+
+class Setup(Given):
+    who: str | None = None
+    action: str | None = None
+    values: dict[str, list[str]] = Field(default_factory=dict)
+
+
+class Start(Attempt):
+    real: bool = False
+
+
+class Answer(Given):
+    step: str
+    faces: list[str] = Field(default_factory=list)
+    option: int = -1
+
+
+@router.post("/form")
+def fill_form(tracker: TheTracker, campaign_id: str, setup: Setup) -> dict[str, Any]:
+    with tracker.campaign(campaign_id) as campaign, campaign.database.reading():
+        return form_for(campaign, setup.who, setup.action, setup.values)
+
+
+@router.post("/preview")
+def preview_roll(tracker: TheTracker, campaign_id: str, intent: Intent) -> dict[str, Any]:
+    with tracker.campaign(campaign_id) as campaign:
+        return preview(campaign, intent)
+
+
+@router.post("/roll")
+def start_roll(tracker: TheTracker, campaign_id: str, start: Start) -> dict[str, Any]:
+    with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
+        logged = once(campaign, start, lambda: steps.start(campaign, start, start.real))
+        return _progress(campaign, logged)
+
+
+@router.post("/answer")
+def answer_roll(tracker: TheTracker, campaign_id: str, answer: Answer) -> dict[str, Any]:
+    with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
+        return _progress(campaign, steps.answer(campaign, answer.step, answer.faces, answer.option))
+
+
+@router.delete("/roll/{roll_id}", status_code=204)
+def abandon_roll(tracker: TheTracker, campaign_id: str, roll_id: str) -> None:
+    with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
+        if (roll := held.find(campaign)) and roll.id == roll_id:
+            held.abandon(campaign, roll)
+
+
+def _progress(campaign: Campaign, logged: Logged | None) -> dict[str, Any]:
+    entry = result_of(campaign, logged) if logged else None
+    return {"entry": entry, "roll": steps.unfinished(campaign)}

@@ -1,0 +1,113 @@
+// A control for any declared parameter: {element, read(), write(words)}. A value is a list of
+// words, which is empty if the parameter is left out.
+
+import { h } from "./dom.js";
+
+const PICKED = ["choice", "character", "item"];
+
+export function controlFor(param, changed) {
+  const control = kindOf(param)(param, () => changed(param.name));
+  control.element.dataset.kind = param.kind;
+  // With nothing to pick from there is nothing to ask, unless the action needs it.
+  control.element.hidden = PICKED.includes(param.kind) && !param.options.length && !param.required;
+  return control;
+}
+
+function kindOf({ kind, many, lead, required }) {
+  if (kind === "flag") return checkbox;
+  if (!PICKED.includes(kind)) return textBox;
+  if (!many && !lead) return select;
+  // One target is swapped for another far more often than it is joined by one.
+  return kind === "choice" || required ? selects : toggles;
+}
+
+const labelled = (param, ...children) =>
+  h("label.control", {}, h("span.label", {}, param.label), ...children);
+
+const group = (param, body) => h("fieldset", {}, h("legend.label", {}, param.label), body);
+
+function checkbox(param, onchange) {
+  const input = h("input", { type: "checkbox", onchange });
+  return {
+    element: h("label.check", {}, input, param.label),
+    read: () => (input.checked ? ["yes"] : param.off),
+    write: ([word]) => (input.checked = word === "yes"),
+  };
+}
+
+function textBox(param, oninput) {
+  const [min, max] = param.range ?? [];
+  const numeric = param.kind === "number" && !param.many;
+  const list = param.options.length > 0 && `offers-${param.name}`;
+  const input = h("input", { autocomplete: "off", spellcheck: "false", list, oninput });
+  if (numeric) Object.assign(input, { type: "number", min, max });
+  input.addEventListener("focus", () => input.select());
+  const offers = param.options.map(({ value, label }) => h("option", { value }, label));
+  return {
+    element: h("div.control", {}, labelled(param, input), list && h("datalist", { id: list }, offers)),
+    // What is not a number has no value, and must be refused instead of being left out.
+    read: () => (input.validity.badInput ? ["?"] : input.value.trim() ? [input.value] : []),
+    write: (words) => (input.value = words.join(",")),
+  };
+}
+
+function dropdown(param, blank, onchange) {
+  const options = [...(blank ? [{ value: "", label: blank }] : []), ...param.options];
+  return h(
+    "select",
+    { "aria-label": param.label, onchange },
+    options.map(({ value, label }) => h("option", { value }, label)),
+  );
+}
+
+function select(param, onchange) {
+  const blank = !param.options.length ? "Nothing to pick" : !param.required && "–";
+  const control = dropdown(param, blank, onchange);
+  return {
+    element: labelled(param, control),
+    read: () => (control.value ? [control.value] : []),
+    write: ([word]) => (control.value = word ?? ""),
+  };
+}
+
+/** A list for each value, and one more. A die, unlike a character, may be picked twice. */
+function selects(param, changed) {
+  const row = h("div.chips");
+  const read = () => [...row.children].map((control) => control.value).filter(Boolean);
+  function write(words) {
+    while (row.children.length > words.length + 1) row.lastChild.remove();
+    while (row.children.length <= words.length) row.append(dropdown(param, "–", onchange));
+    [...row.children].forEach((control, at) => {
+      control.value = words[at] ?? "";
+      control.options[0].text = at && at === words.length ? "and…" : "–";
+      if (at) control.setAttribute("aria-label", `${param.label} ${at + 1}`);
+    });
+  }
+  function onchange() {
+    write(read());
+    changed();
+  }
+  return { element: group(param, row), read, write };
+}
+
+/** They count in the order that they were picked, after whoever leads. */
+function toggles(param, changed) {
+  const lead = param.lead ?? [];
+  let picked = [];
+  const boxes = param.options.map(({ value }) => {
+    const onchange = ({ target }) => {
+      picked = target.checked ? [...picked, value] : picked.filter((word) => word !== value);
+      changed();
+    };
+    return h("input", { type: "checkbox", value, onchange });
+  });
+  const chips = boxes.map((box, at) => h("label.chip", {}, box, param.options[at].label));
+  return {
+    element: group(param, h("div.chips", {}, chips)),
+    read: () => [...lead, ...picked],
+    write(words) {
+      picked = words.filter((word) => !lead.includes(word));
+      for (const box of boxes) box.checked = picked.includes(box.value);
+    },
+  };
+}

@@ -1,0 +1,102 @@
+// The Play panel: its parts, the kind of dice that they roll, and who plays next.
+
+import { actionForm } from "./action.js";
+import { byId, listIn, same } from "./dom.js";
+import { drawEntry } from "./entry.js";
+import { fightView } from "./fight.js";
+import { playPath, send } from "./http.js";
+import { notationLine } from "./notation.js";
+import { unfinishedView } from "./unfinished.js";
+
+const REAL = "dicetower-real-dice";
+const SHORTCUTS = { p: "who", "/": "expr" };
+
+const waitingControl = () => byId("unfinished").querySelector("input, button");
+
+/** Returns {show(campaign, overview), playAs(id)}. */
+export function playPanel() {
+  const showLatest = listIn(byId("latest"), (entry) => drawEntry(entry));
+  let campaignId = null;
+  let seen = {};
+  let latestId = null;
+  let attempt = null; // The last request that got no answer. Sent again, it plays only once.
+
+  const desk = {
+    real: () => byId("real").checked,
+    rollLabel: () => (desk.real() ? "Enter dice" : "Roll"),
+    ask: (route, body) => send("POST", playPath(campaignId, route), body),
+    abandon: (id) => send("DELETE", playPath(campaignId, "roll", id)),
+    start(action, params) {
+      const body = { action, params, real: desk.real() };
+      if (!same(body, attempt?.body)) attempt = { body, key: crypto.randomUUID() };
+      return desk.advance("roll", { ...body, key: attempt.key });
+    },
+    async advance(route, body) {
+      const { entry } = await desk.ask(route, body);
+      attempt = null;
+      if (entry) await played(entry);
+    },
+  };
+  const form = actionForm(desk);
+  const notation = notationLine(desk);
+  const fight = fightView(desk, form);
+  const showUnfinished = unfinishedView(desk);
+
+  async function played(entry) {
+    latestId = entry.id;
+    showLatest([entry]);
+    if (entry.action !== "roll") await form.moveOn(entry);
+  }
+
+  function relabel() {
+    for (const part of [form, notation, fight]) part.relabel();
+  }
+
+  byId("real").checked = localStorage.getItem(REAL) === "yes";
+  byId("dice-kind").addEventListener("change", () => {
+    localStorage.setItem(REAL, desk.real() ? "yes" : "no");
+    relabel();
+  });
+  relabel();
+  ignoreRepeats(byId("play"));
+  addEventListener("keydown", takeShortcut);
+
+  return {
+    playAs: (who) => (waitingControl() ? waitingControl().focus() : form.open({ who })),
+    show(campaign, { party, play, log }) {
+      byId("play").hidden = !play;
+      if (!play) return;
+      const switched = campaign.id !== campaignId;
+      campaignId = campaign.id;
+      const now = { position: party.position, turn: [play.fight?.round, play.fight?.turn] };
+      fight.show(play, party);
+      showUnfinished(play.roll);
+      showLatest(log.entries.filter((entry) => entry.id === latestId));
+      form.seat(party.characters, play.fight);
+      if (switched) form.reset();
+      else if (now.position !== seen.position) form.refresh(!same(now.turn, seen.turn));
+      seen = now;
+    },
+  };
+}
+
+/** The second click of a double click, or a held key, would play whatever has come up next. */
+function ignoreRepeats(panel) {
+  const stop = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  const again = (event) => event.detail > 1 && event.target.closest("button");
+  panel.addEventListener("click", (event) => again(event) && stop(event), true);
+  const held = (event) => event.repeat && event.key === "Enter";
+  panel.addEventListener("keydown", (event) => held(event) && stop(event), true);
+}
+
+function takeShortcut(event) {
+  const id = SHORTCUTS[event.key?.toLowerCase()];
+  if (!id || event.altKey || event.ctrlKey || event.metaKey) return;
+  const typing = "select, dialog, input:not([type=radio], [type=checkbox])";
+  if (event.target.closest(typing)) return;
+  event.preventDefault();
+  (waitingControl() ?? byId(id)).focus();
+}

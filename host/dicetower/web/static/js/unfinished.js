@@ -1,0 +1,116 @@
+// A roll that waits for real dice or for a choice. The server holds it, and sends it to every tab.
+
+import { byId, h, setText } from "./dom.js";
+import { drawDice } from "./entry.js";
+
+const GENERATE = "?";
+
+/** Returns a function that shows the roll in place of the forms, or the forms again on null. */
+export function unfinishedView(desk) {
+  const element = byId("unfinished");
+  const error = h("p.error", { role: "alert" });
+  let roll = null;
+  let answered = null; // The step that an answer has been sent for.
+  let origin = null; // What had the focus before the roll.
+
+  const inputs = () => [...element.querySelectorAll("input")];
+
+  async function answer(body) {
+    if (answered === roll.step) return;
+    answered = roll.step;
+    setText(error, "");
+    try {
+      await desk.advance("answer", { step: roll.step, ...body });
+    } catch (refusal) {
+      answered = null;
+      setText(error, refusal.message);
+      inputs().find(({ value }) => refusal.message.includes(`'${value.trim()}'`))?.focus();
+    }
+  }
+
+  /** Goes to the next die that has no face, or sends them all. */
+  function proceed() {
+    const empty = inputs().find((input) => !input.value.trim());
+    if (empty) empty.focus();
+    else answer({ faces: inputs().map((input) => input.value) });
+  }
+
+  function generateRest() {
+    answer({ faces: inputs().map((input) => input.value.trim() || GENERATE) });
+  }
+
+  function drawDie({ name, label, faces, hint }, at) {
+    const input = h("input", { autocomplete: "off", autocapitalize: "off", placeholder: hint });
+    input.addEventListener("focus", () => input.select());
+    input.addEventListener("keydown", (event) => {
+      if (![" ", ","].includes(event.key)) return;
+      event.preventDefault();
+      if (input.value) inputs()[at + 1]?.focus();
+    });
+    const pick = (face) => () => {
+      input.value = face;
+      proceed();
+    };
+    return h(
+      `div.face${faces.length ? ".own" : hint ? ".wide" : ""}`,
+      {},
+      h("label.control", {}, h("span", {}, h("b", {}, name), " ", label), input),
+      // The keyboard types these instead.
+      faces.map((face) => h("button", { tabindex: -1, onclick: pick(face) }, face)),
+    );
+  }
+
+  function drawQuestion({ problem, options, dice, real }) {
+    if (problem) return [h("p.warning", {}, `It cannot go on: ${problem}.`)];
+    if (options) {
+      const drawOption = (label, option) => h("button", { onclick: () => answer({ option }) }, label);
+      return [h("div.options", { role: "group", "aria-labelledby": "asked" }, options.map(drawOption))];
+    }
+    const submit = (label) => h("button.primary", { type: "submit" }, label);
+    if (!dice || !real) return [h("p.why", {}, "The sheets have changed meanwhile."), submit("Go on")];
+    const rest = h("button", { onclick: generateRest }, "Generate the rest");
+    return [h("div.faces", {}, dice.map(drawDie)), h("div.actions", {}, submit("Done"), rest)];
+  }
+
+  function abandon() {
+    desk.abandon(roll.id).catch((failure) => setText(error, failure.message));
+  }
+
+  function draw() {
+    const leave = roll.thrown.length ? "Abandon" : "Cancel";
+    const parts = [
+      h("p.title", {}, roll.title),
+      roll.thrown.length > 0 && drawDice(roll.thrown),
+      roll.note && h("p.asked", { id: "asked" }, roll.note),
+      ...drawQuestion(roll),
+      error,
+      h("button.quiet.leave", { onclick: abandon }, leave),
+    ];
+    setText(error, "");
+    element.replaceChildren(...parts.filter(Boolean));
+  }
+
+  element.addEventListener("submit", (event) => {
+    event.preventDefault();
+    proceed();
+  });
+  element.addEventListener("keydown", (event) => {
+    // Escape is too easily pressed to give up dice that have been thrown.
+    if (event.key === "Escape" && !roll.thrown.length) abandon();
+  });
+
+  return (now) => {
+    if (now?.step === roll?.step) return;
+    const focused = document.activeElement;
+    const ours = focused === document.body || byId("play").contains(focused);
+    if (!roll) origin = focused;
+    roll = now;
+    element.hidden = !roll;
+    byId("ready").hidden = byId("dice-kind").hidden = Boolean(roll);
+    if (roll) draw();
+    else element.replaceChildren();
+    if (!ours) return;
+    const back = origin?.closest("#notation, #saved") ? origin : byId("go");
+    (element.querySelector("input, button") ?? back).focus();
+  };
+}

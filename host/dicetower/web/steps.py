@@ -1,0 +1,127 @@
+"""Takes a roll from the page one throw or choice at a time. Whatever changes it is called while
+writing, so the table that the rule sees is the one that its entry meets."""
+
+from __future__ import annotations
+
+import json
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any
+
+from dicetower.campaign.actions import record
+from dicetower.campaign.database import new_tag
+from dicetower.faces import Faces
+from dicetower.web import held
+from dicetower.web.held import Held
+from dicetower.web.playing import read_play
+from dicetower.web.tracker import Conflict
+from shared_rules.dice.die import SOURCE_MASK, SOURCES, die_name
+from shared_rules.games.declare import CHARACTER
+from shared_rules.games.play import Choice, Throw
+from shared_rules.refusal import Refusal
+from shared_rules.table.entry import Entry
+from shared_rules.table.sheets import name_of, names_of, seated
+
+if TYPE_CHECKING:
+    from dicetower.campaign.campaign import Campaign, Logged
+    from dicetower.web.models import Intent
+    from shared_rules.dice.die import Die
+    from shared_rules.games.play import Play
+    from shared_rules.table.sheets import Table
+
+_EXAMPLES = {10: "0 is 10", 100: "60, or 60/0", 1000: "42, or 0/4/2"}
+
+
+def start(campaign: Campaign, intent: Intent, real: bool) -> Logged | None:
+    """The entry, or None if the roll is now held until it gets an answer."""
+    if held.find(campaign):
+        raise Conflict("another roll is unfinished: finish it, or abandon it")
+    table = campaign.table()
+    return _go_on(campaign, Held(new_tag(8), read_play(campaign, intent, table), real), table)
+
+
+def answer(campaign: Campaign, step: str, faces: list[str], option: int) -> Logged | None:
+    roll, table = held.find(campaign), campaign.table()
+    if roll is None or _describe(roll, table)["step"] != step:
+        raise Conflict("that roll has moved on meanwhile, so this answer was not used")
+    asked = _next(roll.play, table)
+    if isinstance(asked, Choice):
+        if not 0 <= option < len(asked.options):
+            raise Refusal("pick one of the options")
+        roll.play.params[asked.name] = asked.options[option][0]
+    elif isinstance(asked, Throw):
+        # An edit can make a roll of generated dice ask for more. Those are not for typing.
+        typed = Faces(",".join(faces) if roll.real else None)
+        roll.play.dice += [typed.answer(die) for die in asked.dice]
+        typed.refuse_leftovers()
+    return _go_on(campaign, roll, table)
+
+
+def _go_on(campaign: Campaign, roll: Held, table: Table) -> Logged | None:
+    step = roll.play.advance(table, None if roll.real else Faces(None).answer)
+    if not isinstance(step, Entry):
+        held.keep(campaign, roll)
+        return None
+    held.release(campaign)
+    return record(campaign, step)
+
+
+def unfinished(campaign: Campaign) -> dict[str, Any] | None:
+    roll = held.find(campaign)
+    return _describe(roll, campaign.table()) if roll else None
+
+
+def _describe(roll: Held, table: Table) -> dict[str, Any]:
+    """`step` stands for all of this, so an answer counts only for the question that was shown."""
+    play = roll.play
+    view: dict[str, Any] = {"id": roll.id, "title": _title(play, table), "real": roll.real}
+    view["thrown"] = [
+        {"name": die_name(kind), "face": face, "source": SOURCES[marks & SOURCE_MASK]}
+        for kind, face, marks, *_ in play.dice
+    ]
+    try:
+        asked = _next(play, table)
+    except Refusal as refusal:
+        view["problem"] = str(refusal)
+    else:
+        if isinstance(asked, Choice):
+            view |= {"note": asked.note, "options": [label for _, label in asked.options]}
+        elif isinstance(asked, Throw):
+            view |= {"note": asked.note, "dice": [_die(die) for die in asked.dice]}
+    step = sha256(json.dumps([view, play.params]).encode()).hexdigest()[:16]
+    return view | {"step": step}
+
+
+def _next(play: Play, table: Table) -> Throw | Choice | Entry:
+    for subject in _cast(play):
+        if subject not in seated(table):
+            raise Refusal(f"{name_of(table, subject)} has left the table")
+    return play.advance(table)
+
+
+def _cast(play: Play, name: str = "") -> list[str]:
+    """The characters that the parameters name, or that one of them does."""
+    found: list[str] = []
+    for param in play.action.params:
+        if param.kind == CHARACTER and param.name in play.params and name in ("", param.name):
+            value = play.params[param.name]
+            found += value if param.many else [value]
+    return found
+
+
+def _title(play: Play, table: Table) -> str:
+    what: str = play.params.get("expr", play.action.label)
+    if play.action.notation:
+        what = play.params.get("name", what)
+    who, target = names_of(table, _cast(play, "who")), names_of(table, _cast(play, "target"))
+    return (f"{who}: " if who else "") + what + (f" → {target}" if target else "")
+
+
+def _die(die: Die) -> dict[str, Any]:
+    own = () if die.ordinary else die.faces
+    hint = _EXAMPLES.get(die.sides, "") if not die.faces else ""
+    return {
+        "name": f"d{die.sides}" if die.ordinary else die_name(die.kind),
+        "label": die.label,
+        "faces": list(dict.fromkeys(map(str, own))),
+        "hint": f"ordinary, 1 to {die.sides}" if die.ordinary else hint,
+    }
