@@ -176,3 +176,33 @@ def test_a_reroll_is_offered_after_the_dice_unless_they_cannot_be_bettered():
 def test_a_check_that_cannot_be_made_is_refused_before_any_die(at, params, cause):
     with pytest.raises(Refusal, match=cause):
         check(at, **params)
+
+
+@pytest.mark.parametrize(
+    ("d8", "outcome"), [(1, "failure"), (3, "success"), (7, "critical_success")]
+)
+def test_joanna_hacks_the_agency(d8, outcome):
+    joanna = table(main="dexterity", skills=["know-how"])
+    played = check(joanna, 1, d8, skill="know-how", difficulty=5, hero=True)
+    assert (played.outcome, played.entry.result["total"]) == (outcome, 3 + d8)
+
+
+def test_a_check_needs_no_sheet():
+    played = play(CHECK, {}, 1, bonus=2, difficulty=3)
+    assert vars(played.story) == {
+        "title": "Check 3",
+        "verdict": "Success",
+        "why": ["1 +2 Bonus = 3 vs 3"],
+    }
+    assert play(CHECK, {}, "X", difficulty=3).after == {"": {"hero_tokens": 1}}
+
+
+def test_an_entry_of_the_first_release_is_made_and_told_alike():
+    at = table(conditions=["exhausted"])
+    entry = check(at, 1, 2, skill="combat", hero=True).entry
+    bonuses = [1, "physical", 1, "combat"]
+    facts = {"outcome": "success", "needs": 3, "total": 5, "bonuses": bonuses}
+    assert entry.result == facts | {"harder": [1, "exhausted"]}
+    assert entry.changes == [["add", "", "hero_tokens", -1, 0, 4]]
+    why = ["1 +2 D8 +1 Physical +1 Combat = 5 vs 3", "Difficulty 2 +1 Exhausted"]
+    assert CHECK.tell(entry, at).why == why

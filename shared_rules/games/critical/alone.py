@@ -120,7 +120,7 @@ def tell(entry: Entry, table: Table, what: str, gains: list[str]) -> Story:
         why = [(str(faces["c12"]) + added + " = " if added else "") + total]
     else:
         why = ["X: no bonus counts"]
-        why.append("GM may reroll against them" if "gm_reroll" in flags else "Any loss is doubled")
+        why.append("GM gets a reroll on them" if "gm_reroll" in flags else "Any loss is doubled")
         if "token_lost" in flags or "c8" in faces:
             why.append("Token spent and won back" if "c8" in faces else "A fifth token is lost")
     why += gains + tell_fire(result)

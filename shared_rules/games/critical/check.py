@@ -34,7 +34,7 @@ def _tell(entry: Entry, table: Table) -> Story:
 
 
 _PARAMS = (
-    Param("who", CHARACTER, "Who", ("pc", "ally")),
+    Param("who", CHARACTER, "Who", ("pc", "ally"), start=True),
     Param("skill", CHOICE, "Skill", SKILLS, start="athletics", columns=3),
     Param("difficulty", NUMBER, "Difficulty", (1, 20), start=2, follows="target", marks=LEVELS),
     HERO,

@@ -44,7 +44,7 @@ def _menu(table: Table, subject: str) -> str:
     sheet = table[subject]
     heal = " heal" * bool(_cards(sheet))
     if not able(sheet):
-        return heal.strip()
+        return "heal" * has_card(sheet)
     if is_foe(sheet):
         return "npc-attack " * bool(sheet.get("attack") and friends) + "damage" + heal
     names = ""

@@ -86,7 +86,7 @@ def _roll(
             able = [each for each in attempts if each.sources and place < len(each.dice)]
             if able and (best < enough or name in params):
                 chosen = yield _offer(draft.table, name, place, able, best)
-                picked += [(who, place) for who in chosen]
+                picked += [(each.who, place) for each in able if each.who in chosen]
         slots = [slot for slot in every if (slot[0].who, slot[1]) in picked]
         for each in attempts:
             if each in [slot[0] for slot in slots]:
@@ -173,7 +173,7 @@ def _tell(entry: Entry, table: Table) -> Story:
     ]
     why = [", ".join(why)] if why else []
     if "gm_reroll" in flags:
-        why.append("GM may reroll against an X")
+        why.append("GM gets a reroll on an X")
     elif outcome == "critical_failure":
         why.append("Any loss is doubled")
     why += ["A fifth token is lost"] * ("token_lost" in flags)

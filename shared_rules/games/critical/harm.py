@@ -48,10 +48,15 @@ def count_cards(draft: Draft, who: str) -> None:
 
 def lasts(card: Sheet) -> str:
     """What the free text of a card's `expires` comes to: episode, scene, action or nothing."""
-    text = card.get("effect", {}).get("expires", "").lower()
-    for words in ("episode session", "scene fight combat", "action turn round check roll"):
-        if [word for word in words.split() if word in text]:
-            return words.split()[0]
+    text = " " + card.get("effect", {}).get("expires", "").lower()
+    text = text.replace("_", " ").replace("-", " ")
+    for words in (
+        "episode,session",
+        "scene,fight,combat",
+        "action,turn,round,next check,next roll",
+    ):
+        if [word for word in words.split(",") if " " + word in text]:
+            return words.split(",")[0]
     return ""
 
 

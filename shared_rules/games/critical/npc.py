@@ -107,6 +107,8 @@ def _tell(entry: Entry, table: Table) -> Story:
     suppressed = "suppressed" in result.get("flags", ())
     verdict = "Suppressed" if suppressed else "No damage"
     why = [" ".join([show_face(die) for die in entry.dice])]
+    if "ability" in result and not suppressed:
+        verdict = "Special"
     if result["damage"]:
         verdict = "{} damage".format(result["damage"])
     if "amount" in result:

@@ -29,7 +29,9 @@ def _expire(draft: Draft, who: str, span: str) -> None:
     expire(draft, who, span)
     for field in ("statuses", "equipment"):
         for card in sheet.get(field, ()):
-            if lasts(card) == span and "next" in card["effect"]["expires"].lower():
+            text = card["effect"]["expires"].lower() if lasts(card) == span else ""
+            # "Until the next scene" is over when this one is.
+            if "next" in text and ("end" in text or "until" not in text):
                 draft.change(
                     "put", who, field, dict(card, effect=dict(card["effect"], expires=span))
                 )
