@@ -1,4 +1,4 @@
-"""Plays a few rolls on the demo's handheld in Chromium, and saves a picture of the tracker.
+"""Rolls on the demo's handheld, starts a fight in the tracker, and saves a picture of the page.
 
 All dice but the first are entered, so the picture tells the same story every time.
 """
@@ -16,21 +16,6 @@ from playwright.sync_api import Page, expect, sync_playwright
 import programs
 
 PICTURE = Path(__file__).resolve().parent.parent / "docs" / "images" / "tracker.png"
-_KEYS = {
-    "up": "ArrowUp",
-    "down": "ArrowDown",
-    "left": "ArrowLeft",
-    "right": "ArrowRight",
-    "ok": "Enter",
-    "back": "Escape",
-}
-# The presses for each entry of the log, and words that it must then show.
-_ROLLS = (
-    ("ok", "d20"),
-    ("back ok ok down ok right up right ok up ok", "Ada: DEX save"),
-    ("back ok up ok ok left ok", "Bram → Bailiff"),
-    ("ok down ok ok ok ok down ok", "Bailiff → Ada"),
-)
 
 
 @contextmanager
@@ -48,13 +33,23 @@ def running_demo() -> Iterator[str]:
 
 def play(page: Page) -> None:
     expect(page.locator(".link")).to_contain_text("In step")
-    for presses, words in _ROLLS:
-        for key in presses.split():
-            page.keyboard.press(_KEYS[key], delay=60)
-            page.wait_for_timeout(60)
-        expect(page.locator(".entry").first).to_contain_text(words)
+    page.keyboard.press("Enter", delay=60)
+    expect(page.locator("#log .entry").first).to_contain_text("d20")
+    page.get_by_label("Real dice").check()
+    page.get_by_role("button", name="Initiative").click()
+    page.get_by_role("combobox", name="First").select_option("pc")
+    page.locator("#go").click()
+    expect(page.locator(".round")).to_be_visible()
+    expect(page.locator("#who option:checked")).to_have_text("Ada")
+    page.get_by_role("radio", name="Attack").check()
+    page.locator("#go").click()
+    page.locator("#unfinished input").fill("5")
+    page.keyboard.press("Enter")
+    expect(page.locator("#who option:checked")).to_have_text("Bram")
+    page.get_by_role("radio", name="Attack").check()
+    page.get_by_role("combobox", name="Target", exact=True).select_option("Mock Heron")
+    expect(page.get_by_role("table", name="Odds")).to_be_visible()
     expect(page.locator("#screen-text")).not_to_contain_text(re.compile(r"▲\d"))
-    page.locator("#device").blur()
 
 
 def main() -> None:

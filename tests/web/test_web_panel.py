@@ -233,6 +233,19 @@ def test_what_is_due_is_one_click_away(campaign, url, visit):
     expect(due).to_have_count(0)
 
 
+def test_enter_declares_a_sides_attacks_and_then_resolves_them(campaign, url, visit):
+    play_action(campaign, "initiative", {"first": "pc"}, None)
+    page = visit(url)
+    page.locator("#go").focus()
+    for name in ("Ada", "Bram", "Zoé"):
+        expect(who(page)).to_have_text(name)
+        page.keyboard.press("Enter")
+        expect(card(page, name)).to_contain_text("Declared Bailiff")
+    expect(page.locator(".due .primary")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(top(page).locator(".title")).to_have_text("Ada, Bram, Zoé → Bailiff")
+
+
 def test_ordinary_dice_are_a_setting_and_stand_for_the_games_own(rerolling, url, visit):
     page = visit(url)
     expect(page.get_by_text("D12 faces")).to_be_hidden()

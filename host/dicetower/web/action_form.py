@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from shared_rules.games.play import Params
 
 _MOST_BUTTONS = 6
+_AS_DECLARED = ("name", "label", "kind", "required", "many", "among", "follows")
 
 
 def form_for(
@@ -34,7 +35,7 @@ def form_for(
     actions, shown = first + rest, min(len(first), _MOST_BUTTONS)
     action = next((each for each in actions if each.name == name), None)
     if action is None:
-        action, values = actions[0], {}
+        action, values = (first or _harmless(rest))[0], {}
     return {
         "who": who,
         "menu": [{"name": each.name, "label": each.label} for each in actions[:shown]],
@@ -62,13 +63,13 @@ class _Form:
                 control = self._control(param, values.get(param.name))
                 self._learn(param, control["value"])
                 controls.append(control)
-        return controls
+        # A handheld leaves a name until late, since it is slow to spell. Here it comes first.
+        return sorted(controls, key=lambda control: control["name"] not in ("who", "name"))
 
     def _control(self, param: Param, given: list[str] | None) -> dict[str, Any]:
         offered = self._offered(param)
         words = [self._word(param, value) for value in offered]
-        control = {key: getattr(param, key) for key in ("name", "label", "kind", "many", "follows")}
-        control["required"] = param.required
+        control = {key: getattr(param, key) for key in _AS_DECLARED}
         control["handed_on"] = param.when == KEPT and param.kind not in (CHARACTER, ITEM)
         if param is who_param(self._action) and (self._subject or not _must_ask(param)):
             # The panel has asked who already. All that is left to ask is who joins them.
@@ -183,6 +184,11 @@ class _Form:
         with suppress(Refusal):  # It may be half typed. Playing it says what is wrong.
             self._known = read_params(so_far, words, self._table)
             self._words = words
+
+
+def _harmless(actions: list[Action]) -> list[Action]:
+    """For someone with an empty menu, a stray Enter must not play whatever sorts first."""
+    return [action for action in actions if action.name == "save-roll"] or actions
 
 
 def _must_ask(who: Param) -> bool:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from dicetower.campaign.values import MAX_TEXT
 from shared_rules.games.critical.dice import MAX_TOKENS
-from shared_rules.games.declare import CHOICE, GAMES, NUMBER, load
+from shared_rules.games.declare import CHOICE, GAMES, NUMBER, TEXT, load
 from shared_rules.games.fields import MAP, RECORD
 from shared_rules.games.story import caption
 from shared_rules.games.telling import UNTOLD
@@ -48,6 +49,8 @@ def _describe(field: Field) -> dict[str, Any]:
     }
     if field.kind == NUMBER:
         described["range"] = field.options
+    elif field.kind == TEXT and field.options:
+        described["long"] = field.options[0] > MAX_TEXT
     elif field.kind == RECORD:
         described["fields"] = [_describe(inner) for inner in field.options]
     elif field.kind in (CHOICE, MAP):

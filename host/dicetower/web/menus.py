@@ -39,7 +39,7 @@ def actions_for(
     actions = {action.name: action for action in actions_of(campaign)}
     menu = dict.fromkeys(game_of(campaign).menu(table, subject).split())
     first = [actions.pop(name) for name in menu]
-    return first, [action for action in actions.values() if _open_to(action, table, subject)]
+    return first, [each for _, each in sorted(actions.items()) if _open_to(each, table, subject)]
 
 
 def _open_to(action: Action, table: Table, subject: str) -> bool:

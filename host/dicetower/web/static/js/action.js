@@ -137,8 +137,10 @@ export function actionForm(desk) {
     if (wanted) return load(wanted); // The form on show is not the one that was asked for.
     const lacking = missing();
     if (!lacking) return attempt(form.action.name, given());
-    setText(error, `${lacking.label} is needed.`);
-    controls.get(lacking.name).element.querySelector("input, select")?.focus();
+    const control = controls.get(lacking.name).element.querySelector("input, select");
+    const hopeless = control.matches("select") && !lacking.options.length;
+    setText(error, `${lacking.label}: ${hopeless ? "there is nothing to pick" : "is needed"}`);
+    control.focus();
   });
 
   return {
@@ -172,8 +174,8 @@ export function actionForm(desk) {
       if (entry.fight || !form) return load({});
       const joining = form.who === TABLE && form.params.some(({ name }) => name === "name");
       const decided = entry.flags.some((flag) => flag.startsWith("fight_"));
-      const again = !decided && (form.action.repeats || joining || entry.action !== form.action.name);
-      return load({ who: form.who, action: again ? form.action.name : null });
+      const again = form.action.repeats || joining || entry.action !== form.action.name;
+      return load({ who: form.who, action: again && !decided ? form.action.name : null });
     },
   };
 }

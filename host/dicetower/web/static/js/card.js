@@ -17,7 +17,7 @@ const isNumber = (field) => field.kind === "number" && !field.many;
 export function sharedCard({ shared: fields, character }, access) {
   const sheet = withErrors(access);
   const ownView = (field) => OWN_VIEWS[sheet.game]?.[field.name]?.(field, sheet);
-  const numbers = fields.filter(isNumber).map((field) => ownView(field) ?? stat(field, null, sheet));
+  const numbers = fields.filter(isNumber).map((it) => ownView(it) ?? stat(it, null, sheet));
   const lines = fields
     .filter((field) => !isNumber(field))
     .map((field) => {

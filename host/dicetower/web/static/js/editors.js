@@ -28,8 +28,10 @@ export function editorFor(field, value, names) {
   return textBox(field, value);
 }
 
+const kindOf = (field) => (field.long ? "long" : field.kind);
+
 const labelled = (field, control) =>
-  h("label.control", { "data-kind": field.kind }, h("span.label", {}, field.label), control);
+  h("label.control", { "data-kind": kindOf(field) }, h("span.label", {}, field.label), control);
 
 const group = (field, ...children) =>
   h("fieldset", {}, h("legend.label", {}, field.label), ...children);

@@ -11,7 +11,8 @@ const TONES = {
 const CLOCK = new Intl.DateTimeFormat([], { timeStyle: "short" });
 const CALENDAR = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
 
-export const toneOf = (outcome) => Object.keys(TONES).find((name) => TONES[name].includes(outcome));
+export const toneOf = (outcome) =>
+  Object.keys(TONES).find((name) => TONES[name].includes(outcome));
 
 /** With no `undo`, it has no button for that. */
 export function drawEntry(entry, undo) {

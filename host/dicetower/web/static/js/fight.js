@@ -79,6 +79,7 @@ export function fightView(desk, form) {
 
   return {
     relabel: draw,
+    focusDue: () => element.querySelector(".due .primary")?.focus(),
     show({ fight, due, table }, party) {
       characters = party.characters;
       if (same({ fight, due, table }, state)) return;

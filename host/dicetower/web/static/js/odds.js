@@ -87,7 +87,8 @@ function drawTotals({ totals, mean }) {
   const usual = `Mean ${mean}`;
   const reading = h("b", {}, usual);
   const bars = totals.map(({ low, high, share, percent, more }) => {
-    const words = `${low === high ? low : `${low} to ${high}`}: ${percent} · ${low} or more: ${more}`;
+    const span = low === high ? low : `${low} to ${high}`;
+    const words = `${span}: ${percent} · ${low} or more: ${more}`;
     const onpointerenter = () => setText(reading, words);
     return h("li", { "aria-label": words, onpointerenter }, sized("height", share / most));
   });

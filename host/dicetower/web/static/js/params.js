@@ -13,8 +13,8 @@ export function controlFor(param, changed) {
   return control;
 }
 
-function kindOf({ kind, many, lead, required }) {
-  if (kind === "flag") return checkbox;
+function kindOf({ kind, many, lead, required, among, options }) {
+  if (kind === "flag" || (among && options.length === 1)) return checkbox;
   if (!PICKED.includes(kind)) return textBox;
   if (!many && !lead) return select;
   // One target is swapped for another far more often than it is joined by one.
@@ -28,10 +28,11 @@ const group = (param, body) => h("fieldset", {}, h("legend.label", {}, param.lab
 
 function checkbox(param, onchange) {
   const input = h("input", { type: "checkbox", onchange });
+  const on = param.options[0]?.value ?? "yes";
   return {
     element: h("label.check", {}, input, param.label),
-    read: () => (input.checked ? ["yes"] : param.off),
-    write: ([word]) => (input.checked = word === "yes"),
+    read: () => (input.checked ? [on] : (param.off ?? [])),
+    write: ([word]) => (input.checked = word === on),
   };
 }
 
@@ -43,8 +44,9 @@ function textBox(param, oninput) {
   if (numeric) Object.assign(input, { type: "number", min, max });
   input.addEventListener("focus", () => input.select());
   const offers = param.options.map(({ value, label }) => h("option", { value }, label));
+  const suggestions = list && h("datalist", { id: list }, offers);
   return {
-    element: h("div.control", {}, labelled(param, input), list && h("datalist", { id: list }, offers)),
+    element: h("div.control", {}, labelled(param, input), suggestions),
     // What is not a number has no value, and must be refused instead of being left out.
     read: () => (input.validity.badInput ? ["?"] : input.value.trim() ? [input.value] : []),
     write: (words) => (input.value = words.join(",")),

@@ -19,6 +19,7 @@ export function playPanel() {
   let campaignId = null;
   let seen = {};
   let latestId = null;
+  let dueAt = Infinity; // The position of this tab's last action, if it made something due.
   let attempt = null; // The last request that got no answer. Sent again, it plays only once.
 
   const desk = {
@@ -45,7 +46,17 @@ export function playPanel() {
   async function played(entry) {
     latestId = entry.id;
     showLatest([entry]);
-    if (entry.action !== "roll") await form.moveOn(entry);
+    if (entry.action === "roll") return;
+    dueAt = entry.due ? entry.position : Infinity;
+    offerDue();
+    await form.moveOn(entry);
+  }
+
+  /** So that Enter plays what is due. The answer and the event that shows it come in any order. */
+  function offerDue() {
+    if (seen.position < dueAt) return;
+    dueAt = Infinity;
+    if (byId("ready").contains(document.activeElement)) fight.focusDue();
   }
 
   function relabel() {
@@ -76,6 +87,7 @@ export function playPanel() {
       if (switched) form.reset();
       else if (now.position !== seen.position) form.refresh(!same(now.turn, seen.turn));
       seen = now;
+      offerDue();
     },
   };
 }

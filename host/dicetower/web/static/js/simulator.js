@@ -70,7 +70,8 @@ function returnFocusAfterClicks() {
   addEventListener("keydown", () => (byPointer = false));
   const leave = (selector) => {
     const focused = document.activeElement;
-    if (byPointer && focused.matches(selector) && !focused.closest("form, dialog, #play")) takeFocus();
+    if (byPointer && focused.matches(selector) && !focused.closest("form, dialog, #play"))
+      takeFocus();
   };
   addEventListener("click", () => leave("button"));
   addEventListener("change", () => leave("select"));

@@ -30,7 +30,8 @@ function recordDetails(field, record) {
       const label = inner.label.toLowerCase();
       const words = summarise(inner, record[inner.name]).join(", ");
       if (inner.kind === "flag") return label;
-      return inner.required || ["record", "character"].includes(inner.kind) ? words : `${label} ${words}`;
+      const plain = inner.required || ["record", "character"].includes(inner.kind);
+      return plain ? words : `${label} ${words}`;
     });
 }
 

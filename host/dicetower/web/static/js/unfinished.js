@@ -63,11 +63,14 @@ export function unfinishedView(desk) {
   function drawQuestion({ problem, options, dice, real }) {
     if (problem) return [h("p.warning", {}, `It cannot go on: ${problem}.`)];
     if (options) {
-      const drawOption = (label, option) => h("button", { onclick: () => answer({ option }) }, label);
-      return [h("div.options", { role: "group", "aria-labelledby": "asked" }, options.map(drawOption))];
+      const buttons = options.map((label, option) =>
+        h("button", { onclick: () => answer({ option }) }, label),
+      );
+      return [h("div.options", { role: "group", "aria-labelledby": "asked" }, buttons)];
     }
     const submit = (label) => h("button.primary", { type: "submit" }, label);
-    if (!dice || !real) return [h("p.why", {}, "The sheets have changed meanwhile."), submit("Go on")];
+    if (!dice || !real)
+      return [h("p.why", {}, "The sheets have changed meanwhile."), submit("Go on")];
     const rest = h("button", { onclick: generateRest }, "Generate the rest");
     return [h("div.faces", {}, dice.map(drawDie)), h("div.actions", {}, submit("Done"), rest)];
   }
