@@ -1,5 +1,7 @@
 """A simulated handheld and a laptop, with the real bridge between them."""
 
+import re
+
 from dicetower.campaign import notices, shelf
 from dicetower.campaign.actions import play_action
 from dicetower.campaign.party import edit, import_party
@@ -7,7 +9,7 @@ from dicetower.campaign.report import Reporter
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.samples import read_sample
 from dicetower.sim.cable import sync
-from eyes import check_screen
+from eyes import check_screen, large_type
 from tour import Player
 
 
@@ -29,12 +31,30 @@ class WatchedPlayer(Player):
     def sheet(self, name):
         return self.table()[ids_by_name(self.table())[name]]
 
-    def begin(self, who, *action, **choices):
+    def begin(self, who, action, **choices):
         """Sets a roll up with real dice, and goes as far as the first die."""
-        self.menu("Party", who, *action)
-        for label, value in ({"Dice": "Real"} | choices).items():
-            self.set(label.replace("_", " "), value)
+        self.set_up(who, action, **{"Dice": "Real"} | choices)
         self.press("ok")
+
+    def set_up(self, who, action, **choices):
+        self.menu("Party", who, action)
+        if not re.search(r"◀|\bok:", self.screen()):  # Its first choice is made from a grid.
+            self.tap(choices.get("Skill", "-").strip("-") or self.selected())
+        for label, value in choices.items():
+            self.set(label.replace("_", " "), value)
+
+    def do(self, who, action, **choices):
+        """Plays an action that has no dice."""
+        self.set_up(who, action, **choices)
+        self.press("ok")
+
+    def play_through(self):
+        """Presses ok until there is a result."""
+        for _ in range(40):
+            self.press("ok")
+            if large_type(self):
+                return
+        raise AssertionError(self.screen())
 
     def hit(self, who, target, *faces):
         self.begin(who, "Attack", Target=target)
@@ -89,3 +109,12 @@ class Laptop:
 
 def faces(entry):
     return [(die["sides"], die["face"], die["source"]) for die in entry["dice"]]
+
+
+def account(player):
+    """Every page of a result, as one line."""
+    pages = [player.screen()]
+    while pages[-1].endswith("▼"):
+        player.press("down")
+        pages.append(player.screen())
+    return " ".join(pages).replace("  ▼", "").replace("\n", " ")

@@ -3,13 +3,11 @@
 import json
 import shlex
 import sys
-from pathlib import Path
 
 import pytest
 
 from dicetower.cli.main import main
-
-PARTIES = Path(__file__).resolve().parent / "fixtures" / "parties"
+from parties import PARTIES
 
 
 @pytest.fixture

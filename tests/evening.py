@@ -9,6 +9,7 @@ from dicetower.campaign.party import edit, import_party
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.samples import read_sample
 from dicetower.sim.cable import sync
+from eyes import large_type
 
 
 def full_table(game):
@@ -31,6 +32,7 @@ def play_evening(player, home):
             campaign = import_party(database, full_table(game), game)
             sync(player, database, move=True)
             play(player, campaign, database)
+            _fight(player, database)
             player.menu("History")
             player.press("right", "right", "down", "ok", "back")
             sync(player, database)
@@ -38,6 +40,12 @@ def play_evening(player, home):
             player.restart()
             player.menu("Party")
             player.press("right", "right", "back")
+        player.menu("Type dice")
+        player.type("((((((((4d6!k3+1)))))))*2)")
+        player.press("ok")
+        player.menu("Campaigns", "New: Free play", "Table", "Create")
+        _play_through(player)
+        player.menu("Campaigns", "exp")
         player.menu("Quick roll")
         player.press("up", "up", "left", *["up"] * 99, "ok")
         player.menu("History")
@@ -68,6 +76,7 @@ def _bastionland(player, campaign, database):
     assert "WOUNDED" in player.screen()
     player.press("ok")
     for _ in range(20):
+        player.seek("down", "HP")
         player.press("ok")
         player.pick("Save")
         player.press("ok")
@@ -79,9 +88,9 @@ def _bastionland(player, campaign, database):
 
 
 def _critical(player, campaign, database):
-    player.menu("Party", "Zoé")
+    player.menu("Party", "Zoé", "Check")
+    player.tap("Know-how")
     player.set("Dice", "Real")
-    player.set("Skill", "Know-how")
     player.set("Hero token", "Yes")
     player.press("ok")
     player.enter("X", 1)
@@ -96,8 +105,41 @@ def _critical(player, campaign, database):
 
 
 def _exp(player, campaign, database):
-    player.menu("Party", "Tansy")
+    player.menu("Party", "Tansy", "Task")
     player.set("Dice", "Real")
     player.press("ok")
     player.enter(0, 0, 1, 7)
     assert "= 117 vs 50" in player.screen()
+
+
+def _play_through(player):
+    for _ in range(40):
+        player.press("ok")
+        if large_type(player):
+            return
+    raise AssertionError(player.screen())
+
+
+def _fight(player, database):
+    """A round of whatever is offered next, with a restart in it; then edits, and new foes."""
+    player.menu("Party", "Table", "Initiative")
+    player.set("Dice", "Auto")
+    _play_through(player)
+    for turn in range(24):
+        player.press("back")
+        if turn == 1:
+            player.restart()
+        if player.text()[0].startswith("Round"):
+            _play_through(player)
+        else:
+            break
+    sync(player, database)
+    player.menu("Party", "Table", "Add foe")
+    _play_through(player)
+    player.menu("Party", "Foe 1", "Edit")
+    player.pick("Rolls", "Add")
+    player.type("Ab")
+    player.pick("Expr")
+    player.type("+1")
+    player.press("back", "back", "back")
+    assert large_type(player) == ["EDITED"]

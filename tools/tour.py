@@ -33,8 +33,8 @@ class Player(Handheld):
         return "\n".join(self.text())
 
     def selected(self) -> str:
-        found = re.search(r"\[(.*)\]", self.screen())
-        return found[1] if found else ""
+        words = [text.words for text in sorted(self.reader.texts) if text.selected]
+        return "  ".join(words).replace("\u00a0", " ")
 
     def seek(self, key: str, pattern: str) -> None:
         """Presses a key until what is selected matches."""
@@ -57,21 +57,49 @@ class Player(Handheld):
             self.press("back")
         self.pick(*labels)
 
-    def set(self, label: str, value: object, key: str = "right") -> None:
-        self.seek("down", "^" + re.escape(label))
-        self.seek(key, f"◀ {re.escape(str(value))} ▶")
+    def set(self, label: str, value: object) -> None:
+        """Sets a row of a form. A number goes the short way, by ones."""
+        if type(value) is not int:
+            self.seek("down", f"^{re.escape(label)}  ")
+            self.seek("right", f"◀ {re.escape(str(value))} ▶")
+            return
+        self.seek("down", f"^{re.escape(label)}  ")
+        now = re.findall(r"-?\d+", self.selected().partition("  ")[2]) or [0]
+        self.seek("right" if value > int(now[-1]) else "left", rf" {value}( ▶)?$")
 
     def enter(self, *faces: object) -> None:
-        """Picks each from the grid, by the shortest way."""
+        """Picks each from the grid of a die's faces."""
         for face in faces:
-            rows = [re.split(" {2}", re.sub(r"[][]", "", line)) for line in self.text()]
-            here = next(at for at, line in enumerate(self.text()) if "[" in line)
-            grid = [at for at, row in enumerate(rows) if all(map(_is_cell, row))]
-            there = next(at for at in grid if str(face) in rows[at])
-            self._step(grid.index(there) - grid.index(here), len(grid), "down", "up")
-            row = rows[there]
-            self._step(row.index(str(face)) - row.index(self.selected()), len(row), "right", "left")
-            self.press("ok")
+            self._tap([row for row in self._cells() if all(map(_is_cell, row))], str(face))
+
+    def tap(self, word: str) -> None:
+        """Picks from a grid of words, which may be cut short."""
+        rows = self._cells()[1:]
+        cells = [cell for row in rows for cell in row]
+        cut = [cell for cell in cells if cell[1:] and word.startswith(cell.rstrip("."))]
+        self._tap(rows, word if word in cells else cut[0])
+
+    def type(self, text: str) -> None:
+        """Types on the keyboard, in whichever case it offers, and closes it."""
+        for char in text:
+            cells = [cell for row in self._cells()[1:] for cell in row]
+            self.tap("Space" if char == " " else char if char in cells else char.swapcase())
+        self.tap("Done")
+
+    def _cells(self) -> list[list[str]]:
+        """The selected cell loses its brackets."""
+        here = self.selected()
+        return [line.replace(f"[{here}]", here).split("  ") for line in self.text()]
+
+    def _tap(self, rows: list[list[str]], cell: str) -> None:
+        """Goes to the cell by the shortest way, and presses ok."""
+        here, there = (
+            [each in row for row in rows].index(True) for each in (self.selected(), cell)
+        )
+        self._step(there - here, len(rows), "down", "up")
+        row = rows[there]
+        self._step(row.index(cell) - row.index(self.selected()), len(row), "right", "left")
+        self.press("ok")
 
     def _step(self, distance: int, count: int, forward: str, backward: str) -> None:
         ahead = distance % count

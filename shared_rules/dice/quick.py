@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from shared_rules.dice.evaluate import roll
 from shared_rules.dice.explain import explain
-from shared_rules.games.declare import TEXT, Action, Param
+from shared_rules.games.declare import NOTATION, Action, Param
 from shared_rules.games.play import Result
 from shared_rules.games.story import Story
 from shared_rules.table.sheets import name_of
@@ -29,4 +29,4 @@ def _tell(entry: Entry, table: Table) -> Story:
     return Story(who + (name or expr), str(entry.result["total"]), [line for line in why if line])
 
 
-ROLL = Action("roll", (Param("expr", TEXT, "Dice", required=True),), _roll, _tell)
+ROLL = Action("roll", (Param("expr", NOTATION, "Roll", required=True),), _roll, _tell)

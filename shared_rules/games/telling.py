@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 _WHEN_UNSET = {"side": "pc", "kind": "person"}
 # The rules' own bookkeeping, and what a story says better.
-UNTOLD = " seat removed round first turn initiative until struck declared morale fallen replaced "
+UNTOLD = (
+    " seat removed round first turn initiative until struck declared morale fallen replaced"
+    " scene episode lowered started suppressed revealed "
+)
 _REMARKS = (("fight_won", "The fight is won"), ("fight_lost", "The fight is lost"))
 
 

@@ -186,7 +186,7 @@ def test_the_last_hero_token_spent_on_both_sides(player, laptop):
     laptop.do("check", "1,1", **check)
     laptop.sync()
     laptop.do("check", "1,1", **check)
-    player.begin("Rook", Hero_token="Yes")
+    player.begin("Rook", "Check", Hero_token="Yes")
     player.enter(1, 1)
     assert "spent twice" in laptop.synced_log()[-1]["notes"][-1]
     assert player.table()[""]["hero_tokens"] == 0

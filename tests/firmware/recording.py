@@ -8,6 +8,7 @@ from dicetower.sim import board
 from dicetower.sim.flash import CAPACITY
 from tour import Player
 
+UNIX_PER_PICO = 1.55
 _HARNESS_BYTES = 90_000
 
 
@@ -49,6 +50,7 @@ def replay(micropython, firmware, recorder, image, heap=0, claim=100_000):
     script, simulator = Path(__file__).with_name("replay.py"), Path(board.__file__).parent
     size = f"heapsize={heap + _HARNESS_BYTES if heap else 2**20}"
     command = [micropython, "-X", size, script, firmware, simulator, image, str(heap), str(claim)]
+    command.append(str(UNIX_PER_PICO))
     lines = []
     for boot in "\n".join(recorder.steps).split("boot")[1:]:
         steps = f"boot{boot.rstrip()}\n"

@@ -1,10 +1,11 @@
 """Runs under MicroPython: replays one boot of a recording on the virtual board, with littlefs.
 
-usage: micropython replay.py FIRMWARE SIMULATOR IMAGE HEAP CLAIM < recording
+usage: micropython replay.py FIRMWARE SIMULATOR IMAGE HEAP CLAIM RATIO < recording
 
-HEAP is how many bytes the firmware is left; ballast takes the rest. CLAIM is how many it is told
-that it has. Each time that it rests, this prints a digest of its screen and its serial output, and
-the bytes of heap in use. With a HEAP of 0 there is no ballast, and garbage is collected first.
+HEAP is how many bytes the firmware is left; ballast takes the rest. It is told that it has CLAIM,
+less what it uses divided by RATIO. Each time that it rests, this prints a digest of its screen and
+its serial output, and the bytes of heap in use. With a HEAP of 0 there is no ballast, and garbage
+is collected first.
 """
 
 import binascii
@@ -15,7 +16,7 @@ import sys
 
 import vfs
 
-firmware, simulator, image, heap, claim = sys.argv[1:]
+firmware, simulator, image, heap, claim, ratio = sys.argv[1:]
 sys.path[:] = [firmware, firmware + "/lib", simulator]
 from board import Module, Resting, VirtualBoard  # noqa: E402
 
@@ -54,7 +55,13 @@ sys.modules.clear()
 sys.modules.update(board.modules())
 sys.modules["os"] = steady_os
 sys.modules["sys"] = board.system(sys.modules, sys.print_exception)
-sys.modules["gc"] = Module(collect=gc.collect, threshold=gc.threshold, mem_free=lambda: int(claim))
+
+
+def mem_free():
+    return int(claim) - int((gc.mem_alloc() - before) / float(ratio))
+
+
+sys.modules["gc"] = Module(collect=gc.collect, threshold=gc.threshold, mem_free=mem_free)
 ballast = [None] * 256
 gc.collect()
 for index in range(len(ballast)):

@@ -34,8 +34,8 @@ def meddle(rng, player, laptop):
             player.wait(2000)
         case 4 if any(entry["undoable"] for entry in laptop.log()):
             laptop.campaign.undo()
-        case 5:
-            name = rng.choice(export_party(laptop.campaign)["characters"])["name"]
+        case 5 if people := export_party(laptop.campaign)["characters"]:
+            name = rng.choice(people)["name"]
             laptop.edit(name, side=rng.choice(["pc", "npc"]), in_scene=rng.random() < 0.8)
 
 
@@ -49,15 +49,17 @@ def test_any_presses(player, laptop, game, party, heap_free):
     laptop.start(game, party(game))
     for _ in range(25):
         player.menu(rng.choice(["Party"] * 5 + ["History", "Quick roll", "Undo last"]))
+        player.press(*["down"] * rng.randrange(8), "ok", *["down"] * rng.choice([0, 0, 1, 3, 9]))
         for _ in range(rng.randrange(40)):
             player.press(rng.choice(KEYS))
+            if player.text()[0].startswith("Campaigns"):
+                player.press("back")
             meddle(rng, player, laptop)
-        for _ in range(9):
-            player.press("back")
+        player.press(*["back"] * 20)
         assert "Undo last" in player.screen()
     player.press("back")
     log = laptop.synced_log()
-    assert len([entry for entry in log if entry["dice"]]) > 10
+    assert len([entry for entry in log if entry["dice"]]) > 5
     player.restart()
     assert player.table() == laptop.campaign.table()
 

@@ -2,7 +2,7 @@
 
 import sys
 
-import gallery
+import scenes
 from dicetower.firmware_files import firmware_files
 from evening import play_evening
 from tour import Player
@@ -40,8 +40,8 @@ def test_no_flow_comes_near_the_end_of_the_stack(tmp_path):
     def play():
         play_evening(Player(tmp_path / "evening"), tmp_path / "one")
         player = Player(tmp_path / "gallery")
-        list(gallery.scenes(player, tmp_path / "two"))
-        list(gallery.troubles(player))
+        list(scenes.scenes(player, tmp_path / "two"))
+        list(scenes.troubles(player))
 
     cost, chain = deepest_chain(play)
     # Once it has booted the simulator calls `run` itself, without main.py beneath it.

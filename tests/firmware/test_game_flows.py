@@ -2,17 +2,8 @@
 
 import pytest
 
-from bench import faces
+from bench import account, faces
 from eyes import large_type
-
-
-def account(player):
-    """Every page of a result, as one line."""
-    pages = [player.screen()]
-    while "▼" in pages[-1]:
-        player.press("down")
-        pages.append(player.screen())
-    return " ".join(pages).replace("  ▼", "").replace("\n", " ")
 
 
 @pytest.mark.parametrize(
@@ -26,7 +17,7 @@ def account(player):
 )
 def test_a_critical_check(player, laptop, face, difficulty, verdict, why, tokens):
     laptop.start("critical")
-    player.begin("Rook", Skill="Combat", Difficulty=difficulty)
+    player.begin("Rook", "Check", Skill="Combat", Difficulty=difficulty)
     assert "X  0  [1]  2  3" in player.text()
     player.enter(face)
     assert large_type(player) == [verdict]
@@ -38,11 +29,11 @@ def test_a_critical_check(player, laptop, face, difficulty, verdict, why, tokens
 def test_hero_tokens_add_a_d8_and_run_out(player, laptop):
     laptop.start("critical")
     for left in (1, 0):
-        player.begin("Imre", Difficulty=5, Hero_token="Yes")
+        player.begin("Imre", "Check", Difficulty=5, Hero_token="Yes")
         player.enter(1, 4)
         assert large_type(player) == ["SUCCESS"]
         assert f"1 +4 D8 = 5 vs 5 Hero tokens {left + 1}→{left}" in account(player)
-    player.begin("Imre", Hero_token="Yes")
+    player.begin("Imre", "Check", Hero_token="Yes")
     assert player.screen() == "There is no Hero token left."
     player.press("ok")
     assert player.selected() == "Hero token  ◀ Yes ▶"
@@ -51,7 +42,7 @@ def test_hero_tokens_add_a_d8_and_run_out(player, laptop):
 
 def test_equipment_offers_a_reroll_once_the_dice_are_seen(player, laptop):
     laptop.start("critical")
-    player.begin("Zoé", Skill="Know-how")
+    player.begin("Zoé", "Check", Skill="Know-how")
     player.enter("X")
     player.pick("Reroll D12")
     player.enter(1)
@@ -113,7 +104,7 @@ def test_a_generated_attack_can_have_a_real_save(player, laptop):
 )
 def test_an_exp_task(player, laptop, digits, verdict, why):
     laptop.start("exp")
-    player.begin("Tansy", Bonus=20)
+    player.begin("Tansy", "Task", Bonus=20)
     player.enter(*digits)
     assert [words.replace("ICAL", "") for words in large_type(player)] == [verdict]
     assert why in account(player)
@@ -138,10 +129,10 @@ def test_ok_after_an_attack_moves_to_the_next_seat(player, laptop, face):
 
 def test_ok_never_spends_a_second_token(player, laptop):
     laptop.start("critical")
-    player.begin("Rook", Dice="Auto", Hero_token="Yes")
+    player.begin("Rook", "Check", Dice="Auto", Hero_token="Yes")
     player.press("ok")
     assert player.selected().startswith("Zoé")
-    player.pick("Rook")
+    player.pick("Rook", "Check", "Athletics")
     assert "Hero token  No" in player.text()
     assert len(laptop.synced_log()) == 1
 
@@ -161,22 +152,24 @@ def test_right_hands_the_same_roll_to_the_next_seat_that_can_act(player, laptop)
 @pytest.mark.parametrize("skill", ["Combat", "-"])
 def test_a_checks_attribute_is_handed_on_and_kept_until_the_skill_changes(player, laptop, skill):
     laptop.start("critical")
-    player.begin("Rook", Skill=skill, Attribute="Dexterity")
+    player.begin("Rook", "Check", Skill=skill, Attribute="Dexterity")
     player.enter(1)
-    player.press("right", "ok")
+    player.press("right", "ok", *["ok"] * (skill != "-"))
     player.enter(2)
     assert "2 +1 Dexterity = 3 vs 2" in account(player)
-    player.menu("Party", "Rook")
-    assert "Attribute  Dexterity" in player.text()
-    player.press("right")
-    assert "Attribute  -" in player.text()
+    player.set_up("Rook", "Check")
+    player.seek("down", "^Attribute")
+    assert player.selected() == "Attribute  ◀ Dexterity ▶"
+    player.set("Skill", "Stealth")
+    player.seek("down", "^Attribute")
+    assert player.selected() == "Attribute  ◀ - ▶"
 
 
 def test_a_tasks_target_is_handed_on_but_not_its_bonus(player, laptop):
     laptop.start("exp")
-    player.begin("Unit 7", Bonus=10)
+    player.begin("Unit 7", "Task", Bonus=10)
     player.enter(5, 5)
-    player.begin("Tansy", Needs=70, Bonus=40)
+    player.begin("Tansy", "Task", Needs=70, Bonus=40)
     player.enter(5, 5)
     player.press("right", "ok")
     player.enter(6, 0)
@@ -195,15 +188,15 @@ def test_those_who_ganged_up_are_not_the_next_seat(player, laptop):
 @pytest.mark.parametrize("pause_ms", [0, 2000])
 def test_each_character_is_offered_their_last_choices_after_a_restart(player, laptop, pause_ms):
     laptop.start("critical")
-    player.begin("Rook", Skill="Driving", Difficulty=4)
+    player.begin("Rook", "Check", Skill="Driving", Difficulty=4)
     player.enter(1)
-    player.begin("Imre", Dice="Auto", Skill="Empathy")
+    player.begin("Imre", "Check", Dice="Auto", Skill="Empathy")
     player.wait(pause_ms)
     player.restart()
-    player.menu("Party", "Rook")
-    assert player.text()[1:4] == ["Dice  Real", "[Skill  ◀ Driving ▶]", "Difficulty  4"]
-    player.menu("Party", "Imre")
-    assert player.text()[1:4] == ["Dice  Auto", "[Skill  ◀ Empathy ▶]", "Difficulty  2"]
+    player.set_up("Rook", "Check")
+    assert player.text()[1:4] == ["Dice  Real", "Skill  Driving", "[Difficulty  ◀ Very hard 4 ▶]"]
+    player.set_up("Imre", "Check")
+    assert player.text()[1:4] == ["Dice  Auto", "Skill  Empathy", "[Difficulty  ◀ Medium 2 ▶]"]
 
 
 def test_a_fallen_target_is_not_offered_again(player, laptop):

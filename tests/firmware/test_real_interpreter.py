@@ -5,13 +5,12 @@ docs/development.md has the figures that tie these limits to a Pico's.
 """
 
 import pytest
-from recording import Recorder, replay
+from recording import UNIX_PER_PICO, Recorder, replay
 
-import gallery
+import scenes
 from compile_firmware import compile_firmware
 from evening import play_evening
 
-UNIX_PER_PICO = 1.55
 BUDGET = 100_000
 NEEDED = 110_000  # On a Pico. It is to come down to the budget, and never to go up.
 
@@ -31,7 +30,7 @@ def evening(tmp_path_factory):
 
 def test_every_screen_has_the_same_pixels(micropython, firmware, tmp_path):
     recorder = Recorder(tmp_path / "flash")
-    assert len(list(gallery.scenes(recorder, tmp_path))) > 30
+    assert len(list(scenes.scenes(recorder, tmp_path))) > 30
     replay(micropython, firmware, recorder, tmp_path / "image")
 
 

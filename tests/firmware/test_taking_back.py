@@ -181,7 +181,7 @@ def test_a_correction_that_would_cross_a_later_hit_is_refused(player, laptop):
 
 def test_a_choice_that_was_made_on_the_wrong_face_is_offered_again(player, laptop):
     laptop.start("critical")
-    player.begin("Zoé", Skill="Know-how")
+    player.begin("Zoé", "Check", Skill="Know-how")
     player.enter(1)
     player.pick("Keep it")
     player.press("left", "ok")
@@ -211,19 +211,6 @@ def test_a_result_that_is_showing_says_when_the_tracker_undoes_it(player, laptop
     laptop.sync()
     assert "Undone." in player.text()
     assert "fix" not in player.screen()
-
-
-@pytest.mark.parametrize("finished", [False, True])
-def test_a_power_cut_does_not_take_a_generated_die_back(player, laptop, finished):
-    laptop.edit("Bram", hp=0, armor=0)
-    laptop.sync()
-    player.begin("Bailiff", "Attack", Dice="Auto", Target="Bram")
-    shown = int(player.text()[1].split()[0])
-    player.press(*["ok"] * finished)
-    player.restart()
-    player.restart()
-    _, entry = laptop.synced_log()
-    assert (entry["dice"][0]["face"], entry["flags"]) == (shown, [] if finished else ["abandoned"])
 
 
 def test_leaving_a_correction_leaves_the_roll_standing(player, laptop):

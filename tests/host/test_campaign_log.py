@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from dicetower.campaign import notices, shelf
 from dicetower.campaign.actions import game_of, play_action
-from dicetower.campaign.params import read_params
 from dicetower.campaign.campaign import can_undo
 from dicetower.campaign.database import StorageError, open_database, scratch_database
+from dicetower.campaign.params import read_params
 from dicetower.campaign.party import edit, export_party, import_party
 from dicetower.campaign.report import Reporter
 from dicetower.campaign.sheets import ids_by_name

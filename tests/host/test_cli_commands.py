@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from commands import PARTIES
 from dicetower import __version__
 from dicetower.campaign import shelf
 from dicetower.campaign.database import data_folder, open_database
+from parties import PARTIES
 from shared_rules.games.declare import GAMES
 from shared_rules.table.entry import Entry
 

@@ -123,6 +123,6 @@ def test_a_caret_points_at_a_parse_error(run, expr):
 def test_a_sheet_cannot_be_filled_past_what_a_handheld_takes(run):
     run("import --sample free")
     line = "do save-roll who=Wren expr=" + "d6+" * 19 + "1 name=" + "x" * 56
-    for number in range(13):
+    for number in range(14):
         run(f"{line}{number}")
     assert "a sheet may take 1800" in run(f"{line}last", 2)

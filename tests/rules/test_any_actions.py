@@ -7,11 +7,11 @@ from math import sqrt
 
 import pytest
 from playing import odds
-from seeded_evening import Evening
-from test_both_interpreters import table_of
 
 from dicetower.campaign.params import read_params, write_params
 from dicetower.campaign.sheets import fields_of, ids_by_name, read_sheet, write_sheet
+from parties import table_of
+from seeded_evening import Evening
 from shared_rules.dice.fair import FairSource
 from shared_rules.games.correction import reopen
 from shared_rules.games.declare import GAMES, LATE, load_game

@@ -7,9 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from dicetower.campaign.database import scratch_database
-from dicetower.campaign.party import import_party
-from dicetower.campaign.party_file import read_party_file
+from parties import table_of
 from shared_rules.games.declare import GAMES
 from shared_rules.packing import pack, unpack
 from shared_rules.table.entry import unpack_entry
@@ -35,19 +33,11 @@ def run(*command):
     return done.stdout.splitlines()
 
 
-def table_of(game):
-    """Every kind of character, under ids that are the same on each run."""
-    with scratch_database() as database:
-        database.author.sign = lambda entry, *_: setattr(entry, "id", "import1")
-        party = read_party_file(HERE.parent / "fixtures" / "parties" / f"{game}.json")
-        return import_party(database, party, "Evening").table()
-
-
 @pytest.mark.parametrize("game", GAMES)
 def test_an_evening_goes_the_same_way(micropython, tmp_path, game):
     file = tmp_path / "table"
     file.write_bytes(pack(table_of(game)))
-    script = [HERE / "seeded_evening.py", file, str(ACTIONS)]
+    script = [HERE.parent / "seeded_evening.py", file, str(ACTIONS)]
     lines = run(sys.executable, *script)
     assert run(micropython, *script) == lines
 

@@ -89,13 +89,13 @@ def test_odds_take_three_runs_whatever_the_weapon():
         ([42], "Miss", 90, ["42 +20 bonus = 62 vs 1100", "042: weapon malfunction?"]),
         (
             [990, 3, 5],
-            "Critical hit: 17",
+            "Critical for 17",
             73,
             ["990 +20 bonus = 1010 vs 1100", "Damage dice times 3", "Damage 5 *3 +2 = 17"],
         ),
         (
             [1000, 5],
-            "Critical hit: 22",
+            "Critical for 22",
             68,
             ["1000 +20 bonus = 1020 vs 1100", "Damage dice times 4", "Damage 5 *4 +2 = 22"],
         ),

@@ -5,13 +5,14 @@ from itertools import chain
 from PIL import Image
 
 import gallery
+import scenes
 from dicetower.firmware_files import firmware_files
 from eyes import check_screen
 
 
 def test_every_screen_is_in_the_gallery_and_legible(player, tmp_path):
     shown = set()
-    for _ in chain(gallery.scenes(player, tmp_path), gallery.troubles(player)):
+    for _ in chain(scenes.scenes(player, tmp_path), scenes.troubles(player)):
         check_screen(player)
         screens = getattr(player.interpreter.main["app"], "_screens", None)
         shown |= {type(screens.top()).__module__} if screens else set()

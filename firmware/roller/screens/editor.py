@@ -11,7 +11,7 @@ from roller.screens.base import CLOSE, TO_ANCHOR, go
 from roller.screens.menu import Menu
 from roller.screens.outline import Level, new_item
 from roller.store.room import require_room_for
-from shared_rules.games.declare import NOTATION, NUMBER, TEXT, load
+from shared_rules.games.declare import CHOICE, FLAG, NOTATION, NUMBER, TEXT, load
 from shared_rules.games.fields import MAP, RECORD, Field
 from shared_rules.games.story import caption
 from shared_rules.packing import pack, unpack
@@ -159,7 +159,13 @@ class Editor(Menu):
         level, part = self._level, self._parts.get(self.list.value())
         removes = part and level.listed and not level.ticked and part.kind != RECORD
         canvas.title(level.title, "ok: remove" if removes else "" if self._above else "back: save")
+        rows, at = self.list.rows, self.list.at
+        if part and not (part.many or level.ticked) and part.kind in (NUMBER, FLAG, CHOICE):
+            self.list.rows = (
+                rows[:at] + [rows[at][:2] + ("◀ " + rows[at][2] + " ▶",)] + rows[at + 1 :]
+            )
         self.list.draw(canvas)
+        self.list.rows = rows
 
 
 SCREEN = Editor

@@ -115,14 +115,16 @@ class Form(Screen):
         return None
 
     def _keyboard(self, param: Param, place: int) -> Route:
-        dice = param.kind == NOTATION
+        desk, again = self.desk, self._action.name == "roll"
 
         def typed(text: str) -> None:
             self._choices.put(param, place, text or (TO_TYPE if param.required else None))
-            if dice:
-                self.desk.typed = text
+            if again:
+                desk.typed = text
 
-        return go("keyboard", param.label, self.desk.typed if dice else "", dice, typed)
+        return go(
+            "keyboard", param.label, desk.typed if again else "", param.kind == NOTATION, typed
+        )
 
     def _play(self) -> Route:
         params, table = self._choices.chosen(), self.desk.table()

@@ -65,9 +65,9 @@ class Grid(Screen):
         return None
 
     def _shown(self, option: str) -> str:
-        text, room = caption(option), WIDTH // len(self._cells.rows[0]) - 2
+        text, room = caption(option), WIDTH // len(self._cells.rows[0]) - 1
         while SMALL.width(text) > room:
-            text = text.rstrip(".")[:-1] + "."
+            text = text.rstrip(".")[:-1].rstrip("aeiou") + "."
         return text
 
     def draw(self, canvas: Canvas) -> None:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _LETTERS = "abcdefghij klmnopqrst uvwxyz-'.é 1234567890"
 _DICE = "d123456789 0+-*/!<>=% khlroexpF, mina(){}[]"
-_COMMANDS = "Done Space Aa Del Clear"
+_COMMANDS = "Done Aa Space Del Clear"
 _LONGEST = const(60)
 
 

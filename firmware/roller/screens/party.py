@@ -30,6 +30,7 @@ class Party(Menu):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "Party")
         self._seen = -2
+        self._due = ""  # Outside a fight, the cursor goes to what is due only once.
         self._left: list[str] = []
 
     def enter(self) -> Route | None:
@@ -38,7 +39,8 @@ class Party(Menu):
         self.refresh()
         if self._seen != ledger.last_own and self.list.rows:
             self._seen, last = ledger.last_own, ledger.habits.last()
-            if self.list.rows[0][0] == _DUE:
+            was_due, self._due = self._due, self.list.rows[0][1]
+            if self.list.rows[0][0] == _DUE and (self._left or was_due != self._due):
                 self.list.at = 0
             elif self._left:
                 self.list.select(self._left[0])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from micropython import const
 
-from roller.draw.canvas import HEIGHT, PITCH, WIDTH
+from roller.draw.canvas import HEIGHT, PITCH, WIDTH, wrap
 from roller.keys import DOWN, LEFT, OK, RIGHT
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class Picker:
 
     def draw(self, canvas: Canvas, note: str) -> None:
         rows: list[list[Any]] = list(self._grid)
-        lines = [note] if note else []
+        lines = wrap([note])[: 1 if len(rows) > 2 or self._places else 2]
         if self._places:
             left = self._places - len(self.digits)
             lines.append(_PLACES[-left] + ":  " + " ".join(self.digits + "_" * left))
@@ -94,7 +94,7 @@ class Picker:
             plain = rows[self._row][self._place_in_row()]
             lines = [f"{plain} counts as {self._die.face(plain - 1)}"]
         elif self._die.ordinary:
-            lines = [note]
+            lines = [""]
         for number, line in enumerate(lines):
             canvas.centred(line, PITCH + 1 + number * PITCH)
         top = (len(lines) + 1) * PITCH + 2

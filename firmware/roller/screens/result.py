@@ -38,6 +38,8 @@ class Result(Account):
         later = series[series.index(entry.actor) + 1 :] if entry.actor in series else []
         self._in_series = seat = ([each for each in later if desk.can_act(each)] + [""])[0]
         due = game.due(table, entry) if game and not self.item.undone else None
+        if game and not entry.changes and due == game.due(table, None):
+            due = None  # It was due before this roll, and the party screen still offers it.
         turned = [True for effect in self.item.effects if effect[1] in ("turn", "round")]
         left = waiting(game, table)[1] if game and turned else []
         if seat:

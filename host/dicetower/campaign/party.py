@@ -46,6 +46,7 @@ def import_party(database: Database, party: Any, name: str, game: str | None = N
         ids = {name: character_id(entry.id, at) for at, name in enumerate(_names(people, game))}
         given = party.get("shared")
         shared = read_sheet({} if given is None else given, fields_of(game, SHARED), ids, "shared")
+        refuse_if_too_large(shared, "shared")
         entry.changes.append(["make", SHARED, shared | {"game": game, "name": campaign.name}])
         for seat, (label, subject) in enumerate(ids.items()):
             sheet = read_sheet(people[seat], fields_of(game, subject), ids, label)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from dicetower import __version__
-from dicetower.cli import campaigns, link, odds, play
+from dicetower.cli import campaigns, link, odds, play, scars
 from dicetower.cli.output import say
 
 _PLAY = "Play"
@@ -41,7 +41,7 @@ def build_app() -> typer.Typer:
     # One dash starts a negative term, not an option.
     app.command(rich_help_panel=_PLAY, context_settings={"ignore_unknown_options": True})(odds.odds)
     app.command("import", rich_help_panel=_CAMPAIGNS)(campaigns.import_)
-    for command in (campaigns.export, campaigns.edit):
+    for command in (campaigns.export, campaigns.edit, scars.scars):
         app.command(rich_help_panel=_CAMPAIGNS)(command)
     shelf = typer.Typer(help="List, start or switch campaigns.", no_args_is_help=True)
     shelf.command("list")(campaigns.list_)

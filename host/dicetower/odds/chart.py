@@ -18,9 +18,7 @@ def chart(report: dict[str, Any]) -> list[str]:
         chances = {caption(name): Fraction(text) for name, text in report["outcomes"].items()}
         return _rows([(name, chance, _exactly(chance)) for name, chance in chances.items()])
     rows, left = [], Fraction(1)
-    for totals in _grouped(
-        {int(total): Fraction(text) for total, text in report["totals"].items()}
-    ):
+    for totals in grouped({int(total): Fraction(text) for total, text in report["totals"].items()}):
         low, high, chance = min(totals), max(totals), sum(totals.values(), Fraction())
         rows.append((str(low) if low == high else f"{low} to {high}", chance, percent(left)))
         left -= chance
@@ -41,7 +39,7 @@ def _exactly(chance: Fraction) -> str:
     return str(chance) if chance.denominator < 10**9 else ""
 
 
-def _grouped(chances: dict[int, Fraction]) -> list[dict[int, Fraction]]:
+def grouped(chances: dict[int, Fraction]) -> list[dict[int, Fraction]]:
     """A row for each total, or if those are too many, for each span of them."""
     if len(chances) <= _MOST_ROWS:
         return [{total: chance} for total, chance in chances.items()]

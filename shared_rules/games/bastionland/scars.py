@@ -59,7 +59,7 @@ def _tell(entry: Entry, table: Table) -> Story:
 
 _PARAMS = (
     Param("who", CHARACTER, "Who", required=True),
-    Param("dice", NOTATION, "Dice", when=ONCE, offers=lambda *_: ["d6", "2d6", "3d6", "d20"]),
+    Param("dice", NOTATION, "Roll", when=ONCE, offers=lambda *_: ["d6", "2d6", "3d6", "d20"]),
     Param("raises", CHOICE, "Raises", ("hp",) + ABILITIES, when=ONCE),
 )
 ACTIONS = (Action("scar-roll", _PARAMS, _scar_roll, _tell, repeats=False, notation=_given),)

@@ -96,7 +96,7 @@ def _tell(entry: Entry, table: Table) -> Story:
     result, dice, target = entry.result, entry.dice, entry.params.get("target", "")
     flags = result.get("flags", ())
     why = working(entry, [(result.get("bonus", 0), "bonus")], result["needs"])
-    verdict = "Critical hit" if "critical" in flags else "Hit"
+    verdict = "Critical" if "critical" in flags else "Hit"
     times, first = 1, 1
     if "referee" in flags:
         why.append("Referee: no multiplier")
@@ -106,7 +106,7 @@ def _tell(entry: Entry, table: Table) -> Story:
     if "malfunction" in flags:
         why.append("042: weapon malfunction?")
     if "expr" in result:
-        verdict += ": " + str(result["damage"])
+        verdict += " for " + str(result["damage"])
         why.append("Damage " + (explain(result["expr"], dice[first:], times) or result["expr"]))
     elif result["outcome"] == "hit":
         why.append("No weapon: no damage dice")

@@ -1,0 +1,16 @@
+"""The parties in fixtures/, which have every kind of character."""
+
+from pathlib import Path
+
+from dicetower.campaign.database import scratch_database
+from dicetower.campaign.party import import_party
+from dicetower.campaign.party_file import read_party_file
+
+PARTIES = Path(__file__).resolve().parent / "fixtures" / "parties"
+
+
+def table_of(game):
+    """Its ids are the same on each run."""
+    with scratch_database() as database:
+        database.author.sign = lambda entry, *_: setattr(entry, "id", "import1")
+        return import_party(database, read_party_file(PARTIES / f"{game}.json"), "Evening").table()

@@ -1,0 +1,190 @@
+"""Plays through every screen of the handheld, naming each while it shows."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from dicetower.campaign.database import open_database
+from dicetower.samples import import_sample
+from dicetower.sim.cable import sync
+from dicetower.sim.flash import CAPACITY
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from pathlib import Path
+
+    from tour import Player
+
+
+def scenes(player: Player, home: Path) -> Iterator[str]:
+    with open_database(home) as database:
+        yield from _quick(player)
+        for game, play in (("bastionland", _bastionland), ("critical", _critical), ("exp", _exp)):
+            import_sample(database, game)
+            sync(player, database, move=True)
+            yield from play(player)
+        yield from _unprepared(player)
+
+
+def _quick(player: Player) -> Iterator[str]:
+    yield "first start"
+    player.press("ok", "ok", "down", "down", "down", "down", "left", "up", "up")
+    player.press("left", "left", "up", "up", "ok")
+    yield "quick roll"
+    player.menu()
+    yield "menu"
+    player.pick("Party")
+    yield "no party"
+    player.menu("Type dice")
+    player.type("4d6k3+*2")
+    yield "a parse error"
+    player.press("ok", "back", "back", "back")
+    yield "typing dice"
+    player.menu("About")
+    yield "about"
+
+
+def _bastionland(player: Player) -> Iterator[str]:
+    player.menu("Party")
+    yield "party"
+    player.press("down", "down", "right")
+    yield "sheet"
+    player.press("back", "ok")
+    yield "actions"
+    player.pick("Attack")
+    player.set("Dice", "Real")
+    player.set("Target", "Mock Heron")
+    yield "attack"
+    player.press("ok")
+    player.enter(2)
+    yield "enter a die"
+    player.press("back")
+    yield "back in mid-roll"
+    player.pick("Carry on")
+    player.enter(5)
+    yield "the save"
+    player.enter(15)
+    yield "critical damage"
+    player.press("down")
+    yield "its second page"
+    player.press("left")
+    yield "fix or undo"
+    player.pick("Change 5")
+    yield "correct a face"
+    player.enter(3)
+    yield "corrected"
+    player.press("ok")
+    player.pick("Ada", "Save")
+    player.press("ok")
+    player.enter(4)
+    yield "save result"
+    player.menu("History")
+    yield "history"
+    player.press("down", "ok")
+    yield "from the history"
+    player.menu("Undo last")
+    yield "undo last"
+    player.press("ok")
+    yield "undone"
+    player.menu("Party", "Table", "Initiative")
+    player.set("Side first", "NPC")
+    player.press("ok", "right", "ok", "right", "ok")
+    yield "declared"
+    player.press("ok")
+    yield "what is due"
+
+
+def _critical(player: Player) -> Iterator[str]:
+    player.menu("Party")
+    yield "Critical party"
+    player.pick("Everyone", "Check")
+    yield "skills"
+    player.tap("Know-how")
+    player.set("Dice", "Real")
+    player.set("Difficulty", 3)
+    yield "check"
+    player.press("ok")
+    yield "Critical's D12"
+    player.enter(3)
+    yield "check result"
+    player.press("right")
+    player.set("Hero token", "Yes")
+    player.press("ok")
+    player.enter("X", 3)
+    yield "reroll"
+    player.pick("Keep it")
+    yield "critical failure"
+    player.menu("Party", "Table", "Initiative")
+    player.press("ok")
+    player.enter(1, 2, 0)
+    yield "initiative"
+    player.press("ok", "ok")
+    player.pick("Take cover")
+    player.press("ok")
+    player.enter(2)
+    player.press("ok")
+    yield "a fight"
+    player.pick("Mercenary", "NPC attack")
+    player.press("ok")
+    yield "the GM's D6"
+    player.enter("target")
+    yield "private dice"
+    player.menu("Party", "Table", "Settings")
+    player.seek("down", "^Ordinary dice")
+    player.press("right")
+    yield "settings"
+    player.press("ok", "ok", "ok", "ok", "ok")
+    yield "an ordinary d12"
+
+
+def _exp(player: Player) -> Iterator[str]:
+    player.menu("Party", "Tansy", "Task")
+    player.set("Dice", "Real")
+    player.set("Bonus", 20)
+    yield "task"
+    player.press("ok")
+    player.enter(4)
+    yield "a d100 by digits"
+    player.enter(2)
+    yield "task result"
+    player.menu("Party", "Unit 7", "Attack")
+    player.press("ok")
+    player.enter(9, 9, 4)
+    yield "a critical hit"
+    player.enter(3, 5)
+    yield "its damage"
+
+
+def _unprepared(player: Player) -> Iterator[str]:
+    player.menu("Campaigns")
+    yield "campaigns"
+    player.pick("New: Bastionland", "Table", "Create")
+    player.set("Name", "Type…")
+    player.press("ok", "right", "ok", "down", "down", "left", "ok")
+    yield "typing a name"
+    player.type("nny")
+    player.press("ok")
+    yield "rolled up"
+    player.menu("Party", "Table", "Add foe")
+    player.set("How many", 3)
+    yield "new foes"
+    player.press("ok", "ok", "up", "up", "right", "ok")
+    yield "editing"
+    player.pick("Weapons")
+    player.press("ok")
+    yield "editing a weapon"
+
+
+def troubles(player: Player) -> Iterator[str]:
+    player.menu("Quick roll")
+    player.flash.capacity = 0
+    player.press("ok")
+    yield "flash is full"
+    player.flash.capacity = CAPACITY
+    player.menu("Quick roll")
+    player.flash.folder.joinpath("data", "campaigns").rename(player.flash.folder / "lost")
+    player.press("ok")
+    yield "an error"
+    player.flash.folder.joinpath("data", "campaigns").touch()
+    player.restart()
+    yield "cannot start"
