@@ -89,8 +89,10 @@ class App:
         talking = self._link.serve()
         self._follow_table()
         self._draw()
-        if not key and self._screens.top().ponder():
-            self._stale = True
+        screen = self._screens.top()
+        pondering = not key and screen.ponder()
+        if screen.changed:
+            screen.changed, self._stale = False, True
             self._draw()
         quiet = not (key or talking or self._board.within(_QUIET_MS, self._busy_at))
         if key or talking or quiet:
@@ -99,7 +101,7 @@ class App:
             self._shelf.ledger.tidy(quiet)
         self._modules.sweep()
         self._failing = False
-        return bool(key or talking)
+        return bool(key or talking or pondering)
 
     def _tell_laptop(self) -> None:
         if self._sync.listening and (self._shelf.ledger.waiting or self._shelf.faults):

@@ -39,15 +39,18 @@ class Desk:
         self.game = load_game(name)
 
     def drop_game(self) -> None:
-        self.game = self._action = None
-        self.game_name = ""
+        self.game, self.game_name = None, ""
+        self.drop_action()
+
+    def drop_action(self) -> None:
+        self._action = None
 
     def action(self, name: str) -> Action | None:
         """Only the last one is kept, so a small heap holds the code of one action at a time."""
         if self._action is None or self._action.name != name:
             if name != "roll" and not (self.game and name in self.game.names()):
                 return None
-            self._action = None
+            self.drop_action()
             self._modules.load(self._load_action, name)
         return self._action
 

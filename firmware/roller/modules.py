@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ROOMY_BYTES = const(150_000)  # With this much, keeping code saves loading it again.
-_SPARE_BYTES = const(55_000)
+_SPARE_BYTES = const(45_000)
 _LIVE_BYTES = const(110_000)
 _LEAST_COLLECT_BYTES = const(4096)
 _LOADING_COLLECT_BYTES = const(1024)

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from roller.modules import Modules
     from roller.screens.base import Screen
 
+_WITHOUT_ACTION = ("editor", "campaigns", "quick")  # Large screens, that can use its room.
+
 
 class Navigator:
     def __init__(self, desk: Desk, modules: Modules) -> None:
@@ -42,6 +44,8 @@ class Navigator:
             if route.name:
                 self._branch = self.branch() or route.name
                 name = "roller.screens." + route.name
+                if route.name in _WITHOUT_ACTION:
+                    self._desk.drop_action()
                 code = self._modules.hold(__import__, name)
                 try:
                     self._stack.append((sys.modules[name].SCREEN(self._desk, *route.args), code))

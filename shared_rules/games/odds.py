@@ -26,20 +26,31 @@ class Walk:
 
     def __init__(self, action: Action, table: Table, params: Params, most_steps: int) -> None:
         self.chances: dict[tuple[str, int], int] = {}
+        self._action = action
+        self._table = table
+        self._params = params
         self._steps = most_steps
-        todo: list[tuple[list[Any], int, int]] = [([], 1, 1)]
-        while todo:
-            given, ways, out_of = todo.pop()
-            self._spend(_RUN_STEPS * (1 + len(given)))
-            step = _replay(action, table, params, given)
-            if isinstance(step, str):
-                key = step, out_of
-                self.chances[key] = self.chances.get(key, 0) + ways
-                continue
+        self._todo: list[tuple[list[Any], int, int]] = [([], 1, 1)]
+
+    def step(self) -> bool:
+        """Plays the rule once, so that a handheld can look up in between. False when done."""
+        given, ways, out_of = self._todo.pop()
+        self._spend(_RUN_STEPS * (1 + len(given)))
+        step = _replay(self._action, self._table, self._params, given)
+        if isinstance(step, str):
+            key = step, out_of
+            self.chances[key] = self.chances.get(key, 0) + ways
+        else:
             for die in step.dice:
                 out_of *= die.sides
             for faces, count in self._cases(step):
-                todo.append((given + [faces], ways * count, out_of))
+                self._todo.append((given + [faces], ways * count, out_of))
+        return bool(self._todo)
+
+    def finish(self) -> dict[tuple[str, int], int]:
+        while self.step():
+            pass
+        return self.chances
 
     def _cases(self, throw: Throw) -> list[tuple[list[Any], int]]:
         """One example of each way to fall that the rule tells apart, and how many are like it."""

@@ -89,7 +89,7 @@ def play(action, table, *faces, **params):
 
 def odds(action, table, **params):
     chances = {}
-    for (outcome, out_of), ways in Walk(action, table, params, 10**7).chances.items():
+    for (outcome, out_of), ways in Walk(action, table, params, 10**7).finish().items():
         chances[outcome] = chances.get(outcome, 0) + Fraction(ways, out_of)
     return chances
 

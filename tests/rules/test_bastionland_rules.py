@@ -406,5 +406,5 @@ def test_folded_odds_equal_brute_force(name, at, params):
 def test_ten_dice_at_twelve_targets_take_few_steps():
     crowd = {str(n): {"name": str(n), "hp": 4, "str": 9} for n in range(12)}
     params = {"who": ["a"], "target": list(crowd), "bonus": ["d12"] * 9}
-    walk = Walk(ATTACK, table({"weapons": [BOMB]}) | crowd, params, 5000)
-    assert sum(Fraction(ways, out_of) for (_, out_of), ways in walk.chances.items()) == 1
+    walk = Walk(ATTACK, table({"weapons": [BOMB]}) | crowd, params, 5000).finish()
+    assert sum(Fraction(ways, out_of) for (_, out_of), ways in walk.items()) == 1

@@ -74,7 +74,7 @@ def test_odds_follow_the_real_faces(faces, twelfths):
 )
 def test_odds_take_few_steps_even_for_eight_pcs_or_ten_dice(name, params, steps):
     table = party(merc={"attack": 10}, **{f"pc{at}": {} for at in range(5)})
-    chances = Walk(GAME.action(name), table, params, steps).chances
+    chances = Walk(GAME.action(name), table, params, steps).finish()
     assert sum(Fraction(ways, out_of) for (_, out_of), ways in chances.items()) == 1
 
 

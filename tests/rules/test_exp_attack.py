@@ -77,7 +77,7 @@ def test_every_face_and_the_odds_that_they_add_up_to(defence, bonus, max_roll, p
 
 def test_odds_take_three_runs_whatever_the_weapon():
     table = party({"weapons": [{"name": "Swarm", "damage": "30d20!"}]}, {"defence": 521})
-    chances = Walk(ATTACK, table, AT_INVADER, 1000 + 40 + 2 * 80).chances
+    chances = Walk(ATTACK, table, AT_INVADER, 1000 + 40 + 2 * 80).finish()
     assert chances == {("hit", 1000): 500, ("miss", 1000): 500}
 
 

@@ -112,7 +112,7 @@ def test_odds_equal_a_count_of_every_fall(needs, more):
 
 
 def test_odds_fit_a_handhelds_budget():
-    assert Walk(TASK, {}, {"needs": 120, "bonus": 0}, 1300).chances[("success", 10_000)] == 161
+    assert Walk(TASK, {}, {"needs": 120, "bonus": 0}, 1300).finish()[("success", 10_000)] == 161
 
 
 @pytest.mark.parametrize(

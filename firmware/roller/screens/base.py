@@ -33,6 +33,7 @@ def go(name: str, *args: Any, leave: int = 0) -> Route:
 
 class Screen:
     anchor = False  # A finished roll closes the screens that led to it, down to one of these.
+    changed = False  # Pondering has given it something new to draw.
     passing = False  # It cannot carry on after a refusal.
 
     def __init__(self, desk: Desk) -> None:
@@ -47,7 +48,7 @@ class Screen:
         """The table or the log may have changed."""
 
     def ponder(self) -> bool:
-        """Slow work, done once it is drawn and no press is waiting. True draws it again."""
+        """Does a little slow work while no press is waiting, and says whether there is more."""
         return False
 
     def place_in_series(self, subject: str) -> str:

@@ -10,6 +10,8 @@ from shared_rules.games.odds import Walk
 from shared_rules.refusal import Refusal
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from shared_rules.games.declare import Action
     from shared_rules.games.play import Params
     from shared_rules.table.sheets import Table
@@ -18,26 +20,25 @@ _MOST_STEPS = const(6000)
 _GOOD = ("success", "critical_success", "hit")
 
 
-def chances(action: Action, table: Table, params: Params) -> str:
-    """Nothing, if the rule would refuse."""
-    params.pop(action.boost, None)
-    plain = _percent(action, table, params)
-    for param in action.params:
-        if plain and param.name == action.boost:
-            params[param.name] = True
-            boosted = _percent(action, table, params)
-            if boosted:
-                return f"{plain}, {param.label} {boosted}"
-    return plain and "Chance " + plain
-
-
-def _percent(action: Action, table: Table, params: Params) -> str:
+def chances(action: Action, table: Table, params: Params) -> Iterator[str]:
+    """Yields "" while it works, and last the line, unless the rule would refuse."""
     if [param for param in action.params if param.required and param.name not in params]:
-        return ""
-    try:
-        found = Walk(action, table, params, _MOST_STEPS).chances
-    except Refusal:
-        return ""
+        return
+    params.pop(action.boost, None)
+    line = ""
+    for label in [""] + [param.label for param in action.params if param.name == action.boost]:
+        walk = Walk(action, table, params, _MOST_STEPS)
+        try:
+            while walk.step():
+                yield ""
+        except Refusal:
+            break
+        line += (f", {label} " if label else "") + _percent(walk.chances)
+        params[action.boost] = True
+    yield line if "," in line else line and "Chance " + line
+
+
+def _percent(found: dict[tuple[str, int], int]) -> str:
     good, whole = 0, 1
     for (outcome, out_of), ways in found.items():
         if outcome in _GOOD:

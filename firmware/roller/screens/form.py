@@ -15,6 +15,7 @@ from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import names_of
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
     from roller.desk import Desk
@@ -54,6 +55,7 @@ class Form(Screen):
         self._list = Rows()
         self._view = Rows()  # The same, but a number's several rows are drawn as one.
         self._chance: str | None = None
+        self._working: Iterator[str] | None = None
 
     def enter(self) -> Route | None:
         self.refresh()
@@ -80,16 +82,19 @@ class Form(Screen):
         if self._action.dice:
             rows = [((None, 0), "Dice", "Real" if self._real else "Auto")] + rows
         self._list.fill(rows)
-        self._chance = None
+        self._chance, self._working = None, None
 
     def ponder(self) -> bool:
-        if self._chance is not None or not self._action.odds:
-            return False
-        from roller.screens.chance import chances
+        if self._chance is None and self._action.odds:
+            from roller.screens.chance import chances
 
-        self._chance = ""  # So that an error is not met again at every turn of the loop.
-        self._chance = chances(self._action, self.desk.table(), self._choices.chosen())
-        return True
+            self._chance = ""
+            self._working = chances(self._action, self.desk.table(), self._choices.chosen())
+        for line in self._working or ():
+            self._chance, self.changed = line, bool(line)
+            return True
+        self._working = None
+        return False
 
     def press(self, key: str) -> Route | None:
         if key == BACK:

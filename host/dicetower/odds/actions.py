@@ -29,7 +29,7 @@ _BEST_FIRST = (
 
 def outcomes(action: Action, table: Table, params: Params) -> dict[str, Fraction]:
     chances: dict[str, Fraction] = {}
-    for (outcome, out_of), ways in Walk(action, table, params, _MOST_STEPS).chances.items():
+    for (outcome, out_of), ways in Walk(action, table, params, _MOST_STEPS).finish().items():
         chances[outcome] = chances.get(outcome, 0) + Fraction(ways, out_of)
     order = [*_BEST_FIRST, *sorted(chances)]
     return {outcome: chances[outcome] for outcome in sorted(chances, key=order.index)}
