@@ -79,7 +79,9 @@ class App:
         if key:
             self._stale = True
             self._shelf.source.stir(str(self._board.buttons.noise).encode())
-            self._screens.follow(self._screens.top().press(key))
+            # In one expression, MicroPython's stack would keep a closed screen's code alive.
+            route = self._screens.top().press(key)
+            self._screens.follow(route)
             self._revision = self._shelf.ledger.revision
             if self._campaign != self._shelf.campaign:
                 self._follow_table()
