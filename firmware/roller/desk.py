@@ -51,16 +51,14 @@ class Desk:
             if name != "roll" and not (self.game and name in self.game.names()):
                 return None
             self.drop_action()
-            self._modules.load(self._load_action, name)
+            with self._modules:
+                if name == "roll":
+                    from shared_rules.dice.quick import ROLL
+
+                    self._action = ROLL
+                elif self.game:
+                    self._action = self.game.action(name)
         return self._action
-
-    def _load_action(self, name: str) -> None:
-        if name == "roll":
-            from shared_rules.dice.quick import ROLL
-
-            self._action = ROLL
-        elif self.game:
-            self._action = self.game.action(name)
 
     def menu(self, subject: str) -> list[str]:
         return self.game.menu(self.table(), subject).split() if self.game else []

@@ -16,11 +16,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_ROOMY_BYTES = const(150_000)  # With this much, keeping code saves loading it again.
+_ROOMY_BYTES = const(165_000)  # With this much, keeping code saves loading it again.
 _SPARE_BYTES = const(45_000)
-_LIVE_BYTES = const(110_000)
+_LIVE_BYTES = const(130_000)
 _LEAST_COLLECT_BYTES = const(4096)
-_LOADING_COLLECT_BYTES = const(1024)
+_LEAST_LOADING_BYTES = const(1024)
 
 
 class Modules:
@@ -31,25 +31,28 @@ class Modules:
         # The heap never compacts. Left to fill with garbage, it ends as live blocks with crumbs
         # in between, so it is collected early, and a small one earlier still while code loads.
         self._collect_bytes = max(_LEAST_COLLECT_BYTES, (free - _LIVE_BYTES) // 2)
+        self._loading_bytes = self._collect_bytes
+        if self._tight:
+            self._loading_bytes = max(_LEAST_LOADING_BYTES, (free - _LIVE_BYTES) // 10)
         self._held = list(sys.modules)
         self._weighed = 0  # How many modules there were when the heap last had enough to spare.
 
-    def load(self, load: Callable[[str], Any], name: str) -> None:
+    def __enter__(self) -> None:
+        """Makes room for code that is about to be imported, at no cost in stack."""
         self.sweep()
-        try:
-            gc.threshold(_LOADING_COLLECT_BYTES if self._tight else self._collect_bytes)
-            load(name)
-        finally:
-            gc.threshold(self._collect_bytes)
+        gc.threshold(self._loading_bytes)
+
+    def __exit__(self, *error: object) -> None:
+        gc.threshold(self._collect_bytes)
 
     def hold(self, load: Callable[[str], Any], name: str) -> list[str]:
         """Keeps the modules that `load(name)` imports, until they are released.
 
         Holds are released in the opposite order, since a later one may use an earlier one's.
         """
-        self.sweep()
-        before = list(sys.modules)
-        self.load(load, name)
+        with self:
+            before = list(sys.modules)
+            load(name)
         added = [each for each in sys.modules if each not in before]
         self._held += added
         return added
