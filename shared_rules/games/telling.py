@@ -53,6 +53,7 @@ def tell_effects(effects: list[Effect], table: Table) -> list[str]:
     last = None
     made = [effect[0] for effect in effects if effect[1] == "name" and None in effect[2:]]
     effects = [each for each in effects if each[0] not in made and f" {each[1]} " not in UNTOLD]
+    effects = [each for each in effects if [x for x in each[2:] if x or x is False]]  # Not 0→0.
     # Numbers first: they explain the Scars and conditions that follow from them.
     order = [(effect[0], type(effect[3]) is not int, at) for at, effect in enumerate(effects)]
     for subject, _, at in sorted(order):

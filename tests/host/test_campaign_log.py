@@ -90,7 +90,7 @@ def test_the_last_hero_token_spent_twice_leaves_both_rolls_standing(database):
     play_action(campaign, "check", check, "0,2")
     logged = deliver()
     assert [each.entry.result["outcome"] for each in campaign.log(1)] == ["failure", "success"]
-    assert export_party(campaign)["shared"] == {"hero_tokens": 0}
+    assert export_party(campaign)["shared"]["hero_tokens"] == 0
     assert notes(campaign, logged)[-1] == "The last Hero token was spent twice. Both rolls stand."
 
 

@@ -52,12 +52,12 @@ def test_an_export_holds_all_that_was_imported_and_imports_as_itself(database, g
 def test_an_export_fills_in_what_was_left_out(database):
     assert exported(database, one(str=7, max_dex=12)) == {
         "game": "bastionland",
-        "shared": {"debt": 0},
+        "shared": {"debt": 0, "scar_table": []},
         "characters": [
             {"name": "Ada", "side": "pc", "hp": 4, "max_hp": 4, "str": 7, "max_str": 7}
             | {"dex": 12, "max_dex": 12, "cha": 10, "max_cha": 10, "armor": 0, "pounds": 0}
             | {"weapons": [], "items": [], "scars": [], "kind": "person", "occupants": []}
-            | {"conditions": [], "in_scene": True, "group": None, "leader": False}
+            | {"conditions": [], "in_scene": True, "group": None, "leader": False, "rolls": []}
         ],
     }
 

@@ -113,6 +113,11 @@ def test_an_effect_in_words(field, before, after, text):
     assert tell_effects([["t", field, before, after]], TABLE) == ["Ida: " + text]
 
 
+@pytest.mark.parametrize("effect", [["t", "wounds", None, 0], ["t", "turn", 1, 2]])
+def test_bookkeeping_and_no_change_go_untold(effect):
+    assert tell_effects([effect], TABLE) == []
+
+
 def test_effects_make_a_line_for_each_sheet_with_numbers_first():
     effects = [["", "hero_tokens", 1, 0], ["t", "conditions", None, ["dead"]], ["t", "str", 2, 0]]
     assert tell_effects(effects, TABLE) == ["Hero tokens 1→0", "Ida: STR 2→0, +Dead"]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.values import MAX_TEXT
 from shared_rules.games.critical.dice import MAX_TOKENS
+from shared_rules.games.critical.game import SLOTS
 from shared_rules.games.declare import CHOICE, GAMES, NUMBER, TEXT, load
 from shared_rules.games.fields import MAP, RECORD
 from shared_rules.games.story import caption
@@ -14,7 +15,7 @@ from shared_rules.games.telling import UNTOLD
 if TYPE_CHECKING:
     from shared_rules.games.fields import Field
 
-_FIGURES = {"critical": {"hero_tokens": MAX_TOKENS}}  # For the games' own views.
+_FIGURES = {"critical": {"hero_tokens": MAX_TOKENS, "slots": SLOTS}}  # For its own views.
 
 
 def describe_games() -> dict[str, Any]:
@@ -33,7 +34,7 @@ def describe_games() -> dict[str, Any]:
 
 def _is_mark(field: Field) -> bool:
     """Bookkeeping that the GM needs to see, such as cover, though not to edit."""
-    hidden = set(UNTOLD.split()) - {"initiative", "declared"}
+    hidden = set(UNTOLD.split()) - {"initiative", "declared", "suppressed"}
     return field.kept and field.name not in hidden
 
 

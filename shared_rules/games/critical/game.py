@@ -10,6 +10,8 @@ from shared_rules.table.sheets import SHARED, is_foe, present
 if TYPE_CHECKING:
     from shared_rules.table.sheets import Sheet, Table
 
+SLOTS = 2  # For a PC's Wound and Status cards.
+
 
 def able(sheet: Sheet) -> bool:
     return "out" not in sheet.get("conditions", ())
@@ -60,8 +62,8 @@ def _menu(table: Table, subject: str) -> str:
 def _brief(sheet: Sheet) -> str:
     if not able(sheet):
         return "Out"
-    cards = min(2, _cards(sheet))
-    text = "●" * cards + "○" * (2 - cards)
+    cards = min(SLOTS, _cards(sheet))
+    text = "●" * cards + "○" * (SLOTS - cards)
     if has_card(sheet):
         text = "{}/{}".format(sheet.get("wounds", 0), sheet.get("health", 0))
     marks = " Fire" * bool(sheet.get("suppressed"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.critical.game import GAME, has_card
+from shared_rules.games.critical.game import GAME, SLOTS, has_card
 from shared_rules.games.fight import end_if_decided, take_turn
 from shared_rules.table.sheets import SHARED, read
 
@@ -43,7 +43,7 @@ def count_cards(draft: Draft, who: str) -> None:
     then.append(["set", "conditions", ["exhausted", "out"]])
     then.append(["set", "until", read(draft.table, SHARED, "episode", 1) + 1])
     # Exhausted fills a slot. Out fills the other, so a hit that comes too late is discarded.
-    draft.change("when", who, ["wounds", "statuses", "conditions"], 3, then)
+    draft.change("when", who, ["wounds", "statuses", "conditions"], SLOTS + 1, then)
 
 
 def lasts(card: Sheet) -> str:

@@ -2,7 +2,6 @@
 
 import { h, setText } from "./dom.js";
 
-const WOUND_SLOTS = 2;
 const MAX_PIPS = 12;
 
 export function hero_tokens(field, sheet) {
@@ -16,7 +15,9 @@ export function hero_tokens(field, sheet) {
 
 export function wounds(field, sheet) {
   const hasCard = ({ side, health }) => side === "npc" || (side === "ally" && health > 0);
-  return counter(field, sheet, (values) => (hasCard(values) ? foeWounds : woundSlots)(values));
+  return counter(field, sheet, (values) =>
+    hasCard(values) ? foeWounds(values) : woundSlots(values, sheet.figures.slots),
+  );
 }
 
 function foeWounds({ wounds, health }) {
@@ -29,12 +30,12 @@ function foeWounds({ wounds, health }) {
 }
 
 /** The Exhausted card and each Status fill a slot, as a Wound does. */
-function woundSlots({ wounds, conditions, statuses }) {
+function woundSlots({ wounds, conditions, statuses }, slots) {
   const cards = [
     ...(conditions.includes("exhausted") ? ["Exhausted"] : []),
     ...statuses.map((status) => status.name),
   ].map((text) => ({ kind: "slot status", text, action: text, step: 0 }));
-  const room = Math.min(Math.max(WOUND_SLOTS - cards.length, wounds), MAX_PIPS);
+  const room = Math.min(Math.max(slots - cards.length, wounds), MAX_PIPS);
   const rest = marks(wounds, room, "slot", "Heal a Wound", "Add a Wound");
   return {
     label: "Wound slots",
