@@ -28,7 +28,7 @@ from shared_rules.table.sheets import seated
 ROLLS = ("d6", "2d6+1", "4D6kh3", "d4!", "3d6", "d20-3")
 WORDS = ("Zed", "étourdi", "Old Rope", "龍")
 NUMBERS = (-120, -6, 0, 1, 1, 2, 2, 3, 3, 4, 6, 12, 30, 75, 150, 600)
-SPECIAL = {20: (1, 20), 100: (1, 42, 99, 100), 1000: (42, 995, 1000)}
+SPECIAL = {20: (1, 20), 100: (1, 42, 42, 42, 99, 100), 1000: (42, 995, 1000)}
 
 
 class Evening:
@@ -84,7 +84,7 @@ class Evening:
 
     def _throw(self, die):
         """Fair dice would seldom reach the special faces."""
-        if die.kind in SPECIAL and self.pick(range(3)) == 0:
+        if die.kind in SPECIAL and self.pick((True, False)):
             return [die.kind, self.pick(SPECIAL[die.kind]), 1]
         return self.source.throw(die)
 

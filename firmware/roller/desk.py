@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from roller.store.ledger import Item
 from shared_rules.games.declare import load_game
 from shared_rules.table.changes import apply, effects_between
-from shared_rules.table.sheets import seated
+from shared_rules.table.sheets import is_seated, seated
 
 if TYPE_CHECKING:
     from typing import Any
@@ -26,7 +26,8 @@ class Desk:
         self.game: Game | None = None
         self.game_name = ""
         self.quick = (1, 20, 0, False)  # The quick roll's count, sides, modifier and real dice.
-        self.typed = ""  # The notation that was typed last.
+        self.typed = ""  # The notation that was typed last,
+        self.typed_real = False  # and whether it was rolled with real dice.
         self.series: list[str] = []  # Those who make the same roll, one after another.
         self.unfinished: Entry | None = None  # A roll's dice so far, should it be abandoned.
         self._modules = modules
@@ -65,7 +66,7 @@ class Desk:
 
     def can_act(self, subject: str) -> bool:
         sheet = self.table().get(subject, {})
-        here = "name" in sheet and sheet.get("in_scene", True) and not sheet.get("removed")
+        here = is_seated(self.table(), subject) and sheet.get("in_scene", True)
         return bool(here and self.game and self.game.able(sheet))
 
     def seats_after(self, subject: str, who: Any) -> list[str]:

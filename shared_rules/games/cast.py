@@ -8,9 +8,10 @@ from shared_rules.games.declare import CHARACTER, NUMBER, ONCE, TEXT, Action, Pa
 from shared_rules.games.draft import diceless
 from shared_rules.games.fight import end_if_decided
 from shared_rules.games.story import Story
+from shared_rules.packing import pack
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import NEWCOMER
-from shared_rules.table.sheets import MAX_CHARACTERS, SHARED, name_of, read, seated
+from shared_rules.table.sheets import MAX_CHARACTERS, SHARED, is_foe, name_of, read, seated
 
 if TYPE_CHECKING:
     from typing import Any
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 NAME = Param("name", TEXT, "Name", when=ONCE)
 COUNT = Param("count", NUMBER, "How many", (1, 20), start=1, when=ONCE)
 _MOST_LETTERS = 60
+_MOST_BYTES = 2500  # Removed sheets go whole into effects, and those into one record on flash.
 
 
 def free_names(table: Table, params: Params, usual: str) -> list[str]:
@@ -64,23 +66,37 @@ def tell_joining(entry: Entry, table: Table) -> Story:
     return Story(", ".join(entry.result["names"]), "Joined", [])
 
 
-def _remove(draft: Draft, params: Params) -> None:
-    draft.set(params["who"], "removed", True)
+def _take_off(draft: Draft, subjects: list[str]) -> None:
+    for subject in subjects:
+        draft.change("remove", subject)
     game = load_game(read(draft.table, SHARED, "game", ""))
     if game:
         end_if_decided(draft, game)
 
 
+def _remove_fallen(draft: Draft, params: Params) -> dict[str, Any]:
+    table, game = draft.table, load_game(read(draft.table, SHARED, "game", ""))
+    fallen = [x for x in seated(table) if game and is_foe(table[x]) and not game.able(table[x])]
+    if not fallen:
+        raise Refusal("no foe has fallen")
+    while (
+        fallen[1:] and sum([len(pack(table[x])) + 10 * len(table[x]) for x in fallen]) > _MOST_BYTES
+    ):
+        fallen.pop()
+    names = [table[each]["name"] for each in fallen]
+    _take_off(draft, fallen)
+    return {"names": names}
+
+
 def _tell_removal(entry: Entry, table: Table) -> Story:
-    return Story(name_of(table, entry.actor), "Removed", [])
+    return Story(
+        ", ".join(entry.result.get("names", ())) or name_of(table, entry.actor), "Removed", []
+    )
 
 
+_WHO = Param("who", CHARACTER, "Who", required=True)
+_remove = diceless(lambda draft, params: _take_off(draft, [params["who"]]))
 ACTIONS = (
-    Action(
-        "remove",
-        (Param("who", CHARACTER, "Who", required=True),),
-        diceless(_remove),
-        _tell_removal,
-        dice=False,
-    ),
+    Action("remove", (_WHO,), _remove, _tell_removal, dice=False),
+    Action("remove-fallen", (), diceless(_remove_fallen), _tell_removal, dice=False),
 )

@@ -21,7 +21,7 @@ def reopen(action: Action, entry: Entry, table: Table) -> Play:
     play = Play(action, entry.params, dice)
     try:
         again = play.advance(table)
-    except (Refusal, KeyError):
+    except Refusal:
         again = None
     if isinstance(again, Entry):
         again.id = entry.id

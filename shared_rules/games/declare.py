@@ -37,7 +37,7 @@ LATE = 3  # Decided after the dice are seen; the rule asks if it has not been gi
 # What every game can play, unless it has an action of its own by that name.
 _COMMON = (
     ("endings", "end-turn end-fight"),
-    ("cast", "remove"),
+    ("cast", "remove remove-fallen"),
     ("rolls", "named-roll save-roll forget-roll"),
 )
 
@@ -82,6 +82,12 @@ class Param:
         self.offers = offers
         self.marks = marks
         self.columns = columns
+
+    def gives_way(self, settled: Params, fighting: bool) -> bool:
+        """Whether a form leaves this number out, as what it overrides is there: a foe, say."""
+        return self.kind == NUMBER and (
+            self.follows in settled or (fighting and self.follows == "target")
+        )
 
     def allows(self, sheet: Sheet) -> bool:
         return not self.options or sheet.get("side", "pc") in self.options

@@ -22,7 +22,8 @@ class Field:
     `extras` are words that may stand in for a number. `twin` names the field whose value this
     one takes when it is left out, and `sides` limits it to some characters' sheets. `check`
     tidies a text, or refuses it. A `kept` field is the rules' own bookkeeping: editors leave it
-    out, and a party file has it only while it is set.
+    out, and a party file has it only while it is set. A list of choices is a set, unless it
+    `repeats`.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class Field:
         extras: tuple[str, ...] = (),
         check: Callable[[str], str] | None = None,
         kept: bool = False,
+        repeats: bool = False,
     ) -> None:
         self.name = name
         self.kind = kind
@@ -51,6 +53,7 @@ class Field:
         self.extras = extras
         self.check = check
         self.kept = kept
+        self.repeats = repeats
 
 
 def count(name: str, sides: tuple[str, ...] = (), kept: bool = False) -> Field:

@@ -13,8 +13,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.dice.die import DROPPED
-from shared_rules.games.declare import LATE
+from shared_rules.games.declare import CHARACTER, LATE
+from shared_rules.refusal import Refusal
 from shared_rules.table.entry import GM, Entry
+from shared_rules.table.sheets import is_seated
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 
     Params: TypeAlias = dict[str, Any]
     Rule: TypeAlias = "Generator[Throw | Choice | str, Any, Result]"
+
+GONE = "that character is no longer at the table"
 
 
 class Throw:
@@ -86,6 +90,7 @@ class Play:
         Each die that it asks for is the first spare one of that kind and purpose. So when a
         corrected face or a synced edit sends the rule another way, the other dice still stand.
         """
+        refuse_if_gone(self.action, self.params, table)
         rule = self.action.rule(table, self.params)
         spare = list(range(len(self.dice)))
         self.purposes += [None] * (len(self.dice) - len(self.purposes))
@@ -147,6 +152,15 @@ class Play:
         if self.action.secret:
             entry.audience = GM
         return entry
+
+
+def refuse_if_gone(action: Action, params: Params, table: Table) -> None:
+    """A sync may take a character away while their roll is being set up."""
+    for param in action.params:
+        if param.kind == CHARACTER and param.name in params:
+            for subject in params[param.name] if param.many else [params[param.name]]:
+                if not is_seated(table, subject):
+                    raise Refusal(GONE)
 
 
 def _marked(thrown: Thrown, mark: int) -> Thrown:

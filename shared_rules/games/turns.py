@@ -35,4 +35,11 @@ def waiting(game: Game, table: Table) -> tuple[int, list[str]]:
         return 0, []
     able = in_order(table, [each for each in present(table) if game.able(table[each])])
     left = [each for each in able if table[each].get("turn", 0) < now]
+    if left and len(left) < len(able) and not [1 for each in able if "initiative" in table[each]]:
+        # By sides: once the second has answered the first, whoever held back has missed out.
+        first, last = rank(table, able[0]), rank(table, able[-1])
+        if rank(table, left[-1]) < last and [
+            1 for each in able if each not in left and rank(table, each) == first
+        ]:
+            left = []
     return (now, left) if left or not able else (now + 1, able)

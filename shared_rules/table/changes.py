@@ -57,6 +57,10 @@ def _values_after(table: Table, change: Change) -> list[tuple[str, Any]]:
     if operation == "make":
         (sheet,) = change[2:]
         return list(sheet.items())
+    if operation == "remove" and len(change) == 2:
+        sheet = table.get(subject, {})
+        name = sheet.get("name", sheet.get("removed"))
+        return [(field, None) for field in sheet] + [("removed", name)]
     field = _checked(change[2], str)
     if operation == "set":
         (value,) = change[3:]

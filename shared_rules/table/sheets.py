@@ -37,7 +37,7 @@ def read(table: Table, subject: str, field: str, default: Any = None) -> Any:
 
 
 def name_of(table: Table, subject: str) -> str:
-    return str(read(table, subject, "name", "Someone"))
+    return str(read(table, subject, "name") or read(table, subject, "removed", "Someone"))
 
 
 def names_of(table: Table, subjects: list[str]) -> str:
@@ -48,12 +48,17 @@ def is_foe(sheet: Sheet) -> bool:
     return sheet.get("side") == "npc"
 
 
+def is_seated(table: Table, subject: str) -> bool:
+    sheet = table.get(subject, {})
+    return subject != SHARED and "name" in sheet and "removed" not in sheet
+
+
 def seated(table: Table) -> list[str]:
     """The ids of the characters who have not been removed, in party order."""
     seats = [
         (sheet.get("seat", 0), subject)
         for subject, sheet in table.items()
-        if subject != SHARED and "name" in sheet and not sheet.get("removed")
+        if subject != SHARED and "name" in sheet and "removed" not in sheet
     ]
     return [subject for _, subject in sorted(seats)]
 

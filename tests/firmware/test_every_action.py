@@ -14,7 +14,15 @@ from shared_rules.games.story import label_of
 from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import SHARED, seated
 
-COMMON = ("end-turn", "end-fight", "remove", "named-roll", "save-roll", "forget-roll")
+COMMON = (
+    "end-turn",
+    "end-fight",
+    "remove",
+    "remove-fallen",
+    "named-roll",
+    "save-roll",
+    "forget-roll",
+)
 
 
 def occasions(game):

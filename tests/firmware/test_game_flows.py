@@ -213,3 +213,53 @@ def test_the_party_and_a_sheet(player, laptop):
     player.press("down", "right")
     assert "Armor 1" in player.screen()
     assert "Weapons: Musket d8" in player.screen()
+
+
+@pytest.mark.parametrize(
+    ("game", "who", "action", "label", "value", "dice"),
+    [
+        ("bastionland", "Bram", "Attack", "In melee", "Yes", [1]),
+        ("exp", "Tansy", "Attack", "Damage", "d4", [0, 0, 2]),
+        ("critical", "Rook", "Check", "Attribute", "Mental", [1]),
+    ],
+)
+def test_what_is_carried_over_is_on_the_first_screen(
+    player, laptop, game, who, action, label, value, dice
+):
+    laptop.start(game)
+    player.begin(who, action, **{label: value})
+    player.enter(*dice)
+    player.set_up(who, action)
+    assert f"{label}  {value}" in player.text()
+
+
+def test_a_bonus_that_is_set_up_for_everyone_goes_to_each(player, laptop):
+    laptop.start("critical")
+    player.begin("Everyone", "Check", Skill="Empathy", Bonus=2)
+    for _ in range(3):
+        player.enter(1)
+        player.press("ok")
+    assert [entry["total"] for entry in laptop.synced_log()] == [3, 3, 4]
+
+
+def test_long_names_on_a_form_keep_their_numbers(player, laptop):
+    laptop.start("exp")
+    laptop.do("add-foe", name="Corporate Security Guard", count="2")
+    laptop.sync()
+    player.set_up("Tansy", "Attack")
+    player.press("right", "right")
+    assert player.selected().endswith("…2 ▶")
+
+
+@pytest.mark.parametrize(
+    ("game", "who", "action"),
+    [
+        ("bastionland", "Table", "Save"),
+        ("bastionland", "Ada", "Damage"),
+        ("exp", "Table", "Attack"),
+    ],
+)
+def test_a_form_can_be_played_as_it_opens(player, laptop, game, who, action):
+    laptop.start(game)
+    player.do(who, action)
+    assert large_type(player)

@@ -11,6 +11,7 @@ from dicetower.campaign.database import scratch_database
 from dicetower.campaign.party import export_party, import_party
 from dicetower.sim.cable import sync
 from eyes import large_type
+from shared_rules.refusal import Refusal
 
 NEW = {"critical": "Critical", "bastionland": "Bastionland", "exp": "EXP", "free": "Free play"}
 
@@ -232,3 +233,78 @@ def test_a_roll_is_saved_for_a_character_and_offered_first(player, laptop):
     assert laptop.synced_log()[-1]["title"] == "Goblin: Bite"
     player.menu("Party", "Goblin")
     assert player.selected() == "Bite  4dF"
+
+
+@pytest.mark.parametrize("where", ["handheld", "laptop"])
+def test_foes_who_are_removed_give_their_room_back(player, laptop, where):
+    laptop.start("critical")
+    for _ in range(25):
+        if where == "handheld":
+            player.do("Table", "Add foe", How_many=10)
+        else:
+            laptop.do("add-foe", count="10")
+        laptop.sync()
+        for number in range(1, 11):
+            laptop.edit(f"Foe {number}", wounds=3)
+        laptop.sync()
+        player.do("Table", "Remove fallen") if where == "handheld" else laptop.do("remove-fallen")
+        laptop.sync()
+    assert len(export_party(laptop.campaign)["characters"]) == 4
+    assert len(player.table()) < 60 < len(laptop.campaign.table())
+
+
+def test_an_undo_never_makes_two_of_one_name(player, laptop):
+    laptop.start("free")
+    player.do("Goblin", "Remove")
+    laptop.sync()
+    laptop.do("add-foe", name="goblin")
+    laptop.sync()
+    with pytest.raises(Refusal, match="Rename that one"):
+        laptop.campaign.undo(laptop.log()[0]["id"])
+    player.menu("History")
+    player.press("down", "ok", "ok", "ok")
+    assert "Rename that one first" in player.screen().replace("\n", " ")
+    assert len(laptop.synced_log()) == 2
+
+
+def test_with_no_laptop_an_undo_that_would_wait_for_one_is_refused(player):
+    start(player, "free")
+    player.do("Table", "Add foe")
+    player.do("Foe 1", "Damage")
+    player.menu("History")
+    player.press("down", "ok", "ok", "ok")
+    assert "Undo those first" in player.screen().replace("\n", " ")
+
+
+def test_an_edited_list_keeps_what_a_sync_added_meanwhile(player, laptop):
+    laptop.start("bastionland")
+    player.menu("Party", "Ada", "Edit", "Weapons", "Add")
+    player.type("Maul")
+    laptop.do("carry", who="Ada", item="Pike", damage="d8")
+    laptop.sync()
+    player.menu()
+    assert [each["name"] for each in player.sheet("Ada")["weapons"]] == ["Sabre", "Maul", "Pike"]
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3], ids=["menu", "form", "dice"])
+@pytest.mark.parametrize("way", ["undo", "remove"])
+def test_a_character_who_goes_while_on_screen_is_no_error(player, laptop, way, depth):
+    laptop.start("bastionland")
+    laptop.do("add-foe", hp="3")
+    laptop.sync()
+    player.set_up("Foe 1", "Attack", Dice="Real")
+    player.press(*{1: ["back"], 2: [], 3: ["ok"]}[depth])
+    laptop.campaign.undo() if way == "undo" else laptop.do("remove", who="Foe 1")
+    laptop.sync()
+    player.press(*["ok"] * (depth == 3))
+    assert "no longer at the table" in player.screen().replace("\n", " ")
+    player.menu()
+    assert player.sheet("Ada")["hp"] == 4
+
+
+def test_a_full_handheld_says_why_it_starts_no_campaign(player, laptop):
+    laptop.start("exp")
+    player.menu("Campaigns")
+    player.flash.capacity, player.stored().ledger.full = 0, True
+    player.pick("New: Free play")
+    assert "is full" in player.screen()

@@ -126,3 +126,21 @@ def test_a_sheet_cannot_be_filled_past_what_a_handheld_takes(run):
     for number in range(14):
         run(f"{line}{number}")
     assert "a sheet may take 1800" in run(f"{line}last", 2)
+
+
+def test_a_declared_attack_keeps_every_die_through_an_export(run, tmp_path):
+    run("import --sample bastionland")
+    run("do initiative first=pc")
+    run("do declare who=Ada target=Bailiff bonus=d8,d8")
+    (tmp_path / "fight.json").write_text(run("export"))
+    run(f"import {tmp_path / 'fight.json'}")
+    assert run("do resolve --dice 1,2,3 --json")["damage"] == 2
+
+
+def test_the_log_still_names_the_fallen_after_they_are_removed(run):
+    run("import --sample free")
+    run("do damage who=Goblin amount=9")
+    assert run("do remove-fallen") == "Goblin | Removed\n"
+    assert run("log --json")[1]["title"] == "Goblin: Damage"
+    run("undo")
+    assert sheets(run)["Goblin"]["rolls"][0]["name"] == "Knife"

@@ -93,7 +93,15 @@ def test_menus_name_only_actions_and_a_fight_always_has_a_turn(game):
         now, left = waiting(rules, table)
         assert all(table[each].get("turn", 0) < now for each in left)
     # A handheld offers these by itself, in every game.
-    everywhere = {"end-turn", "end-fight", "remove", "named-roll", "save-roll", "forget-roll"}
+    everywhere = {
+        "end-turn",
+        "end-fight",
+        "remove",
+        "remove-fallen",
+        "named-roll",
+        "save-roll",
+        "forget-roll",
+    }
     assert offered | everywhere == set(rules.names())
 
 

@@ -366,3 +366,31 @@ def test_tending_uses_the_helpers_turn():
     scene = Scene("pc", c={"conditions": ["critical_damage"]})
     scene.do("tend", who="c", ally="a")
     assert scene.turn == (1, "bxy")
+
+
+def test_whoever_held_back_acts_in_the_next_round_once_the_foes_have_answered():
+    scene = Scene("pc", y=None)
+    scene.do("attack", 1, who="a", target="x")
+    scene.do("attack", 1, who="x", target="a")
+    assert scene.turn == (2, "abx")
+    scene.do("attack", 1, who="b", target="x")
+    assert scene.turn == (2, "ax")
+
+
+def test_the_save_for_an_opening_shot_is_still_due_after_initiative():
+    scene = gang(4)
+    scene.kill("m")
+    scene.do("initiative", first="pc")
+    assert scene.due == ("morale", {"who": "n"})
+
+
+def test_reinforcements_count_towards_the_half():
+    scene = gang(4)
+    scene.kill("m")
+    scene.do("morale", 10)
+    scene.do("add-foe", hp=1, count=6, group="Gang")
+    for who in [each for each, sheet in scene.table.items() if sheet.get("hp") == 1][:4]:
+        assert scene.due is None
+        scene.kill([who])
+    scene.do("morale", 10)
+    assert scene.due is None

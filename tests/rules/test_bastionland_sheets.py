@@ -304,7 +304,7 @@ def test_repairs(sheet, params):
         ("drop", {}, {"who": "t", "item": "Pin"}, "has no Pin"),
         ("use", CRITICAL | {"items": [KEY]}, {"who": "t", "item": "Key"}, "Critical damage"),
         ("recharge", {"items": [KEY]}, {"who": "t", "item": "Key"}, "not been used"),
-        ("scar-roll", {"scars": [4]}, {"who": "t"}, "needs dice"),
+        ("scar-roll", {"scars": [4]}, {"who": "t"}, "which dice"),
         ("board", {}, {"who": ["u"], "target": "t"}, "not a vehicle or a structure"),
         ("board", CAR, {"who": ["t"], "target": "t"}, "cannot go inside"),
         ("board", CAR | {"conditions": ["wrecked"]}, {"who": ["u"], "target": "t"}, "Wrecked"),

@@ -197,7 +197,7 @@ def test_only_a_successful_take_cover_escapes_suppressive_fire(luke, face, wound
 def test_passing_draws_the_fire_once_and_keeps_cover_and_help():
     table = party({"round": 1}, luke={"suppressed": True, "cover": 1, "help": [1]})
     passed = do(table, "end-turn", side=True)
-    luke = {"turn": 1, "wounds": 1, "cover": 1, "help": [1]}
+    luke = {"turn": 1, "wounds": 2, "cover": 1, "help": [1]}
     assert replayed(table, passed, passed)["luke"] == party(luke=luke)["luke"]
 
 
@@ -272,3 +272,37 @@ def test_the_gms_dice_are_private(params, faces):
 def test_refusals(table, name, params, cause):
     with pytest.raises(Refusal, match=cause):
         do(table, name, **params)
+
+
+@pytest.mark.parametrize(("used", "total", "damage"), [(0, 4, 1), (1, 2, 2)])
+def test_an_item_whose_uses_limit_nothing_else_stops_working_when_spent(used, total, damage):
+    item = {"name": "Stim", "uses": 1, "used": used, "bonus": 2, "effect": {"soak": 1}}
+    table = party(luke={"equipment": [item]})
+    assert do(table, "attack", 0, **SHOOT).entry.result["total"] == total
+    assert do(table, "npc-attack", "target", **SHOT).entry.result["damage"] == damage
+
+
+def test_a_foe_whose_wounds_were_edited_to_their_health_is_out():
+    table = party(boss=MERC | {"difficulty": 4, "wounds": 3})
+    assert do(table, "take-cover", 2, who="luke").outcome == "success"
+    with pytest.raises(Refusal, match="out"):
+        do(table, "npc-attack", who="boss", target="luke")
+
+
+def test_suppressive_fire_lapses_with_the_last_foe_even_outside_a_fight():
+    table = do(party(max={"suppressed": True}), "attack", 2, **SHOOT).after
+    after = do(table, "check", 1, who="max", skill="empathy", difficulty=1).after
+    assert after["max"] == party()["max"]
+
+
+@pytest.mark.parametrize("text", ["after a successful Combat check", "when your Action succeeds"])
+def test_a_card_that_goes_on_a_condition_stays(text):
+    table = party(luke={"statuses": [{"name": "Hex", "effect": {"expires": text}}]})
+    table = do(do(table, "attack", 0, **SHOOT).after, "end-episode").after
+    assert len(table["luke"]["statuses"]) == 1
+
+
+def test_a_pc_who_is_imported_as_out_stays_exhausted_through_the_next_episode():
+    table = do(party(luke={"conditions": ["exhausted", "out"]}), "end-episode").after
+    assert conditions(table, "luke") == ["exhausted"]
+    assert conditions(do(table, "end-episode").after, "luke") == []

@@ -121,7 +121,6 @@ def test_odds_fit_a_handhelds_budget():
         ({}, 1, {}, True),
         ({"side": "ally"}, 1, {}, True),
         ({"side": "npc"}, 1, {}, False),
-        ({"removed": True}, 1, {}, False),
         ({}, 2, {}, False),
         ({}, 1, {"plot": True}, False),
         ({}, 1, OTTO | {"bonus": 49}, False),

@@ -253,7 +253,7 @@ def test_ordinary_dice_are_a_setting_and_stand_for_the_games_own(rerolling, url,
     page.get_by_role("button", name="Ordinary dice No").click()
     page.get_by_role("checkbox", name="Ordinary dice").check()
     page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_role("button", name="Ordinary dice Yes")).to_be_visible()
+    expect(page.get_by_role("button", name="Ordinary dice Yes", exact=True)).to_be_visible()
     page.get_by_label("Real dice").check()
     page.locator("#go").click()
     waiting(page).get_by_label("d12").fill("12")

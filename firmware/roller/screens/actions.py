@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from roller.screens.base import EVERYONE, go
 from roller.screens.menu import Menu
+from shared_rules.games.play import GONE
 from shared_rules.games.story import label_of
 from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import SHARED, name_of, read, seated
+from shared_rules.table.sheets import SHARED, is_foe, name_of, read, seated
 
 if TYPE_CHECKING:
     from typing import Any
@@ -25,7 +26,8 @@ class Actions(Menu):
         self._subject = subject
         self.refresh()
         game, habits = desk.game, desk.shelf.ledger.habits
-        if not (subject and game and game.each and read(desk.table(), SHARED, "round")):
+        fighting = game and game.each and read(desk.table(), SHARED, "round")
+        if subject == EVERYONE or not subject or (desk.can_act(subject) and not fighting):
             # Someone who has not rolled yet is offered what the last player did.
             last = habits.last(subject, having="dice") or habits.last(having="dice")
             for value, label, _ in self.list.rows if last else ():
@@ -41,10 +43,17 @@ class Actions(Menu):
             self.title, names = "Everyone", each
         elif subject == SHARED:
             self.title = "Table"
-            names = desk.menu(subject) + (["end-turn", "end-fight"] if fight else []) + ["settings"]
+            names = desk.menu(subject) + (["end-turn", "end-fight"] if fight else [])
+            foes = [table[each] for each in seated(table) if is_foe(table[each])]
+            if desk.game and not all(map(desk.game.able, foes)):
+                names.append("remove-fallen")
+            names.append("settings")
+        elif subject not in seated(table):
+            self.passing = True
+            raise Refusal(GONE)
         else:
             self.title = name_of(table, subject)
-            names = desk.menu(subject) if subject in table else []
+            names = desk.menu(subject)
             names += (["end-turn"] if fight else []) + ["edit", "save-roll"]
             names += (["forget-roll"] if saved else []) + ["remove"]
         rows: list[tuple[Any, str, str]] = [(name, label_of(name), "") for name in names]

@@ -35,11 +35,11 @@ class Campaigns(Menu):
     def choose(self, value: str) -> Route | None:
         shelf = self.desk.shelf
         if value != shelf.campaign:
-            self.desk.drop_game()
             if value in GAMES:
                 start(shelf, value, _title(value))
             else:
                 switch(shelf, value)
+            self.desk.drop_game()
         return go("party", leave=1)
 
 

@@ -56,17 +56,28 @@ class Choices:
                     values = _as_list(param.start)
                 values = self._usable(param, values, wanted)
             self.values[param.name] = values or ([0] if param.kind == NUMBER else [])
+        # What has been carried over is brought up the form, where it is seen before it is played.
+        first = 2 + int("who" in self.values)
+        rest = self.params[first:]
+        unusual = [each for each in rest if self.values[each.name] not in ([], [0], [each.start])]
+        self._shown = self.params[:first] + unusual + [each for each in rest if each not in unusual]
 
     def _usable(self, param: Param, values: list[Any], wanted: bool) -> list[Any]:
         if param.kind == NUMBER:
-            if param.follows == "target":  # In a fight, the foe sets it.
-                fight = read(self._desk.table(), SHARED, "round")
-                return [] if fight else values or _as_list(param.start)
+            if param.follows:
+                fight = bool(read(self._desk.table(), SHARED, "round"))
+                return (
+                    [] if param.gives_way(self.chosen(), fight) else values or _as_list(param.start)
+                )
             return values or ([max(0, param.options[0])] if param.required else [])
         options = self._offered(param)
         if param.kind == CHARACTER:
             able = [each for each in options if self._desk.can_act(each)]
-            values = [each for each in values[: 8 if param.many else 1] if each in able]
+            if param.name == "target":  # Turning on one's own side is never the usual thing.
+                table = self._desk.table()
+                side = is_foe(table.get(self._subject, {}))
+                able = [each for each in able if is_foe(table[each]) != side]
+            values = [each for each in values[: _MOST_VALUES if param.many else 1] if each in able]
         elif param.kind == ITEM:
             values = [each for each in values if each in options]
         needed = param.required or (wanted and param.kind == CHARACTER)
@@ -120,7 +131,7 @@ class Choices:
         """It first drops whoever can no longer be picked."""
         table = self._desk.table()
         rows: list[tuple[Any, str, str]] = []
-        params = list(self.params)
+        params = list(self._shown)
         joining = bool(self._subject and params and params[0].name == "who")
         if params and params[0].name == "who" and (joining or not params[0].required):
             who = params.pop(0)
@@ -170,8 +181,10 @@ class Choices:
         values = self.values[param.name]
         if param.kind == NUMBER and place:
             low, high = param.options
-            value = min(high, max(values[0], low - 1) + step * place)
-            values[0] = value if value >= low else low if param.required else min(low, 0)
+            value = min(high, values[0] + step * place)
+            if values[0] < low and step > 0:
+                value = param.start or low
+            self.put(param, 0, value if value >= low else low if param.required else min(low, 0))
             return
         if param.kind == NUMBER:
             options: list[Any] = self._marks(param)
@@ -184,5 +197,5 @@ class Choices:
     def put(self, param: Param, place: int, value: Any) -> None:
         self.values[param.name][place : place + 1] = _as_list(value)
         for other in self.params:
-            if other.follows == param.name and value is not None:
+            if other.follows == param.name and value:
                 self.values[other.name] = [0] if other.kind == NUMBER else []

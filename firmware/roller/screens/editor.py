@@ -8,16 +8,17 @@ from micropython import const
 
 from roller.keys import BACK, LEFT, OK, RIGHT
 from roller.screens.base import CLOSE, TO_ANCHOR, go
-from roller.screens.menu import Menu
+from roller.screens.menu import Menu, with_arrows
 from roller.screens.outline import Level, new_item
 from roller.store.room import require_room_for
 from shared_rules.games.declare import CHOICE, FLAG, NOTATION, NUMBER, TEXT, load
-from shared_rules.games.fields import MAP, RECORD, Field
+from shared_rules.games.fields import MAP, NAME, RECORD, Field
+from shared_rules.games.play import GONE
 from shared_rules.games.story import caption
 from shared_rules.packing import pack, unpack
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import Entry
-from shared_rules.table.sheets import MAX_ITEMS, name_of, seated
+from shared_rules.table.sheets import MAX_ITEMS, is_seated, name_of, seated
 
 if TYPE_CHECKING:
     from typing import Any
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 
 _ADD = const(-1)
 _REMOVE = const(-2)
-_SMALLEST_TENS = const(100)
 
 
 class Editor(Menu):
@@ -36,7 +36,7 @@ class Editor(Menu):
         super().__init__(desk, "")
         desk.shelf.ledger.require_room()
         table, sheet = desk.table(), load(desk.game_name + ".sheet")
-        whole = Field("", RECORD, sheet.FIELDS if subject else sheet.SHARED_FIELDS)
+        whole = Field("", RECORD, sheet.FIELDS if subject else sheet.SHARED_FIELDS + (NAME,))
         self._subject = subject
         self._was = table[subject]
         title = name_of(table, subject) if subject else "Settings"
@@ -69,11 +69,10 @@ class Editor(Menu):
         elif step and at in self._parts:
             part = self._parts[at]
             value = self._level.get(at, part)
-            # A large number speeds up while an arrow is held.
-            if type(value) is int and abs(value) >= _SMALLEST_TENS and not value % 10:
-                step *= (
-                    1 if abs(self._run) <= 5 else 10 if abs(self._run) <= 15 or value % 100 else 100
-                )
+            # A number speeds up while an arrow is held, from the next round figure on.
+            for presses, size in ((10, 10), (20, 100)):
+                if type(value) is int and abs(self._run) > presses and not value % size:
+                    step = size if step > 0 else -size
             self._level.step(at, part, step)
         else:
             self.list.move(key)
@@ -126,7 +125,7 @@ class Editor(Menu):
         if not text and part.kind != NUMBER and (part.required or key == _ADD):
             raise Refusal("it cannot be empty")
         others = [table[each]["name"].lower() for each in seated(table) if each != self._subject]
-        if key == "name" and not self._above and text.lower() in others:
+        if key == "name" and self._subject and not self._above and text.lower() in others:
             raise Refusal("there is already a character called " + text)
         if key == _ADD or len(text) > len(level.get(key, part) or ""):
             table[self._subject] = self._sheet
@@ -141,16 +140,22 @@ class Editor(Menu):
             self._go_down(len(level.held) - 1, level.parts()[-1][1], level.held[-1])
 
     def _save(self) -> Route:
-        was, now = self._was, self._sheet
-        fields = sorted(list(now) + [field for field in was if field not in now])
-        changes = [
-            ["set", self._subject, field, now.get(field)]
-            for field in fields
-            if was.get(field) != now.get(field)
-        ]
+        was, now, today = self._was, self._sheet, self.desk.table().get(self._subject, {})
+        changes = []
+        for field in sorted(list(now) + [field for field in was if field not in now]):
+            old, value, synced = was.get(field), now.get(field), today.get(field)
+            if old == value:
+                continue
+            if isinstance(value or old, list):  # What a sync has added or taken meanwhile stands.
+                old, synced = old or [], synced or []
+                value = [item for item in value or () if item in synced or item not in old]
+                value = value + [item for item in synced if item not in old + value] or None
+            changes.append(["set", self._subject, field, value])
         if not changes:
             return CLOSE
         self.passing = True
+        if self._subject and not is_seated(self.desk.table(), self._subject):
+            raise Refusal(GONE)
         params = {"who": self._subject} if self._subject else {}
         item = self.desk.record(Entry("edit", params, {}, [], changes))
         return go("result", item, False, 1, leave=TO_ANCHOR)
@@ -161,9 +166,7 @@ class Editor(Menu):
         canvas.title(level.title, "ok: remove" if removes else "" if self._above else "back: save")
         rows, at = self.list.rows, self.list.at
         if part and not (part.many or level.ticked) and part.kind in (NUMBER, FLAG, CHOICE):
-            self.list.rows = (
-                rows[:at] + [rows[at][:2] + ("◀ " + rows[at][2] + " ▶",)] + rows[at + 1 :]
-            )
+            self.list.rows = rows[:at] + [with_arrows(rows[at])] + rows[at + 1 :]
         self.list.draw(canvas)
         self.list.rows = rows
 

@@ -8,11 +8,11 @@ from roller.draw.canvas import ROWS
 from roller.keys import BACK, LEFT, OK, RIGHT
 from roller.screens.base import CLOSE, Screen, go
 from roller.screens.choices import TO_TYPE, Choices
-from roller.screens.menu import Rows
+from roller.screens.menu import Rows, with_arrows
 from shared_rules.games.declare import NOTATION, NUMBER
-from shared_rules.games.play import Play
+from shared_rules.games.play import GONE, Play
 from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import names_of
+from shared_rules.table.sheets import is_seated, names_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -76,6 +76,9 @@ class Form(Screen):
         self._list.at += 1
 
     def refresh(self) -> None:
+        if self._subject and not is_seated(self.desk.table(), self._subject):
+            self.passing = True
+            raise Refusal(GONE)
         rows = self._choices.rows()
         if not self._list.rows:
             self._list.fill(rows)  # The cursor starts on the first of these.
@@ -142,6 +145,8 @@ class Form(Screen):
             from roller.store.room import require_room_for
 
             require_room_for(table, self._subject or "*", params.get("count", 1))
+        if self._action.name == "roll":
+            self.desk.typed_real = self._real
         # It closes, to free its code, and leaves the way to open it again as it is.
         given = {param.name: params.get(param.name) for param in self._choices.params}
         again = go("form", self._action.name, self._subject, given, self._real, leave=1)
@@ -160,7 +165,7 @@ class Form(Screen):
             if key == here:
                 self._view.at = len(rows)
                 step = "" if not several else f" ±{key[1]}" if key[1] else ": pick"
-                rows.append((key, label + step, "◀ " + value + " ▶"))
+                rows.append(with_arrows((key, label + step, value)))
             elif not (several or (key[0] is here[0] and key[0].kind == NUMBER)):
                 rows.append((key, label, value))
         self._view.rows = rows

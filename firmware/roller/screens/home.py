@@ -44,7 +44,8 @@ class Home(Menu):
             name = "handheld-" + shelf.author.device
             return go("notice", "dicetower", [name, "Firmware " + VERSION, waiting])
         if value == "type":
-            return go("form", "roll", SHARED, {"expr": self.desk.typed} if self.desk.typed else {})
+            last = ({"expr": self.desk.typed}, self.desk.typed_real) if self.desk.typed else ()
+            return go("form", "roll", SHARED, *last)
         if value != "undo":
             return go(value)
         from roller.store.past import newest_first

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from roller.draw.canvas import ROWS
+from micropython import const
+
+from roller.draw.canvas import ROWS, WIDTH
+from roller.draw.font import SMALL
 from roller.keys import BACK, DOWN, OK, UP
 from roller.screens.base import CLOSE, Screen
 
@@ -14,6 +17,14 @@ if TYPE_CHECKING:
     from roller.desk import Desk
     from roller.draw.canvas import Canvas
     from roller.screens.base import Route
+
+_ARROWS_WIDTH = const(29)  # With the margins of a row.
+
+
+def with_arrows(row: tuple[Any, str, str]) -> tuple[Any, str, str]:
+    """A long value is cut short first, so that its end still tells it from the others."""
+    room = max(WIDTH // 3, WIDTH - _ARROWS_WIDTH - SMALL.width(row[1]))
+    return row[0], row[1], "◀ " + SMALL.fit(row[2], room) + " ▶"
 
 
 class Rows:

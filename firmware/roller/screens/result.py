@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from roller.keys import BACK, LEFT, OK, RIGHT
 from roller.screens.account import Account
 from roller.screens.base import FINISH, go
-from shared_rules.games.declare import CHARACTER, KEPT
+from shared_rules.games.declare import CHARACTER, KEPT, NUMBER, ONCE
 from shared_rules.games.play import Play
 from shared_rules.games.story import label_of
 from shared_rules.games.turns import waiting
-from shared_rules.table.sheets import SHARED, is_foe, name_of
+from shared_rules.table.sheets import SHARED, is_foe, name_of, read
 
 if TYPE_CHECKING:
     from roller.desk import Desk
@@ -74,13 +74,18 @@ class Result(Account):
             value = params.get(param.name)
             first = value[0] if isinstance(value, list) and value else value
             fallen = param.kind == CHARACTER and first and not self.desk.can_act(first)
-            if param.when == KEPT and param.name != "who" and not fallen:
+            shared = param.when == ONCE and param.kind == NUMBER and self._in_series
+            if (shared or param.when == KEPT) and param.name != "who" and not fallen:
                 given[param.name] = value
         return given
 
     def _repeats(self) -> bool:
-        action = self.desk.action(self.item.entry.action)
-        return bool(action and action.repeats and not (self.item.entry.changes or self.desk.series))
+        """Not in a fight or against someone, where `ok` has to mean the same after a miss."""
+        desk, entry = self.desk, self.item.entry
+        action = desk.action(entry.action)
+        fight = entry.actor and read(desk.table(), SHARED, "round")
+        plain = not (entry.changes or desk.series or fight or "target" in entry.params)
+        return bool(action and action.repeats and plain)
 
     def press(self, key: str) -> Route | None:
         entry = self.item.entry

@@ -33,7 +33,8 @@ class Habits:
     def note(self, entry: Entry) -> None:
         if entry.action in ("roll", "undo", "edit", "import", "end-turn") or entry.abandoned():
             return
-        real = entry.dice[0][2] & SOURCE_MASK == ENTERED if entry.dice else None
+        sources = [thrown[2] & SOURCE_MASK for thrown in entry.dice]
+        real = ENTERED in sources[:2] if sources else None
         row = pack([entry.actor, entry.action, real, entry.params])
         if len(row) <= _LONGEST:
             key = pack(entry.actor) + pack(entry.action)

@@ -8,6 +8,7 @@ from roller.store.past import backwards, newest_first
 from shared_rules.refusal import Refusal
 from shared_rules.table.changes import apply, effects_between, enact, revert
 from shared_rules.table.entry import undo_entry
+from shared_rules.table.roster import refuse_new_namesakes
 from shared_rules.table.sheets import read
 
 if TYPE_CHECKING:
@@ -40,7 +41,13 @@ def _way_back(ledger: Ledger, item: Item) -> list[Effect] | None:
 
 def undo(shelf: Shelf, item: Item) -> list[Effect] | None:
     """Returns what that changed, or None if the laptop has to work it out."""
-    back = _way_back(shelf.ledger, item)
+    ledger = shelf.ledger
+    back = _way_back(ledger, item)
+    if back is None and not ledger.position:
+        raise Refusal(_BUILT_ON)  # It may never meet a laptop.
+    after = dict(ledger.table)
+    enact(after, back or [])
+    refuse_new_namesakes(ledger.table, after)
     shelf.record([(shelf.sign(undo_entry(item.entry)), back)])
     return back
 

@@ -12,6 +12,7 @@ from roller.store.journal import SPAN
 from roller.store.ledger import NOTED
 from roller.store.records import size_of
 from shared_rules.refusal import Refusal
+from shared_rules.table.roster import forget_removed
 
 if TYPE_CHECKING:
     from typing import Any
@@ -63,6 +64,7 @@ def tidy(ledger: Ledger) -> None:
 
 
 def save_table(ledger: Ledger) -> None:
+    forget_removed(ledger.table)
     path = ledger.journal.folder + "/table.new"
     draft(path, ledger.table, True)
     checkpoint(ledger, path, {})

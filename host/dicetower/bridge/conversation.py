@@ -14,6 +14,7 @@ from dicetower.bridge.wire import Declined, LinkError
 from dicetower.campaign import notices, shelf
 from shared_rules.packing import pack
 from shared_rules.refusal import Refusal
+from shared_rules.table.roster import forget_removed
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -117,7 +118,9 @@ class Conversation:
 
     def _open(self, hello: Hello, campaign: Campaign, **guard: int) -> None:
         if hello.campaign:  # One with no campaign joins anyway, so that its rolls arrive.
-            _refuse_if_too_large(hello, campaign, len(pack(campaign.table())))
+            table = campaign.table()
+            forget_removed(table)
+            _refuse_if_too_large(hello, campaign, len(pack(table)))
         self._position = None
         self._wire.call("open", campaign=campaign.id, **guard)
 

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shared_rules.packing import pack
+from shared_rules.table.roster import forget_removed
 from shared_rules.table.sheets import read
 
 if TYPE_CHECKING:
@@ -58,6 +59,7 @@ def news_since(campaign: Campaign, position: int, inbox: Inbox) -> News:
             patch = [[*field, read(table, *field)] for field in sorted(fields)]
             if len(pack(patch)) > _BATCH_BYTES:
                 patch = None
+        forget_removed(table)
         return News(newest, campaign.hash_at(newest) or b"", table, patch, history[::-1])
 
 

@@ -11,6 +11,7 @@ from shared_rules.packing import pack, unpack
 from shared_rules.refusal import Refusal
 from shared_rules.table.changes import apply, effects_between, revert
 from shared_rules.table.entry import Entry, undo_entry, unpack_entry
+from shared_rules.table.roster import refuse_new_namesakes
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -131,7 +132,10 @@ class Campaign:
             elif not can_undo(target):
                 why = "has been undone already" if target.undone else "cannot be undone"
                 raise Refusal(f"that entry {why}")
-            return self.record(undo_entry(target.entry))
+            before = self.table()
+            logged = self.record(undo_entry(target.entry))
+            refuse_new_namesakes(before, self.table())
+            return logged
 
     def _without(self, entry_id: str | None, table: Table) -> Table:
         """Marks an entry undone, and works out the table as if it had never been."""

@@ -76,7 +76,8 @@ def read_field(given: Any, field: Field, ids: dict[str, str], where: str) -> Any
     if len(items) > MAX_ITEMS:
         raise Refusal(f"{where}: lists more than {MAX_ITEMS} things")
     values = [_read_one(item, field, ids, f"{where} {at}") for at, item in enumerate(items, 1)]
-    return (list(dict.fromkeys(values)) if field.kind in (CHOICE, CHARACTER) else values) or None
+    is_set = field.kind in (CHOICE, CHARACTER) and not field.repeats
+    return (list(dict.fromkeys(values)) if is_set else values) or None
 
 
 def _read_one(given: Any, field: Field, ids: dict[str, str], where: str) -> Any:

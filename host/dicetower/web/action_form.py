@@ -132,9 +132,9 @@ class _Form:
         return _listed(last.get(param.name))[: None if param.many else 1]
 
     def _optional_number(self, param: Param, usual: list[int]) -> list[int]:
-        if param.follows == "target":  # In a fight, the foe sets it.
-            fighting = read(self._table, SHARED, "round")
-            usual = [] if fighting else usual or _listed(param.start)
+        if param.follows:
+            fighting = bool(read(self._table, SHARED, "round"))
+            usual = [] if param.gives_way(self._known, fighting) else usual or _listed(param.start)
         return [number for number in usual if number]
 
     def _offered(self, param: Param) -> list[Any]:

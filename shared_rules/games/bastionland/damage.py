@@ -70,7 +70,7 @@ def _colliding(table: Table, params: Params) -> list[str]:
 
 _DAMAGE = (
     Param("who", CHARACTER, "Who", required=True, many=True),
-    Param("amount", NUMBER, "Amount", (0, 999), when=ONCE),
+    Param("amount", NUMBER, "Amount", (0, 999), start=1, when=ONCE, follows="dice"),
     Param("dice", CHOICE, "Or dice", DAMAGE_DICE, many=True, when=ONCE, follows="amount"),
     Param("attack", FLAG, "An attack", when=ONCE),
     Param("pierce", FLAG, "No armor", when=ONCE),

@@ -66,11 +66,17 @@ def groups(table: Table) -> list[list[str]]:
     return order
 
 
+def breaking_point(table: Table, group: list[str]) -> int:
+    """A save is due with fewer up than this: all of them, then half, and after that never."""
+    noted: int = max([table[each].get("morale", 0) for each in group])
+    return max(noted, len(group) // 2 + 1) if noted > 1 else noted or len(group)
+
+
 def shaken(table: Table, group: list[str]) -> list[str]:
-    """The followers, if a save is due: at any casualty, then with fewer up than their `morale`."""
+    """The followers, if a save is due."""
     left = [each for each in group if able(table[each])]
-    limit = max([table[each].get("morale", 0) for each in group]) or len(group)
-    return [each for each in left if len(left) < limit and not table[each].get("leader")]
+    due = len(left) < breaking_point(table, group)
+    return [each for each in left if due and not table[each].get("leader")]
 
 
 def _others(table: Table, subject: str) -> list[str]:

@@ -5,7 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.games.bastionland.basics import act, explain, passes, save_throw
-from shared_rules.games.bastionland.game import ASSUMED_SCORE, DISABLING, GAME, able, has, is_pc
+from shared_rules.games.bastionland.game import (
+    ASSUMED_SCORE,
+    DISABLING,
+    GAME,
+    able,
+    groups,
+    has,
+    is_pc,
+    shaken,
+)
 from shared_rules.games.declare import CHOICE, ONCE, Action, Param
 from shared_rules.games.draft import Draft, diceless
 from shared_rules.games.endings import TURN_PARAMS, end_turn, tell_turn
@@ -32,7 +41,9 @@ def _initiative(table: Table, params: Params) -> Rule:
         raise Refusal("there is no PC in the scene to save: say which side is first")
     draft = Draft(table)
     start_fight(draft, GAME, params.get("first") == "npc")
-    for each in seated(table):  # Each fight counts its own casualties.
+    # Each fight counts its own casualties, and the opening shot of a save that is still due.
+    owing = [x for x in groups(table) if "group" in table[x[0]] and shaken(table, x)]
+    for each in [each for each in seated(table) if not [1 for group in owing if each in group]]:
         down = has(table[each], DISABLING) and not is_pc(table[each])
         draft.set(each, "morale", None)
         draft.set(each, "fallen", True if down else None)

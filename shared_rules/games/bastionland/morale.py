@@ -47,7 +47,7 @@ def _morale(table: Table, params: Params) -> Rule:
     draft = Draft(table)
     if shaken(table, group):
         # A first save fixes what half is, so the fallen can be removed afterwards.
-        limit = max([table[each].get("morale", 0) for each in group]) or len(group) // 2 + 1
+        limit = max([table[each].get("morale", 0) for each in group] + [len(group) // 2 + 1])
         for each in group:
             draft.set(each, "morale", limit if len(left) >= limit else 1)
     facts: Params = {"name": name or ("Foes" if is_foe(sheet) else "Allies"), "outcome": "waived"}

@@ -78,7 +78,7 @@ SAVE = Action(
     (
         Param("who", CHARACTER, "Who", start=True),
         Param("ability", CHOICE, "Ability", ABILITIES, start="str"),
-        Param("score", NUMBER, "Score", (1, 20), when=ONCE, follows="ability"),
+        Param("score", NUMBER, "Score", (1, 20), start=10, when=ONCE, follows="who"),
     ),
     _save,
     _tell,

@@ -27,7 +27,7 @@ def _given(table: Table, params: Params, name: str = "dice", usual: str = "") ->
     scar = scar_entry(table, table[params["who"]].get("scars", [0])[-1])
     value: str = params.get(name) or scar.get(name) or usual
     if not value:
-        raise Refusal("scar-roll needs dice: the Scars table has none for their last Scar")
+        raise Refusal("say which dice to roll: no Scars table has them for their last Scar")
     return value
 
 

@@ -19,7 +19,7 @@ _WEAPON = (
 )
 _AIM = (
     Field("target", CHARACTER),
-    Field("bonus", CHOICE, DAMAGE_DICE, many=True),
+    Field("bonus", CHOICE, DAMAGE_DICE, many=True, repeats=True),
     flag("impaired"),
     flag("helpless"),
     flag("melee"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.games.critical.dice import MAX_TOKENS, die_of
-from shared_rules.games.critical.game import able, standing
+from shared_rules.games.critical.game import able, in_force, standing
 from shared_rules.games.critical.skills import attribute_of
 from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import SHARED, read
@@ -53,7 +53,7 @@ class Attempt:
         self.add(sheet.get("main") == attribute, 0, attribute)
         self.add(skill in sheet.get("skills", ()) and read(table, SHARED, "episode") != 0, 0, skill)
         self.add(0, "exhausted" in sheet.get("conditions", ()), "exhausted")
-        cards = sheet.get("equipment", []) + sheet.get("statuses", [])
+        cards = in_force(sheet)
         if target and table[target].get("revealed"):
             cards.append(table[target].get("weakness", {}))
         self.sources: list[Sheet] = []

@@ -14,7 +14,18 @@ SLOTS = 2  # For a PC's Wound and Status cards.
 
 
 def able(sheet: Sheet) -> bool:
-    return "out" not in sheet.get("conditions", ())
+    felled = has_card(sheet) and 0 < sheet.get("health", 0) <= sheet.get("wounds", 0)
+    return not (felled or "out" in sheet.get("conditions", ()))
+
+
+def in_force(sheet: Sheet) -> list[Sheet]:
+    """Their cards, less any item whose uses are spent and limit neither healing nor rerolls."""
+    items = [
+        item
+        for item in sheet.get("equipment", ())
+        if "heals" in item or "reroll" in item or not 0 < item.get("uses", 0) <= item.get("used", 0)
+    ]
+    return items + list(sheet.get("statuses", ()))
 
 
 def has_card(sheet: Sheet) -> bool:

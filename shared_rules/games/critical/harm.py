@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.critical.game import GAME, SLOTS, has_card
+from shared_rules.games.critical.game import GAME, SLOTS, has_card, in_force, standing
 from shared_rules.games.fight import end_if_decided, take_turn
-from shared_rules.table.sheets import SHARED, read
+from shared_rules.table.sheets import SHARED, is_foe, read
 
 if TYPE_CHECKING:
     from typing import Any
@@ -15,10 +15,12 @@ if TYPE_CHECKING:
     from shared_rules.games.play import Result
     from shared_rules.table.sheets import Sheet
 
+_FILLERS = " after at end ends is next of one over the their this until when your "
+
 
 def soaked(sheet: Sheet, amount: int) -> int:
     """What is left of an attack's damage after cover, armor and a known weakness."""
-    cards = sheet.get("equipment", []) + sheet.get("statuses", [])
+    cards = in_force(sheet)
     if sheet.get("revealed"):
         cards.append(sheet.get("weakness", {}))
     soak: int = sum([card.get("effect", {}).get("soak", 0) for card in cards])
@@ -48,15 +50,13 @@ def count_cards(draft: Draft, who: str) -> None:
 
 def lasts(card: Sheet) -> str:
     """What the free text of a card's `expires` comes to: episode, scene, action or nothing."""
-    text = " " + card.get("effect", {}).get("expires", "").lower()
-    text = text.replace("_", " ").replace("-", " ")
-    for words in (
-        "episode,session",
-        "scene,fight,combat",
-        "action,turn,round,next check,next roll",
-    ):
-        if [word for word in words.split(",") if " " + word in text]:
-            return words.split(",")[0]
+    text = card.get("effect", {}).get("expires", "").lower()
+    for mark in "_-.":
+        text = text.replace(mark, " ")
+    rest = [word for word in text.split() if f" {word} " not in _FILLERS]
+    for span in ("episode session", "scene fight combat", "action turn round check roll"):
+        if len(rest) == 1 and rest[0] in span.split():
+            return span.split()[0]
     return ""
 
 
@@ -79,8 +79,11 @@ def act(draft: Draft, who: str) -> None:
 
 
 def under_fire(draft: Draft, who: str, facts: dict[str, Any]) -> None:
-    if draft.table[who].get("suppressed"):
-        amount = soaked(draft.table[who], 2)
+    sheet = draft.table[who]
+    if not standing(draft.before, not is_foe(sheet)):
+        draft.set(who, "suppressed", None)  # Nobody is left to fire.
+    elif sheet.get("suppressed"):
+        amount = soaked(dict(sheet, cover=0), 2)
         then = [["set", "suppressed", None], ["add", "wounds", amount, 0, None]]
         draft.change("when", who, ["suppressed"], 1, then)
         count_cards(draft, who)

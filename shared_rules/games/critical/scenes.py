@@ -44,6 +44,8 @@ def _close(draft: Draft) -> None:
         draft.set(who, "help", None)
         _expire(draft, who, "scene")
         if not has_card(sheet):
+            if not able(sheet) and "exhausted" in sheet["conditions"] and "until" not in sheet:
+                draft.set(who, "until", read(draft.table, SHARED, "episode", 1) + 1)
             # Even if they are not out here: the hit may be on another device.
             draft.change("take", who, "conditions", "out")
         elif is_foe(sheet) and not able(sheet):

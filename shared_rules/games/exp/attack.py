@@ -8,7 +8,17 @@ from shared_rules.dice.die import Die
 from shared_rules.dice.evaluate import roll
 from shared_rules.dice.explain import explain
 from shared_rules.dice.notation import parse
-from shared_rules.games.declare import CHARACTER, FLAG, ITEM, NOTATION, NUMBER, OWN, Action, Param
+from shared_rules.games.declare import (
+    CHARACTER,
+    FLAG,
+    ITEM,
+    NOTATION,
+    NUMBER,
+    ONCE,
+    OWN,
+    Action,
+    Param,
+)
 from shared_rules.games.draft import Draft
 from shared_rules.games.exp.check import BONUS, PLOT, WHO, working
 from shared_rules.games.exp.game import GAME
@@ -124,7 +134,7 @@ ATTACK = Action(
         Param("target", CHARACTER, "Target", start=True),
         BONUS,
         Param("weapon", ITEM, "Weapon", when=OWN, offers=carried("weapons")),
-        Param("needs", NUMBER, "Defence", (1, 9999), follows="target"),
+        Param("needs", NUMBER, "Defence", (1, 9999), start=500, when=ONCE, follows="target"),
         Param(
             "damage",
             NOTATION,

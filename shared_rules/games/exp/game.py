@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.games.declare import Game
-from shared_rules.table.sheets import SHARED, is_foe, read
+from shared_rules.table.sheets import SHARED, is_foe, is_seated, read
 
 if TYPE_CHECKING:
     from shared_rules.games.declare import Offer
@@ -27,11 +27,10 @@ def _brief(sheet: Sheet) -> str:
 
 
 def _due(table: Table, entry: Entry | None) -> Offer | None:
-    if entry and entry.actor and "critical_fail" in entry.result.get("flags", ()):
-        sheet = table.get(entry.actor)
-        if sheet and not (is_foe(sheet) or sheet.get("removed")):
-            return "award", {"who": entry.actor}
-    return None
+    if not (entry and "critical_fail" in entry.result.get("flags", ())):
+        return None
+    earns = is_seated(table, entry.actor) and not is_foe(table[entry.actor])
+    return ("award", {"who": entry.actor}) if earns else None
 
 
 GAME = Game(
