@@ -63,13 +63,23 @@ class Evening:
         kinds = {FLAG: [True], CHOICE: param.options, ITEM: offered, NOTATION: ROLLS}
         return kinds.get(param.kind, offered + list(WORDS))
 
+    def _on_a_menu(self):
+        """Now and then, since some actions make sense only for a moment."""
+        who = self.pick([""] + seated(self.table))  # noqa: RUF005
+        names = self.game.menu(self.table, who).split()[:3]
+        if not (who and names) or self.pick(range(4)):
+            return None
+        action = self.game.action(self.pick(names))
+        first = [param for param in action.params[:1] if param.name == "who"]
+        return action, {"who": [who] if param.many else who for param in first}
+
     def set_up(self):
         """An action and its parameters, which the rule may yet refuse."""
         due = self.game.due(self.table, self._last)
         if due and self.pick((True, False)):
             action, params = self.game.action(due[0]), dict(due[1])
         else:
-            action, params = self.pick(self._actions), {}
+            action, params = self._on_a_menu() or (self.pick(self._actions), {})
         for param in action.params:
             usual = param.start is not None or param.name == "who"
             wanted = param.required or self.pick((True, False, usual, usual))

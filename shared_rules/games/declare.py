@@ -33,6 +33,7 @@ KEPT = 0  # Offered again next time, and handed on to the next seat.
 OWN = 1  # Offered again to the same character only.
 ONCE = 2  # Belongs to one roll, like a Hero token.
 LATE = 3  # Decided after the dice are seen; the rule asks if it has not been given.
+CALLED = 4  # As ONCE, for a flag that starts on when the GM calls on everyone to roll.
 
 # What every game can play, unless it has an action of its own by that name.
 _COMMON = (

@@ -205,3 +205,17 @@ def test_with_no_token_left_there_is_one_chance(player, laptop):
     laptop.start("critical", {"game": "critical", "characters": [{"name": "Al"}]})
     player.set_up("Al", "Check")
     assert player.text()[-1] == "Chance 42%"
+
+
+def test_a_check_for_everyone_takes_nobodys_turn(player, laptop):
+    laptop.start("critical")
+    player.do("Table", "Initiative", Ambush_by="PC")
+    player.begin("Everyone", "Check")
+    for _ in range(3):
+        player.enter(1)
+        player.press("ok")
+    assert player.selected().startswith("▶Rook")
+    player.begin("Rook", "Check")
+    player.enter(1)
+    player.press("ok")
+    assert player.selected().startswith("▶Zoé")

@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING
 
 from micropython import const
 
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, ITEM, LATE, NUMBER, ONCE
+from shared_rules.games.declare import (
+    CALLED,
+    CHARACTER,
+    CHOICE,
+    FLAG,
+    ITEM,
+    KEPT,
+    LATE,
+    NUMBER,
+    OWN,
+)
 from shared_rules.games.story import caption
 from shared_rules.table.sheets import SHARED, is_foe, name_of, present, read
 
@@ -43,12 +53,14 @@ class Choices:
         for param in self.params:
             if param.name in given:
                 values = _as_list(given[param.name])
+            elif param.when == CALLED:
+                values = [True] if desk.series else []
             elif param.name == "who" and (subject or not param.required):
                 values = [subject] if subject else []
             else:
                 # A target carries over from one kind of action to another.
                 last = habits.last(subject, having="target") if param.name == "target" else own
-                kept = own and param.when != ONCE
+                kept = own and param.when in (KEPT, OWN)
                 wanted = param.required or bool(subject and param.start)
                 if last and (kept or (param.name == "target" and wanted)):
                     values = _as_list(last[3].get(param.name))

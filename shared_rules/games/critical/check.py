@@ -8,7 +8,7 @@ from shared_rules.games.critical.alone import AGAINST, BONUS, HERO, REROLLS, rol
 from shared_rules.games.critical.attempt import Attempt
 from shared_rules.games.critical.harm import finish
 from shared_rules.games.critical.skills import ATTRIBUTES, LEVELS, SKILLS
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NUMBER, ONCE, Action, Param
+from shared_rules.games.declare import CALLED, CHARACTER, CHOICE, FLAG, NUMBER, Action, Param
 from shared_rules.games.draft import Draft
 from shared_rules.games.story import caption
 
@@ -41,7 +41,7 @@ _PARAMS = (
     BONUS,
     Param("attribute", CHOICE, "Attribute", ATTRIBUTES, follows="skill"),
     AGAINST,
-    Param("free", FLAG, "No action", when=ONCE),
+    Param("free", FLAG, "No action", when=CALLED),
 )
 CHECK = Action("check", _PARAMS + REROLLS, _check, _tell, odds=True, boost="hero")
 ACTIONS = (CHECK,)

@@ -1,0 +1,53 @@
+"""A handheld and its laptop, stopped in mid-fight with operations of version 2, open whole."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bench import Laptop, WatchedPlayer
+from dicetower.campaign.database import open_database
+from dicetower.web import held
+from shared_rules.table.changes import apply
+
+FIXTURE = Path(__file__).resolve().parent.parent / "fixtures" / "operations-2"
+LOGGED = ["Joined", "PCs first", "Success", "Used", "2 damage", "Removed"]
+
+
+@pytest.fixture
+def player(tmp_path):
+    shutil.copytree(FIXTURE / "data", tmp_path / "flash" / "data")
+    return WatchedPlayer(tmp_path / "flash")
+
+
+@pytest.fixture
+def laptop(player, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "dicetower.sqlite3")) as sql:
+        sql.executescript((FIXTURE / "laptop.sql").read_text(encoding="utf-8"))
+    with open_database(tmp_path) as database:
+        yield Laptop(database, player)
+
+
+def test_the_entries_still_mean_what_they_meant(laptop):
+    table, changes = {}, [each for logged in laptop.campaign.log() for each in logged.entry.changes]
+    assert {"when", "tally", "remove"} <= {change[0] for change in changes}
+    assert apply(table, changes) == []
+    assert table == laptop.campaign.table()
+
+
+def test_the_handheld_is_back_in_its_roll_its_series_and_its_fight(player, laptop):
+    assert player.text()[1] == "Critical failure, X vs 3."
+    player.pick("Keep it")
+    player.press("ok")
+    player.enter(3)
+    player.press("ok")
+    assert player.text()[0].startswith("Round 2")
+    verdicts = [entry["verdict"] for entry in laptop.synced_log()]
+    assert verdicts == [*LOGGED, "Success", "Failure", "Critical failure", "Success"]
+
+
+def test_the_trackers_unfinished_roll_is_there(laptop):
+    play = held.find(laptop.campaign).play
+    assert (play.dice, play.advance(laptop.campaign.table()).dice[0].sides) == ([["c12", 2, 1]], 8)
