@@ -70,8 +70,10 @@ class Evening:
         if not (who and names) or self.pick(range(4)):
             return None
         action = self.game.action(self.pick(names))
-        first = [param for param in action.params[:1] if param.name == "who"]
-        return action, {"who": [who] if param.many else who for param in first}
+        for param in action.params[:1]:
+            if param.name == "who":
+                return action, {"who": [who] if param.many else who}
+        return action, {}
 
     def set_up(self):
         """An action and its parameters, which the rule may yet refuse."""

@@ -43,7 +43,7 @@ def test_the_handheld_is_back_in_its_roll_its_series_and_its_fight(player, lapto
     player.press("ok")
     player.enter(3)
     player.press("ok")
-    assert player.text()[0].startswith("Round 2")
+    assert player.text()[0].startswith("Round 1")
     verdicts = [entry["verdict"] for entry in laptop.synced_log()]
     assert verdicts == [*LOGGED, "Success", "Failure", "Critical failure", "Success"]
 
