@@ -24,15 +24,19 @@ class Actions(Menu):
     def __init__(self, desk: Desk, subject: str) -> None:
         super().__init__(desk, "")
         self._subject = subject
+
+    def enter(self) -> Route | None:
+        desk, subject, fresh = self.desk, self._subject, not self.list.rows
         self.refresh()
-        game, habits = desk.game, desk.shelf.ledger.habits
-        fighting = game and game.each and read(desk.table(), SHARED, "round")
-        if subject == EVERYONE or not subject or (desk.can_act(subject) and not fighting):
+        fighting = desk.game and desk.game.each and read(desk.table(), SHARED, "round")
+        if fresh and (subject in (EVERYONE, SHARED) or (desk.can_act(subject) and not fighting)):
             # Someone who has not rolled yet is offered what the last player did.
+            habits = desk.shelf.ledger.habits
             last = habits.last(subject, having="dice") or habits.last(having="dice")
-            for value, label, _ in self.list.rows if last else ():
+            for value, label, _ in self.list.rows:
                 if last and (value == last[1] or label == last[3].get("name")):
                     self.list.select(value)
+        return None
 
     def refresh(self) -> None:
         desk, table, subject = self.desk, self.desk.table(), self._subject
