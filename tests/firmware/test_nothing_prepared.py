@@ -24,6 +24,8 @@ def start(player, game):
 def test_a_campaign_from_nothing_reaches_an_empty_laptop_whole(player, laptop, game):
     player.press("ok")
     start(player, game)
+    player.press("ok")
+    assert player.selected() == "Create"
     player.set_up("Table", "Create")
     player.set("Name", "Type…")
     player.press("ok")

@@ -70,6 +70,11 @@ def test_a_chance_is_never_rounded_to_nothing_or_to_certainty():
             "attack who=Bailiff target=Zoé",
             {"damaged": "5/8", "scar": "1/8", "wounded": "11/160", "critical_damage": "29/160"},
         ),
+        (
+            "bastionland",
+            "initiative",
+            {"pcs_first": "39/250", "some_first": "19/25", "foes_first": "21/250"},
+        ),
         ("bastionland", "hour-passes", {"done": "1"}),
         ("exp", "attack who=Tansy target='Glass Eel'", {"hit": "421/1000", "miss": "579/1000"}),
         (

@@ -36,6 +36,10 @@ class Actions(Menu):
             for value, label, _ in self.list.rows:
                 if last and (value == last[1] or label == last[3].get("name")):
                     self.list.select(value)
+            # A party is made one character after another.
+            last = habits.last()
+            if not subject and (last[1] == "create" if last else not seated(desk.table())):
+                self.list.select("create")
         return None
 
     def refresh(self) -> None:

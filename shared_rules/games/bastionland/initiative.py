@@ -47,17 +47,17 @@ def _initiative(table: Table, params: Params) -> Rule:
         down = has(table[each], DISABLING) and not is_pc(table[each])
         draft.set(each, "morale", None)
         draft.set(each, "fallen", True if down else None)
-    yield ""
     if not pcs:
         return draft.result({})
     needs = [table[each].get("dex", ASSUMED_SCORE) for each in pcs]
     dice = [save_throw(name_of(table, x), "dex", needs[at]).dice[0] for at, x in enumerate(pcs)]
-    faces = yield Throw(dice)
+    faces = yield Throw(dice, fold=lambda count, at, face: (count or 0) + passes(face, needs[at]))
     quick = [each for at, each in enumerate(pcs) if passes(faces[at], needs[at])]
     for each in up:
         if not (is_foe(table[each]) or each in quick) and (each in pcs or not quick):
             draft.set(each, "turn", 1)
-    return draft.result({"who": pcs, "needs": needs})
+    outcome = "pcs_first" if quick == pcs else "some_first" if quick else "foes_first"
+    return draft.result({"outcome": outcome, "who": pcs, "needs": needs})
 
 
 def _tell(entry: Entry, table: Table) -> Story:
