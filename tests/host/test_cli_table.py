@@ -144,3 +144,9 @@ def test_the_log_still_names_the_fallen_after_they_are_removed(run):
     assert run("log --json")[1]["title"] == "Goblin: Damage"
     run("undo")
     assert sheets(run)["Goblin"]["rolls"][0]["name"] == "Knife"
+
+
+def test_the_list_of_actions_spells_the_skills_out_once(run):
+    run("import --sample critical")
+    listed = run("do")
+    assert (listed.count("|stealth|"), listed.count("=athletics|")) == (1, 3)

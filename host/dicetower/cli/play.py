@@ -1,5 +1,6 @@
 """The commands used in play: roll, do, undo and log."""
 
+import re
 import shlex
 import time
 from typing import Annotated, Any
@@ -56,8 +57,9 @@ def do(
         elif as_json:
             say_json([_describe(each) for each in actions_of(campaign)])
         else:
+            spelt: set[str] = set()
             for each in actions_of(campaign):
-                say(_describe(each)["usage"])
+                say(_briefly(_describe(each)["usage"], spelt))
 
 
 def _say_with_next(campaign: Campaign, logged: Logged, as_json: bool) -> None:
@@ -88,6 +90,15 @@ def read_settings(words: list[str]) -> dict[str, str]:
 def _describe(action: Action) -> dict[str, Any]:
     words = [usage(param) if param.required else f"[{usage(param)}]" for param in action.params]
     return {"name": action.name, "label": action.label, "usage": " ".join([action.name, *words])}
+
+
+def _briefly(line: str, spelt: set[str]) -> str:
+    """A long list of values is spelt out the first time only."""
+    for values in re.findall(r"=([\w|-]{30,})", line):
+        if values in spelt:
+            line = line.replace(values, values.split("|")[0] + "|…")
+        spelt.add(values)
+    return line
 
 
 def undo(as_json: AsJson = False) -> None:

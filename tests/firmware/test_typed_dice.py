@@ -1,0 +1,47 @@
+"""Notation that is typed on the handheld, and saved under a name."""
+
+from eyes import large_type
+
+
+def test_typed_notation_points_at_its_error_and_then_rolls(player):
+    player.menu("Type dice")
+    player.type("4d6k3+*2")
+    assert player.text()[:2] == ["4d6k3+*2", "▲"]
+    text, mark = player.reader.texts[:2]
+    assert text.width - 12 <= mark.x <= text.width - 6
+    player.press("ok", "back", "back")
+    player.type("2")
+    player.set("Dice", "Real")
+    player.press("ok")
+    player.enter(1, 5, 3, 6)
+    assert large_type(player) == ["16"]
+
+
+def test_generated_explosions_need_no_more_presses_and_have_a_limit(player, laptop):
+    laptop.start("free")
+    player.menu("Type dice")
+    player.type("30d2!+d4")
+    player.press("ok")
+    assert len(laptop.synced_log()[0]["dice"]) > 31
+    player.menu("Type dice")
+    player.set("Roll", "Type…")
+    player.press("ok")
+    player.tap("Clear")
+    player.type("140d2!")
+    player.press("ok")
+    assert "at most 150 dice" in player.screen().replace("\n", " ")
+    assert laptop.synced_log()[1]["flags"] == ["abandoned"]
+
+
+def test_a_roll_is_saved_for_a_character_and_offered_first(player, laptop):
+    laptop.start("free")
+    player.menu("Party", "Goblin", "Save roll")
+    player.type("Bite")
+    player.press("ok")
+    player.type("4dF")
+    player.press("ok")
+    player.begin("Goblin", "Bite")
+    player.enter(-1, 0, 1, 1)
+    assert laptop.synced_log()[-1]["title"] == "Goblin: Bite"
+    player.menu("Party", "Goblin")
+    assert player.selected() == "Bite  4dF"
