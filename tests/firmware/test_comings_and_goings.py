@@ -62,3 +62,16 @@ def test_a_character_who_goes_while_on_screen_is_no_error(player, laptop, way, d
     assert "no longer at the table" in player.screen().replace("\n", " ")
     player.menu()
     assert player.sheet("Ada")["hp"] == 4
+
+
+def test_a_handheld_by_itself_never_runs_out_of_room_for_foes(player):
+    player.menu("Campaigns", "New: Bastionland")
+    for _ in range(25):
+        player.do("Table", "Add foe", HP=0, STR=1, How_many=8)
+        player.menu("Party")
+        for _ in range(8):
+            player.seek("down", "^·")
+            player.press("ok", "up", "ok", "ok", "ok")
+        player.wait(2000)
+    assert player.text()[1] == "[Table]"
+    assert len(player.table()) < 60

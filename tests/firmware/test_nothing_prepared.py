@@ -5,11 +5,12 @@ import json
 import pytest
 
 from bench import account
-from dicetower.bridge.conversation import NeedsConsent
+from dicetower.bridge.conversation import Conversation, NeedsConsent
+from dicetower.bridge.wire import Wire
 from dicetower.campaign import shelf
 from dicetower.campaign.database import scratch_database
 from dicetower.campaign.party import export_party, import_party
-from dicetower.sim.cable import sync
+from dicetower.sim.cable import Cable, sync
 
 NEW = {"critical": "Critical", "bastionland": "Bastionland", "exp": "EXP", "free": "Free play"}
 
@@ -75,7 +76,8 @@ def test_it_changes_campaign_by_itself_and_each_keeps_its_own_rolls(player, lapt
 def test_a_connected_laptop_is_told_that_the_campaign_has_changed(player, laptop):
     laptop.start("bastionland")
     laptop.prepare("exp")
-    conversation = laptop.sync(move=True)
+    conversation = Conversation(Wire(Cable(player)), laptop.database)
+    conversation.sync(move=True)
     player.menu("Campaigns", "bastionland")
     player.hit("Bailiff", "Ada", 3)
     assert conversation.sync().position() == 2

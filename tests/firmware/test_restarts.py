@@ -101,3 +101,29 @@ def test_a_roll_that_can_no_longer_be_played_is_logged_as_abandoned(player, lapt
     player.restart()
     assert "Dead" in player.screen()
     assert laptop.synced_log()[-1]["flags"] == ["abandoned"]
+
+
+def test_each_die_keeps_its_purpose(player, laptop):
+    laptop.start("bastionland")
+    laptop.edit("Ada", weapons=[{"name": "Bomb", "damage": "d8", "blast": True}])
+    laptop.edit("Bram", hp=0)
+    laptop.sync()
+    player.begin("Ada", "Attack", Target="Bailiff", **{"  and": "Bram"})
+    player.enter(8, 19, 5)
+    player.restart()
+    player.press("back")
+    player.pick("Change 8")
+    player.enter(2)
+    assert player.text()[0].startswith("Bram: STR")
+
+
+def test_recent_targets_are_still_offered(player, laptop):
+    laptop.start("exp")
+    for needs in (35, 70):
+        player.begin("Tansy", "Task", Needs=needs)
+        player.enter(5, 5)
+    player.menu("Campaigns", "New: EXP")
+    player.restart()
+    player.menu("Campaigns", "exp", "Tansy", "Task")
+    player.press("right")
+    assert player.selected() == "Needs: pick  ◀ 35 ▶"
