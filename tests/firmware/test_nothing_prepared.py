@@ -6,7 +6,6 @@ import pytest
 
 from bench import account
 from dicetower.bridge.conversation import Conversation, NeedsConsent
-from dicetower.bridge.wire import Wire
 from dicetower.campaign import shelf
 from dicetower.campaign.database import scratch_database
 from dicetower.campaign.party import export_party, import_party
@@ -76,7 +75,7 @@ def test_it_changes_campaign_by_itself_and_each_keeps_its_own_rolls(player, lapt
 def test_a_connected_laptop_is_told_that_the_campaign_has_changed(player, laptop):
     laptop.start("bastionland")
     laptop.prepare("exp")
-    conversation = Conversation(Wire(Cable(player)), laptop.database)
+    conversation = Conversation(Cable(player).wire(), laptop.database)
     conversation.sync(move=True)
     player.menu("Campaigns", "bastionland")
     player.hit("Bailiff", "Ada", 3)
