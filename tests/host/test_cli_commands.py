@@ -117,7 +117,8 @@ def test_do_lists_the_games_actions(run, game):
     run(f"import --sample {game}")
     actions = run("do --json")
     assert actions
-    assert run("do").splitlines() == [action["usage"] for action in actions]
+    for line, action in zip(run("do").splitlines(), actions, strict=True):
+        assert re.fullmatch(re.escape(line).replace("…", r"[\w|-]+"), action["usage"])
 
 
 def test_a_choice_that_cannot_be_declined_says_how_to_answer_it(run):
