@@ -25,6 +25,8 @@ from shared_rules.table.changes import apply, effects_between
 from shared_rules.table.entry import Author, unpack_entry
 from shared_rules.table.sheets import seated
 
+# A handheld offers these by itself, in every game.
+COMMON = "end-turn end-fight remove remove-fallen named-roll save-roll forget-roll"
 ROLLS = ("d6", "2d6+1", "4D6kh3", "d4!", "3d6", "d20-3")
 WORDS = ("Zed", "étourdi", "Old Rope", "龍")
 NUMBERS = (-120, -6, 0, 1, 1, 2, 2, 3, 3, 4, 6, 12, 30, 75, 150, 600)

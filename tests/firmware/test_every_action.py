@@ -8,21 +8,11 @@ import pytest
 from dicetower.campaign.sheets import fields_of, write_sheet
 from eyes import large_type
 from parties import table_of
-from seeded_evening import Evening
+from seeded_evening import COMMON, Evening
 from shared_rules.games.declare import GAMES, load_game
 from shared_rules.games.story import label_of
 from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import SHARED, seated
-
-COMMON = (
-    "end-turn",
-    "end-fight",
-    "remove",
-    "remove-fallen",
-    "named-roll",
-    "save-roll",
-    "forget-roll",
-)
 
 
 def occasions(game):
@@ -35,7 +25,10 @@ def occasions(game):
         with suppress(Refusal):
             action, params = evening.set_up()
             actor = evening.play(action, params)[0].actor
-            if action.name in COMMON or action.name in evening.game.menu(table, actor).split():
+            if (
+                action.name in COMMON.split()
+                or action.name in evening.game.menu(table, actor).split()
+            ):
                 found.setdefault(action.name, (table, actor, params))
     return found
 

@@ -1,35 +1,17 @@
 """Flash that format 1 wrote opens whole, can be played on, and syncs with its laptop."""
 
-import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
-import pytest
+import stored
 
-from bench import Laptop, WatchedPlayer
 from dicetower.campaign import shelf
-from dicetower.campaign.database import open_database
 from eyes import struck
 
+player, laptop = stored.player, stored.laptop
 FIXTURE = Path(__file__).resolve().parent.parent / "fixtures" / "handheld-1"
 QUICK = ["1025", "1019", "1103", "1086", "1084", "1008", "1091", "984", "985", "1012"]
 WAITING = ["1 damage", "2 damage", "Corrected", "Scar 3", "Abandoned", "Failure", "Undone"]
 CUT_OFF = "Abandoned"
-
-
-@pytest.fixture
-def player(tmp_path):
-    shutil.copytree(FIXTURE / "data", tmp_path / "flash" / "data")
-    return WatchedPlayer(tmp_path / "flash")
-
-
-@pytest.fixture
-def laptop(player, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "dicetower.sqlite3")) as sql:
-        sql.executescript((FIXTURE / "laptop.sql").read_text(encoding="utf-8"))
-    with open_database(tmp_path) as database:
-        yield Laptop(database, player)
 
 
 def test_the_party_the_history_and_the_last_choices_are_there(player):

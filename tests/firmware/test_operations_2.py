@@ -1,33 +1,15 @@
 """A handheld and its laptop, stopped in mid-fight with operations of version 2, open whole."""
 
-import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
-import pytest
+import stored
 
-from bench import Laptop, WatchedPlayer
-from dicetower.campaign.database import open_database
 from dicetower.web import held
 from shared_rules.table.changes import apply
 
+player, laptop = stored.player, stored.laptop
 FIXTURE = Path(__file__).resolve().parent.parent / "fixtures" / "operations-2"
 LOGGED = ["Joined", "PCs first", "Success", "Used", "2 damage", "Removed"]
-
-
-@pytest.fixture
-def player(tmp_path):
-    shutil.copytree(FIXTURE / "data", tmp_path / "flash" / "data")
-    return WatchedPlayer(tmp_path / "flash")
-
-
-@pytest.fixture
-def laptop(player, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "dicetower.sqlite3")) as sql:
-        sql.executescript((FIXTURE / "laptop.sql").read_text(encoding="utf-8"))
-    with open_database(tmp_path) as database:
-        yield Laptop(database, player)
 
 
 def test_the_entries_still_mean_what_they_meant(laptop):

@@ -1,6 +1,7 @@
 """Each command, from its arguments to its output and exit status."""
 
 import io
+import re
 import shlex
 import sys
 

@@ -11,7 +11,7 @@ from playing import odds
 from dicetower.campaign.params import read_params, write_params
 from dicetower.campaign.sheets import fields_of, ids_by_name, read_sheet, write_sheet
 from parties import table_of
-from seeded_evening import Evening
+from seeded_evening import COMMON, Evening
 from shared_rules.dice.fair import FairSource
 from shared_rules.games.correction import reopen
 from shared_rules.games.declare import GAMES, LATE, load_game
@@ -92,17 +92,7 @@ def test_menus_name_only_actions_and_a_fight_always_has_a_turn(game):
             offered.add(due[0])
         now, left = waiting(rules, table)
         assert all(table[each].get("turn", 0) < now for each in left)
-    # A handheld offers these by itself, in every game.
-    everywhere = {
-        "end-turn",
-        "end-fight",
-        "remove",
-        "remove-fallen",
-        "named-roll",
-        "save-roll",
-        "forget-roll",
-    }
-    assert offered | everywhere == set(rules.names())
+    assert offered | set(COMMON.split()) == set(rules.names())
 
 
 def sampled(action, params, table, source):

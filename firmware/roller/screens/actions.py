@@ -77,7 +77,7 @@ class Actions(Menu):
         if isinstance(value, dict):
             return go("form", "named-roll", subject, {"name": value["name"]})
         if subject == EVERYONE:
-            players = [each for each in seated(table) if "side" not in table[each]]
+            players = [each for each in seated(table) if table[each].get("side", "pc") == "pc"]
             desk.series = [each for each in players if desk.can_act(each)]
             if not desk.series:
                 raise Refusal("no player's character can roll")
