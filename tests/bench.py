@@ -9,7 +9,7 @@ from dicetower.campaign.report import Reporter
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.samples import read_sample
 from dicetower.sim.cable import sync
-from eyes import check_screen, large_type
+from eyes import check_screen
 from tour import Player
 
 
@@ -47,14 +47,6 @@ class WatchedPlayer(Player):
         """Plays an action that has no dice."""
         self.set_up(who, action, **choices)
         self.press("ok")
-
-    def play_through(self):
-        """Presses ok until there is a result."""
-        for _ in range(40):
-            self.press("ok")
-            if large_type(self):
-                return
-        raise AssertionError(self.screen())
 
     def hit(self, who, target, *faces):
         self.begin(who, "Attack", Target=target)

@@ -44,7 +44,7 @@ def play_evening(player, home):
         player.type("((((((((4d6!k3+1)))))))*2)")
         player.press("ok")
         player.menu("Campaigns", "New: Free play", "Table", "Create")
-        _play_through(player)
+        play_through(player)
         player.menu("Campaigns", "exp")
         player.menu("Quick roll")
         player.press("up", "up", "left", *["up"] * 99, "ok")
@@ -112,7 +112,8 @@ def _exp(player, campaign, database):
     assert "= 117 vs 50" in player.screen()
 
 
-def _play_through(player):
+def play_through(player):
+    """Presses ok until there is a result."""
     for _ in range(40):
         player.press("ok")
         if large_type(player):
@@ -124,18 +125,18 @@ def _fight(player, database):
     """A round of whatever is offered next, with a restart in it; then edits, and new foes."""
     player.menu("Party", "Table", "Initiative")
     player.set("Dice", "Auto")
-    _play_through(player)
+    play_through(player)
     for turn in range(24):
         player.press("back")
         if turn == 1:
             player.restart()
         if player.text()[0].startswith("Round"):
-            _play_through(player)
+            play_through(player)
         else:
             break
     sync(player, database)
     player.menu("Party", "Table", "Add foe")
-    _play_through(player)
+    play_through(player)
     player.menu("Party", "Foe 1", "Edit")
     player.pick("Rolls", "Add")
     player.type("Ab")

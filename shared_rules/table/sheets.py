@@ -48,6 +48,10 @@ def is_foe(sheet: Sheet) -> bool:
     return sheet.get("side") == "npc"
 
 
+def is_player(sheet: Sheet) -> bool:
+    return bool(sheet.get("side", "pc") == "pc")
+
+
 def is_seated(table: Table, subject: str) -> bool:
     sheet = table.get(subject, {})
     return subject != SHARED and "name" in sheet and "removed" not in sheet

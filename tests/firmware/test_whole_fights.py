@@ -8,6 +8,7 @@ import pytest
 
 from bench import account
 from dicetower.samples import read_sample
+from evening import play_through
 from eyes import large_type
 from shared_rules.games.critical.skills import SKILLS
 
@@ -118,7 +119,7 @@ def test_right_goes_straight_to_the_next_attack_on_the_same_target(player, lapto
             repeated += title in chosen
             player.press(*["right"] * (title not in chosen))
             assert chosen.setdefault(title, player.selected()) == player.selected()
-        player.play_through()
+        play_through(player)
     assert repeated >= 6
 
 

@@ -9,7 +9,7 @@ from roller.screens.menu import Menu
 from shared_rules.games.play import GONE
 from shared_rules.games.story import label_of
 from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import SHARED, is_foe, name_of, read, seated
+from shared_rules.table.sheets import SHARED, is_foe, is_player, name_of, read, seated
 
 if TYPE_CHECKING:
     from typing import Any
@@ -77,7 +77,7 @@ class Actions(Menu):
         if isinstance(value, dict):
             return go("form", "named-roll", subject, {"name": value["name"]})
         if subject == EVERYONE:
-            players = [each for each in seated(table) if table[each].get("side", "pc") == "pc"]
+            players = [each for each in seated(table) if is_player(table[each])]
             desk.series = [each for each in players if desk.can_act(each)]
             if not desk.series:
                 raise Refusal("no player's character can roll")

@@ -85,8 +85,9 @@ class Party(Menu):
 
     def choose(self, value: str) -> Route | None:
         self.list.fill([(value, "", "")])  # The rows take heap, and are made again on return.
-        due = self.desk.game.due(self.desk.table(), None) if self.desk.game else None
-        if value == _DUE and due:
+        game = self.desk.game
+        due = game.due(self.desk.table(), None) if game and value == _DUE else None
+        if due:
             return go("form", due[0], SHARED, due[1])
         return go("actions", value)
 

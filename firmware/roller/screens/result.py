@@ -38,7 +38,7 @@ class Result(Account):
         later = series[series.index(entry.actor) + 1 :] if entry.actor in series else []
         self._in_series = seat = ([each for each in later if desk.can_act(each)] + [""])[0]
         due = game.due(table, entry) if game and not self.item.undone else None
-        if game and not entry.changes and due == game.due(table, None):
+        if due and game and not entry.changes and due == game.due(table, None):
             due = None  # It was due before this roll, and the party screen still offers it.
         turned = [True for effect in self.item.effects if effect[1] in ("turn", "round")]
         left = waiting(game, table)[1] if game and turned else []
@@ -48,9 +48,11 @@ class Result(Account):
             self._onward = go("form", due[0], SHARED, due[1], leave=1)
         elif left:
             seat = left[0]
-            self._onward = go("actions", seat, leave=1)
-            if game and game.each and desk.menu(seat):
-                self._onward = go("form", desk.menu(seat)[0], seat, leave=1)
+            likely = desk.menu(seat) if game and game.each else []
+            if likely:
+                self._onward = go("form", likely[0], seat, leave=1)
+            else:
+                self._onward = go("actions", seat, leave=1)
         else:
             seat = self._next_seat()
             self._onward = go("form", entry.action, seat, self._handed_on(), leave=1)

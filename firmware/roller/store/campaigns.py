@@ -20,22 +20,25 @@ _UNNAMED = "Unnamed"
 
 def describe(shelf: Shelf) -> list[tuple[str, str, int]]:
     """Each one's name and id, and how many of its entries wait for the laptop."""
-    found = []
-    for campaign in campaigns():
-        name, waiting = _UNNAMED, 0
-        if campaign == shelf.campaign:
-            name, waiting = read(shelf.ledger.table, SHARED, "name", name), shelf.ledger.waiting
-        path = f"{CAMPAIGNS}/{campaign}/table"
-        records, offset = read_some(path, 0)
-        while records and campaign != shelf.campaign:
-            for _, kind, body in records:
-                if kind == VALUE:
-                    waiting = unpack(body)["waiting"]
-                elif kind == SHEET and body[1:2] == b"\x20":  # The shared sheet's empty id.
-                    name = unpack(body)[1].get("name", name)
-            records, offset = read_some(path, offset)
-        found.append((name, campaign, waiting))
+    ledger = shelf.ledger
+    found = [_as_stored(each) for each in campaigns() if each != shelf.campaign]
+    if shelf.campaign:
+        found.append((read(ledger.table, SHARED, "name", _UNNAMED), shelf.campaign, ledger.waiting))
     return sorted(found)
+
+
+def _as_stored(campaign: str) -> tuple[str, str, int]:
+    """From its checkpoint, without loading its sheets."""
+    name, waiting, path = _UNNAMED, 0, f"{CAMPAIGNS}/{campaign}/table"
+    records, offset = read_some(path, 0)
+    while records:
+        for _, kind, body in records:
+            if kind == VALUE:
+                waiting = unpack(body)["waiting"]
+            elif kind == SHEET and body[1:2] == b"\x20":  # The shared sheet's empty id.
+                name = unpack(body)[1].get("name", name)
+        records, offset = read_some(path, offset)
+    return name, campaign, waiting
 
 
 def start(shelf: Shelf, game: str, stem: str) -> None:

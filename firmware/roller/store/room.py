@@ -18,10 +18,10 @@ _NEWCOMER_BYTES = const(90)
 _PLAY_BYTES = const(200)  # Kept free for the turns, Wounds and Scars that play adds.
 
 
-def require_room_for(table: Table, subject: str, newcomers: int = 1) -> None:
+def require_room_for(table: Table, subject: str | None, newcomers: int = 1) -> None:
     """Refuses unless there is room for that many characters, or for more on the subject's sheet."""
     size = sum([len(pack(sheet)) + 6 for sheet in table.values()])
     if size + newcomers * _NEWCOMER_BYTES > MAX_TABLE_BYTES - _PLAY_BYTES:
         raise Refusal("the handheld has no room for more on the sheets. Remove a character")
-    if len(pack(table.get(subject))) > MAX_SHEET_BYTES - _PLAY_BYTES:
+    if subject is not None and len(pack(table.get(subject))) > MAX_SHEET_BYTES - _PLAY_BYTES:
         raise Refusal("there is no room for more on this sheet")

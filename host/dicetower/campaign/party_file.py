@@ -19,9 +19,14 @@ _MAX_DEPTH = 16
 def read_party_file(path: Path) -> Any:
     if path.suffix.casefold() in (".csv", ".tsv", ".xlsx", ".ods"):
         raise Refusal(f"this version cannot import {path.suffix} files: a party file is JSON")
+    return decode_party(read_file(path))
+
+
+def read_file(path: Path) -> bytes:
+    """At most one byte more than is allowed, which is enough to refuse it."""
     try:
         with path.open("rb") as file:
-            return decode_party(file.read(MAX_FILE_BYTES + 1))
+            return file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise Refusal(f"cannot read {path}: {error.strerror}") from None
 

@@ -9,7 +9,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.party import edit
-from dicetower.campaign.party_file import MAX_FILE_BYTES, decode_party
+from dicetower.campaign.party_file import MAX_FILE_BYTES, decode_party, read_file
 from dicetower.campaign.sheets import read_sheet
 from dicetower.campaign.values import fold, quote, read_choice
 from shared_rules.games.bastionland.sheet import SCAR_TABLE
@@ -33,11 +33,7 @@ _IN_PLAY = {"debt": 999_999_999, "round": 999, "first": "npc"}
 
 
 def read_scar_file(path: Path) -> list[Sheet]:
-    try:
-        with path.open("rb") as file:
-            return decode_scars(file.read(MAX_FILE_BYTES + 1))
-    except OSError as error:
-        raise Refusal(f"cannot read {path}: {error.strerror}") from None
+    return decode_scars(read_file(path))
 
 
 def decode_scars(data: bytes) -> list[Sheet]:

@@ -17,15 +17,25 @@ def chart(report: dict[str, Any]) -> list[str]:
     if "totals" not in report:
         chances = {caption(name): Fraction(text) for name, text in report["outcomes"].items()}
         return _rows([(name, chance, _exactly(chance)) for name, chance in chances.items()])
-    rows, left = [], Fraction(1)
-    for totals in grouped({int(total): Fraction(text) for total, text in report["totals"].items()}):
-        low, high, chance = min(totals), max(totals), sum(totals.values(), Fraction())
-        rows.append((str(low) if low == high else f"{low} to {high}", chance, percent(left)))
-        left -= chance
+    rows = [
+        (str(low) if low == high else f"{low} to {high}", chance, percent(or_more))
+        for low, high, chance, or_more in spans(report)
+    ]
     mean = Fraction(report["mean"])
     exact = f" ({mean})" if mean.denominator > 1 and _exactly(mean) else ""
     lines = _rows(rows, ("Total", "Chance", "Or more"))
     return [*lines, f"Mean {float(mean):.2f}{exact}", *filter(None, [report.get("note")])]
+
+
+def spans(report: dict[str, Any]) -> list[tuple[int, int, Fraction, Fraction]]:
+    """For each row: its lowest and highest total, their chance, and the chance of that or more."""
+    chances = {int(total): Fraction(text) for total, text in report["totals"].items()}
+    rows, left = [], Fraction(1)
+    for group in _grouped(chances):
+        chance = sum(group.values(), Fraction())
+        rows.append((min(group), max(group), chance, left))
+        left -= chance
+    return rows
 
 
 def percent(chance: Fraction) -> str:
@@ -39,7 +49,7 @@ def _exactly(chance: Fraction) -> str:
     return str(chance) if chance.denominator < 10**9 else ""
 
 
-def grouped(chances: dict[int, Fraction]) -> list[dict[int, Fraction]]:
+def _grouped(chances: dict[int, Fraction]) -> list[dict[int, Fraction]]:
     """A row for each total, or if those are too many, for each span of them."""
     if len(chances) <= _MOST_ROWS:
         return [{total: chance} for total, chance in chances.items()]

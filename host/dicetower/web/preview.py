@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from dicetower.odds.chart import grouped, percent
+from dicetower.odds.chart import percent, spans
 from dicetower.web.playing import odds_of, read_play
 from shared_rules.dice.notation import Misread
 from shared_rules.games.declare import FLAG
@@ -74,12 +74,10 @@ def _with_and_without(
 
 
 def _totals(report: dict[str, Any]) -> dict[str, Any]:
-    chances = {int(total): Fraction(text) for total, text in report["totals"].items()}
-    bars, left = [], Fraction(1)
-    for group in grouped(chances):
-        chance = sum(group.values(), Fraction())
-        bars.append(_bar(chance) | {"low": min(group), "high": max(group), "more": percent(left)})
-        left -= chance
+    bars = [
+        _bar(chance) | {"low": low, "high": high, "more": percent(or_more)}
+        for low, high, chance, or_more in spans(report)
+    ]
     mean = f"{float(Fraction(report['mean'])):.2f}".rstrip("0").rstrip(".")
     return {"totals": bars, "mean": mean, "note": report.get("note")}
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from shared_rules.games.declare import Game
 from shared_rules.games.story import caption
 from shared_rules.games.turns import waiting
-from shared_rules.table.sheets import SHARED, is_foe, present, read, seated, wielded
+from shared_rules.table.sheets import SHARED, is_foe, is_player, present, read, seated, wielded
 
 if TYPE_CHECKING:
     from shared_rules.games.declare import Offer
@@ -30,7 +30,7 @@ def is_thing(sheet: Sheet) -> bool:
 
 
 def is_pc(sheet: Sheet) -> bool:
-    return sheet.get("side", "pc") == "pc" and not is_thing(sheet)
+    return is_player(sheet) and not is_thing(sheet)
 
 
 def able(sheet: Sheet) -> bool:

@@ -15,7 +15,7 @@ from shared_rules.games.draft import Draft
 from shared_rules.games.fight import end_if_decided
 from shared_rules.games.play import Throw
 from shared_rules.games.story import caption
-from shared_rules.table.sheets import name_of, seated
+from shared_rules.table.sheets import is_player, name_of, seated
 
 if TYPE_CHECKING:
     from collections.abc import Generator
@@ -86,7 +86,7 @@ class Blows(Draft):
         self.change("drain", who, "hp", damage, "str", end)
         if damage > hp:
             return "wounded" if self.table[who]["str"] else end
-        if damage < hp or not (aimed and self.attack) or sheet.get("side", "pc") != "pc":
+        if damage < hp or not (aimed and self.attack) or not is_player(sheet):
             return "damaged"
         self.change("push", who, "scars", damage)
         scar = scar_entry(self.table, damage)

@@ -14,7 +14,7 @@ from shared_rules.games.fight import start_fight
 from shared_rules.games.play import Choice, Throw
 from shared_rules.games.story import Story, caption
 from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import SHARED, name_of, names_of, read, seated
+from shared_rules.table.sheets import SHARED, is_player, name_of, names_of, read, seated
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
@@ -32,7 +32,7 @@ _REROLLS = ("reroll", "reroll_d8", "reroll2", "reroll2_d8")
 
 
 def _players(table: Table, params: Params) -> list[str]:
-    return [each for each in standing(table, False) if table[each].get("side", "pc") == "pc"]
+    return [each for each in standing(table, False) if is_player(table[each])]
 
 
 def _attempts(draft: Draft, params: Params, skill: str) -> list[Attempt]:

@@ -12,7 +12,7 @@ from shared_rules.games.draft import diceless
 from shared_rules.games.fight import end_fight
 from shared_rules.games.story import Story
 from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import SHARED, is_foe, read, seated
+from shared_rules.table.sheets import SHARED, is_foe, is_player, read, seated
 
 if TYPE_CHECKING:
     from typing import Any
@@ -78,7 +78,7 @@ def _end_episode(draft: Draft, params: Params) -> dict[str, Any]:
 
 
 def _players(table: Table) -> int:
-    return len([each for each in seated(table) if table[each].get("side", "pc") == "pc"])
+    return len([each for each in seated(table) if is_player(table[each])])
 
 
 def _deal_tokens(draft: Draft) -> int:

@@ -28,7 +28,7 @@ from shared_rules.games.items import carried, find
 from shared_rules.games.play import Throw
 from shared_rules.games.story import Story
 from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of, wielded
+from shared_rules.table.sheets import is_player, name_of, wielded
 
 if TYPE_CHECKING:
     from shared_rules.games.play import Params, Rule
@@ -99,7 +99,7 @@ def _attack(table: Table, params: Params) -> Rule:
 
 def _played(table: Table, subject: str) -> bool:
     """By a player. The referee runs allies, foes and attackers who have no sheet."""
-    return bool(subject) and table[subject].get("side", "pc") == "pc"
+    return bool(subject) and is_player(table[subject])
 
 
 def _tell(entry: Entry, table: Table) -> Story:
