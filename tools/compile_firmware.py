@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 from dicetower.flash.build import compile_firmware as compile_firmware
-from dicetower.flash.build import compile_module as compile_module
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:

@@ -20,6 +20,14 @@ def firmware(tmp_path_factory):
     return compile_firmware(tmp_path_factory.mktemp("firmware"))
 
 
+@pytest.fixture(scope="module")
+def open_firmware(tmp_path_factory):
+    """The same, but the names that the scripts here reach inside it for are not shortened."""
+    scripts = [*Path(__file__).parent.glob("*.py"), *unix_port.SCRIPTS.glob("*.py")]
+    users = tuple(path.read_text("utf-8") for path in scripts if path.name[:5] != "test_")
+    return compile_firmware(tmp_path_factory.mktemp("firmware"), users)
+
+
 def replay(micropython, firmware, recorder, image, heap=0, claim=100_000):
     """Checks each screen and byte sent against the recording, and returns the most heap in use."""
     install(micropython, firmware, image)

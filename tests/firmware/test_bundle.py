@@ -26,10 +26,8 @@ def run_on(micropython, board, code):
 
 def test_each_module_is_found_where_it_starts(micropython, board):
     sources = {name: path for name, path in firmware_files().items() if "/" in name}
-    compiled = {
-        name.removeprefix("lib/").removesuffix("py"): build.compile_module(name, path)
-        for name, path in sources.items()
-    }
+    paths = [name.removeprefix("lib/").removesuffix("py") for name in sources]
+    compiled = dict(zip(paths, build.bundle_pieces(sources)[1:-1], strict=True))
     sizes = [(name, len(code)) for name, code in compiled.items()]
     read = f"for name, size in {sizes}: print(open('/fw/' + name + 'mpy', 'rb').read(size).hex())"
     assert run_on(micropython, board, read) == [code.hex() for code in compiled.values()]

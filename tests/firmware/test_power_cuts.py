@@ -18,7 +18,7 @@ from shared_rules.dice.die import ENTERED
 from unix_port import Recorder, install
 from workbench import Laptop, WatchedPlayer
 
-firmware = recording.firmware
+firmware = recording.open_firmware
 WAYS = ["stopped partway", "left garbage", "was finished"]
 KEPT_FREE = 40 * 1024
 

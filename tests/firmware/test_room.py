@@ -11,7 +11,7 @@ from dicetower.sim.flash import CAPACITY
 from evening import full_table
 from unix_port import Recorder, install
 
-firmware = recording.firmware
+firmware = recording.open_firmware
 ENTRIES = 3000
 ATTACK_BYTES = 109  # The least that a sample character's attack takes in a fight.
 

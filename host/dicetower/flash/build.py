@@ -16,8 +16,9 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from dicetower.bridge.wire import UNFLASHED
-from dicetower.firmware_files import firmware_files
+from dicetower.firmware_files import firmware_files, installer_source
 from dicetower.flash.ownership import BUNDLE, MAIN, stamped
+from dicetower.flash.shrink.source import shrink
 from shared_rules.refusal import Refusal
 
 _END = b"tower"
@@ -58,27 +59,33 @@ class Firmware(NamedTuple):
         return self.pieces[0][1]
 
 
-def compile_module(name: str, source: Path) -> bytes:
+def compile_module(module: str, source: str) -> bytes:
     import mpy_cross  # type: ignore[import-untyped]
 
-    # The module's own name is on the heap anyway, which a file name would not be.
-    module = name.removesuffix(".py").replace("/", ".")
     with tempfile.TemporaryDirectory() as folder:
         # On Windows, mpy-cross cannot open a path with letters outside the code page.
-        (Path(folder) / "module.py").write_bytes(source.read_bytes())
+        (Path(folder) / "module.py").write_bytes(source.encode())
+        # The module's own name is on the heap anyway, which a file name would not be.
         command = [mpy_cross.mpy_cross, "-o", "module.mpy", "-s", module, "module.py"]
         done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
         if done.returncode:
             cause = done.stderr.decode(errors="replace").strip()
-            raise Refusal(f"mpy-cross cannot compile {source}:\n{cause}")
+            raise Refusal(f"mpy-cross cannot compile {module}:\n{cause}")
         return (Path(folder) / "module.mpy").read_bytes()
 
 
-def bundle_pieces(sources: dict[str, Path]) -> list[bytes]:
-    """`sources` has each module by the path at which it would be a loose file."""
+def bundle_pieces(sources: dict[str, Path], users: tuple[str, ...] = ()) -> list[bytes]:
+    """`sources` has each module by the path at which it would be a loose file.
+
+    `users` is the source of any script, beside main.py and the installer's, that imports from it.
+    """
+    files = firmware_files()
+    texts = {_module(name): path.read_text(encoding="utf-8") for name, path in sources.items()}
+    users += (files[MAIN].read_text(encoding="utf-8"), installer_source("history"))
+    shrunk = shrink(texts, users)
     with ThreadPoolExecutor(4) as pool:
-        modules = list(pool.map(compile_module, sources, sources.values()))
-    mounter = compile_module("bundle.py", firmware_files()["bundle.py"])
+        modules = list(pool.map(compile_module, shrunk, shrunk.values()))
+    mounter = compile_module("bundle", files["bundle.py"].read_text(encoding="utf-8"))
     offsets: dict[str, int] = {}
     at = len(mounter)
     for name, module in zip(sources, modules, strict=True):
@@ -91,6 +98,10 @@ def bundle_pieces(sources: dict[str, Path]) -> list[bytes]:
             raise ValueError(f"{listed} has the checksum of another path; rename it")
     places = b"".join(offset.to_bytes(4) for offset in offsets.values())
     return [mounter, *modules, keys + places + len(keys).to_bytes(2) + _END]
+
+
+def _module(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
 def _key(path: str) -> bytes:
@@ -110,17 +121,17 @@ def firmware_version() -> str:
 
 
 @cache
-def build() -> Firmware:
+def build(users: tuple[str, ...] = ()) -> Firmware:
     sources = firmware_files()
     main = sources.pop(MAIN).read_text(encoding="utf-8")
     del sources["bundle.py"]
     data_format = _constant("roller/store/opening.py", r"^_FORMAT = const\((\d+)\)")
-    pieces = bundle_pieces(sources)
+    pieces = bundle_pieces(sources, users)
     return Firmware(stamped(_MOUNT + main), pieces, firmware_version(), int(data_format))
 
 
-def compile_firmware(folder: Path) -> Path:
-    firmware = build()
+def compile_firmware(folder: Path, users: tuple[str, ...] = ()) -> Path:
+    firmware = build(users)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / BUNDLE).write_bytes(firmware.bundle)
     (folder / MAIN).write_bytes(firmware.main)
