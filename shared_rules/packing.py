@@ -23,6 +23,7 @@ _CONSTANT = 0x60
 _WORD = 0x80
 _CONSTANTS = (None, False, True)
 _MAX_DEPTH = 16
+_CODES = {word: _WORD + at for at, word in enumerate(WORDS)}
 
 
 def pack(value: Any) -> bytes:
@@ -32,9 +33,12 @@ def pack(value: Any) -> bytes:
         item = todo.pop()
         kind = type(item)
         tail = b""
+        if kind is int and 0 <= item < 15:  # The commonest by far.
+            out.append(item)
+            continue
         if kind is str:
-            if item in WORDS:
-                out.append(_WORD + WORDS.index(item))
+            if item in _CODES:
+                out.append(_CODES[item])
                 continue
             tail = item.encode()
             tag, count = _TEXT, len(tail)
@@ -42,7 +46,7 @@ def pack(value: Any) -> bytes:
             tag, count = (_NUMBER, item) if item >= 0 else (_NEGATIVE, -1 - item)
         elif kind is list or kind is tuple:
             tag, count = _LIST, len(item)
-            todo.extend(reversed(item))
+            todo += item[::-1] if kind is list else reversed(item)
         elif kind is dict:
             tag, count = _MAP, len(item)
             for key in sorted(item, reverse=True):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import TYPE_CHECKING
 
 from micropython import const
@@ -9,12 +10,14 @@ from micropython import const
 from roller.board.display import BRIGHT
 from roller.desk import Desk
 from roller.draw.canvas import Canvas
+from roller.keys import OK
 from roller.links import Links
 from roller.navigator import Navigator
 from roller.screens.base import go
 from roller.store.shelf import Shelf
 from shared_rules.games import play  # noqa: F401  Rules and screens must share its classes.
 from shared_rules.refusal import Refusal
+from shared_rules.table import memo
 from shared_rules.table.sheets import SHARED, read
 
 if TYPE_CHECKING:
@@ -22,6 +25,9 @@ if TYPE_CHECKING:
     from roller.link import Link
     from roller.modules import Modules
 
+_REST_MS = const(10)
+_LULL_MS = const(100)
+_PAUSE_MS = const(400)
 _QUIET_MS = const(1500)
 # By the display's level, how long after the last press it drops to the next. Dim can be read.
 _IDLE_MS = const((0, 600_000, 120_000))
@@ -35,9 +41,10 @@ class App:
         self._modules = modules
         self._game_code: list[str] = []
         self._revision = 0
-        self._stale = self._waking = True
+        self._waiting = (0, "")
+        self._stale = self._waking = self._littered = True
         self._failing = self._warned = False
-        self._busy_at = self._pressed_at = board.now()
+        self._busy_at = self._pressed_at = self._talked_at = board.now()
         self._stuck: Link | None = None
         try:
             self._start()
@@ -47,6 +54,7 @@ class App:
             self._stuck = stay_stuck(board, self._canvas, error)
 
     def _start(self) -> None:
+        memo.start()
         self._shelf = shelf = Shelf(self._board.noise(), self._board.chip)
         self._campaign = shelf.campaign
         self._desk = Desk(shelf, self._modules, self._board)
@@ -54,9 +62,13 @@ class App:
         self._links = Links(self._board, self._desk, self._screens)
 
     def _wake(self) -> None:
+        self._waking = False
+        if not self._modules.tight:
+            self._modules.expect(None)
+            self._follow_game()
+
         from roller.waking import first_routes
 
-        self._waking = False
         for route in first_routes(self._desk):
             self._screens.follow(route)
             self._follow_game()
@@ -69,7 +81,8 @@ class App:
             except Exception as error:
                 busy = self._recover(error)
             if not busy:
-                self._board.rest()
+                # The radio cannot end a rest, so it is short while a laptop may have more to say.
+                self._board.rest(_REST_MS if self._in_lull() else 1)
 
     def _step(self) -> bool:
         """Does a little of whatever is due, and says whether there may be more."""
@@ -78,9 +91,12 @@ class App:
             self._wake()
         key = self._take()
         if key:
-            self._shelf.source.stir(str(self._board.buttons.noise).encode())
+            if key == OK:  # Only this one rolls, so the others need not wait to be stirred in.
+                self._stir()
             # In one expression, MicroPython's stack would keep a closed screen's code alive.
             route = self._screens.top().press(key)
+            if route and self._modules.tight:
+                self._canvas.forget()
             self._screens.follow(route)
             self._follow_role()
             self._revision = self._shelf.ledger.revision
@@ -89,9 +105,13 @@ class App:
             self._warn_if_short()
             self._links.tell_laptop()
             self._draw()
+            if key != OK:
+                self._stir()
         if self._desk.lock:
             self._desk.lock.watch(key, self._screens)
         self._follow_game()
+        if self._modules.tight:
+            memo.start()
         talking = self._links.serve()
         self._follow_table()
         self._draw()
@@ -107,7 +127,31 @@ class App:
             self._shelf.ledger.tidy(quiet)
         self._modules.sweep()
         self._failing = False
-        return bool(key or talking or pondering)
+        if talking:
+            self._talked_at = self._board.now()
+        self._littered = self._littered or bool(key or talking or pondering)
+        return bool(key or talking or pondering) or (self._in_lull() and self._prepare())
+
+    def _in_lull(self) -> bool:
+        """Whether a laptop that was talking seems to have finished."""
+        return not self._board.within(_LULL_MS, self._talked_at)
+
+    def _prepare(self) -> bool:
+        """Does one thing that the next press would otherwise wait for. Says whether it did."""
+        if not self._littered:
+            pausing = not self._board.within(_PAUSE_MS, self._pressed_at)
+            self._littered = pausing and self._modules.load_ahead()
+            return self._littered
+        self._littered = False
+        if not self._modules.tight:
+            for screen, _, _ in self._screens.stack[:-1]:
+                screen.foresee()
+        if not self._board.buttons.ready():
+            gc.collect()
+        return True
+
+    def _stir(self) -> None:
+        self._shelf.source.stir(b"%d" % self._board.buttons.noise)
 
     def _take(self) -> str | None:
         """The next press, unless all that it does is wake the display."""
@@ -158,6 +202,7 @@ class App:
             self._modules.release(self._game_code)
             self._modules.sweep(True)
             self._game_code = self._modules.hold(self._desk.load_game, game)
+            self._modules.expect(self._desk.game)
             if branch == "party":
                 self._screens.follow(go(branch))
 
@@ -178,19 +223,22 @@ class App:
             self._screens.top().refresh()
 
     def _draw(self) -> None:
-        waiting = self._shelf.ledger.waiting
+        ledger = self._shelf.ledger
         if self._links.in_touch():
             status = "●"
+        elif ledger.short:
+            status = "▲Full"
         else:
-            status = "▲" + str(waiting) if waiting and self._campaign else ""
-            if self._shelf.ledger.short:
-                status = "▲Full"
+            if self._waiting[0] != ledger.waiting:  # Making a text is slow.
+                self._waiting = ledger.waiting, f"▲{ledger.waiting}" if ledger.waiting else ""
+            status = self._waiting[1] if self._campaign else ""
         if self._desk.lock and not self._desk.guard:
-            status = ("GM " + status).strip()
+            status = "GM " + status if status else "GM"
         if self._stale or status != self._canvas.status:
             self._stale = False
             self._canvas.start(status)
             self._screens.top().draw(self._canvas)
+            self._canvas.finish()
             if not self._board.display.show(self._canvas.pixels):
                 self._shelf.keep_fault("The display does not answer. Check its wiring.")
 

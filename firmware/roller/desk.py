@@ -68,7 +68,7 @@ class Desk:
     def action(self, name: str) -> Action | None:
         """Only the last one is kept, so a small heap holds the code of one action at a time."""
         if self._action is None or self._action.name != name:
-            if name != "roll" and not (self.game and name in self.game.names()):
+            if name != "roll" and not (self.game and self.game.module_of(name)):
                 return None
             self.drop_action()
             with self._modules:
@@ -84,9 +84,10 @@ class Desk:
         return self.game.menu(self.table(), subject).split() if self.game else []
 
     def can_act(self, subject: str) -> bool:
-        sheet = self.table().get(subject, {})
-        here = is_seated(self.table(), subject) and sheet.get("in_scene", True)
-        return bool(here and not sheet.get("hidden") and self.game and self.game.able(sheet))
+        table = self.table()
+        sheet = table[subject] if is_seated(table, subject) else None
+        here = sheet and sheet.get("in_scene", True) and not sheet.get("hidden")
+        return bool(sheet and here and self.game and self.game.able(sheet))
 
     def seats_after(self, subject: str, who: Any) -> list[str]:
         """Those who can act, going round the table from this seat, less `who` have just rolled."""
@@ -102,8 +103,10 @@ class Desk:
         made: list[tuple[Entry, list[Effect] | None]] = []
         if undo:
             made.append((self.shelf.sign(undo), effects_between(table, before)))
-        after = dict(before)
-        apply(after, self.shelf.sign(entry).changes)
+        subjects = [change[1] for change in self.shelf.sign(entry).changes]
+        before = {each: before[each] for each in subjects if each in before}
+        after = before.copy()
+        apply(after, entry.changes)
         for change in entry.changes:  # As on the laptop, the name that is left stays as secret.
             if change[0] == "remove" and read(before, change[1], "hidden"):
                 write(after, change[1], "hidden", True)

@@ -1,7 +1,8 @@
 """Lets go of code that is not in use, since all of it at once would not fit a small heap.
 
 Code that is imported through `hold` stays until it is released. Any other, such as an import
-inside a function, goes at the next sweep. A large heap is swept only when it has filled up.
+inside a function, goes at the next sweep. A large heap is swept only when it has filled up, and
+is got ready between presses.
 """
 
 from __future__ import annotations
@@ -13,10 +14,13 @@ from typing import TYPE_CHECKING
 from micropython import const
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from typing import Any
 
+    from shared_rules.games.declare import Game
+
 _ROOMY_BYTES = const(165_000)  # With this much, keeping code saves loading it again.
+_AMPLE_BYTES = const(200_000)
 _SPARE_BYTES = const(45_000)
 _LIVE_BYTES = const(130_000)
 _LEAST_COLLECT_BYTES = const(4096)
@@ -27,19 +31,24 @@ class Modules:
     def __init__(self) -> None:
         gc.collect()
         free = gc.mem_free()
-        self._tight = free < _ROOMY_BYTES
+        self.tight = free < _ROOMY_BYTES
         # The heap never compacts. Left to fill with garbage, it ends as live blocks with crumbs
-        # in between, so it is collected early, and a small one earlier still while code loads.
+        # in between, so it is collected after each press, and unless it is ample in mid-press too.
         self._collect_bytes = max(_LEAST_COLLECT_BYTES, (free - _LIVE_BYTES) // 2)
+        if free > _AMPLE_BYTES:
+            self._collect_bytes = -1
         self._loading_bytes = self._collect_bytes
-        if self._tight:
+        if self.tight:
             self._loading_bytes = max(_LEAST_LOADING_BYTES, (free - _LIVE_BYTES) // 10)
         self._held = list(sys.modules)
+        self._game: Game | None = None
+        self._ahead: Iterator[bool] | None = None
         self._weighed = 0  # How many modules there were when the heap last had enough to spare.
 
     def __enter__(self) -> None:
         """Makes room for code that is about to be imported, at no cost in stack."""
-        self.sweep()
+        if self.tight:
+            self.sweep()
         gc.threshold(self._loading_bytes)
 
     def __exit__(self, *error: object) -> None:
@@ -50,21 +59,39 @@ class Modules:
 
         Holds are released in the opposite order, since a later one may use an earlier one's.
         """
+        if not self.tight and name in sys.modules:
+            return []
         with self:
-            before = list(sys.modules)
+            before = sys.modules.copy()
             load(name)
         added = [each for each in sys.modules if each not in before]
         self._held += added
         return added
 
     def release(self, names: list[str]) -> None:
-        self._held = [name for name in self._held if name not in names]
+        for name in names:
+            self._held.remove(name)
+
+    def expect(self, game: Game | None) -> None:
+        """A large heap loads what that game is most likely to need, before it is asked for."""
+        self._game = game
+        if not self.tight:
+            from roller.likely import load_likely
+
+            self._ahead = load_likely(game, _SPARE_BYTES)
+
+    def load_ahead(self) -> bool:
+        """Loads one of those modules, and says whether there was one."""
+        for _ in self._ahead or ():
+            return True
+        self._ahead = None
+        return False
 
     def sweep(self, always: bool = False) -> None:
         count = len(sys.modules)
         if count == len(self._held):
             return
-        if not (self._tight or always):
+        if not (self.tight or always):
             if count == self._weighed:
                 return
             # Garbage is collected only if it may make the difference, as that takes time.
@@ -81,3 +108,5 @@ class Modules:
                 delattr(sys.modules[parent], last)
         module = None  # type: ignore[assignment]
         gc.collect()  # At once, so that the next code fills the same place.
+        if not always:
+            self.expect(self._game)

@@ -19,5 +19,6 @@ def stay_stuck(board: Board, canvas: Canvas, error: Exception) -> Link:
     cause = str(error) if isinstance(error, Refusal) else "It cannot start: " + repr(error)
     canvas.start("")
     draw_notice(canvas, "Stopped", [cause])
+    canvas.finish()
     board.display.show(canvas.pixels)
     return Link(board, board.serial, lambda request: pack({"error": "stuck", "message": cause}))

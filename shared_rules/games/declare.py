@@ -170,12 +170,21 @@ class Game:
             found += [name for name in names.split() if name not in found]
         return found
 
+    def module_of(self, name: str) -> str:
+        """The one that has that action, or "" if none does."""
+        spaced = f" {name} "
+        for module, names in self.modules:
+            if name in names and " " not in name and spaced in f" {names} ":
+                return module
+        return ""
+
     def action(self, name: str) -> Action | None:
         """Imports the module that has it."""
-        for module, names in self.modules:
-            if name in names.split():
-                actions: tuple[Action, ...] = load(module).ACTIONS
-                return actions[[action.name for action in actions].index(name)]
+        module = self.module_of(name)
+        actions: tuple[Action, ...] = load(module).ACTIONS if module else ()
+        for action in actions:
+            if action.name == name:
+                return action
         return None
 
 

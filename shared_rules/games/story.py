@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-_INITIALS = " hp str dex cha hps hpm exps awe con int mnd soc pc npc gm "
+_INITIALS = b" hp str dex cha hps hpm exps awe con int mnd soc pc npc gm "
 
 
 class Story:
@@ -16,16 +16,20 @@ class Story:
 
 def caption(word: str) -> str:
     """A game's word as people write it: max_hp is Max HP, and d6 stays d6."""
-    parts = word.split("_")
-    text = " ".join([part.upper() if f" {part} " in _INITIALS else part for part in parts])
-    # MicroPython changes the case of ASCII alone, and both ends must write the same.
-    if text[:1] >= "\x80" or (text[:1] == "d" and "0" <= text[1:2] <= "9"):
-        return text
-    return text[:1].upper() + text[1:]
+    return _caption(word.encode())
 
 
 def label_of(action: str) -> str:
-    return caption(action.replace("-", "_"))
+    return _caption(action.encode().replace(b"-", b"_"))
+
+
+def _caption(word: bytes) -> str:
+    """On bytes, both ends change the case of ASCII alone, and MicroPython is much the quicker."""
+    parts = word.split(b"_")
+    text = b" ".join([part.upper() if b" " + part + b" " in _INITIALS else part for part in parts])
+    if text[:1] == b"d" and text[1:2].isdigit():
+        return text.decode()
+    return (text[:1].upper() + text[1:]).decode()
 
 
 def signed(amount: int) -> str:

@@ -9,23 +9,28 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shared_rules.table.memo import known
 from shared_rules.table.sheets import SHARED, is_foe, present, read
 
 if TYPE_CHECKING:
     from shared_rules.games.declare import Game
-    from shared_rules.table.sheets import Table
+    from shared_rules.table.sheets import Sheet, Table
 
 
 def rank(table: Table, subject: str) -> int:
     """Lower goes earlier. Those of one rank share a turn, and go round the table."""
-    sheet = table[subject]
-    second = is_foe(sheet) != (read(table, SHARED, "first") == "npc")
-    return -2 * int(sheet.get("initiative", 0)) + int(second)
+    return _rank(table[subject], read(table, SHARED, "first") == "npc")
+
+
+def _rank(sheet: Sheet, foes_first: bool) -> int:
+    return -2 * int(sheet.get("initiative", 0)) + (is_foe(sheet) != foes_first)
 
 
 def in_order(table: Table, subjects: list[str]) -> list[str]:
-    ranked = sorted([(rank(table, subject), at) for at, subject in enumerate(subjects)])
-    return [subjects[at] for _, at in ranked]
+    # One number for both rank and place, since MicroPython's sort is unstable and slow on tuples.
+    foes_first, count = read(table, SHARED, "first") == "npc", len(subjects)
+    ranked = [_rank(table[subjects[at]], foes_first) * count + at for at in range(count)]
+    return [subjects[each % count] for each in sorted(ranked)]
 
 
 def waiting(game: Game, table: Table) -> tuple[int, list[str]]:
@@ -33,6 +38,13 @@ def waiting(game: Game, table: Table) -> tuple[int, list[str]]:
     now = read(table, SHARED, "round", 0)
     if not now:
         return 0, []
+    memo = known(table)
+    if game not in memo:
+        memo[game] = _waiting(game, table, now)
+    return memo[game][0], list(memo[game][1])
+
+
+def _waiting(game: Game, table: Table, now: int) -> tuple[int, list[str]]:
     able = in_order(table, [each for each in present(table) if game.able(table[each])])
     left = [each for each in able if table[each].get("turn", 0) < now]
     if left and len(left) < len(able) and not [1 for each in able if "initiative" in table[each]]:

@@ -134,12 +134,13 @@ def _clamp(value: int, low: int | None, high: int | None) -> int:
 
 def effects_between(before: Table, after: Table) -> list[Effect]:
     effects = []
-    for subject in sorted(list(after) + [gone for gone in before if gone not in after]):
+    subjects = [subject for subject in after if after[subject] is not before.get(subject)]
+    for subject in sorted(subjects + [gone for gone in before if gone not in after]):
         old, new = before.get(subject, {}), after.get(subject, {})
-        if old is not new:
-            for field in sorted(list(new) + [gone for gone in old if gone not in new]):
-                if old.get(field) != new.get(field):
-                    effects.append([subject, field, old.get(field), new.get(field)])
+        fields = [field for field in new if new[field] != old.get(field)]
+        fields += [gone for gone in old if gone not in new and old[gone] is not None]
+        for field in sorted(fields):
+            effects.append([subject, field, old.get(field), new.get(field)])
     return effects
 
 

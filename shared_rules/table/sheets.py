@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shared_rules.table.memo import known
+
 if TYPE_CHECKING:
     from typing import Any, TypeAlias
 
@@ -22,7 +24,7 @@ MAX_SHEET_BYTES = 1800  # A sheet travels to a handheld in one message.
 
 
 def write(table: Table, subject: str, field: str, value: Any) -> None:
-    sheet = dict(table.get(subject, {}))
+    sheet = table[subject].copy() if subject in table else {}
     if value is None:
         sheet.pop(field, None)
     else:
@@ -60,18 +62,24 @@ def is_seated(table: Table, subject: str) -> bool:
 
 def seated(table: Table) -> list[str]:
     """The ids of the characters who have not been removed, in party order."""
-    seats = [
-        (sheet.get("seat", 0), subject)
-        for subject, sheet in table.items()
-        if subject != SHARED and "name" in sheet and "removed" not in sheet
-    ]
-    return [subject for _, subject in sorted(seats)]
+    memo = known(table)
+    if seated not in memo:
+        seats = [
+            (sheet.get("seat", 0), subject)
+            for subject, sheet in table.items()
+            if subject and "name" in sheet and "removed" not in sheet
+        ]
+        memo[seated] = [seat[1] for seat in sorted(seats)]
+    return list(memo[seated])
 
 
 def present(table: Table) -> list[str]:
     """Those in the scene. Nobody hidden is, so that turns go the same way for the players."""
-    here = [subject for subject in seated(table) if table[subject].get("in_scene", True)]
-    return [subject for subject in here if not table[subject].get("hidden")]
+    memo = known(table)
+    if present not in memo:
+        here = [subject for subject in seated(table) if table[subject].get("in_scene", True)]
+        memo[present] = [subject for subject in here if not table[subject].get("hidden")]
+    return list(memo[present])
 
 
 def wielded(sheet: Sheet) -> list[Sheet]:

@@ -161,4 +161,4 @@ def test_the_heap_is_measured_once_an_esp32s_radio_has_taken_its_share(tmp_path,
             return 140_000 if self.air and self.air.active else 192_000
 
     Shrinking.radio = radio
-    assert Shrinking(tmp_path).interpreter.main["modules"]._tight is tight
+    assert Shrinking(tmp_path).interpreter.main["modules"].tight is tight

@@ -72,9 +72,11 @@ def test_every_character_draws_as_its_art(fonts, name, color):
     font, art = getattr(fonts, name), make_fonts.load(name.lower())
     text = COVERAGE[name]
     assert font.has(text)
-    glyphs = [art.glyphs[glyph] for glyph in (*text, "missing")]
-    expected = [("." * art.gap).join(rows) for rows in zip(*glyphs, strict=True)]
-    assert picture(font, text + "日", color) == expected
+    for start in range(0, len(text), 4):
+        some = text[start : start + 4]
+        glyphs = [art.glyphs[glyph] for glyph in (*some, "missing")]
+        expected = [("." * art.gap).join(rows) for rows in zip(*glyphs, strict=True)]
+        assert picture(font, some + "日", color) == expected
 
 
 @pytest.mark.parametrize("name", COVERAGE)

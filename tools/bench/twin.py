@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 CURSOR, SCREEN, RESULT, ODDS, START = "cursor", "screen", "result", "odds", "start"
 _PATIENCE_MS = 30_000
-_BETWEEN_PRESSES_MS = 70
+_BETWEEN_PRESSES_MS = 200
 _BOOT = """\
 import gc, machine, os, sys, time
 def steady(module, names, **fixed):

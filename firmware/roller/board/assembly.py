@@ -9,7 +9,6 @@ from binascii import hexlify
 from typing import TYPE_CHECKING
 
 import machine
-from micropython import const
 
 # These two are held with this module, though it is settings.py that makes them.
 from roller.board.buttons import Buttons
@@ -20,8 +19,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from roller.parts import Parts
-
-_REST_MS = const(2)
 
 
 class Board:
@@ -55,5 +52,9 @@ class Board:
     def within(self, span_ms: int, moment: Any) -> bool:
         return 0 <= time.ticks_diff(time.ticks_ms(), moment) < span_ms
 
-    def rest(self) -> None:
-        time.sleep_ms(_REST_MS)
+    def rest(self, span_ms: int) -> None:
+        """A press or a byte on the cable ends it within a millisecond."""
+        for _ in range(span_ms):
+            time.sleep_ms(1)
+            if self.buttons.ready() or self.serial.ready():
+                break

@@ -66,6 +66,9 @@ class Buttons:
 
         return on_edge
 
+    def ready(self) -> bool:
+        return self._taken != self._added
+
     def take(self) -> str | None:
         """The oldest press that has not been taken, or a held arrow's next repeat."""
         now = ticks_ms()

@@ -32,9 +32,13 @@ class Display:
         self.present = True
         self._bus = I2C(number, sda=Pin(sda), scl=Pin(scl), freq=400_000)
         self._at = 0x3C
+        # Each page as it was last sent, after the byte that says it is data. With these at hand,
+        # nothing larger than the heap's smallest block is allocated.
+        self._sent = [bytearray(_DATA + bytes(_WIDTH)) for _ in range(_PAGES)]
+        self._place = bytearray(b"\x00\xb0\x00\x10")
 
     def start(self, name: str, flip: bool) -> None:
-        self._column = 2 * name.startswith("sh")  # Its glass is the middle 128 of 132 columns.
+        self._place[2] = 2 * name.startswith("sh")  # Its glass is the middle 128 of 132 columns.
         self._first = _COMMANDS + _SETUP + _WAYS_UP[flip]
         self._level = 0
 
@@ -43,14 +47,8 @@ class Display:
         for _ in range(2 if self.level or self._level else 0):
             try:
                 if not self._level:
-                    self._shown: list[bytearray | None] = [None] * _PAGES
                     self._bus.writeto(self._at, self._first)
-                for number in range(_PAGES):
-                    page = pixels[number * _WIDTH : (number + 1) * _WIDTH]
-                    if page != self._shown[number]:
-                        self._bus.writeto(self._at, bytes((0, 0xB0 | number, self._column, 0x10)))
-                        self._bus.writeto(self._at, _DATA + page)
-                        self._shown[number] = page
+                self._send(memoryview(pixels))
                 if self._level != self.level:
                     self._bus.writeto(self._at, _COMMANDS + _LEVELS[self.level])
                 self._level, self.present = self.level, True
@@ -59,3 +57,11 @@ class Display:
                 self._level, self.present = 0, False
                 self._at ^= 1  # Some modules are strapped to 0x3D.
         return self.present
+
+    def _send(self, pixels: memoryview) -> None:
+        for number in range(_PAGES):
+            page, sent = pixels[number * _WIDTH : (number + 1) * _WIDTH], self._sent[number]
+            if not (self._level and page == memoryview(sent)[1:]):
+                sent[1:], self._place[1] = page, 0xB0 | number
+                self._bus.writeto(self._at, self._place)
+                self._bus.writeto(self._at, sent)

@@ -22,8 +22,13 @@ class Serial:
         self._poll = select.poll()
         self._poll.register(streams.stdin, select.POLLIN)
 
+    def ready(self) -> bool:
+        return bool(self._poll.poll(0))
+
     def read(self) -> bytes:
         """What has arrived. Asking for more than one byte would block."""
+        if not self._poll.poll(0):
+            return b""
         data = bytearray()
         while len(data) < _MOST_AT_ONCE and self._poll.poll(0):
             data.extend(self._input.read(1))

@@ -1,4 +1,4 @@
-"""The screen's layout: a title and six rows. All text goes through `text`, which keeps it in."""
+"""The screen's layout: a title and six rows. It paints only what differs from the last screen."""
 
 from __future__ import annotations
 
@@ -7,20 +7,24 @@ from typing import TYPE_CHECKING
 import framebuf
 from micropython import const
 
+from roller.draw import strokes
 from roller.draw.font import SMALL
 
 if TYPE_CHECKING:
+    from typing import Any
+
     from roller.draw.font import Font
 
 WIDTH = 128
 HEIGHT = 64
 ROWS = 6
-PITCH = 9
+PITCH = strokes.PITCH
 TOP = 11
 GLUE = "\u00a0"  # A space at which no line breaks.
 _FOOT = HEIGHT - SMALL.height
-_GAP = const(5)
 _PHRASE = const(17)
+# Each has a band of the screen to itself, from the line above its text, so it can be redone alone.
+_ALONE = (strokes.row, strokes.cell, strokes.title, strokes.hints)
 
 
 def wrap(paragraphs: list[str], width: int = WIDTH) -> list[str]:
@@ -37,63 +41,83 @@ def wrap(paragraphs: list[str], width: int = WIDTH) -> list[str]:
 
 
 class Canvas:
+    """A screen is drawn between `start` and `finish`. A stroke is a function and its arguments."""
+
     def __init__(self) -> None:
         self.pixels = bytearray(WIDTH * HEIGHT // 8)
-        self.frame = framebuf.FrameBuffer(self.pixels, WIDTH, HEIGHT, framebuf.MONO_VLSB)
+        self._frame = framebuf.FrameBuffer(self.pixels, WIDTH, HEIGHT, framebuf.MONO_VLSB)
         self.status = ""
-        self._last_y = 0
+        self._strokes: list[tuple[Any, ...]] = []
+        self._painted: list[tuple[Any, ...]] = []
 
     def start(self, status: str) -> None:
-        self.frame.fill(0)
+        self._strokes = []
         self.status = status
 
-    def text(
-        self, text: str, x: int, y: int, end: int = WIDTH, color: int = 1, font: Font = SMALL
-    ) -> None:
-        """Text that would pass the column `end` is cut short."""
-        text = font.fit(text, end - x)
-        if text:
-            font.draw(self.frame, text, x, y, color)
-            self._last_y = y
+    def finish(self) -> None:
+        painted, self._painted = self._painted, []  # An error leaves the pixels unknown.
+        due = self._changed(painted) if len(painted) == len(self._strokes) else None
+        if due is None:
+            self.erase(0, 0, WIDTH, HEIGHT)
+        for stroke in self._strokes if due is None else due:
+            if due:
+                self.erase(stroke[1], stroke[2] - 1, stroke[3], PITCH)
+            stroke[0](self._frame, *stroke[1:])
+        self._painted = self._strokes
+
+    def _changed(self, painted: list[tuple[Any, ...]]) -> list[tuple[Any, ...]] | None:
+        """None unless each can be painted over the one that it replaces."""
+        due = []
+        for at in range(len(painted)):
+            stroke = self._strokes[at]
+            if stroke != painted[at]:
+                if stroke[0] not in _ALONE or stroke[:4] != painted[at][:4]:
+                    return None
+                due.append(stroke)
+        return due
+
+    def forget(self) -> None:
+        """Lets go of the last screen's texts and fonts, so the next is painted whole."""
+        self._strokes, self._painted = [], []
+        SMALL.forget()
+
+    def erase(self, x: int, y: int, width: int, height: int) -> None:
+        self._frame.fill_rect(x, y, width, height, 0)
+
+    def text(self, text: str, x: int, y: int) -> None:
+        """Text that would pass the edge is cut short."""
+        self._strokes.append((strokes.text, x, y, WIDTH - x, text))
 
     def centred(
-        self, text: str, y: int, x: int = 0, width: int = WIDTH, color: int = 1, font: Font = SMALL
+        self, text: str, y: int, x: int = 0, width: int = WIDTH, font: Font = SMALL
     ) -> None:
-        self.text(text, x + max(0, width - font.width(text)) // 2, y, x + width, color, font)
+        self._strokes.append((strokes.centred, x, y, width, text, font))
 
-    def pair(self, left: str, right: str, y: int, x: int, end: int, color: int = 1) -> None:
-        """One text at each end of a line. If both are long, each gets half."""
-        if right:
-            room = end - x - _GAP
-            right = SMALL.fit(right, max(room // 2, room - SMALL.width(left)))
-            start = end - SMALL.width(right)
-            self.text(right, start, y, end, color)
-            end = start - _GAP
-        self.text(left, x, y, end, color)
+    def at_right(self, text: str, y: int) -> None:
+        self._strokes.append((strokes.pair, 0, y, WIDTH, "", text))
+
+    def box(self, x: int, y: int, width: int, height: int) -> None:
+        self._strokes.append((strokes.box, x, y, width, height))
 
     def title(self, text: str, aside: str = "", ruled: bool = True) -> None:
-        self.pair(text, (aside + " " + self.status).strip(), 0, 0, WIDTH)
         if ruled:
-            self.frame.hline(0, TOP - 2, WIDTH, 1)
+            self.box(0, TOP - 2, WIDTH, 1)
+        self._strokes.append((strokes.title, 0, 0, WIDTH, text, aside, self.status))
 
     def row(self, slot: int, left: str, right: str, selected: bool, struck: bool = False) -> None:
-        y = TOP + slot * PITCH
-        if selected:
-            self.frame.fill_rect(0, y - 1, WIDTH - 2, PITCH, 1)
-        self.pair(left, right, y, 2, WIDTH - 4, int(not selected))
-        if struck:
-            self.frame.hline(1, y + 4, WIDTH - 4, int(not selected))
+        self._strokes.append(
+            (strokes.row, 0, TOP + slot * PITCH, WIDTH - 2, left, right, not selected, struck)
+        )
 
-    def cell(self, text: str, x: int, y: int, width: int, selected: bool) -> None:
-        if selected:
-            self.frame.fill_rect(x, y - 1, width, PITCH, 1)
-        self.centred(text, y, x, width, int(not selected))
+    def cell(self, text: object, x: int, y: int, width: int, selected: bool) -> None:
+        self._strokes.append((strokes.cell, x, y, width, text, selected))
 
     def scrollbar(self, first: int, shown: int, count: int) -> None:
         if count > shown:
             span = HEIGHT - TOP
             length = max(3, span * shown // count)
-            self.frame.vline(WIDTH - 1, TOP + (span - length) * first // (count - shown), length, 1)
+            top = TOP + (span - length) * first // (count - shown)
+            self._strokes.insert(0, (strokes.box, WIDTH - 1, top, 1, length))
 
     def lines(self, lines: list[str], y: int) -> None:
         """As many as fit below y."""
@@ -102,16 +126,7 @@ class Canvas:
             y += PITCH
 
     def hints(self, left: str, middle: str, right: str) -> None:
-        """What the buttons do, along the bottom."""
-        if self._last_y <= _FOOT - 2 - SMALL.height:
-            for x in range(0, WIDTH, 4):
-                self.frame.pixel(x, _FOOT - 2, 1)
-        self.text(left, 0, _FOOT)
-        start = SMALL.width(left) + 2 * _GAP if left else 0
-        if not right:
-            start = max(start, (WIDTH - SMALL.width(middle)) // 2)
-        self.text(middle, start, _FOOT)
-        start += SMALL.width(middle) + _GAP
-        if right:
-            right = SMALL.fit(right, WIDTH - start - SMALL.width(" ▶")) + " ▶"
-            self.text(right, WIDTH - SMALL.width(right), _FOOT)
+        """What the buttons do, along the bottom, under a dotted line if the last text has room."""
+        if self._strokes[-1][2] <= _FOOT - 2 - SMALL.height:
+            self._strokes.append((strokes.dots, 0, _FOOT - 2, WIDTH))
+        self._strokes.append((strokes.hints, 0, _FOOT, WIDTH, left, middle, right))

@@ -2,21 +2,47 @@
 
 from __future__ import annotations
 
+from io import BytesIO
+from typing import TYPE_CHECKING
+
 import framebuf
 from micropython import const
 
 from roller.draw import glyphs
 
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 _ELLIPSIS = const("…")
 _NO_BREAK_SPACE = const("\u00a0")
+_WIDEST = const(128)
+_MOST_GLYPHS = const(100)
 _INVERT = framebuf.FrameBuffer(bytearray((1, 0)), 2, 1, framebuf.MONO_VLSB)
+# A line is put together in these, as finding a gap in the heap for it takes longer than drawing it.
+_JOINED = BytesIO()
+_STRIP = bytearray(_WIDEST)
+
+
+def _code_points(text: str) -> Iterable[int]:
+    """MicroPython looks each character of a str up among all its names, so this reads bytes."""
+    data = text.encode()
+    if len(data) == len(text):
+        return data
+    codes: list[int] = []
+    for byte in data:
+        if byte < 0x80:
+            codes.append(byte)
+        elif byte < 0xC0:
+            codes[-1] = codes[-1] << 6 | byte & 0x3F
+        else:
+            codes.append(byte & (0x1F if byte < 0xF0 else 0x07))
+    return codes
 
 
 class Font:
     """Measures and draws text. A character that the font lacks is drawn as a box.
 
-    `str.find` turns a character into a glyph number without a table on the heap. For an unknown
-    character it gives -1, which indexes the last glyph: the box.
+    Each glyph is cut out when it is first used, so that `map` can then do a whole text at once.
     """
 
     def __init__(
@@ -24,10 +50,14 @@ class Font:
     ) -> None:
         self.height = height
         self._gap = gap
-        self._find = characters.find
+        self._find = characters.find  # It gives -1 for an unknown one, and the box is last.
         self._widths = widths
         self._pages = pages
-        self._slot = len(pages[0]) // len(widths)
+        self._cut: list[dict[int, bytes]] = [{} for _ in pages]
+        self._glyph = self._cut[0].__getitem__
+        self._text = ""  # The last that was measured, which is the next to be drawn.
+        self._codes: Iterable[int] = b""
+        self._width = 0
 
     def has(self, text: str) -> bool:
         """Whether every character has a glyph of its own."""
@@ -37,22 +67,42 @@ class Font:
         """The width in pixels, with no gap after the last glyph."""
         if not text:
             return 0
-        # No list is built: one for a long text might find no gap in the heap.
-        widths, total = self._widths, self._gap * (len(text) - 1)
-        for i in map(self._find, text):
-            total += widths[i]
-        return total
+        while text is not self._text:
+            self._text, self._codes = "", _code_points(text)
+            try:
+                self._width = sum(map(len, map(self._glyph, self._codes))) - self._gap
+                self._text = text
+            except KeyError:
+                self._cut_out()
+        return self._width
+
+    def forget(self) -> None:
+        """Gives the heap its glyphs back."""
+        self._text = ""
+        for cut in self._cut:
+            cut.clear()
+
+    def _cut_out(self) -> None:
+        slot = len(self._pages[0]) // len(self._widths)
+        if len(self._cut[0]) > _MOST_GLYPHS:
+            self.forget()
+        for number, cut in enumerate(self._cut):
+            for code in self._codes:
+                if code not in cut:
+                    index = self._find(chr(code)) % len(self._widths)
+                    columns = self._pages[number][index * slot : index * slot + self._widths[index]]
+                    cut[code] = columns + bytes(self._gap)
 
     def draw(self, frame: framebuf.FrameBuffer, text: str, x: int, y: int, color: int = 1) -> None:
         """Draw with the top left corner at (x, y), leaving the background as it is."""
         if not text:
             return
-        widths, slot, gap = self._widths, self._slot, bytes(self._gap)
-        for page in self._pages:
-            # The box is narrower than a slot, so its negative slice never ends at zero.
-            columns = [page[i * slot : i * slot + widths[i]] for i in map(self._find, text)]
-            pixels = bytearray(gap.join(columns))
-            strip = framebuf.FrameBuffer(pixels, len(pixels), 8, framebuf.MONO_VLSB)
+        strip = framebuf.FrameBuffer(_STRIP, min(_WIDEST, self.width(text)), 8, framebuf.MONO_VLSB)
+        for cut in self._cut:
+            _JOINED.seek(0)
+            sum(map(_JOINED.write, map(cut.__getitem__, self._codes)))
+            _JOINED.seek(0)
+            _JOINED.readinto(_STRIP)
             if color:
                 frame.blit(strip, x, y, 0)
             else:
@@ -93,12 +143,13 @@ class Font:
 
     def _fitting(self, text: str, width: int) -> int:
         """How many characters from the start of the text fit in the width."""
-        widths, gap = self._widths, self._gap
-        count = 0
-        for i in map(self._find, text):
-            if widths[i] > width:
+        if self.width(text) <= width or not text:
+            return len(text)
+        count, width = 0, width + self._gap
+        for step in map(len, map(self._glyph, self._codes)):
+            width -= step
+            if width < 0:
                 break
-            width -= widths[i] + gap
             count += 1
         return count
 

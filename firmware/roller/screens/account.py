@@ -75,6 +75,6 @@ class Account(Screen):
             draw_verdict(canvas, self._story.verdict, TOP - 1)
             canvas.lines(self._lines[: self._first], _FIRST_Y)
         if self._page + 1 < self._pages:
-            canvas.pair("", "▼", HEIGHT - PITCH - 1, 0, WIDTH)
+            canvas.at_right("▼", HEIGHT - PITCH - 1)
         else:
             canvas.hints(*hints)

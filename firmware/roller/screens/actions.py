@@ -10,7 +10,7 @@ from shared_rules.games.play import GONE
 from shared_rules.games.story import label_of
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import Entry
-from shared_rules.table.sheets import SHARED, is_foe, is_player, name_of, read, seated
+from shared_rules.table.sheets import SHARED, is_foe, is_player, is_seated, name_of, read, seated
 
 if TYPE_CHECKING:
     from typing import Any
@@ -25,6 +25,7 @@ class Actions(Menu):
     def __init__(self, desk: Desk, subject: str) -> None:
         super().__init__(desk, "")
         self._subject = subject
+        self.list.describe = lambda name: (name, label_of(name), "")
 
     def enter(self) -> Route | None:
         desk, subject, fresh = self.desk, self._subject, not self.list.rows
@@ -35,7 +36,7 @@ class Actions(Menu):
             habits = desk.shelf.ledger.habits
             last = habits.last(subject, having="dice") or habits.last(having="dice")
             for value, label, _ in self.list.rows:
-                if last and (value == last[1] or label == last[3].get("name")):
+                if last and (value == last[1] or (label and label == last[3].get("name"))):
                     self.list.select(value)
             # A party is made one character after another.
             last = habits.last()
@@ -57,7 +58,7 @@ class Actions(Menu):
             if desk.game and not all(map(desk.game.able, foes)):
                 names.append("remove-fallen")
             names.append("settings")
-        elif subject not in seated(table):
+        elif not is_seated(table, subject):
             self.passing = True
             raise Refusal(GONE)
         else:
@@ -70,10 +71,11 @@ class Actions(Menu):
             elif not (is_player(table[subject]) or desk.guard):
                 names.append("hide")
             names.append("remove")
-        names = [name for name in names if desk.offers(go("form", name, subject))]
-        rows: list[tuple[Any, str, str]] = [(name, label_of(name), "") for name in names]
+        if desk.guard:
+            names = [name for name in names if desk.offers(go("form", name, subject))]
+        rows: list[tuple[Any, str, str]] = [(name, "", "") for name in names]
         own = desk.menu(subject) + ["show"] if each and saved else ()
-        at = len([name for name in names if name in own])
+        at = len([name for name in names if name in own]) if own else 0
         self.list.fill(
             rows[:at] + [(roll, roll["name"], roll["expr"]) for roll in saved] + rows[at:]
         )

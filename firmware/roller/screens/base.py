@@ -48,6 +48,9 @@ class Screen:
     def refresh(self) -> None:
         """The table or the log may have changed."""
 
+    def foresee(self) -> None:
+        """Gets ready, while it is covered and no press is waiting, to be shown again."""
+
     def ponder(self) -> bool:
         """Does a little slow work while no press is waiting, and says whether there is more."""
         return False

@@ -83,9 +83,11 @@ class Choices:
                     [] if param.gives_way(self.chosen(), fight) else values or _as_list(param.start)
                 )
             return values or ([max(0, param.options[0])] if param.required else [])
+        if not (values or wanted):
+            return []
         options = self._offered(param)
         if param.kind == CHARACTER:
-            able = [each for each in options if self._desk.can_act(each)]
+            able = [each for each in values if each in options and self._desk.can_act(each)]
             if param.name == "target":  # Turning on one's own side is never the usual thing.
                 table = self._desk.table()
                 side = is_foe(table.get(self._subject, {}))
@@ -125,12 +127,11 @@ class Choices:
         taken = [value for each in others for value in self.values.get(each.name, ())]
         # Opponents first, or for those who join in, friends; and the fallen last.
         side = is_foe(table.get(self._subject, {})) != (param.name in ("who", "ally"))
-        ranked = [
-            (not self._desk.can_act(each), is_foe(table[each]) == side, at, each)
-            for at, each in enumerate(present(table))
-            if each not in taken and param.allows(table[each])
-        ]
-        return [row[3] for row in sorted(ranked)]
+        found = [each for each in present(table) if each not in taken and param.allows(table[each])]
+        ranks: list[list[str]] = [[], [], [], []]
+        for each in found:
+            ranks[2 * (not self._desk.can_act(each)) + (is_foe(table[each]) == side)].append(each)
+        return ranks[0] + ranks[1] + ranks[2] + ranks[3]
 
     def _options(self, param: Param, place: int) -> list[Any]:
         values = self.values[param.name]
@@ -161,14 +162,15 @@ class Choices:
                 rows += self._number_rows(param, values[0])
                 continue
             first = int(joining and param.name == "who")
-            if param.kind in (CHARACTER, ITEM):
+            offered = None
+            if param.kind in (CHARACTER, ITEM) and (values[first:] or param.required):
                 offered = self._offered(param)
                 values[first:] = [each for each in values[first:] if each in offered]
                 if param.required and not values:
                     values += offered[:1]
             places = max(1, len(values))
-            if param.many and values and places < _MOST_VALUES and self._options(param, places)[1:]:
-                places += 1
+            if param.many and values and places < _MOST_VALUES:
+                places += self._has_more(param, offered or self._offered(param))
             for place in range(first, places):
                 value = values[place] if place < len(values) else None
                 if param.kind == FLAG:
@@ -182,6 +184,12 @@ class Choices:
                 label = "With" if first else "  and" if place else param.label
                 rows.append(((param, place), label, shown))
         return rows
+
+    def _has_more(self, param: Param, offered: list[Any]) -> bool:
+        for each in offered:
+            if param.kind not in (CHARACTER, ITEM) or each not in self.values[param.name]:
+                return True
+        return False
 
     def _number_rows(self, param: Param, value: int) -> list[tuple[Any, str, str]]:
         low, high = param.options

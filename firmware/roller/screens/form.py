@@ -54,6 +54,8 @@ class Form(Screen):
         self._fresh, self._at_once = real is None, at_once
         self._list = Rows()
         self._view = Rows()  # The same, but a number's several rows are drawn as one.
+        self._heading = ""
+        self._playable: bool | None = None  # None until it has been tried.
         self._chance: str | None = None
         self._working: Iterator[str] | None = None
 
@@ -85,9 +87,16 @@ class Form(Screen):
         if self._action.dice:
             rows = [((None, 0), "Dice", "Real" if self._real else "Auto")] + rows
         self._list.fill(rows)
-        self._chance, self._working = None, None
+        self._chance, self._working, self._playable = None, None, None
+        self._heading = self._title()
 
     def ponder(self) -> bool:
+        if self._playable is None:
+            self._playable = False
+            try:
+                self._playable = bool(self._begin())
+            except Refusal:
+                pass  # It is told when ok is pressed.
         if self._chance is None and self._action.odds:
             from roller.screens.chance import chances
 
@@ -140,13 +149,19 @@ class Form(Screen):
             "keyboard", param.label, desk.typed if again else "", param.kind == NOTATION, typed
         )
 
+    def _begin(self) -> Play:
+        """A refusal comes now, while the form is still open."""
+        play = Play(self._action, self._choices.chosen())
+        if not self._playable:
+            for param in self._choices.params:
+                if param.required and param.name not in play.params:
+                    raise Refusal("there is no " + param.label.lower() + " to pick")
+            play.advance(self.desk.table())
+        return play
+
     def _play(self) -> Route:
-        params, table = self._choices.chosen(), self.desk.table()
-        for param in self._choices.params:
-            if param.required and param.name not in params:
-                raise Refusal("there is no " + param.label.lower() + " to pick")
-        play = Play(self._action, params)
-        play.advance(table)  # A refusal comes now, while the form is still open.
+        play = self._begin()
+        params = play.params
         if self._action.name in ("create", "add-foe", "save-roll"):
             from roller.store.room import require_room_for
 
@@ -161,10 +176,10 @@ class Form(Screen):
 
     def _title(self) -> str:
         names = names_of(self.desk.table(), self._choices.values.get("who", []))
-        return (names + ": " if names else "") + self._action.label
+        return f"{names}: {self._action.label}" if names else self._action.label
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.title(self._title(), self.place_in_series(self._subject))
+        canvas.title(self._heading, self.place_in_series(self._subject))
         here = self._list.value()
         rows: list[tuple[Any, str, str]] = []
         for key, label, value in self._list.rows:

@@ -54,6 +54,7 @@ class Grid(Screen):
         self._done = done
         self._cells = Cells([options[at : at + columns] for at in range(0, len(options), columns)])
         self._cells.row, self._cells.column = divmod(options.index(value), columns)
+        self._labels = {option: self._shown(option) for option in options}
 
     def press(self, key: str) -> Route | None:
         if key == OK:
@@ -72,7 +73,7 @@ class Grid(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.title(self._title)
-        self._cells.draw(canvas, 14, 13, self._shown)
+        self._cells.draw(canvas, 14, 13, self._labels.__getitem__)
 
 
 SCREEN = Grid

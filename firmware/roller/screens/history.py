@@ -26,10 +26,14 @@ class History(Screen):
         self._rows: list[tuple[int, str, str, bool]] = []
         self._more = False
         self._at = 0
+        self._state: object = None  # What the rows were read from.
         self._seen = desk.shelf.ledger.journal.end
 
     def refresh(self) -> None:
         ledger = self.desk.shelf.ledger
+        state = ledger.journal.end, ledger.revision, ledger.given_up, not self.desk.guard
+        if self._rows and self._state == state:
+            return
         if self._seen != ledger.journal.end:
             for item in newest_first(ledger, ledger.journal.end, self._undone):
                 if item.cursor < self._seen:
@@ -53,7 +57,7 @@ class History(Screen):
             self._more = True
         elif ledger.given_up:  # Nothing lies before its cursor, so `ok` opens nothing.
             self._rows.append((-1, f"{ledger.given_up} older given up", "", False))
-        self._at = max(0, min(self._at, len(self._rows) - 1))
+        self._at, self._state = max(0, min(self._at, len(self._rows) - 1)), state
 
     def press(self, key: str) -> Route | None:
         if key == BACK or not self._rows:

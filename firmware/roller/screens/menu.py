@@ -12,6 +12,7 @@ from roller.keys import BACK, DOWN, OK, UP
 from roller.screens.base import CLOSE, Screen
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from roller.desk import Desk
@@ -24,11 +25,16 @@ _ARROWS_WIDTH = const(29)  # With the margins of a row.
 def with_arrows(row: tuple[Any, str, str]) -> tuple[Any, str, str]:
     """A long value is cut short first, so that its end still tells it from the others."""
     room = max(WIDTH // 3, WIDTH - _ARROWS_WIDTH - SMALL.width(row[1]))
-    return row[0], row[1], "◀ " + SMALL.fit(row[2], room) + " ▶"
+    return row[0], row[1], f"◀ {SMALL.fit(row[2], room)} ▶"
 
 
 class Rows:
-    """Each row is (value, text on the left, text on the right)."""
+    """Each row is (value, text on the left, text on the right).
+
+    With `describe`, a row that has no text gets it when it comes into view.
+    """
+
+    describe: Callable[[Any], tuple[Any, str, str]] | None = None
 
     def __init__(self) -> None:
         self.rows: list[tuple[Any, str, str]] = []
@@ -56,6 +62,8 @@ class Rows:
     def draw(self, canvas: Canvas, slot: int = 0, slots: int = ROWS) -> None:
         self._first = max(0, min(self._first, self.at, len(self.rows) - slots), self.at + 1 - slots)
         for index in range(self._first, min(len(self.rows), self._first + slots)):
+            if self.describe and not self.rows[index][1]:
+                self.rows[index] = self.describe(self.rows[index][0])
             _, left, right = self.rows[index]
             canvas.row(slot + index - self._first, left, right, index == self.at)
         canvas.scrollbar(self._first, slots, len(self.rows))

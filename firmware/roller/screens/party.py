@@ -28,6 +28,12 @@ class Party(Menu):
         self._seen = -2
         self._due = ""  # Outside a fight, the cursor goes to what is due only once.
         self._left: list[str] = []
+        self._up: list[str] = []
+        self._round = 0
+        self._summary = ""
+        self._rows: list[tuple[str, str, str]] = []
+        self._state: object = None  # What those were worked out from.
+        self.list.describe = self._describe
 
     def enter(self) -> Route | None:
         desk, ledger = self.desk, self.desk.shelf.ledger
@@ -48,28 +54,43 @@ class Party(Menu):
                 self.list.select(last[0])
         return None
 
-    def refresh(self) -> None:
-        table, game = self.desk.table(), self.desk.game
-        rows = []
+    def foresee(self) -> None:
+        """Works out its rows, unless the table is as it was."""
+        desk = self.desk
+        table, game = desk.table(), desk.game
+        state = desk.shelf.campaign, desk.shelf.ledger.revision, not desk.guard, desk.game_name
+        if self._state == state:
+            return
+        self._rows = rows = []
         if game:
-            now, self._left = waiting(game, table)
-            self.title = f"Round {now}" if now else "Party"
+            self._round, self._left = waiting(game, table)
+            self._up = self._left[:1]
+            self.title = f"Round {self._round}" if self._round else "Party"
+            self._summary = game.summary(table.get(SHARED, {}))
             due = game.due(table, None)
             if due:
                 rows.append((DUE, "Due: " + label_of(due[0]), ""))
-            for subject in in_order(table, seated(table)) if now else seated(table):
-                sheet = table[subject]
-                acted = now and sheet.get("turn", 0) >= now
-                mark = "▶" if [subject] == self._left[:1] else "✓" if acted else ""
-                name = mark + ("·" if is_foe(sheet) else "") + sheet["name"]
-                brief = game.brief(sheet) if sheet.get("in_scene", True) else "Away"
-                rows.append((subject, name, "Hidden" if sheet.get("hidden") else brief))
+            seats = in_order(table, seated(table)) if self._round else seated(table)
+            rows += [(subject, "", "") for subject in seats]
             if game.each and len(rows) > 1:
                 rows.append((EVERYONE, "Everyone", ""))
             rows.append((SHARED, "Table", ""))
-        if self.list.value() not in [row[0] for row in rows]:
-            self.list.at = 0
-        self.list.fill(rows)
+        self._state = state
+
+    def _describe(self, subject: str) -> tuple[str, str, str]:
+        sheet, game = self.desk.table()[subject], self.desk.game
+        acted = self._round and sheet.get("turn", 0) >= self._round
+        mark = "▶" if [subject] == self._up else "✓" if acted else ""
+        brief = game.brief(sheet) if game and sheet.get("in_scene", True) else "Away"
+        name = "".join((mark, "·" if is_foe(sheet) else "", sheet["name"]))
+        return subject, name, "Hidden" if sheet.get("hidden") else brief
+
+    def refresh(self) -> None:
+        self.foresee()
+        if self.list.rows is not self._rows:
+            if self.list.value() not in [row[0] for row in self._rows]:
+                self.list.at = 0
+            self.list.fill(self._rows)
 
     def press(self, key: str) -> Route | None:
         subject = self.list.value()
@@ -82,7 +103,6 @@ class Party(Menu):
         return super().press(key)
 
     def choose(self, value: str) -> Route | None:
-        self.list.fill([(value, "", "")])  # The rows take heap, and are made again on return.
         game = self.desk.game
         due = game.due(self.desk.table(), None) if game and value == DUE else None
         if due:
@@ -90,8 +110,7 @@ class Party(Menu):
         return go("actions", value)
 
     def draw(self, canvas: Canvas) -> None:
-        table, game = self.desk.table(), self.desk.game
-        canvas.title(self.title, game.summary(table.get(SHARED, {})) if game else "")
+        canvas.title(self.title, self._summary)
         if not self.list.rows:
             from roller.screens.advice import advise
 

@@ -88,7 +88,7 @@ class Quick(Screen):
         # The count shows that a roll happened when it gave the same number again.
         canvas.title("Quick roll", f"#{self._rolls}" if self._rolls else "")
         source = "Real" if self._real else "Auto"
-        texts = (str(self._count), f"d{self._sides}", signed(self._modifier), source)
+        texts = (self._count, f"d{self._sides}", signed(self._modifier), source)
         for field, (x, width) in enumerate(_CELLS):
             canvas.cell(texts[field], x, TOP + 1, width, field == self._field)
         if not self._totals:
@@ -99,7 +99,7 @@ class Quick(Screen):
         draw_total(canvas, self._totals[0], 27, _SIDE_WIDTH, WIDTH - 2 * _SIDE_WIDTH)
         for age, total in enumerate(self._totals[1:]):
             if len(total) <= 3:
-                canvas.pair("", total, 26 + age * PITCH, 0, WIDTH)
+                canvas.at_right(total, 26 + age * PITCH)
         canvas.centred(self._why, 56)
 
 

@@ -29,10 +29,21 @@ class Result(Account):
         self._next = ""  # Who or what `right` leads to,
         self._onward = FINISH  # and the way there.
         self._in_series = ""
+        self._settled = False
 
     def refresh(self) -> None:
-        """What is due comes next; else whose turn it is; else who can make the same roll."""
         super().refresh()
+        self._settled = False
+
+    def ponder(self) -> bool:
+        """The way on takes as long to work out as the roll, so the result does not wait for it."""
+        if not self._settled:
+            self._settled = self.changed = True
+            self._find_way_on()
+        return False
+
+    def _find_way_on(self) -> None:
+        """What is due comes next; else whose turn it is; else who can make the same roll."""
         desk, entry, game = self.desk, self.item.entry, self.desk.game
         table, series = desk.table(), desk.series
         later = series[series.index(entry.actor) + 1 :] if entry.actor in series else []
@@ -93,11 +104,13 @@ class Result(Account):
 
     def take_dice(self) -> bool:
         """Only where `ok` is the same roll again, by the same seat or the next."""
+        self.ponder()
         again = bool(self.item.entry.dice and (self._in_series or self._repeats()))
         self._real = self._real or again
         return again
 
     def press(self, key: str) -> Route | None:
+        self.ponder()
         entry = self.item.entry
         if key == OK and self._in_series:
             given = self._handed_on()

@@ -143,7 +143,7 @@ class Check(Menu):
         if self._page == _LIST:
             super().draw(canvas)
         elif self._page == _PATTERN:
-            canvas.frame.rect(0, 0, WIDTH, HEIGHT, 1)
+            canvas.box(0, 0, WIDTH, HEIGHT)
             canvas.centred("▲ This way up ▲", 4)
             canvas.centred("◀ " + self._name.upper() + " ▶", 16)
             canvas.centred("Noise, or an edge", 26)

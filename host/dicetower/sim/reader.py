@@ -25,18 +25,23 @@ class Reader:
             draw = module.Font.draw
 
             def noting(font: Any, frame: Any, text: str, x: int, y: int, color: int = 1) -> None:
-                self.texts.append(Text(y, x, text, not color, font.width(text), font.height))
+                if text:
+                    self.texts.append(Text(y, x, text, not color, font.width(text), font.height))
                 draw(font, frame, text, x, y, color)
 
             module.Font.draw = noting
         elif module.__name__ == "roller.draw.canvas":
-            start = module.Canvas.start
+            erase = module.Canvas.erase
 
-            def clearing(canvas: Any, status: str) -> None:
-                self.texts = []
-                start(canvas, status)
+            def clearing(canvas: Any, x: int, y: int, width: int, height: int) -> None:
+                self.texts = [
+                    text
+                    for text in self.texts
+                    if not (x <= text.x < x + width and y <= text.y < y + height)
+                ]
+                erase(canvas, x, y, width, height)
 
-            module.Canvas.start = clearing
+            module.Canvas.erase = clearing
 
     def lines(self) -> list[str]:
         lines = []

@@ -10,6 +10,7 @@ from shared_rules.games.fight import take_turn
 from shared_rules.games.play import Throw
 from shared_rules.games.story import Story, caption
 from shared_rules.refusal import Refusal
+from shared_rules.table.memo import known
 from shared_rules.table.sheets import SHARED, is_foe, present, read
 
 if TYPE_CHECKING:
@@ -76,6 +77,12 @@ def targets(table: Table, params: Params) -> list[str]:
     who = params.get("who") or []
     who = who if isinstance(who, list) else [who]
     side = bool(who) and is_foe(table.get(who[0], {}))
-    found = [each for each in present(table) if each not in who and not has(table[each], GONE)]
-    order = [(is_foe(table[x]) == side, not able(table[x]), at) for at, x in enumerate(found)]
-    return [found[at] for _, _, at in sorted(order)]
+    memo, key = known(table), ("targets", side)
+    if key not in memo:
+        ranks: list[list[str]] = [[], [], [], []]
+        for each in present(table):
+            sheet = table[each]
+            if not has(sheet, GONE):
+                ranks[2 * (is_foe(sheet) == side) + (not able(sheet))].append(each)
+        memo[key] = ranks[0] + ranks[1] + ranks[2] + ranks[3]
+    return [each for each in memo[key] if each not in who]

@@ -22,7 +22,11 @@ DISABLING = GONE + ("critical_damage", "paralysed", "catatonic", "routed")
 
 
 def has(sheet: Sheet, conditions: tuple[str, ...]) -> list[str]:
-    return [mark for mark in conditions if mark in sheet.get("conditions", ())]
+    return _among(conditions, sheet["conditions"]) if "conditions" in sheet else []
+
+
+def _among(conditions: tuple[str, ...], held: list[str]) -> list[str]:
+    return [mark for mark in conditions if mark in held]
 
 
 def is_thing(sheet: Sheet) -> bool:
@@ -34,7 +38,9 @@ def is_pc(sheet: Sheet) -> bool:
 
 
 def able(sheet: Sheet) -> bool:
-    return not has(sheet, DISABLING) and bool(sheet.get("weapons") or not is_thing(sheet))
+    if "conditions" in sheet and has(sheet, DISABLING):
+        return False
+    return bool(sheet.get("weapons") or not is_thing(sheet))
 
 
 def overloaded(sheet: Sheet) -> bool:
@@ -58,7 +64,7 @@ def groups(table: Table) -> list[list[str]]:
     for each in present(table):
         sheet = table[each]
         if not (is_pc(sheet) or is_thing(sheet) or (sheet.get("fallen") and not able(sheet))):
-            key = is_foe(sheet), sheet.get("group", "").lower()
+            key = is_foe(sheet), sheet["group"].lower() if "group" in sheet else ""
             if key not in found:
                 found[key] = []
                 order.append(found[key])
@@ -111,7 +117,7 @@ def _due(table: Table, entry: Entry | None) -> Offer | None:
                 return "morale", {"who": each}
     for each in seats:
         sheet = table[each]
-        lost = is_pc(sheet) and has(sheet, ("dead",)) and not sheet.get("replaced")
+        lost = has(sheet, ("dead",)) and is_pc(sheet) and not sheet.get("replaced")
         if lost and (each in changed or not fight):
             return "create", {"replaces": each}
     return None
@@ -130,7 +136,8 @@ def _menu(table: Table, subject: str) -> str:
     critical, deprived = has(sheet, ("critical_damage",)), has(sheet, ("deprived",))
     weak = [1 for name in ABILITIES if sheet.get(name, 10) < sheet.get("max_" + name, 10)]
     items, weapons = sheet.get("items", []), sheet.get("weapons", [])
-    seats = [table[each] for each in present(table) if is_thing(table[each])]
+    seats = [table[each] for each in present(table) if "kind" in table[each]]
+    seats = [each for each in seats if is_thing(each)]
     inside = [1 for each in seats if subject in each.get("occupants", ())]
     blast = [1 for item in wielded(sheet) if item.get("blast")]
     together = fight and (declared(table) or _others(table, subject))
@@ -169,10 +176,11 @@ def _brief(sheet: Sheet) -> str:
         return caption(mark)
     if overloaded(sheet):
         return "0 HP Bulky"
-    text = str(sheet.get("hp", 0)) + " HP"
+    hp = sheet.get("hp", 0)
     if has(sheet, ("deprived",)):
-        return text + " Deprived"
-    return text if is_thing(sheet) else text + " " + str(sheet.get("str", ASSUMED_SCORE)) + " STR"
+        return f"{hp} HP Deprived"
+    strength = sheet.get("str", ASSUMED_SCORE)
+    return f"{hp} HP" if is_thing(sheet) else f"{hp} HP {strength} STR"
 
 
 GAME = Game(
