@@ -8,18 +8,13 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from emulation.image import uf2_file
+
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
-    parser.add_argument("image", type=Path, help="MicroPython for the Pico (RPI_PICO), as a UF2")
+    parser.add_argument("image", type=uf2_file, help="MicroPython for the Pico (RPI_PICO)")
     image = parser.parse_args(argv).image
-    if sys.platform == "win32":
-        parser.error("it needs a pseudo-terminal, which Windows lacks")
-    try:
-        if not image.read_bytes().startswith(b"UF2\n"):
-            parser.error(f"{image} is not a UF2 file")
-    except OSError as error:
-        parser.error(f"cannot read {image}: {error.strerror}")
 
     from emulation.laptop import Failed
     from emulation.proof import prove

@@ -10,10 +10,11 @@ class Line:
     what: str
     target: str
     reached: str
-    met: bool
+    met: bool | None  # None where there is no target.
 
     def __str__(self) -> str:
-        return f"| {self.what} | {self.target} | {self.reached} | {'Yes' if self.met else 'No'} |"
+        met = {True: "Yes", False: "No", None: "-"}[self.met]
+        return f"| {self.what} | {self.target} | {self.reached} | {met} |"
 
 
 def percentile(samples: Iterable[float], percent: int) -> float:

@@ -18,9 +18,9 @@ _PATIENCE_S = 60
 
 
 @contextmanager
-def serving(home: Path, data: Path) -> Iterator[str]:
+def serving(home: Path, data: Path, *options: str) -> Iterator[str]:
     """Runs `dicetower serve`, which looks for no handheld, and gives its address."""
-    command = [*DICETOWER, "serve", "--no-browser", "--no-discover", "--http-port", "0"]
+    command = [*DICETOWER, "serve", "--no-browser", "--no-discover", "--http-port", "0", *options]
     env = environment(home, data)
     with subprocess.Popen(command, env=env, cwd=home, stdout=subprocess.PIPE, text=True) as server:
         try:

@@ -17,6 +17,7 @@ _CHECKS = {"bastionland": "Save", "critical": "Check", "exp": "Task"}
 _READING_MS = 1600
 _TURNS = 20
 _TURNS_BETWEEN_SYNCS = 5
+ACTIONS_IN_A_BOUT = 100
 
 
 def sit_down(player: Player, database: Database, game: str) -> None:
@@ -52,6 +53,24 @@ def play(player: Player, database: Database, game: str) -> None:
     player.press("ok")
     player.menu("Quick roll")
     player.press(*["ok"] * 4, "left", "up", "up", "right", "down", *["ok"] * 4)
+
+
+def grind(player: Player, database: Database, actions: int) -> None:
+    """In EXP: bouts of an attack and its undo, checks and quick rolls, each ending in a sync."""
+    each = (ACTIONS_IN_A_BOUT - 2) // 2
+    for _ in range(actions // ACTIONS_IN_A_BOUT):
+        player.menu("Party", "Tansy", "Attack")
+        play_through(player)
+        player.menu("Undo last")
+        player.press("ok")
+        player.menu("Party", "Tansy", "Attribute")
+        play_through(player)
+        player.press(*["ok"] * (each - 1))
+        player.menu("Quick roll")
+        player.press(*["ok"] * each)
+        sync(player, database)
+        player.press("back")
+        player.wait(_READING_MS)
 
 
 def _roll(player: Player) -> None:

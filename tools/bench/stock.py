@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from bench.installed import pico_for
 from dicetower.campaign.actions import find_action
 from dicetower.campaign.params import read_params
 from dicetower.campaign.party import import_party
 from dicetower.sim.cable import sync
 from emulation import repl
 from emulation.laptop import Failed
-from emulation.pico import Pico
 from evening import full_table
 from shared_rules.games.play import Play
 from shared_rules.table.entry import Entry
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.database import Database
+    from emulation.pico import Pico
     from shared_rules.dice.die import Die, Thrown
     from shared_rules.table.sheets import Table
 
@@ -36,26 +37,18 @@ _FLASH_BYTES = 2**20
 _MAPPED_AT, _SPARE_AT, _SPARE_BYTES = 0x1000_0000, 0x8_0000, 0x2_0000
 _TOOLS = """\
 import os, uctypes
-def wipe(path):
-    for name, kind, *_ in list(os.ilistdir(path)):
-        (wipe if kind == 0x4000 else os.remove)(path + "/" + name)
-    os.rmdir(path)
 def put(path, address, size):
     with open(path, "wb") as file:
         file.write(uctypes.bytearray_at(address, size))
-if "data" in os.listdir():
-    wipe("data")
 """
 _START_MS = 60_000
 
 
-def stocked_pico(
-    folder: Path, image: Path, installed: bytes, database: Database, entries: int
-) -> Pico:
+def stocked_pico(folder: Path, image: Path, database: Database, entries: int) -> Pico:
     """It is at its prompt, with that many attacks that `database` lacks. Restart it."""
     player, campaign = seated_player(folder, database)
     play_attacks(player, campaign, entries)
-    return pico_like(player, image, installed)
+    return pico_like(player, image)
 
 
 def seated_player(folder: Path, database: Database) -> tuple[Player, Campaign]:
@@ -88,11 +81,11 @@ def play_attacks(player: Player, campaign: Campaign, count: int) -> None:
         desk.shelf.ledger.tidy(True)
 
 
-def pico_like(player: Player, image: Path, installed: bytes) -> Pico:
-    """At its prompt, with the player's files. `installed` is a Pico's whole flash."""
-    pico, root = Pico(image), player.flash.folder
-    pico.write_flash(installed)
+def pico_like(player: Player, image: Path) -> Pico:
+    """At its prompt, with the player's files."""
+    pico, root = pico_for(image), player.flash.folder
     repl.interrupt(pico)
+    repl.wipe_data(pico)
     repl.execute(pico, f"exec({_TOOLS!r})")
     for path in [root / "data", *sorted(root.glob("data/**/*"))]:
         name = path.relative_to(root).as_posix()

@@ -9,19 +9,20 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from bench.installed import pico_for
 from emulation import repl
 from emulation.laptop import Failed
 from emulation.mirror import picture
-from emulation.pico import Pico
 from tour import Player
 
 if TYPE_CHECKING:
     from collections.abc import Callable
     from pathlib import Path
 
-CURSOR, SCREEN, RESULT, ODDS, START = "cursor", "screen", "result", "odds", "start"
+CURSOR, SCREEN, RESULT, LATER, START = "cursor", "screen", "result", "later", "start"
 _PATIENCE_MS = 30_000
-_BETWEEN_PRESSES_MS = 200
+_PAUSE_MS = 200
+_LEAST_GAP_MS = 75  # Between two taps, or the second is taken for a bounce.
 _BOOT = """\
 import gc, machine, os, sys, time
 def steady(module, names, **fixed):
@@ -34,14 +35,10 @@ del steady, machine, os, sys, time
 gc.collect()
 ballast = bytearray(max(0, gc.mem_free() - %d))
 """
-_WIPE = """\
-import os
-def wipe(path):
-    for name, kind, *_ in list(os.ilistdir(path)):
-        (wipe if kind == 0x4000 else os.remove)(path + "/" + name)
-    os.rmdir(path)
-if "data" in os.listdir():
-    wipe("data")
+_NEST = """\
+def nest(calls):
+    nest(calls - 1) if calls > 1 else execfile("start.py", globals())
+nest(%d)
 """
 
 
@@ -50,16 +47,26 @@ class Twin(Player):
 
     machine = "Raspberry Pi Pico with RP2040"
 
-    def __init__(self, folder: Path, image: Path, installed: bytes, heap: int = 2**20) -> None:
-        """`installed` is a Pico's whole flash. Ballast leaves the firmware only `heap` bytes."""
-        self.pico = pico = Pico(image)
+    def __init__(
+        self,
+        folder: Path,
+        image: Path,
+        heap: int = 2**20,
+        calls: int = 0,
+        pause_ms: int = _PAUSE_MS,
+    ) -> None:
+        """Ballast leaves the firmware only `heap` bytes, and takes at least that many `calls`."""
+        self.pico = pico = pico_for(image)
+        self._pause_ms = pause_ms
         self.times: dict[str, list[tuple[float, str]]] = defaultdict(list)
         self._frames: list[bytes] = []
         self._pressing = False
-        pico.write_flash(installed)
         repl.interrupt(pico)
         repl.execute(pico, f"f = open('boot.py', 'w'); f.write({_BOOT % heap!r}); f.close()")
-        repl.execute(pico, f"exec({_WIPE!r})")
+        if calls:
+            repl.execute(pico, "import os; os.rename('main.py', 'start.py')")
+            repl.execute(pico, f"f = open('main.py', 'w'); f.write({_NEST % calls!r}); f.close()")
+        repl.wipe_data(pico)
         super().__init__(folder)
 
     def _run(self, code: Callable[[], None]) -> None:
@@ -87,11 +94,13 @@ class Twin(Player):
             super().press(key)
             self._pressing = False
             kind = CURSOR if self._words() == words and key != "ok" else SCREEN
+            tapped = self.pico.seconds()
             self.pico.tap(key)
             if pixels != self.pixels():
                 frames = [frame for frame in self._frames if frame != pixels]
                 self._time(RESULT if self._logged() != logged else kind, frames)
-            self.pico.run(_BETWEEN_PRESSES_MS)
+            since_ms = int((self.pico.seconds() - tapped) * 1000)
+            self.pico.run(max(self._pause_ms, _LEAST_GAP_MS - since_ms))
 
     def wait(self, span_ms: int = 0) -> None:
         super().wait(span_ms)
@@ -121,7 +130,7 @@ class Twin(Player):
         return self.interpreter.main["app"]._shelf.author._count
 
     def _time(self, kind: str, frames: list[bytes]) -> None:
-        """From now to the last byte of the first frame. A form's odds come in a later one."""
+        """From now to the last byte of the first frame. Odds and the way on come in a later one."""
         pico, began = self.pico, self.pico.seconds()
         seen: dict[bytes, float] = {}
 
@@ -133,7 +142,7 @@ class Twin(Player):
         pico.on_drawn = lambda: None
         self.times[kind].append((seen.get(frames[0], seen[frames[-1]]), self.screen()))
         if frames[0] != frames[-1]:
-            self.times[ODDS].append((seen[frames[-1]], self.screen()))
+            self.times[LATER].append((seen[frames[-1]], self.screen()))
 
     def _until(self, done: Callable[[], bool], what: str) -> None:
         pico = self.pico

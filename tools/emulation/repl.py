@@ -12,6 +12,15 @@ if TYPE_CHECKING:
 _PROMPT = b"\n>>> "
 _PATIENCE_MS = 60_000
 _INTERRUPT_MS = 500
+_WIPE = """\
+import os
+def wipe(path):
+    for name, kind, *_ in list(os.ilistdir(path)):
+        (wipe if kind == 0x4000 else os.remove)(path + "/" + name)
+    os.rmdir(path)
+if "data" in os.listdir():
+    wipe("data")
+"""
 
 
 def interrupt(pico: Pico) -> None:
@@ -33,6 +42,10 @@ def execute(pico: Pico, line: str) -> str:
     if not answered or "Traceback" in printed:
         raise Failed(f"{line} failed on the Pico:\n{printed}")
     return printed.strip()
+
+
+def wipe_data(pico: Pico) -> None:
+    execute(pico, f"exec({_WIPE!r})")
 
 
 def carry_on(pico: Pico) -> None:

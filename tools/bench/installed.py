@@ -1,0 +1,24 @@
+"""A Pico's flash as `dicetower flash` leaves it, for each benchmark's own Pico to start from."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from emulation.laptop import plugged_in
+from emulation.pico import Pico
+
+
+@cache
+def installed_flash(image: Path) -> bytes:
+    pico = Pico(image)
+    with TemporaryDirectory() as home, plugged_in(pico, Path(home)) as (laptop, port):
+        laptop.run("flash", "--port", port, "--yes")
+    return pico.read_flash()
+
+
+def pico_for(image: Path) -> Pico:
+    pico = Pico(image)
+    pico.write_flash(installed_flash(image))
+    return pico

@@ -1,0 +1,63 @@
+"""The heap and the stack of an emulated Pico, through the hungriest evening and a long grind."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from bench import playing
+from bench.line import Line
+from bench.twin import Twin
+from dicetower.campaign.database import scratch_database
+from emulation.laptop import Failed
+from evening import play_evening
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_BUDGET = 100_000
+_HEAPS = (_BUDGET, *range(135_000, 170_000, 5_000))
+_SPARE_CALLS = 6
+_ACTIONS = 5000
+_NOISE_BYTES = 1024  # What is on the screen and in the table is never quite the same twice.
+_LIVE = "(modules.sweep(True), gc.collect(), gc.mem_alloc())[2]"
+
+
+def measure(image: Path) -> Iterator[Line]:
+    least = next((heap for heap in _HEAPS if _completes(image, heap)), None)
+    yield Line(
+        "Heap in which every flow completes, with sync running",
+        f"{_BUDGET // 1000} KB",
+        f"{least // 1000} KB" if least else f"Not in {_HEAPS[-1] // 1000} KB",
+        least == _BUDGET,
+    )
+    yield Line(
+        "Deepest call chain",
+        f"{_SPARE_CALLS} calls to spare",
+        f"That run {'completes' if least else 'fails'} with {_SPARE_CALLS} calls beneath it",
+        bool(least),
+    )
+    yield _growth(image)
+
+
+def _completes(image: Path, heap: int) -> bool:
+    with TemporaryDirectory() as name:
+        try:
+            twin = Twin(Path(name) / "flash", image, heap, _SPARE_CALLS, pause_ms=0)
+            play_evening(twin, Path(name))
+        except Failed:
+            return False
+    return True
+
+
+def _growth(image: Path) -> Line:
+    with TemporaryDirectory() as folder, scratch_database() as database:
+        twin = Twin(Path(folder), image, pause_ms=0)
+        playing.sit_down(twin, database, "exp")
+        playing.grind(twin, database, 3 * playing.ACTIONS_IN_A_BOUT)
+        before = int(twin.evaluate(_LIVE))
+        playing.grind(twin, database, _ACTIONS)
+        grown = int(twin.evaluate(_LIVE)) - before
+    what = f"Growth of the heap over {_ACTIONS:,} actions"
+    return Line(what, "None", f"{grown:+,} bytes, on {before:,}", grown < _NOISE_BYTES)
