@@ -34,6 +34,7 @@ def scenes(player: Player, home: Path) -> Iterator[str]:
         _assign(player, database, role="player", characters=[ids_by_name(campaign.table())["Zoé"]])
         yield from _players(player, database)
         _assign(player, database, role="gm")
+        yield from _testing(player, database)
 
 
 def _quick(player: Player) -> Iterator[str]:
@@ -224,6 +225,20 @@ def _players(player: Player, database: Database) -> Iterator[str]:
     _assign(player, database, characters=[])
     player.menu("Party")
     yield "no character here"
+
+
+def _testing(player: Player, database: Database) -> Iterator[str]:
+    player.menu("Handheld", "Test a die", "New d20")
+    player.type("Red")
+    player.enter(17, 4, 20, 9)
+    yield "testing a die"
+    player.press("back")
+    yield "a slip in a test"
+    player.pick("Finish")
+    yield "a test saved"
+    player.press("ok")
+    yield "dice to test"
+    sync(player, database)
 
 
 def wireless(player: Player) -> Iterator[str]:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from shared_rules.table.sheets import Table
 
 # Any screen that is not named here or in `allows` is the GM's.
-_OPEN = const(" party seats quick history notice keyboard grid code selftest ")
+_OPEN = const(" party seats quick history notice keyboard grid code selftest dice testing ")
 _GMS_ACTIONS = const(" remove npc-attack ")
 # They name no `who`, and are not the table's.
 _NOBODYS_ACTIONS = const(" roll damage-roll resolve ")

@@ -30,7 +30,8 @@ def first_routes(desk: Desk) -> Iterator[Route]:
         desk.unfinished = entry  # Whatever goes wrong from here on, its dice are logged.
     table = desk.table()
     playing = read(table, SHARED, "round") or (desk.guard and desk.guard.solo and table)
-    if entry and state:
+    testing = entry and entry.action == "mark-die"
+    if entry and state and not testing:
         playing = entry.action != "roll"
     yield go("party" if playing else "quick")
     action = desk.action(entry.action) if entry and state else None
@@ -39,6 +40,8 @@ def first_routes(desk: Desk) -> Iterator[Route]:
         play = Play(action, entry.params, dice)
         real, play.purposes, desk.series = state[:3]
         yield go("rolling", play, real, CLOSE, 0)
+    elif testing:
+        yield go("testing", state[0])
     elif entry:
         desk.abandon()
     if desk.shelf.ledger.damaged:

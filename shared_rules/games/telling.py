@@ -35,6 +35,8 @@ def tell(entry: Entry, action: Action | None, table: Table) -> Story:
             return story
         except (KeyError, IndexError, TypeError, ValueError, AttributeError):
             pass  # From a later version: the plain account below still holds.
+    if entry.action == "mark-die":
+        return Story("Test: " + str(entry.params.get("name")), f"{len(entry.dice)} thrown", [])
     who = name_of(table, entry.actor) + ": " if entry.actor else ""
     title = who + str(entry.params.get("expr", label_of(entry.action)))
     faces = [f"{die_name(die[0])} {die[1]}" for die in entry.dice]

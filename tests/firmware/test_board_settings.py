@@ -103,7 +103,7 @@ def test_each_kind_of_chip_works_its_own_pins_with_no_file(tmp_path, machine, bo
     player.press("ok", "left", "right", "up", "down")
     player.menu("Handheld")
     if pins_for(board)["beam"] is None:
-        assert rows(player) == ["Name", "Role", "Self-test", "About"]
+        assert rows(player) == ["Name", "Role", "Test a die", "Self-test", "About"]
         return
     player.pick("Battery gauge")
     assert player.selected() == "Battery gauge  61%"

@@ -36,6 +36,7 @@ class Handheld(Menu):
             rows.append(("role", "Role", "Shared" if desk.lock else "GM"))
         if desk.lock:
             rows.append(("code", "Change code", ""))
+        rows.append(("dice", "Test a die", ""))
         charge = desk.board.battery()
         if charge is not None:
             shown = f"{charge}%" if shelf.identity.get("gauge") else "Off"
@@ -88,7 +89,7 @@ class Handheld(Menu):
         if value == "about":
             waiting = f"Waiting for the laptop: {shelf.ledger.waiting}"
             return go("notice", "dicetower", [shelf.name(), "Firmware " + VERSION, waiting])
-        if value == "selftest":
+        if value in ("dice", "selftest"):
             return go(value)
         if value in PARTS:
             self._change(value)

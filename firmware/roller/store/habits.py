@@ -31,7 +31,8 @@ class Habits:
         self.targets: dict[str, list[int]] = {}
 
     def note(self, entry: Entry) -> None:
-        if entry.action in ("roll", "undo", "edit", "import", "end-turn") or entry.abandoned():
+        passing = ("roll", "undo", "edit", "import", "end-turn", "mark-die")
+        if entry.action in passing or entry.abandoned():
             return
         sources = [thrown[2] & SOURCE_MASK for thrown in entry.dice]
         real = ENTERED in sources[:2] if sources else None

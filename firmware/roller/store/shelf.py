@@ -38,8 +38,13 @@ class Shelf:
         except OSError:
             if "device" not in settings:
                 raise
+            settings["seed"] = None
         self.ledger = open_ledger(self.campaign)
         self.ledger.damaged |= settings["damaged"]
+        if not settings.get("seed"):
+            from roller.store.reseeding import reseed
+
+            reseed(self)
 
     def name(self) -> str:
         return str(self.identity.get("name") or "handheld-" + self.author.device)

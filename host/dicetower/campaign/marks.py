@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _PREFIX = "mark-"
 # For each kind, the module whose `tell_mark(entry, campaign)` puts it into words.
 _TELLERS = {
+    "die": "dicetower.fairness.named",
     "evening": "dicetower.files.evenings",
     "reveal": "dicetower.campaign.reveals",
     "scene": "dicetower.toolkit.telling",

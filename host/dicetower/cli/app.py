@@ -11,6 +11,7 @@ from dicetower.cli import (
     conflicts,
     devices,
     doctor,
+    fairness,
     files,
     flash,
     link,
@@ -54,6 +55,7 @@ def build_app() -> typer.Typer:
         app.command(rich_help_panel=_PLAY)(played)
     # One dash starts a negative term, not an option.
     app.command(rich_help_panel=_PLAY, context_settings={"ignore_unknown_options": True})(odds.odds)
+    app.command(rich_help_panel=_PLAY)(fairness.fairness)
     app.command("import", rich_help_panel=_CAMPAIGNS)(campaigns.import_)
     for command in (campaigns.edit, scars.scars):
         app.command(rich_help_panel=_CAMPAIGNS)(command)

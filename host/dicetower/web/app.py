@@ -15,6 +15,7 @@ from dicetower.campaign.party import StaleEdit
 from dicetower.web import (
     api,
     demo_routes,
+    fairness_routes,
     file_routes,
     handheld_routes,
     library_routes,
@@ -51,6 +52,7 @@ def make_app(tracker: Tracker) -> ASGIApp:
     app.state.tracker = tracker
     for part in (api, handheld_routes, file_routes, library_routes, sharing_routes, toolkit_routes):
         app.include_router(part.router)
+    app.include_router(fairness_routes.router)
     app.include_router(page_routes.router, include_in_schema=False)
     app.include_router(play_routes.router, include_in_schema=False)
     if tracker.handheld is not None:

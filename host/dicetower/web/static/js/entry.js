@@ -16,7 +16,8 @@ export const toneOf = (outcome) =>
 
 /** With no `undo` or no `reveal`, it has no button for that. */
 export function drawEntry(entry, undo, reveal) {
-  const minor = !entry.outcome && (!entry.dice.length || entry.flags.includes("abandoned"));
+  const dice = entry.action === "mark-die" ? [] : entry.dice; // A die's test is under Fairness.
+  const minor = !entry.outcome && (!dice.length || entry.flags.includes("abandoned"));
   const plainEdit = entry.action === "edit" && entry.changed.length > 0; // Its changes say it all.
   const button = (label, act) => {
     // The second click of a double click would land on whichever entry has moved under it.
@@ -34,7 +35,7 @@ export function drawEntry(entry, undo, reveal) {
       entry.changed.map((line) => h("p.changed", {}, line)),
     ),
     entry.notes?.map((line) => h("p.note", {}, line)),
-    entry.dice.length > 0 && drawDice(entry.dice),
+    dice.length > 0 && drawDice(dice),
     h(
       "p.meta",
       {},

@@ -3,6 +3,7 @@
 import { campaignControls } from "./campaigns.js";
 import { conflictsView } from "./conflicts.js";
 import { byId, setText } from "./dom.js";
+import * as fairness from "./fairness.js";
 import * as files from "./files.js";
 import { showHandhelds, showNotices } from "./handhelds.js";
 import { send } from "./http.js";
@@ -34,7 +35,8 @@ function start(games) {
   const showParty = partyView(games, play.playAs);
   const showLog = logView();
   const showConflicts = conflictsView();
-  const parts = [files, sharing, library, toolkit].map(({ mount }) => mount({ games, play }));
+  const tools = [files, sharing, library, toolkit, fairness];
+  const parts = tools.map(({ mount }) => mount({ games, play }));
   let campaigns = [];
   let handhelds = [];
   listen({

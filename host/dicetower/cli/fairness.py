@@ -1,0 +1,33 @@
+"""`dicetower fairness`."""
+
+from typing import Annotated
+
+import typer
+
+from dicetower.cli.current import current_campaign
+from dicetower.cli.output import say, say_json
+from dicetower.cli.play import AsJson
+
+
+def fairness(
+    everything: Annotated[
+        bool, typer.Option("--each", help="Draw each player's histogram too.")
+    ] = False,
+    players: Annotated[
+        bool, typer.Option("--players", help="Leave out the GM's secret dice.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether the campaign's dice look fair, by size, source and player."""
+    from dicetower.fairness.chart import chart
+    from dicetower.fairness.report import report
+
+    with current_campaign() as campaign:
+        rows = report(campaign, players=players)
+    if as_json:
+        say_json(rows)
+    elif not rows:
+        say(f"{campaign.name} has no dice to judge yet. Roll some, or test one on a handheld.")
+    else:
+        for line in chart(rows, everything=everything):
+            say(line)
