@@ -148,9 +148,10 @@ class App:
             take_role(self._desk, self._screens, self._modules)
 
     def _follow_game(self) -> None:
-        """Loads the campaign's rules. Quick rolls need none, and are not disturbed for it."""
+        """Loads the campaign's rules. Quick rolls and tests of a die need none, and go on."""
         game, branch = read(self._desk.table(), SHARED, "game", ""), self._screens.branch()
-        if game != self._desk.game_name and branch not in ("quick", "notice"):
+        busy = branch in ("quick", "notice") or self._screens.stack[-1][2] == "testing"
+        if game != self._desk.game_name and not busy:
             self._screens.go_home()  # The rules must not rest on code that a screen holds.
             self._desk.drop_game()
             self._desk.game_name = game

@@ -63,3 +63,14 @@ def test_this_handheld_syncs_with_its_laptop_until_it_has_a_role(old, tmp_path):
         (device,) = json.loads(new.run("devices", "--json", "--port", port))
         new.run("devices", "set", device["name"], "--code", "uudd", "--port", port)
         assert "update dicetower" in old.run("sync", "--port", port, status=2)
+
+
+def test_its_laptop_keeps_the_test_of_a_die_for_this_one_to_judge(old, tmp_path):
+    old.run("import", "--sample", "bastionland")
+    new = Commands(tmp_path, DICETOWER_HOME=str(tmp_path / "old home"))
+    to_a_d4 = "back,up,ok,down,down,ok,ok,up,ok"
+    with new.handheld(f"{to_a_d4},ok,ok,ok,back,back") as port:
+        assert "1 new entry received" in old.run("sync", "--port", port)
+    assert len(json.loads(old.run("log", "--json"))[-1]["dice"]) == 3
+    (die,) = json.loads(new.run("fairness", "--json"))
+    assert (die["name"], die["sides"], die["rolls"]) == ("Unnamed", 4, 3)

@@ -39,7 +39,7 @@ def unlocked(player):
     return "GM" in player.text()[0].split("  ")[-1].split() and not asks_for_code(player)
 
 
-PARTS_ROWS = ("Beam", "Encoder", "Buzzer", "Test a die", "Self-test")  # On the Handheld screen.
+PARTS_ROWS = ("Beam", "Encoder", "Buzzer", "Self-test")  # On the Handheld screen.
 
 
 def rows(player):

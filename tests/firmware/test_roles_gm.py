@@ -107,7 +107,7 @@ def test_the_gauge_shows_the_charge_once_it_is_on(player):
 def test_the_radios_rows_are_there_only_with_a_radio(player):
     player.stored().has_radio = False
     player.menu("Handheld")
-    assert rows(player) == ["Name", "Role", "Battery gauge", *PARTS_ROWS, "About"]
+    assert rows(player) == ["Name", "Role", "Test a die", "Battery gauge", *PARTS_ROWS, "About"]
     player.stored().has_radio = True
     player.press("down")
     assert {"Bluetooth", "Pair laptop", "Forget laptops"} < set(rows(player))

@@ -254,7 +254,8 @@ def test_it_cannot_pair_or_change_its_role(player, bastionland):
     player.stored().has_radio = True
     give_to(player, "Ada")
     player.menu("Handheld")
-    assert rows(player) == ["Name", "Player", "Battery gauge", "Bluetooth", *PARTS_ROWS, "About"]
+    own = ["Name", "Player", "Test a die", "Battery gauge", "Bluetooth"]
+    assert rows(player) == [*own, *PARTS_ROWS, "About"]
     player.pick("Player")
     assert player.text()[0] == "It plays Ada."
     assert player.stored().role() == "player"

@@ -63,6 +63,10 @@ def test_every_face_has_the_same_share_of_the_bytes(monkeypatch):
         assert faces == dict.fromkeys(range(1, sides + 1), share)
 
 
+def test_a_die_too_large_for_a_byte_is_left_to_the_evaluator():
+    assert not any(sums.read_sum(f"d{sides}") for sides in range(256, 10_001))
+
+
 @pytest.mark.parametrize("expr", COMMON)
 def test_common_notation_needs_no_rule_and_shares_no_list(expr, monkeypatch):
     monkeypatch.delattr(rolling, "finish")

@@ -3,10 +3,12 @@
 from collections import Counter
 from hashlib import sha256
 
+import numpy as np
 import pytest
 
 from shared_rules.dice.die import GENERATED, Die
 from shared_rules.dice.fair import FairSource, below
+from shared_rules.dice.notation import MAX_SIDES
 
 
 def first_draws(limit, width):
@@ -28,6 +30,23 @@ def test_every_die_of_one_byte_is_exactly_uniform():
 @pytest.mark.parametrize("limit", [257, 1000, 9999, 10000, 65536])
 def test_dice_of_two_bytes_are_exactly_uniform(limit):
     assert first_draws(limit, 2) == dict.fromkeys(range(limit), 65536 // limit)
+
+
+def test_every_die_of_two_bytes_is_exactly_uniform():
+    """`below` is given all 65,536 first draws at once, and its test of them is noted."""
+    tested = []
+
+    class Draws(np.ndarray):
+        def __bool__(self):
+            tested.append(np.asarray(self))
+            return True
+
+    pair = [half.view(Draws) for half in np.divmod(np.arange(65536, dtype=np.uint16), 256)]
+    for limit in range(257, MAX_SIDES + 1):
+        numbers = np.asarray(below(limit, iter(pair).__next__))
+        counts = np.bincount(numbers[tested.pop()])
+        assert (len(counts), counts.min(), counts.max()) == (limit, *[65536 // limit] * 2)
+        assert not tested
 
 
 @pytest.mark.parametrize(("limit", "rejected"), [(20, [240, 255]), (1000, [253, 232])])

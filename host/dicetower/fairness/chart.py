@@ -5,7 +5,7 @@ from __future__ import annotations
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
-from dicetower.fairness.verdicts import SUSPECT, TOO_FEW
+from dicetower.fairness.verdicts import NO_EVIDENCE, SUSPECT, TOO_FEW
 from dicetower.fairness.wording import count
 
 if TYPE_CHECKING:
@@ -20,19 +20,24 @@ def chart(rows: list[dict[str, Any]], *, everything: bool = False) -> Iterator[s
     """A player's own histogram is drawn only if it is suspect, or `everything` is wanted."""
     for row in rows:
         people = row["players"]
-        title = f"{row['name']} ({row['die']})" if row["name"] else f"{row['die']}, {row['source']}"
         alone = f" · {people[0]['player']}" if len(people) == 1 else ""
-        yield from _finding(title + alone, row, "", drawn=True)
+        yield from _finding(_title(row) + alone, row, "", drawn=True)
         for each in people if len(people) > 1 else ():
             drawn = everything or each["verdict"] == SUSPECT
             yield from _finding(each["player"], each, "  ", drawn=drawn)
         yield ""
-    suspects = sum(row["verdict"] == SUSPECT for row in rows)
-    judged = sum(row["verdict"] != TOO_FEW for row in rows)
-    if judged:
-        yield f"Suspect: {suspects or 'none'} of the {judged} with enough rolls to judge."
+    if suspects := [_title(row) for row in rows if row["verdict"] == SUSPECT]:
+        yield f"Suspect: {'; '.join(suspects)}."
+    elif any(row["verdict"] != TOO_FEW for row in rows):
+        yield "No die is suspect."
     else:
         yield "No die has enough rolls to judge yet."
+    if any(row["verdict"] == NO_EVIDENCE for row in rows):
+        yield "A mild bias is one face coming up half as often again as it should."
+
+
+def _title(row: dict[str, Any]) -> str:
+    return f"{row['name']} ({row['die']})" if row["name"] else f"{row['die']}, {row['source']}"
 
 
 def _finding(title: str, finding: dict[str, Any], indent: str, *, drawn: bool) -> Iterator[str]:
@@ -42,7 +47,10 @@ def _finding(title: str, finding: dict[str, Any], indent: str, *, drawn: bool) -
         return
     yield line
     indent += "  "
-    yield from wrap(finding["text"], _WIDTH, initial_indent=indent, subsequent_indent=indent)
+    text = finding["text"]
+    if finding["degrees"]:
+        text += f" Chi-squared is {finding['chi_squared']:,.1f} on {finding['degrees']} df."
+    yield from wrap(text, _WIDTH, initial_indent=indent, subsequent_indent=indent)
     for histogram in finding["histograms"]:
         yield from (indent + line for line in _bars(histogram))
 

@@ -104,12 +104,14 @@ def _row(
     row = {"sides": len(die.faces), "source": source, "die": die_name(die.kind)}
     row |= {"name": die.name and counts.names[die.name], **whole, "players": people}
     suspects = ", ".join(each["player"] for each in people if each["verdict"] == SUSPECT)
-    if suspects and whole["verdict"] != SUSPECT:
-        text = f"Together these rolls look even enough, but some do not by themselves: {suspects}."
-        row |= {"verdict": SUSPECT, "headline": HEADLINES[SUSPECT], "text": text, "more_rolls": 0}
-    if suspects or whole["verdict"] == SUSPECT:
-        row["text"] = f"{row['text']} {'' if die.name else ADVICE.get(source, '')}".strip()
-    return row
+    if not suspects and whole["verdict"] != SUSPECT:
+        return row
+    text = whole["text"] if whole["verdict"] == SUSPECT else "Together these rolls show no bias."
+    if suspects and len(people) > 1:
+        text += f" Suspect by themselves: {suspects}."
+    if source in ADVICE and not die.name:
+        text += f" {ADVICE[source]}"
+    return row | {"verdict": SUSPECT, "headline": HEADLINES[SUSPECT], "text": text, "more_rolls": 0}
 
 
 def _place(row: dict[str, Any]) -> tuple[Any, ...]:

@@ -8,8 +8,9 @@ import { campaignPath, send } from "./http.js";
 const ABOUT =
   "Every die thrown in this campaign counts, even if it was dropped, rerolled or undone. Totals " +
   "and corrected typos do not. Fair dice get a false alarm in at most 1 campaign in 100, though " +
-  "looking again and again gives chance more tries. To try one real die by itself, choose " +
-  "Handheld, then Test a die, on a handheld.";
+  "looking again and again gives chance more tries. A dashed line marks a fair die's count. A " +
+  "mild bias is one face coming up half as often again as it should. To try one real die by " +
+  "itself, choose Handheld, then Test a die, on a handheld.";
 
 export function mount() {
   let campaignId = null;
@@ -98,7 +99,7 @@ function dieCard() {
   let shown = null;
   const whole = h("div");
   const label = h("summary");
-  const people = h("div");
+  const people = h("div.dice-list");
   const details = h("details", { ontoggle: drawPeople }, label, people);
   const element = h("article.die-card", {}, whole, details);
 
