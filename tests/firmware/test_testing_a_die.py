@@ -4,6 +4,7 @@ import random
 
 import pytest
 import recording
+import test_power_cuts
 from recording import UNIX_PER_PICO, replay
 from secret_table import give_to
 
@@ -16,6 +17,7 @@ from unix_port import Recorder, install, run_micropython
 from workbench import Laptop, WatchedPlayer, faces
 
 firmware = recording.firmware
+cut_everywhere = test_power_cuts.cut_everywhere
 
 
 def begin(player, die="d6", name="Red"):
@@ -226,3 +228,18 @@ def test_a_face_does_not_cost_an_erase(micropython, firmware, long_test, tmp_pat
 def test_it_fits_a_small_heap(micropython, firmware, long_test, tmp_path):
     heap = 150_000
     replay(micropython, firmware, long_test, tmp_path / "image", int(heap * UNIX_PER_PICO), heap)
+
+
+@pytest.mark.parametrize("program_bytes", [256, 32], ids=["pico", "esp32"])
+def test_no_power_cut_loses_a_face_or_counts_it_twice(cut_everywhere, program_bytes):
+    def short_test(player, laptop):
+        begin(player)
+        player.enter(*throws(8))
+        player.press("back", "ok")
+        player.restart()
+        player.enter(3)
+        player.press("back", "back")
+
+    writes, failures = cut_everywhere(short_test, program_bytes)
+    assert not failures, failures[0]
+    assert len(writes.lines) > 10

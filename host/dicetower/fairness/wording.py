@@ -31,7 +31,7 @@ def explain(judgement: Judgement) -> str:
         rarity = f"Fair dice look this uneven in under 1 campaign in {odds}."
         return f"{_oddest(judgement.sample, judgement.evidence.view)} {rarity}"
     if judgement.more:
-        return f"A mild bias could still hide: about {judgement.more:,} more rolls would show one."
+        return f"A mild bias could still hide: about {judgement.more:,} more rolls should show one."
     return "That is enough rolls for a mild bias to have shown, 9 times in 10."
 
 
