@@ -29,6 +29,7 @@ _REST_MS = const(10)
 _LULL_MS = const(100)
 _PAUSE_MS = const(400)
 _QUIET_MS = const(1500)
+_LITTER = const(16)  # A press leaves about as much garbage as this many of a laptop's heartbeats.
 # By the display's level, how long after the last press it drops to the next. Dim can be read.
 _IDLE_MS = const((0, 600_000, 120_000))
 _SHORT = const("Sync soon, or the oldest rolls will be given up. The party is safe.")
@@ -42,7 +43,8 @@ class App:
         self._game_code: list[str] = []
         self._revision = 0
         self._waiting = (0, "")
-        self._stale = self._waking = self._littered = True
+        self._stale = self._waking = True
+        self._litter = _LITTER
         self._failing = self._warned = False
         self._busy_at = self._pressed_at = self._talked_at = board.now()
         self._stuck: Link | None = None
@@ -129,7 +131,7 @@ class App:
         self._failing = False
         if talking:
             self._talked_at = self._board.now()
-        self._littered = self._littered or bool(key or talking or pondering)
+        self._litter += _LITTER if key or pondering else talking
         return bool(key or talking or pondering) or (self._in_lull() and self._prepare())
 
     def _in_lull(self) -> bool:
@@ -138,15 +140,16 @@ class App:
 
     def _prepare(self) -> bool:
         """Does one thing that the next press would otherwise wait for. Says whether it did."""
-        if not self._littered:
-            pausing = not self._board.within(_PAUSE_MS, self._pressed_at)
-            self._littered = pausing and self._modules.load_ahead()
-            return self._littered
-        self._littered = False
+        if self._litter < _LITTER:
+            if self._board.within(_PAUSE_MS, self._pressed_at) or not self._modules.load_ahead():
+                return False
+        self._litter = 0
         if not self._modules.tight:
             for screen, _, _ in self._screens.stack[:-1]:
                 screen.foresee()
-        if not self._board.buttons.ready():
+        if self._board.buttons.ready():
+            self._litter = _LITTER
+        else:
             gc.collect()
         return True
 
@@ -212,7 +215,7 @@ class App:
         if self._campaign != shelf.campaign or self._revision != shelf.ledger.revision:
             left, self._campaign = self._campaign, shelf.campaign
             self._revision = shelf.ledger.revision
-            self._stale = True
+            self._stale, self._litter = True, _LITTER
             if left != self._campaign:
                 self._links.forget_greetings()
             if left and left != self._campaign:

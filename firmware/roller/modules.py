@@ -69,8 +69,8 @@ class Modules:
         return added
 
     def release(self, names: list[str]) -> None:
-        for name in names:
-            self._held.remove(name)
+        while names:
+            self._held.remove(names.pop())
 
     def expect(self, game: Game | None) -> None:
         """A large heap loads what that game is most likely to need, before it is asked for."""
@@ -100,13 +100,15 @@ class Modules:
             if gc.mem_free() >= _SPARE_BYTES:
                 self._weighed = count
                 return
+        self._drop_unheld()
+        gc.collect()  # At once, so that the next code fills the same place.
+        if not always:
+            self.expect(self._game)
+
+    def _drop_unheld(self) -> None:
         self._weighed = 0
         for name in [name for name in sys.modules if name not in self._held]:
             module = sys.modules.pop(name)
             parent, _, last = name.rpartition(".")
             if getattr(sys.modules.get(parent), last, None) is module:
                 delattr(sys.modules[parent], last)
-        module = None  # type: ignore[assignment]
-        gc.collect()  # At once, so that the next code fills the same place.
-        if not always:
-            self.expect(self._game)

@@ -44,6 +44,8 @@ class Console:
     def poll(self, timeout_ms):
         return self._poll.poll(timeout_ms)
 
+    ipoll = poll
+
     def read(self, count):
         byte = self.take(1)
         if byte == b"\x03":

@@ -23,14 +23,17 @@ class Serial:
         self._poll.register(streams.stdin, select.POLLIN)
 
     def ready(self) -> bool:
-        return bool(self._poll.poll(0))
+        """Unlike `poll`, this leaves no garbage, which would fill the heap while nothing happens."""
+        for _ in self._poll.ipoll(0):
+            return True
+        return False
 
     def read(self) -> bytes:
         """What has arrived. Asking for more than one byte would block."""
-        if not self._poll.poll(0):
+        if not self.ready():
             return b""
         data = bytearray()
-        while len(data) < _MOST_AT_ONCE and self._poll.poll(0):
+        while len(data) < _MOST_AT_ONCE and self.ready():
             data.extend(self._input.read(1))
         return bytes(data)
 

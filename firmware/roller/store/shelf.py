@@ -50,7 +50,8 @@ class Shelf:
         return str(self.identity.get("name") or "handheld-" + self.author.device)
 
     def role(self) -> str:
-        return str(self.identity.get("role", "gm"))
+        role: str = self.identity.get("role", "gm")
+        return role
 
     def assign(self, changes: dict[str, Any]) -> None:
         """Changes its `name`, `role`, `characters`, `code`, `gauge` or `radio`."""

@@ -135,6 +135,8 @@ class Port:
             raise KeyboardInterrupt
         return [(self, 1)] if self._input else []
 
+    ipoll = poll
+
     def read(self, count: int) -> bytes:
         if count > len(self._input):
             raise SystemExit("a real board would now block, waiting for input")
