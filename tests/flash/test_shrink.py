@@ -101,6 +101,7 @@ def test_it_does_the_same_and_fails_on_the_same_line(tmp_path):
     line = BASE.splitlines().index("    raise Stopped(id)") + 1
     assert f'base.py", line {line},' in after.stderr
     assert after.stderr.endswith("Stopped: 7\n")
+    assert "= 2, 3, 4, 5, 6" in shrunk["child"]
     for gone in ("typing", "docstring", "Nothing", "WORD", "counted", "_inherited", "amount"):
         assert gone not in shrunk["base"] + shrunk["child"]
 

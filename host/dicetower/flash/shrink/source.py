@@ -25,9 +25,17 @@ def shrink(sources: dict[str, str], users: Iterable[str]) -> dict[str, str]:
 
 
 class _Formatter(ast.NodeTransformer):
-    """Makes an f-string a call, as MicroPython does. It may not read one as Python writes it."""
+    """Mends what Python would write in a way that does not suit MicroPython."""
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        """With brackets on its right, `a, b = c, d` would allocate a tuple."""
+        self.generic_visit(node)
+        if isinstance(node.value, ast.Tuple) and len(node.value.elts) > 1:
+            node.value = ast.Name(", ".join(map(ast.unparse, node.value.elts)), ast.Load())
+        return node
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+        """It becomes a call, as in MicroPython, which may not read Python's choice of quotes."""
         values: list[ast.expr] = []
         pattern = ast.Constant(self._pattern(node, values))
         return ast.Call(ast.Attribute(pattern, "format", ast.Load()), values, [])
