@@ -118,4 +118,6 @@ class Player(Handheld):
 
 
 def _is_cell(text: str) -> bool:
-    return bool(re.fullmatch(r"-?\d+|X|skull|flame|target|Roll (it|all)", text))
+    return bool(
+        re.fullmatch(r"-?\d+|X|skull|flame|target|Roll (it|all)|Total|Highest|Each die", text)
+    )

@@ -37,6 +37,7 @@ class Desk:
         self.quick = (1, 20, 0, False)  # The quick roll's count, sides, modifier and real dice.
         self.typed = ""  # The notation that was typed last,
         self.typed_real = False  # and whether it was rolled with real dice.
+        self.at_once = False  # Real dice are asked for as a total or a highest, where that will do.
         self.series: list[str] = []  # Those who make the same roll, one after another.
         self.stay = False  # The last entry is no reason for the party's cursor to move on.
         self.unfinished: Entry | None = None  # A roll's dice so far, should it be abandoned.

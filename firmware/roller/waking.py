@@ -35,7 +35,7 @@ def first_routes(desk: Desk) -> Iterator[Route]:
     yield go("party" if playing else "quick")
     action = desk.action(entry.action) if entry and state else None
     if entry and action:
-        dice = [[die[0], die[1], die[2] & ~DROPPED] for die in entry.dice]
+        dice = [[die[0], die[1], die[2] & ~DROPPED] + die[3:] for die in entry.dice]
         play = Play(action, entry.params, dice)
         real, play.purposes, desk.series = state[:3]
         yield go("rolling", play, real, CLOSE, 0)

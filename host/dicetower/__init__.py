@@ -1,8 +1,8 @@
 """A dice companion for the game table. Only the names in __all__ are public."""
 
 from dicetower.rolling import roll
-from dicetower.sums import Roll, RolledDie
+from dicetower.sums import Roll, RolledDie, RolledHighest, RolledTotal
 from shared_rules.refusal import Refusal
 
 __version__ = "0.3.0"
-__all__ = ["Refusal", "Roll", "RolledDie", "__version__", "roll"]
+__all__ = ["Refusal", "Roll", "RolledDie", "RolledHighest", "RolledTotal", "__version__", "roll"]

@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import ENTERED, FUDGE, Die, die_name
+from shared_rules.dice.die import ENTERED, FUDGE, HIGHEST, SUMMED, Die, die_name
 from shared_rules.dice.fair import FairSource
 from shared_rules.refusal import Refusal
 
 if TYPE_CHECKING:
+    from shared_rules.dice.bulk import Bulk
     from shared_rules.dice.die import Face, Thrown
+    from shared_rules.games.play import Throw
 
 _DIGITS = {10: 1, 100: 2, 1000: 3}
 _FUDGE = {"+": "1", "+1": "1", "-": "-1", "\u2212": "-1", "\u22121": "-1"}
+BULK_WORDS = {SUMMED: "total", HIGHEST: "highest"}
 
 
 class Faces:
-    """`typed` lists faces in the order that they are asked for; "?" generates that one."""
+    """`typed` lists faces in the order that they are asked for; "?" generates that one.
+
+    Where a rule needs no more, "total=28" or "highest=5" stands for several.
+    """
 
     def __init__(self, typed: str | None) -> None:
         self._source = FairSource(os.urandom(32))
@@ -36,9 +43,67 @@ class Faces:
         self._used += 1
         return self._source.throw(die) if text == "?" else [die.kind, read_face(die, text), ENTERED]
 
+    def answer_all(self, throw: Throw) -> list[Thrown]:
+        """For the dice that a Play says are missing."""
+        from shared_rules.dice.bulk import offered
+
+        bulks, answers, at = offered(throw), [], 0
+        while at < len(throw.dice):
+            text = self._typed[self._used] if self._typed and self._typed[self._used :] else ""
+            bulk = bulks.get(at)
+            if "=" in text:
+                bulk = _bulk_meant(text, bulk, throw.dice[at])
+                answers.append(bulk.thrown(_read_bulk(text, bulk)))
+                self._used += 1
+                at += len(bulk.dice)
+                continue
+            try:
+                answers.append(self.answer(throw.dice[at]))
+            except Refusal as refusal:
+                raise Refusal(f"{refusal}{self._hint(bulks, at)}") from None
+            at += 1
+        return answers
+
+    def _hint(self, bulks: dict[int, Bulk], at: int) -> str:
+        """A lone number may have been meant as a total."""
+        if len(self._typed or ()) == 1 and at < 2 and (bulk := bulks.get(0)):
+            word = BULK_WORDS[bulk.mark]
+            return f". To give only the {word} of {bulk.name}, write {word}=N"
+        return ""
+
     def refuse_leftovers(self) -> None:
         if self._typed is not None and self._used < len(self._typed):
             raise Refusal(f"too many dice: {len(self._typed)} given, {self._used} needed")
+
+
+def _bulk_meant(text: str, bulk: Bulk | None, die: Die) -> Bulk:
+    word, text = text.partition("=")[0].strip().casefold(), text.strip()
+    if word not in BULK_WORDS.values():
+        raise Refusal(f"{text!r} is not a face, nor total=N or highest=N")
+    if bulk is None:
+        purpose = f" ({die.label})" if die.label else ""
+        raise Refusal(
+            f"{text!r} will not do here: the roll needs the face of a {die_name(die.kind)}{purpose}"
+        )
+    if word != BULK_WORDS[bulk.mark]:
+        wanted = BULK_WORDS[bulk.mark]
+        raise Refusal(f"{text!r} will not do here: the roll needs the {wanted} of {bulk.name}")
+    return bulk
+
+
+def _read_bulk(text: str, bulk: Bulk) -> int:
+    text = text.partition("=")[2].strip()
+    plain = text.replace("\u2212", "-")
+    if bulk.mark == HIGHEST:
+        number = _number(bulk.high, text)  # As it is on the die: 0 on a d10 is 10.
+    else:
+        number = int(plain) if re.fullmatch(r"[-+]?[0-9]{1,9}", plain) else bulk.low - 1
+    if not bulk.low <= number <= bulk.high:
+        raise Refusal(
+            f"{text!r} cannot be the {BULK_WORDS[bulk.mark]} of {bulk.name}, "
+            f"which is {bulk.low} to {bulk.high}"
+        )
+    return number
 
 
 def read_face(die: Die, text: str) -> Face:

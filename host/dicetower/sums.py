@@ -24,9 +24,32 @@ class RolledDie(NamedTuple):
     counted: bool
 
 
+class RolledTotal(NamedTuple):
+    """Real dice that were given as their total."""
+
+    sides: int
+    count: int  # type: ignore[assignment]  # It hides the tuple's method, to match the JSON.
+    total: int
+    source: str
+    counted: bool
+
+
+class RolledHighest(NamedTuple):
+    """A pool of real dice that was given as its highest face. `sides` is its largest die's."""
+
+    sides: int
+    face: int
+    source: str
+    counted: bool
+    highest_of: list[int]
+
+
+Rolled = RolledDie | RolledTotal | RolledHighest
+
+
 class Roll(NamedTuple):
     total: int
-    dice: list[RolledDie]
+    dice: list[Rolled]
 
 
 class _Die:
@@ -80,7 +103,7 @@ class Sum:
 
     def roll(self) -> Roll:
         total = self.number
-        dice: list[RolledDie] = []
+        dice: list[Rolled] = []
         for term in self.terms:
             die, first = term.die, len(dice)
             faces = latest = die.throw(term.count)

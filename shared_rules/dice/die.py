@@ -18,10 +18,12 @@ SOURCES = ("generated", "entered", "smart", "unknown")
 FUDGE = "f3"
 GENERATED = 0
 ENTERED = 1
+SMART = 2
 SOURCE_MASK = 3
 DROPPED = 4  # Thrown, but it did not count.
 CARRIED = 8  # Already logged by the entry that this one corrects.
 SUMMED = 16  # The face is the total of several dice, and a fourth item says how many.
+HIGHEST = 32  # The face is the highest of several dice, and a fourth item lists their sides.
 
 
 class Die:
@@ -50,6 +52,14 @@ def die_name(kind: int | str) -> str:
     if kind == FUDGE:
         return "dF"
     return ("d" if isinstance(kind, int) else "D") + str(sides_of(kind))
+
+
+def thrown_name(thrown: Thrown) -> str:
+    if thrown[2] < SUMMED:
+        return die_name(thrown[0])
+    from shared_rules.dice.bulk import bulk_name
+
+    return bulk_name(thrown)
 
 
 def show_face(thrown: Thrown) -> str:

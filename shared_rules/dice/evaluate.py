@@ -57,7 +57,8 @@ def roll(
             total = number
         elif mark == DICE:
             if number and not faces:
-                faces = yield _request(_together(program[at:], label), end, f"{label}/{at}")
+                rest = program[at:]
+                faces = yield _request(_together(rest, label), end, f"{label}/{at}", rest)
             values, faces = faces[:number], faces[number:]
             kept = yield from _modify(step, values, joined, first, label, f"{label}/{at}")
             end += len(values)
@@ -103,10 +104,10 @@ def _together(program: list[Step], label: str) -> list[Die]:
     return dice
 
 
-def _request(dice: list[Die], thrown: int, purpose: str) -> Throw:
+def _request(dice: list[Die], thrown: int, purpose: str, bulk: Any = ()) -> Throw:
     if thrown + len(dice) > MAX_DICE:
         raise Refusal(f"a roll has at most {MAX_DICE} dice, with its rerolls and explosions")
-    return Throw(dice, "", purpose)
+    return Throw(dice, "", purpose, None, bulk)
 
 
 def _modify(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shared_rules.dice.die import SUMMED
 from shared_rules.dice.evaluate import roll
 from shared_rules.dice.notation import COMPARE, COUNT, DICE, NEGATE, NUMBER, POOL
 from shared_rules.games.story import signed
@@ -19,6 +20,10 @@ _SIGNS = ("", "<", "=", "<=", ">", "", ">=")
 
 def explain(text: str, dice: list[Thrown], times: int = 1) -> str:
     """Such as "5 +(1) +4 = 9", or "" where that would only repeat the total."""
+    if [1 for thrown in dice if thrown[2] >= SUMMED]:
+        from shared_rules.dice.bulk import spread
+
+        dice = spread(dice)
     trail: Trail = []
     rule = roll(text, "", times, trail)
     faces: Any = None
@@ -40,7 +45,7 @@ def explain(text: str, dice: list[Thrown], times: int = 1) -> str:
             parts = ["+" + str(step.number)]
         elif mark == DICE:
             for place, value in enumerate(values):
-                if place not in joined:
+                if place not in joined and dice[end + place][0]:
                     own = [place] + sorted([each for each in joined if joined[each] == place])
                     faces = [dice[end + each][1] for each in own]
                     clamp = "" if sum(faces) == value else "→" + str(value)
@@ -53,6 +58,7 @@ def explain(text: str, dice: list[Thrown], times: int = 1) -> str:
             parts = [
                 "+" + (_group(member) if place in kept else "(" + _group(member, False) + ")")
                 for place, member in enumerate(stack[-step.number :])
+                if member or place in kept
             ]
             stack, terms = stack[: -step.number], terms[: -step.number]
         else:

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import DROPPED
+from shared_rules.dice.die import DROPPED, SUMMED
 from shared_rules.games.declare import CHARACTER, LATE
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import GM, Entry
@@ -40,7 +40,14 @@ class Throw:
 
     `fold(so far, place, face)` sums the dice up one by one, starting from None, into all that
     matters of them for the outcome. Odds then take one run for each sum, not for each fall.
+
+    `bulk` lists the runs of dice of which the rule needs only the total or the highest, as (first,
+    count, mark); or it is the notation's steps from here on. See shared_rules.dice.bulk.
     """
+
+    # A Play hands on only the dice that are missing. This then has the whole throw's faces so
+    # far, with None for each of those.
+    faces: Any = ()
 
     def __init__(
         self,
@@ -48,11 +55,13 @@ class Throw:
         note: str = "",
         purpose: str = "",
         fold: Callable[[Any, int, Any], Any] | None = None,
+        bulk: Any = (),
     ) -> None:
         self.dice = dice
         self.note = note
         self.purpose = purpose
         self.fold = fold
+        self.bulk = bulk
 
 
 class Choice:
@@ -78,9 +87,10 @@ class Play:
         self.action = action
         self.params = dict(params)
         self.dice = dice or []
-        self.purposes: list[Any] = []  # What each die was first used for, or None.
+        # What each die was first used for, or None. [purpose, n] keeps it for that throw's nth.
+        self.purposes: list[Any] = []
         self.asked: list[Die] = []  # The dice that the last replay asked for and was given,
-        self.used: list[int] = []  # and their places in `dice`.
+        self.used: list[Any] = []  # and their places in `dice`: None after a total's first.
 
     def advance(
         self, table: Table, answer: Callable[[Die], Thrown] | None = None
@@ -109,20 +119,27 @@ class Play:
                 reply = self.params[request.name]
                 continue
             reply, missing = [], []
+            covered = 0
             for die in request.dice:
-                place = self._take(spare, die, request.purpose)
-                if place is None and answer:
-                    place = len(self.dice)
+                place = None
+                if not covered:
+                    place, covered = self._take(spare, request, len(reply))
+                if answer and not covered:
+                    place, covered = len(self.dice), 1
                     self.dice.append(answer(die))
                     self.purposes.append(request.purpose)
-                if place is None:
-                    missing.append(die)
-                else:
+                if covered:
+                    covered -= 1
                     self.used.append(place)
                     self.asked.append(die)
-                    reply.append(self.dice[place][1])
+                    reply.append(0 if place is None else self.dice[place][1])
+                else:
+                    missing.append(die)
+                    reply.append(None)
             if missing:
-                return Throw(missing, request.note)
+                request = Throw(missing, request.note, request.purpose, None, request.bulk)
+                request.faces = reply
+                return request
 
     def abandon(self) -> Entry:
         dice = [_marked(thrown, DROPPED) for thrown in self.dice]
@@ -133,17 +150,27 @@ class Play:
         early = [param.name for param in self.action.params if param.when != LATE]
         self.params = {name: value for name, value in self.params.items() if name in early}
 
-    def _take(self, spare: list[int], die: Die, purpose: str) -> int | None:
+    def _take(self, spare: list[int], throw: Throw, at: int) -> tuple[int | None, int]:
+        """A spare die's place, and how many of the throw's dice it answers for."""
+        purpose = throw.purpose
         for index, place in enumerate(spare):
-            if self.dice[place][0] == die.kind and self.purposes[place] in (None, purpose):
-                self.purposes[place] = purpose
-                return spare.pop(index)
-        return None
+            thrown, meant = self.dice[place], self.purposes[place]
+            if meant in (None, purpose) or meant == [purpose, at]:
+                count = int(thrown[0] == throw.dice[at].kind)
+                if thrown[2] >= SUMMED:
+                    from shared_rules.dice.bulk import covers
+
+                    count = covers(thrown, throw, at)
+                if count:
+                    self.purposes[place] = meant or purpose
+                    return spare.pop(index), count
+        return None, 0
 
     def _entry(self, result: Result, spare: list[int]) -> Entry:
-        dice = [self.dice[place] for place in self.used]
+        dice = [[] if place is None else self.dice[place] for place in self.used]
         for index in result.dropped:
-            dice[index] = _marked(dice[index], DROPPED)
+            dice[index] = dice[index] and _marked(dice[index], DROPPED)
+        dice = [thrown for thrown in dice if thrown]
         dice += [_marked(self.dice[place], DROPPED) for place in spare]
         return self._logged(result.facts, dice, result.changes)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import die_name
+from shared_rules.dice.die import thrown_name
 from shared_rules.games.story import Story, caption, label_of
 from shared_rules.table.sheets import SHARED, name_of
 
@@ -37,7 +37,7 @@ def tell(entry: Entry, action: Action | None, table: Table) -> Story:
             pass  # From a later version: the plain account below still holds.
     who = name_of(table, entry.actor) + ": " if entry.actor else ""
     title = who + str(entry.params.get("expr", label_of(entry.action)))
-    faces = [f"{die_name(die[0])} {die[1]}" for die in entry.dice]
+    faces = [f"{thrown_name(die)} {die[1]}" for die in entry.dice]
     verdict = entry.result.get("outcome", entry.result.get("total", "done"))
     if entry.abandoned():
         verdict = "abandoned"

@@ -8,7 +8,7 @@ from micropython import const
 
 from roller.screens.base import TO_ANCHOR, go
 from roller.screens.menu import Menu
-from shared_rules.dice.die import ENTERED, SOURCE_MASK, SUMMED, die_name
+from shared_rules.dice.die import ENTERED, SOURCE_MASK, thrown_name
 from shared_rules.games.telling import tell
 
 if TYPE_CHECKING:
@@ -26,9 +26,9 @@ class Amend(Menu):
         super().__init__(desk, tell(item.entry, self._action, desk.table()).title)
         # A generated die is not a typo, so it cannot be changed.
         rows = [
-            (index, f"Change {thrown[1]}", die_name(thrown[0]))
+            (index, f"Change {thrown[1]}", thrown_name(thrown))
             for index, thrown in enumerate(item.entry.dice if self._action else ())
-            if thrown[2] & (SOURCE_MASK | SUMMED) == ENTERED
+            if thrown[2] & SOURCE_MASK == ENTERED
         ]
         self.list.fill(rows + [(_UNDO, "Undo", "")])
 

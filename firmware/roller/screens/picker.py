@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 ROLL_IT = "Roll it"
 ROLL_ALL = "Roll all"
+EACH_DIE = "Each die"
 _LARGEST_GRID = const(20)
 _PLACES = const(("Thousands", "Hundreds", "Tens", "Units"))
 

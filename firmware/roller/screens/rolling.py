@@ -10,8 +10,8 @@ from roller.draw.canvas import ROWS, TOP, wrap
 from roller.keys import BACK, OK
 from roller.screens.base import CLOSE, TO_ANCHOR, Screen, go
 from roller.screens.menu import Rows
-from roller.screens.picker import ROLL_ALL, ROLL_IT, Picker
-from shared_rules.dice.die import ENTERED, GENERATED, SOURCE_MASK, die_name
+from roller.screens.picker import EACH_DIE, ROLL_ALL, ROLL_IT, Picker
+from shared_rules.dice.die import ENTERED, GENERATED, SOURCE_MASK, SUMMED, die_name, thrown_name
 from shared_rules.games.play import Choice, Play, Throw
 from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import name_of
@@ -23,13 +23,13 @@ if TYPE_CHECKING:
     from roller.draw.canvas import Canvas
     from roller.screens.base import Route
     from roller.store.ledger import Item
-    from shared_rules.dice.die import Die
     from shared_rules.table.entry import Entry
     from shared_rules.table.sheets import Table
 
 _CARRY_ON = const(-1)
 _ABANDON = const(-2)
 _MOST_DICE = const(150)
+_AT_ONCE = const(("Highest", "Total"))
 
 
 class Rolling(Screen):
@@ -54,7 +54,8 @@ class Rolling(Screen):
         self._unsaved = False
         self._title = self._aside = self._note = ""
         self.picker: Picker | None = None
-        self._missing: list[Die] = []
+        self.throw: Throw | None = None  # The dice that the picker is waiting for,
+        self.since: Any = None  # and the moment that it began to.
         self._fixing = -1
         self._choice: Choice | None = None
         self._list = Rows()
@@ -95,7 +96,7 @@ class Rolling(Screen):
         self._keep_new_dice()
         self._note, self._fixing = step.note, -1
         if isinstance(step, Throw):
-            self._ask(step.dice)
+            self._ask(step)
         else:
             self._show_list(self._name(), [(value, label, "") for value, label in step.options])
             self._choice = step
@@ -126,19 +127,38 @@ class Rolling(Screen):
         label: str = params.get("expr", self.play.action.label)
         return name_of(self.desk.table(), who) + ": " + label if who else label
 
-    def _ask(self, dice: list[Die]) -> None:
-        self._missing = dice
+    def _ask(self, throw: Throw) -> None:
+        dice = throw.dice
+        if not self.throw or len(dice) == len(throw.faces):
+            self.since = self.desk.board.now()
+        self.throw = throw
         self._title = dice[0].label or self._name()
         self._aside = die_name(dice[0].kind)
         if not self._note and (self.play.dice or len(dice) > 1):
             recent = " ".join([str(thrown[1]) for thrown in self.play.dice[-4:]])
             self._note = (recent + ", " if recent else "") + f"{len(dice)} to go"
         offers = [ROLL_IT, ROLL_ALL] if len(dice) > 1 else [ROLL_IT]
+        if self._real and throw.bulk and len(dice) > 1:
+            from shared_rules.dice.bulk import offered
+
+            bulk = offered(throw).get(0)
+            # Beyond a grid, a picker takes four digits and no sign.
+            if bulk and bulk.low > -10 and bulk.high < 10_000:
+                if self.desk.at_once:
+                    from roller.screens.tally import Tally
+
+                    self.picker, self._note = Tally(bulk, False), ""
+                    if bulk.mark == SUMMED:
+                        self._aside = bulk.name
+                    else:
+                        self._title, self._aside = throw.note or self._name(), ""
+                    return
+                offers.append(_AT_ONCE[bulk.mark == SUMMED])
         self.picker = Picker(dice[0], offers, not self._real)
 
     def _show_list(self, title: str, rows: list[tuple[Any, str, str]]) -> None:
         self._title, self._aside, self.picker, self._choice = title, "", None, None
-        self._list = Rows()
+        self.throw, self._list = None, Rows()
         self._list.fill(rows)
 
     def fix(self, index: int) -> bool:
@@ -146,15 +166,19 @@ class Rolling(Screen):
         play = self.play
         if index not in play.used:
             return False
-        die = play.asked[play.used.index(index)]
-        self._fixing, self.picker = index, Picker(die, [], False)
-        self._title, self._aside = die.label or self._name(), die_name(die.kind)
-        self._note = f"Instead of {play.dice[index][1]}:"
+        dice, thrown = play.asked[play.used.index(index) :], play.dice[index]
+        self._fixing, self.throw, self.picker = index, None, Picker(dice[0], [], False)
+        if thrown[2] >= SUMMED:
+            from roller.screens.tally import retally
+
+            self.picker = retally(thrown, dice)
+        self._title, self._aside = dice[0].label or self._name(), thrown_name(thrown)
+        self._note = f"Instead of {thrown[1]}:"
         return True
 
     def _pause(self) -> None:
         rows = [
-            (index, f"Change {thrown[1]}", die_name(thrown[0]))
+            (index, f"Change {thrown[1]}", thrown_name(thrown))
             for index, thrown in enumerate(self.play.dice)
             if index >= self._logged and index in self.play.used
             if thrown[2] & SOURCE_MASK == ENTERED
@@ -190,9 +214,9 @@ class Rolling(Screen):
 
     def take_dice(self) -> bool:
         """A roll that was waiting to generate its next die waits for a face instead."""
-        if self.picker and not (self._real or self.picker.digits) and self._fixing < 0:
+        if self.picker and self.throw and not (self._real or self.picker.digits):
             self._real = True
-            self._ask(self._missing)
+            self._ask(self.throw)
         return False
 
     def _back(self) -> Route | None:
@@ -205,17 +229,22 @@ class Rolling(Screen):
         return None
 
     def _take(self, picked: Any) -> Route | None:
-        play = self.play
-        if self._fixing >= 0:
+        """A face, an offer, or from a Tally the whole item."""
+        play, throw = self.play, self.throw
+        kind = throw.dice[0].kind if throw else play.dice[self._fixing][0]
+        thrown = picked if isinstance(picked, list) else [kind, picked, ENTERED]
+        if not throw:
             self._reconsider(self._fixing)
-            play.dice[self._fixing] = [play.dice[self._fixing][0], picked, ENTERED]
+            play.dice[self._fixing] = thrown
         elif picked == ROLL_ALL:
             self._real = False
             return self.advance(True)
         elif picked == ROLL_IT:
-            play.dice.append(self.desk.shelf.source.throw(self._missing[0]))
+            play.dice.append(self.desk.shelf.source.throw(throw.dice[0]))
+        elif picked == EACH_DIE or picked in _AT_ONCE:
+            self.desk.at_once = picked != EACH_DIE
         else:
-            play.dice.append([self._missing[0].kind, picked, ENTERED])
+            play.dice.append(thrown)
         if len(play.dice) > self._logged:
             self.desk.unfinished = play.abandon()
         return self.advance(False)

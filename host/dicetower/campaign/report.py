@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from dicetower.campaign import marks
 from dicetower.campaign.campaign import can_undo
 from dicetower.campaign.notes import notes_on
-from shared_rules.dice.die import DROPPED, SOURCE_MASK, SOURCES, SUMMED, sides_of
+from shared_rules.dice.die import DROPPED, HIGHEST, SOURCE_MASK, SOURCES, SUMMED, sides_of
 from shared_rules.dice.quick import ROLL
 from shared_rules.games.declare import load_game
 from shared_rules.games.story import Story
@@ -131,5 +131,7 @@ def _result(entry: Entry, story: Story, changed: list[str]) -> dict[str, Any]:
 def _die(thrown: Thrown) -> dict[str, Any]:
     kind, face, marks, *rest = thrown
     shown = {"count": rest[0], "total": face} if marks & SUMMED and rest else {"face": face}
+    if marks & HIGHEST and rest and isinstance(rest[0], list):
+        shown["highest_of"] = rest[0]
     source = SOURCES[marks & SOURCE_MASK]
     return {"sides": sides_of(kind), **shown, "source": source, "counted": not marks & DROPPED}

@@ -25,7 +25,8 @@ Dice = Annotated[
     list[str] | None,
     typer.Option(
         metavar="FACES",
-        help="Faces of real dice, in the order asked for: 18,9. A ? generates that one.",
+        help="Faces of real dice, in the order asked for: 18,9. A ? generates that one. "
+        "total=28 or highest=5 stands for several, where the roll needs no more.",
     ),
 ]
 

@@ -74,4 +74,6 @@ def _cell(value: Any) -> str | int | None:
 
 def _die(die: dict[str, Any]) -> str:
     shown = f"{die.get('count', '')}d{die['sides']} {die.get('face', die.get('total'))}"
+    if "highest_of" in die:
+        shown = f"highest of {' '.join(f'd{sides}' for sides in die['highest_of'])} {die['face']}"
     return f"{shown} ({die['source']}{'' if die['counted'] else ', not counted'})"

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.actions import record
 from dicetower.campaign.database import new_tag
-from dicetower.faces import Faces
+from dicetower.faces import BULK_WORDS, Faces
 from dicetower.web import held
 from dicetower.web.held import Held
 from dicetower.web.playing import read_play
 from dicetower.web.tracker import Conflict
-from shared_rules.dice.die import SOURCE_MASK, SOURCES, die_name
+from shared_rules.dice.bulk import offered
+from shared_rules.dice.die import SOURCE_MASK, SOURCES, die_name, thrown_name
 from shared_rules.games.declare import CHARACTER
 from shared_rules.games.play import Choice, Throw
 from shared_rules.refusal import Refusal
@@ -51,7 +52,7 @@ def answer(campaign: Campaign, step: str, faces: list[str], option: int) -> Logg
     elif isinstance(asked, Throw):
         # An edit can make a roll of generated dice ask for more. Those are not for typing.
         typed = Faces(",".join(faces) if roll.real else None)
-        roll.play.dice += [typed.answer(die) for die in asked.dice]
+        roll.play.dice += typed.answer_all(asked)
         typed.refuse_leftovers()
     return _go_on(campaign, roll, table)
 
@@ -75,8 +76,8 @@ def _describe(roll: Held, table: Table) -> dict[str, Any]:
     play = roll.play
     view: dict[str, Any] = {"id": roll.id, "title": _title(play, table), "real": roll.real}
     view["thrown"] = [
-        {"name": die_name(kind), "face": face, "source": SOURCES[marks & SOURCE_MASK]}
-        for kind, face, marks, *_ in play.dice
+        {"name": thrown_name(die), "face": die[1], "source": SOURCES[die[2] & SOURCE_MASK]}
+        for die in play.dice
     ]
     try:
         asked = _next(play, table)
@@ -86,7 +87,7 @@ def _describe(roll: Held, table: Table) -> dict[str, Any]:
         if isinstance(asked, Choice):
             view |= {"note": asked.note, "options": [label for _, label in asked.options]}
         elif isinstance(asked, Throw):
-            view |= {"note": asked.note, "dice": [_die(die) for die in asked.dice]}
+            view |= {"note": asked.note, "dice": _dice(asked), "throw": throw_key(play, asked)}
     step = sha256(json.dumps([view, play.params]).encode()).hexdigest()[:16]
     return view | {"step": step}
 
@@ -114,6 +115,25 @@ def _title(play: Play, table: Table) -> str:
         what = play.params.get("name", what)
     who, target = names_of(table, _cast(play, "who")), names_of(table, _cast(play, "target"))
     return (f"{who}: " if who else "") + what + (f" → {target}" if target else "")
+
+
+def throw_key(play: Play, throw: Throw) -> str:
+    """Stays the same while that throw's dice come in one by one."""
+    return f"{len(play.asked) + len(throw.dice) - len(throw.faces)}/{throw.purpose}"
+
+
+def _dice(throw: Throw) -> list[dict[str, Any]]:
+    """The first of several that one number will do for says so."""
+    places = [place for place, face in enumerate(throw.faces) if face is None]
+    dice = [_die(die) | {"place": place} for die, place in zip(throw.dice, places, strict=True)]
+    for index, bulk in offered(throw).items():
+        dice[index]["bulk"] = {
+            "word": BULK_WORDS[bulk.mark],
+            "name": bulk.name,
+            "count": len(bulk.dice),
+            "hint": f"{bulk.low} to {bulk.high}",
+        }
+    return dice
 
 
 def _die(die: Die) -> dict[str, Any]:

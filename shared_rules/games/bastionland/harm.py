@@ -1,14 +1,14 @@
 """What damage does: armor, HP, a Scar, STR, the save, and the wrecking of vehicles.
 
 Each blow is recorded as a hit: [target, number of dice, armor, damage, outcome], followed by
-the STR that was saved against if a save was due.
+the STR that was saved against if a save was due. A pool that was entered as its highest is one die.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import Die, die_name
+from shared_rules.dice.die import HIGHEST, Die, die_name
 from shared_rules.games.bastionland.basics import explain, passes, save_throw, story, weigh
 from shared_rules.games.bastionland.game import ASSUMED_SCORE, GAME, GONE, has, is_thing, scar_entry
 from shared_rules.games.draft import Draft
@@ -45,9 +45,11 @@ class Blows(Draft):
             who, dice, note = queue.pop(0)
             if has(self.table[who], GONE):
                 continue
+            count = len(dice)
             if dice:
-                faces = yield Throw(dice, note, target + who, lambda a, _, b: max(a or 0, b))
-                amount = max(faces)
+                bulk = [(0, count, HIGHEST)]
+                faces = yield Throw(dice, note, target + who, lambda a, _, b: max(a or 0, b), bulk)
+                amount, count = max(faces), count - faces.count(0)
                 best = faces.index(amount)
                 self.dropped += [self.thrown + at for at in range(len(faces)) if at != best]
                 self.thrown += len(faces)
@@ -55,7 +57,7 @@ class Blows(Draft):
             sheet = self.table[who]
             armor = 0 if self.pierce and who == target else min(sheet.get("armor", 0), MAX_ARMOR)
             damage = max(0, amount - armor)
-            hit: list[Any] = [who, len(dice), armor, damage, self._harm(who, damage, who == target)]
+            hit: list[Any] = [who, count, armor, damage, self._harm(who, damage, who == target)]
             self.hits.append(hit)
             if hit[4] == "wounded":
                 hit.append(self.table[who]["str"])
@@ -121,6 +123,11 @@ def tell_hits(entry: Entry, table: Table, title: str) -> Story:
         if count > 1:
             why.append("Highest of " + ", ".join([str(die[1]) for die in pool]))
         best = max(pool, key=lambda die: die[1]) if pool else [0, entry.params["amount"]]
+        if pool and best[2] & HIGHEST:
+            from shared_rules.dice.bulk import bulk_name
+
+            why.append(f"H{bulk_name(best)[1:]}: {best[1]}")
+            pool = []  # Nobody has said which die it was on.
         if armor:
             why.append(f"{best[1]} -{armor} armor = {damage} damage")
         else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import Die
+from shared_rules.dice.die import SUMMED, Die
 from shared_rules.games.bastionland.game import ABILITIES, DAMAGE_DICE, has, is_pc
 from shared_rules.games.cast import COUNT, HIDDEN, NAME, bring_in, free_names, tell_joining
 from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NUMBER, ONCE, TEXT, Action, Param
@@ -62,12 +62,18 @@ def _create(table: Table, params: Params) -> Rule:
         # Up to, not by: two handhelds may each roll up the first PC.
         draft.change("add", SHARED, "debt", 0, _FIRST_DEBT, None)
     yield ""
-    faces = yield Throw([Die(6, caption(name)) for name in _ROLLED])
+    bulk = [(first, 3, SUMMED) for first in (0, 3, 6)]
+    faces = yield Throw([Die(6, caption(name)) for name in _ROLLED], bulk=bulk)
     return draft.result(bring_in(draft, names, _complete(_rolled(faces), params)))
 
 
 def _tell(entry: Entry, table: Table) -> Story:
-    sheet = _rolled([die[1] for die in entry.dice])
+    dice = entry.dice
+    if len(dice) < len(_ROLLED):
+        from shared_rules.dice.bulk import spread
+
+        dice = spread(dice)
+    sheet = _rolled([die[1] for die in dice])
     why = [
         " ".join([name.upper() + " " + str(sheet[name]) for name in ABILITIES]),
         "{} HP, £{}".format(sheet["hp"], sheet["pounds"]),

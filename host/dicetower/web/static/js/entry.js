@@ -69,11 +69,16 @@ export function drawDice(dice) {
   return h("p.dice", {}, parts, rest > 0 && h("span.source", {}, `and ${rest} more`));
 }
 
-function drawDie({ name, sides, face, count, total, source, counted = true }) {
+function poolName(sides) {
+  const alike = new Set(sides).size === 1;
+  return `highest of ${alike ? `${sides.length}d${sides[0]}` : `d${sides.join(", d")}`}`;
+}
+
+function drawDie({ name, sides, face, count, total, highest_of: pool, source, counted = true }) {
   return h(
     counted ? "span.die" : "span.die.dropped",
     { "data-source": source, title: !counted && "Did not count" },
-    h("small", {}, name ?? `${count ?? ""}d${sides}`),
+    h("small", {}, name ?? (pool ? poolName(pool) : `${count ?? ""}d${sides}`)),
     " ",
     h("b", {}, String(face ?? total)),
     !counted && h("span.unseen", {}, " (did not count)"),

@@ -4,6 +4,7 @@ import { byId, h, setText } from "./dom.js";
 import { drawDice } from "./entry.js";
 
 const GENERATE = "?";
+const AT_ONCE = "dicetower-at-once";
 
 /** Returns a function that shows the roll in place of the forms, or the forms again on null. */
 export function unfinishedView(desk) {
@@ -23,7 +24,8 @@ export function unfinishedView(desk) {
     draw(roll);
     if (!ours) return;
     const back = origin?.closest("#notation, #saved") ? origin : byId("go");
-    (element.querySelector("input, button") ?? back).focus();
+    const empty = [...element.querySelectorAll("input")].find(({ value }) => !value);
+    (empty ?? element.querySelector("input, button") ?? back).focus();
   };
 }
 
@@ -34,6 +36,14 @@ export function rollForm(desk, element) {
   let answered = null; // The step that an answer has been sent for.
 
   const inputs = () => [...element.querySelectorAll("input")];
+  const atOnce = () => localStorage.getItem(AT_ONCE) === "yes";
+
+  /** A box's part of the answer, as --dice takes it. An empty one has its dice generated. */
+  function answerOf({ value, dataset: { word, count = 1 } }) {
+    const text = value.trim() || GENERATE;
+    if (text === GENERATE) return Array(Number(count)).fill(GENERATE);
+    return word ? `${word}=${text}` : text;
+  }
 
   async function answer(body) {
     if (answered === roll.step) return;
@@ -54,15 +64,53 @@ export function rollForm(desk, element) {
   function proceed() {
     const empty = inputs().find((input) => !input.value.trim());
     if (empty) empty.focus();
-    else answer({ faces: inputs().map((input) => input.value) });
+    else send();
   }
 
-  function generateRest() {
-    answer({ faces: inputs().map((input) => input.value.trim() || GENERATE) });
+  function send() {
+    answer({ faces: inputs().flatMap(answerOf) });
   }
 
-  function drawDie({ name, label, faces, hint }, at) {
-    const input = h("input", { autocomplete: "off", autocapitalize: "off", placeholder: hint });
+  /** A box for each die, or one for each run of dice that a single number will do for. */
+  function boxes(dice) {
+    const found = [];
+    for (let at = 0; at < dice.length; at += 1) {
+      const { bulk, place, label } = dice[at];
+      if (bulk && atOnce()) {
+        const alike = dice.slice(at, at + bulk.count).every((die) => die.label === label);
+        const name = `${bulk.word === "total" ? "Total" : "Highest"} of ${bulk.name}`;
+        found.push({ ...bulk, name, place, label: alike ? label : "", faces: [] });
+        at += bulk.count - 1;
+      } else found.push(dice[at]);
+    }
+    return found;
+  }
+
+  function switchWay() {
+    localStorage.setItem(AT_ONCE, atOnce() ? "no" : "yes");
+    draw(inputs().filter(({ dataset }) => !dataset.word));
+    (inputs().find(({ value }) => !value) ?? inputs()[0]).focus();
+  }
+
+  function drawSwitch(dice) {
+    const words = dice.flatMap(({ bulk }) => bulk?.word ?? []);
+    const totals = words.filter((word) => word === "total").length;
+    const what = [...new Set(words)].join(" and ").replace("total", totals > 1 ? "$&s" : "$&");
+    const label = atOnce() ? "Enter each die" : `Enter the ${what}`;
+    const button = { onclick: switchWay, "aria-keyshortcuts": "=", title: "Or press =" };
+    return words.length > 0 && h("button.way", button, label);
+  }
+
+  function drawDie({ name, label, faces, hint, place, word, count }, at) {
+    const input = h("input", {
+      autocomplete: "off",
+      autocapitalize: "off",
+      placeholder: hint,
+      "data-name": name,
+      "data-place": place,
+      "data-word": word,
+      "data-count": count,
+    });
     input.addEventListener("focus", () => input.select());
     input.addEventListener("keydown", (event) => {
       // In the last box it is typed, so that "1 5" is refused and not taken for 15.
@@ -94,15 +142,19 @@ export function rollForm(desk, element) {
     const submit = (label) => h("button.primary", { type: "submit" }, label);
     if (!dice || !real)
       return [h("p.why", {}, "The sheets have changed meanwhile."), submit("Go on")];
-    const rest = h("button", { onclick: generateRest }, "Generate the rest");
-    return [h("div.faces", {}, dice.map(drawDie)), h("div.actions", {}, submit("Done"), rest)];
+    const rest = h("button", { onclick: send }, "Generate the rest");
+    return [
+      h("div.faces", {}, boxes(dice).map(drawDie)),
+      h("div.actions", {}, submit("Done"), rest, drawSwitch(dice)),
+    ];
   }
 
   function abandon() {
     desk.abandon(roll.id).catch((failure) => setText(error, failure.message));
   }
 
-  function draw() {
+  /** What was typed in the `earlier` boxes stays, or moves along if a smart die took its place. */
+  function draw(earlier) {
     const leave = roll.thrown.length ? "Abandon" : "Cancel";
     const parts = [
       h("p.title", {}, roll.title),
@@ -114,6 +166,12 @@ export function rollForm(desk, element) {
     ];
     setText(error, "");
     element.replaceChildren(...parts.filter(Boolean));
+    const free = (name) => inputs().filter(({ value, dataset }) => !value && dataset.name === name);
+    for (const { value, dataset } of earlier.filter(({ value }) => value).reverse()) {
+      const alike = free(dataset.name);
+      const box = alike.find((each) => each.dataset.place === dataset.place) ?? alike[0];
+      if (box) box.value = value;
+    }
   }
 
   element.addEventListener("submit", (event) => {
@@ -121,13 +179,18 @@ export function rollForm(desk, element) {
     proceed();
   });
   element.addEventListener("keydown", (event) => {
+    if (event.key === "=" && element.querySelector(".way")) {
+      event.preventDefault();
+      switchWay();
+    }
     // Escape is too easily pressed to give up dice that have been thrown.
     if (event.key === "Escape" && !roll.thrown.length) abandon();
   });
 
   return (now) => {
+    const sameThrow = now?.id === roll?.id && now?.throw === roll?.throw;
     roll = now;
-    if (roll) draw();
+    if (roll) draw(sameThrow ? inputs() : []);
     else element.replaceChildren();
   };
 }

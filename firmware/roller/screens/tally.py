@@ -1,0 +1,59 @@
+"""Takes one number for several real dice: their total, or the highest of them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from micropython import const
+
+from roller.screens.picker import EACH_DIE, ROLL_ALL, Picker
+from shared_rules.dice.bulk import Bulk, spread
+from shared_rules.dice.die import HIGHEST, SUMMED, Die
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from roller.draw.canvas import Canvas
+    from shared_rules.dice.die import Thrown
+
+_LARGEST_GRID = const(20)
+
+
+def retally(thrown: Thrown, dice: list[Die]) -> Tally:
+    """For correcting a number that stands for the first of these dice."""
+    return Tally(Bulk(thrown[2] & (SUMMED | HIGHEST), dice[: len(spread([thrown]))]), True)
+
+
+class Tally(Picker):
+    """What it picks is the item to log."""
+
+    def __init__(self, bulk: Bulk, fixing: bool) -> None:
+        self._bulk = bulk
+        self._wrong = ""
+        low, high = bulk.low, bulk.high
+        self._round = 10 ** len(str(high))  # What a picker makes of all zeros.
+        if bulk.mark != SUMMED:
+            die = Die(high)
+        elif high - low < _LARGEST_GRID:
+            die = Die(high - low + 1, "", tuple(range(low, high + 1)))
+        else:
+            die = Die(self._round)
+        super().__init__(die, [] if fixing else [EACH_DIE, ROLL_ALL], False)
+
+    def press(self, key: str) -> Any:
+        picked, bulk = super().press(key), self._bulk
+        if self.digits:
+            self._wrong = ""
+        if type(picked) is not int:
+            return picked
+        if bulk.low <= picked <= bulk.high:
+            return bulk.thrown(picked)
+        self._wrong = f"{picked % self._round} is not {bulk.low} to {bulk.high}"
+        return None
+
+    def draw(self, canvas: Canvas, note: str) -> None:
+        bulk = self._bulk
+        asked = f"Total, {bulk.low} to {bulk.high}"
+        if bulk.mark != SUMMED:
+            asked = "Highest of " + (bulk.name if len(bulk.name) < 13 else str(len(bulk.dice)))
+        super().draw(canvas, self._wrong or note or asked)
