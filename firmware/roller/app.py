@@ -119,7 +119,7 @@ class App:
             if screens.top().anchor and not self._desk.lock:  # A notice would put off locking.
                 screens.tell("", fault)
                 self._stale = True
-        display, key = board.display, board.buttons.take()
+        display, key = board.display, screens.top().cue or board.buttons.take()
         if board.parts:
             key = board.parts.take(key, screens)
         if key is not None:

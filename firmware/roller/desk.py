@@ -10,13 +10,14 @@ from shared_rules.table.changes import apply, effects_between
 from shared_rules.table.sheets import is_seated, read, seated, write
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from roller.board.assembly import Board
     from roller.guard import Guard
     from roller.lock import Lock
     from roller.modules import Modules
-    from roller.screens.base import Route
+    from roller.screens.base import Route, Screen
     from roller.store.shelf import Shelf
     from shared_rules.games.declare import Action, Game
     from shared_rules.table.changes import Effect
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 
 class Desk:
+    top: Callable[[], Screen]  # The open screen.
+
     def __init__(self, shelf: Shelf, modules: Modules, board: Board) -> None:
         self.shelf = shelf
         self.board = board

@@ -26,6 +26,7 @@ class Navigator:
         self._modules = modules
         # Each screen, the modules that are held for it, and its name.
         self.stack: list[tuple[Screen, list[str], str]] = [(Home(desk), [], "")]
+        desk.top = self.top
 
     def top(self) -> Screen:
         return self.stack[-1][0]

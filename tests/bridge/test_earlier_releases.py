@@ -12,6 +12,13 @@ from pathlib import Path
 import pytest
 from processes import Commands
 
+from dicetower.bridge.conversation import Conversation
+from dicetower.bridge.links import open_link
+from dicetower.campaign.actions import play_action
+from dicetower.campaign.database import scratch_database
+from dicetower.samples import import_sample
+from workbench import WatchedPlayer
+
 ROOT = Path(__file__).resolve().parents[2]
 RELEASES = {"0.1.0": "50d4872", "0.2.0": "8ab63e5"}
 
@@ -63,3 +70,39 @@ def test_this_handheld_syncs_with_its_laptop_until_it_has_a_role(old, tmp_path):
         (device,) = json.loads(new.run("devices", "--json", "--port", port))
         new.run("devices", "set", device["name"], "--code", "uudd", "--port", port)
         assert "update dicetower" in old.run("sync", "--port", port, status=2)
+
+
+def test_its_laptop_reads_a_total_and_a_highest(old, tmp_path):
+    new = Commands(tmp_path)
+    old.run("import", "--sample", "bastionland")
+    with new.handheld() as port:
+        old.run("sync", "--port", port)
+    player = WatchedPlayer(Path(new.flash))
+    player.press("down", "down", "down", "down", "left", "up", "left", "up", "ok")
+    player.enter("Total", 9)
+    player.press("back")
+    player.hit("Zoé", "Mock Heron", 5, 2)
+    with new.handheld() as port:
+        assert "2 new entries received" in old.run("sync", "--port", port)
+    total, attack = old.log()
+    assert [(die["count"], die["total"]) for die in total["dice"]] == [(2, 9)]
+    assert "5 damage" in attack["text"]
+    assert "Save passed: 2" in attack["text"]
+
+
+def test_its_handheld_shows_a_highest_and_is_not_asked_about_smart_dice(old):
+    with (
+        scratch_database() as database,
+        old.handheld() as port,
+        open_link(port, database, None) as wire,
+    ):
+        campaign, conversation = (
+            import_sample(database, "bastionland"),
+            Conversation(wire, database),
+        )
+        conversation.sync()
+        play_action(campaign, "attack", {"who": "Zoé", "target": "Mock Heron"}, "highest=5,2")
+        assert conversation.ask("dice", "wanted", {}) == {}
+        conversation.sync()
+        conversation.bye()
+    assert "5 damage" in old.screen("back,down,down,ok,ok")

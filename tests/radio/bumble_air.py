@@ -247,7 +247,10 @@ class Scanner(_Backend, BaseBleakScanner):
         uuids = [_text(uuid) for uuid in listed]
         if self.is_allowed_uuid(uuids):
             makers = dict(advert.data.get_all(_Kind.MANUFACTURER_SPECIFIC_DATA))
-            data = AdvertisementData(None, makers, {}, uuids, None, advert.rssi, ())
+            served = advert.data.get_all(_Kind.SERVICE_DATA_16_BIT_UUID)
+            served = {_text(uuid): data for uuid, data in served}
+            name = advert.data.get(_Kind.COMPLETE_LOCAL_NAME)
+            data = AdvertisementData(name, makers, served, uuids, None, advert.rssi, ())
             address = str(advert.address)
             device = self.create_or_update_device(address, address, None, advert.address, data)
             self.call_detection_callbacks(device, data)

@@ -48,9 +48,9 @@ class ScriptedBridge:
 
 
 @contextmanager
-def tracker_in_thread(folder, bridge, port=0, lan=None):
+def tracker_in_thread(folder, bridge, port=0, lan=None, smart=None):
     ready = threading.Event()
-    tracker = Tracker(folder, bridge, None)
+    tracker = Tracker(folder, bridge, None, smart=smart)
     server = Server(tracker, ready.set)
     with listen(port) as listener, shared_on(lan, tracker) if lan else nullcontext():
         thread = threading.Thread(target=server.run, args=([listener],))

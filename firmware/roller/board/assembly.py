@@ -55,5 +55,9 @@ class Board:
     def within(self, span_ms: int, moment: Any) -> bool:
         return 0 <= time.ticks_diff(time.ticks_ms(), moment) < span_ms
 
+    def since(self, moment: Any) -> int:
+        """Milliseconds. After six days it wraps round to below 0."""
+        return time.ticks_diff(time.ticks_ms(), moment)
+
     def rest(self) -> None:
         time.sleep_ms(_REST_MS)

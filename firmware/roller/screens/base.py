@@ -34,6 +34,7 @@ def go(name: str, *args: Any, leave: int = 0) -> Route:
 class Screen:
     anchor = False  # A finished roll closes the screens that led to it, down to one of these.
     changed = False  # Pondering has given it something new to draw.
+    cue = ""  # A key that it is to be given next, as if it had been pressed.
     passing = False  # It cannot carry on after a refusal.
     route: Route | None = None  # The one that a guard let it in by.
 

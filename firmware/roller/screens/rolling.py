@@ -193,6 +193,9 @@ class Rolling(Screen):
         return self._way_out
 
     def press(self, key: str) -> Route | None:
+        if self.cue:  # A smart die has been put in.
+            self.cue = ""
+            return self.advance(False)
         if key == BACK:
             return self._back()
         if self.picker:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from micropython import const
 
-from shared_rules.dice.die import ENTERED, SOURCE_MASK
+from shared_rules.dice.die import SOURCE_MASK
 from shared_rules.packing import pack, unpack
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Habits:
         if entry.action in ("roll", "undo", "edit", "import", "end-turn") or entry.abandoned():
             return
         sources = [thrown[2] & SOURCE_MASK for thrown in entry.dice]
-        real = ENTERED in sources[:2] if sources else None
+        real = any(sources[:2]) if sources else None
         row = pack([entry.actor, entry.action, real, entry.params])
         if len(row) <= _LONGEST:
             key = pack(entry.actor) + pack(entry.action)

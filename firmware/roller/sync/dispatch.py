@@ -25,6 +25,7 @@ _PULL_BYTES = const(500)
 _MODULES = (
     "greeting hello faults bye",
     "assigning assign battery",
+    "catching wanted thrown",
     "moving open visit",
     "offering gap sheets",
     "settling history settle",

@@ -28,7 +28,7 @@ def on_hello(sync: Sync, args: Message) -> Message:
     reply.update(
         {
             "protocol": PROTOCOL,
-            "can": ("assign gap heard sheets visit" + " radio" * shelf.has_radio).split(),
+            "can": ("assign dice gap heard sheets visit" + " radio" * shelf.has_radio).split(),
             "operations": OPERATIONS_VERSION,
             "limits": {"message": MAX_REQUEST, "table": MAX_TABLE_BYTES},
             "firmware": VERSION,

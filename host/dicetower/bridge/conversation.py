@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from contextlib import suppress
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from dicetower.bridge import adopting, approval, registry
 from dicetower.bridge.exchange import Exchange, TooLarge, differs, refuse_if_too_large
@@ -72,6 +72,16 @@ class Conversation:
             known = percent if type(percent) is int and 0 <= percent <= 100 else None
             registry.note(self._database, self.hello.key(), battery=known)
         return True
+
+    def ask(self, can: str, verb: str, args: dict[str, Any]) -> dict[str, Any]:
+        """The reply, which is empty from firmware whose hello does not say that it `can`."""
+
+        def attempt() -> list[dict[str, Any]] | None:
+            if (hello := self._greeted()) is None:
+                return None
+            return [self._wire.call(verb, **args) if can in hello.can else {}]
+
+        return self._persist(attempt)[0]
 
     def bye(self) -> None:
         with suppress(Declined):  # It has restarted, and so has nothing to finish.

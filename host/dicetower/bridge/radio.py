@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from hashlib import sha256
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeVar
 
 from dicetower.bridge.wire import LinkError
 from dicetower.campaign.values import printable
@@ -37,6 +37,7 @@ _CONNECT_S = 15.0
 _STEP_S = 5.0
 _READ_S = 0.015
 _MOST_UNREAD = 256  # Notifications. Nothing that keeps to the protocol comes near it.
+_USB_WORKS = ". USB still works"
 _LOST = "the Bluetooth connection was lost"
 _CAUSES = {
     "NO_BLUETOOTH": "this computer has no adapter",
@@ -54,18 +55,30 @@ class _Sighting(NamedTuple):
     used: bool = False  # A connection has been tried since.
 
 
+class Guest(Protocol):
+    """Devices other than handhelds, which share the adapter. It is called on the radio's loop."""
+
+    services: list[str]
+
+    def looking(self) -> bool: ...
+
+    def sighted(self, device: BLEDevice, advert: AdvertisementData, /) -> None: ...
+
+    async def close(self) -> None: ...
+
+
 def mark_of(chip: str) -> bytes:
     """What a handheld's advert says in place of its chip id."""
     return sha256(chip.encode()).digest()[:_MARK_BYTES]
 
 
-def _one_line(error: BaseException) -> str:
+def one_line(error: BaseException) -> str:
     return " ".join(printable(str(error)).split())[:160] or type(error).__name__
 
 
 def _why_not(error: Exception) -> str:
     reason = getattr(getattr(error, "reason", None), "name", "")
-    text = _one_line(error)
+    text = one_line(error)
     if reason in _CAUSES:
         return _CAUSES[reason]
     if reason.startswith("DENIED") or isinstance(error, PermissionError) or "AccessDenied" in text:
@@ -85,6 +98,7 @@ class Radio:
     ) -> None:
         """The arguments are backends for bleak, in place of this system's own."""
         self.notice = ""
+        self.guest: Guest | None = None
         self._scanner = scanner
         self._client = client
         self._wanted: frozenset[bytes] = frozenset()
@@ -94,6 +108,7 @@ class Radio:
         self._streams: dict[bytes, _RadioStream] = {}
         self._changed = asyncio.Event()
         self._turn = asyncio.Lock()  # Many adapters fail to connect while they do anything else.
+        self._queued = 0  # The guest's connections that want a turn.
         self._stopping = asyncio.Event()
         self._started = Event()
         self._thread = Thread(target=lambda: asyncio.run(self._run()), daemon=True)
@@ -112,7 +127,7 @@ class Radio:
         wanted = frozenset(map(mark_of, chips))
         if wanted != self._wanted:
             self._wanted = wanted
-            self._wake()
+            self.wake()
         near = self._streams.keys() | self._in_range(pairing=False).keys()
         return sorted(PREFIX + chip for chip in chips if mark_of(chip) in near)
 
@@ -133,13 +148,13 @@ class Radio:
     def open_pairing(self, seconds: float) -> Iterator[_RadioStream]:
         """Connects to the nearest handheld whose Pair laptop screen is open."""
         self._pairing = True
-        self._wake()
+        self.wake()
         try:
             self._wait(lambda: bool(self._in_range(pairing=True)), seconds)
             found, notice = self._in_range(pairing=True), self.notice
         finally:
             self._pairing = False
-            self._wake()
+            self.wake()
         if not found:
             raise Refusal(notice or "no handheld in range has its Pair laptop screen open")
         mark = max(found, key=lambda each: found[each].strength)
@@ -156,9 +171,42 @@ class Radio:
         recent = ((mark, seen) for mark, seen in self._seen.items() if seen.at > since)
         return {mark: seen for mark, seen in recent if seen.pairing == pairing}
 
-    def _wake(self) -> None:
-        with suppress(RuntimeError):  # The loop has ended, and there is nothing to wake.
-            self._loop.call_soon_threadsafe(self._changed.set)
+    def cause(self) -> str:
+        """The notice, for those whom USB does not help."""
+        return self.notice.removesuffix(_USB_WORKS)
+
+    def wake(self) -> None:
+        """Has it think again about scanning."""
+        self.call_soon(self._changed.set)
+
+    def call_soon(self, work: Callable[[], None]) -> None:
+        with suppress(RuntimeError):  # The loop has ended, and there is nothing left to do.
+            self._loop.call_soon_threadsafe(work)
+
+    def client_for(
+        self, device: BLEDevice, lost: Callable[[], None], services: list[str]
+    ) -> BleakClient:
+        from bleak import BleakClient
+
+        # Windows would otherwise trust the services that it saw before an update.
+        return BleakClient(
+            device,
+            lambda _: lost(),
+            services,
+            winrt={"use_cached_services": False},
+            backend=self._client,
+        )
+
+    async def connect(self, client: BleakClient) -> None:
+        """For the guest, once the adapter is free."""
+        self._queued += 1
+        self._changed.set()
+        try:
+            async with self._turn, asyncio.timeout(_CONNECT_S):
+                await client.connect()
+        finally:
+            self._queued -= 1
+            self._changed.set()
 
     @contextmanager
     def _connected(self, mark: bytes, seen: _Sighting | None) -> Iterator[_RadioStream]:
@@ -180,6 +228,7 @@ class Radio:
         scanning.cancel()
         # BlueZ keeps a connection that a program leaves open.
         closing = [self._disconnect(*each) for each in self._streams.items()]
+        closing += [self.guest.close()] if self.guest else []
         await asyncio.gather(scanning, *closing, return_exceptions=True)
 
     async def _scan(self) -> None:
@@ -188,20 +237,23 @@ class Radio:
                 async with self._turn:
                     self._changed.clear()
                     missing = self._pairing or bool(self._wanted - self._streams.keys())
+                    missing = missing or bool(self.guest and self.guest.looking())
                     looking = missing and all(each.opened for each in self._streams.values())
+                    looking = looking and not self._queued
                     if looking:
                         await self._scan_round()
                 if not looking:
                     self.notice = ""
                     await self._changed.wait()
             except Exception as error:  # Each system's backend has errors of its own.
-                self.notice = f"Bluetooth is not available: {_why_not(error)}. USB still works"
+                self.notice = f"Bluetooth is not available: {_why_not(error)}{_USB_WORKS}"
                 await self._pause(_RETRY_S)
 
     async def _scan_round(self) -> None:
         from bleak import BleakScanner
 
-        scanner = BleakScanner(self._sighted, [SERVICE], backend=self._scanner)
+        services = [SERVICE, *(self.guest.services if self.guest else ())]
+        scanner = BleakScanner(self._sighted, services, backend=self._scanner)
         async with asyncio.timeout(_CONNECT_S):  # Not wait_for, which can swallow a cancellation.
             await scanner.start()
         self.notice = ""
@@ -217,6 +269,9 @@ class Radio:
                 await self._changed.wait()
 
     def _sighted(self, device: BLEDevice, advert: AdvertisementData) -> None:
+        if self.guest and SERVICE not in advert.service_uuids:
+            self.guest.sighted(device, advert)
+            return
         data = advert.manufacturer_data.get(_NO_COMPANY, b"")
         if len(data) > _MARK_BYTES:
             mark, pairing = bytes(data[:_MARK_BYTES]), bool(data[_MARK_BYTES] & 1)
@@ -225,21 +280,12 @@ class Radio:
                 self._seen = self._seen | {mark: seen}
 
     async def _connect(self, mark: bytes, seen: _Sighting, stream: _RadioStream) -> None:
-        from bleak import BleakClient
-
         if mark in self._streams:
             raise LinkError("it is connected already")
         self._streams = self._streams | {mark: stream}
         self._changed.set()
         async with self._turn, asyncio.timeout(_CONNECT_S):
-            # Windows would otherwise trust the services that it saw before an update.
-            stream.client = client = BleakClient(
-                seen.device,
-                lambda _: stream.lost.set(),
-                [SERVICE],
-                winrt={"use_cached_services": False},
-                backend=self._client,
-            )
+            stream.client = client = self.client_for(seen.device, stream.lost.set, [SERVICE])
             await client.connect()
             await client.start_notify(FROM_HANDHELD, stream.arrive)
         stream.opened = True
@@ -280,7 +326,7 @@ def _finish(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, _T], fail
     except (CancelledError, TimeoutError):
         raise LinkError(f"{failure}: it does not answer") from None
     except Exception as error:
-        raise LinkError(f"{failure}: {_one_line(error)}") from error
+        raise LinkError(f"{failure}: {one_line(error)}") from error
     finally:
         future.cancel()
 

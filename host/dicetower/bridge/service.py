@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from threading import Event, Thread
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from dicetower.bridge import approval, ports
 from dicetower.bridge.once import Told
-from dicetower.bridge.worker import Seats, Worker
+from dicetower.bridge.worker import Answer, Seats, Worker
 from dicetower.campaign.database import StorageError, open_database
 from shared_rules.refusal import Refusal
 
@@ -36,7 +37,7 @@ class Bridge:
         self._folder = folder
         self._named = list(dict.fromkeys(ports))
         self._discover = discover
-        self._radio = radio
+        self.radio = radio
         self._warn = warn
         self._workers: dict[str, Worker] = {}
         self._seats = Seats()
@@ -46,11 +47,11 @@ class Bridge:
     def __enter__(self) -> Self:
         for name in self._named:
             ports.check_name(name)
-        if self._radio:
-            self._closing.enter_context(self._radio)
+        if self.radio:
+            self._closing.enter_context(self.radio)
         self._closing.callback(self._stop_workers)
         self._keep(self._named)
-        if self._discover or self._radio:
+        if self._discover or self.radio:
             finder = Thread(target=self._find, daemon=True)
             finder.start()
             self._closing.callback(finder.join)
@@ -72,8 +73,8 @@ class Bridge:
             with suppress(StorageError), open_database(self._folder) as database:
                 found = ports.discover(database) if self._discover else []
                 found = [x for x in found if not any(ports.same_port(x, y) for y in self._named)]
-                if self._radio:
-                    found += self._radio.discover(approval.approved(database))
+                if self.radio:
+                    found += self.radio.discover(approval.approved(database))
                 self._keep([*self._named, *found])
             if self._warn and self.notice():
                 self._warn(self.notice())
@@ -87,7 +88,7 @@ class Bridge:
             workers.pop(name).stopping.set()
         for name in names:
             if name not in workers:
-                workers[name] = Worker(self._folder, name, self._seats, self._radio)
+                workers[name] = Worker(self._folder, name, self._seats, self.radio)
                 workers[name].start()
         self._workers = workers
 
@@ -101,7 +102,7 @@ class Bridge:
         return [worker.status for worker in self._talking()]
 
     def notice(self) -> str:
-        return self._radio.notice if self._radio else ""
+        return self.radio.notice if self.radio else ""
 
     def sync(self, port: str | None, *, move: bool, adopt: bool) -> Told:
         """As `dicetower sync` would, were these links not taken. Tells nothing of other ports."""
@@ -112,6 +113,15 @@ class Bridge:
                 told.lines.extend(lines)
                 told.problems.extend(problems)
         return told
+
+    def ask(self, port: str, can: str, verb: str, **args: Any) -> Future[Answer]:
+        """Sends one message between syncs, if that handheld `can`. Cancel it when giving up."""
+        answer: Future[Answer] = Future()
+        if worker := self._workers.get(port):
+            worker.errands.put((can, verb, args, answer))
+        else:
+            answer.set_result(Answer({}, 0.0))
+        return answer
 
     def bring(self, port: str) -> None:
         """The GM's consent to give that handheld the current campaign's table."""

@@ -5,9 +5,10 @@ from __future__ import annotations
 import logging
 import time
 from concurrent.futures import Future
+from contextlib import suppress
 from queue import SimpleQueue
 from threading import Event, Lock, Thread
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.bridge.conversation import Conversation, NeedsConsent
 from dicetower.bridge.links import is_radio, open_link
@@ -39,6 +40,13 @@ class Status(NamedTuple):
     problem: str
     chip: str = ""
     needs_consent: bool = False
+
+
+class Answer(NamedTuple):
+    """The reply is empty if there was none."""
+
+    reply: dict[str, Any]
+    at: float
 
 
 class Seats:
@@ -75,6 +83,7 @@ class Worker(Thread):
         self.stopping = Event()
         self.brought = Event()
         self.following = Event()
+        self.errands: SimpleQueue[tuple[str, str, dict[str, Any], Future[Answer]]] = SimpleQueue()
         self._asked: SimpleQueue[tuple[bool, bool, Future[Told]]] = SimpleQueue()
         self._folder = folder
         self._seats = seats
@@ -117,6 +126,18 @@ class Worker(Thread):
         self.brought.clear()  # The next handheld on this port may be another one.
         self.status = self.status._replace(connected=False, problem=problem, needs_consent=False)
         self._fail_asked(problem)
+        self._run_errands(None)
+
+    def _run_errands(self, conversation: Conversation | None) -> None:
+        while not self.errands.empty():
+            can, verb, args, future = self.errands.get()
+            if future.set_running_or_notify_cancel():
+                reply = {}
+                try:
+                    with suppress(Refusal):  # The next sync says what is wrong with it.
+                        reply = conversation.ask(can, verb, args) if conversation else {}
+                finally:
+                    future.set_result(Answer(reply, time.monotonic()))
 
     def _fail_asked(self, problem: str) -> None:
         while not self._asked.empty():
@@ -126,6 +147,7 @@ class Worker(Thread):
         conversation = Conversation(wire, database, cable=not is_radio(self.port))
         due, charge_due, version = 0.0, 0.0, database.version()
         while not self.stopping.is_set():
+            self._run_errands(None if self._seats.stands_by(self) else conversation)
             asked = self.brought.is_set() or self.following.is_set()
             news = wire.nudged() or (asked and not self.status.problem) or not self._asked.empty()
             if self._seats.stands_by(self) and self._asked.empty():

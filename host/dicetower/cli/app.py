@@ -19,6 +19,7 @@ from dicetower.cli import (
     repair,
     reveal,
     scars,
+    smart,
 )
 from dicetower.cli.output import say
 
@@ -68,6 +69,7 @@ def build_app() -> typer.Typer:
     for linked in (link.demo, link.serve, link.sync, link.sim):
         app.command(rich_help_panel=_HANDHELDS)(linked)
     app.add_typer(devices.commands(), name="devices", rich_help_panel=_HANDHELDS)
+    app.add_typer(smart.commands(), name="dice", rich_help_panel=_HANDHELDS)
     flash.register(app)
     doctor.register(app)
     return app

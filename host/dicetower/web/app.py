@@ -21,6 +21,7 @@ from dicetower.web import (
     page_routes,
     play_routes,
     sharing_routes,
+    smart_routes,
     toolkit_routes,
 )
 from dicetower.web.assets import STATIC, name_media_types
@@ -51,6 +52,7 @@ def make_app(tracker: Tracker) -> ASGIApp:
     app.state.tracker = tracker
     for part in (api, handheld_routes, file_routes, library_routes, sharing_routes, toolkit_routes):
         app.include_router(part.router)
+    app.include_router(smart_routes.router)
     app.include_router(page_routes.router, include_in_schema=False)
     app.include_router(play_routes.router, include_in_schema=False)
     if tracker.handheld is not None:

@@ -68,6 +68,8 @@ def _changes(tracker: Tracker, database: Database) -> Iterator[str]:
             listed = [each.model_dump() for each in devices(database, live)]
             pcs = players_characters(database)
         state["handhelds"] = {"devices": listed, "pcs": pcs, "notice": tracker.bridge.notice()}
+        if tracker.smart and tracker.smart.view:
+            state["smart"] = tracker.smart.view
         state["screen"] = _screen(tracker.handheld) if tracker.handheld else None
         news = {name: now for name, now in state.items() if name not in sent or sent[name] != now}
         sent |= state

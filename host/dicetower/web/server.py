@@ -12,6 +12,7 @@ import uvicorn
 from dicetower.campaign import lock
 from dicetower.campaign.database import StorageError, open_database
 from dicetower.running import announced
+from dicetower.smart.service import SmartDice
 from dicetower.web.app import make_app
 from dicetower.web.held import abandon_all
 from dicetower.web.listening import configure, listen_on
@@ -47,6 +48,7 @@ def serve(
         lock.shared(folder),  # A repair has to wait its turn.
         listen(http_port) as listener,
         shared_on(lan, tracker) if lan else nullcontext() as sharing,
+        SmartDice(folder, bridge) as tracker.smart,
     ):
         url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
 

@@ -4,6 +4,7 @@ writing, so the table that the rule sees is the one that its entry meets."""
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,7 @@ from shared_rules.dice.bulk import offered
 from shared_rules.dice.die import SOURCE_MASK, SOURCES, die_name, thrown_name
 from shared_rules.games.declare import CHARACTER
 from shared_rules.games.play import Choice, Throw
+from shared_rules.games.smart import missing, throw_key
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import Entry
 from shared_rules.table.sheets import name_of, names_of, seated
@@ -37,7 +39,7 @@ def start(campaign: Campaign, intent: Intent, real: bool) -> Logged | None:
     if held.find(campaign):
         raise Conflict("another roll is unfinished: finish it, or abandon it")
     table = campaign.table()
-    return _go_on(campaign, Held(new_tag(8), read_play(campaign, intent, table), real), table)
+    return go_on(campaign, Held(new_tag(8), read_play(campaign, intent, table), real), table)
 
 
 def answer(campaign: Campaign, step: str, faces: list[str], option: int) -> Logged | None:
@@ -54,16 +56,25 @@ def answer(campaign: Campaign, step: str, faces: list[str], option: int) -> Logg
         typed = Faces(",".join(faces) if roll.real else None)
         roll.play.dice += typed.answer_all(asked)
         typed.refuse_leftovers()
-    return _go_on(campaign, roll, table)
+    return go_on(campaign, roll, table)
 
 
-def _go_on(campaign: Campaign, roll: Held, table: Table) -> Logged | None:
+def go_on(campaign: Campaign, roll: Held, table: Table) -> Logged | None:
     step = roll.play.advance(table, None if roll.real else Faces(None).answer)
     if not isinstance(step, Entry):
         held.keep(campaign, roll)
         return None
     held.release(campaign)
     return record(campaign, step)
+
+
+def awaiting_dice(campaign: Campaign) -> tuple[Held, Throw] | None:
+    """The unfinished roll and what it lacks, if that is real dice."""
+    with suppress(Refusal):
+        if (roll := held.find(campaign)) and roll.real:
+            asked = _next(roll.play, campaign.table())
+            return (roll, asked) if isinstance(asked, Throw) else None
+    return None
 
 
 def unfinished(campaign: Campaign) -> dict[str, Any] | None:
@@ -117,15 +128,9 @@ def _title(play: Play, table: Table) -> str:
     return (f"{who}: " if who else "") + what + (f" → {target}" if target else "")
 
 
-def throw_key(play: Play, throw: Throw) -> str:
-    """Stays the same while that throw's dice come in one by one."""
-    return f"{len(play.asked) + len(throw.dice) - len(throw.faces)}/{throw.purpose}"
-
-
 def _dice(throw: Throw) -> list[dict[str, Any]]:
     """The first of several that one number will do for says so."""
-    places = [place for place, face in enumerate(throw.faces) if face is None]
-    dice = [_die(die) | {"place": place} for die, place in zip(throw.dice, places, strict=True)]
+    dice = [_die(die) | {"place": place} for place, die in missing(throw).items()]
     for index, bulk in offered(throw).items():
         dice[index]["bulk"] = {
             "word": BULK_WORDS[bulk.mark],

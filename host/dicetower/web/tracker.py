@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from dicetower.bridge.service import Bridge
     from dicetower.campaign.campaign import Campaign
     from dicetower.sim.child import SimulatedHandheld
+    from dicetower.smart.service import SmartDice
     from dicetower.web.players.lan import Sharing
 
 
@@ -38,6 +39,7 @@ class Tracker:
     handheld: SimulatedHandheld | None
     stopping: bool = False  # Ends the event streams, which the server would otherwise wait for.
     sharing: Sharing | None = None  # The players' view, while it is on the LAN.
+    smart: SmartDice | None = None
 
     @contextmanager
     def campaign(self, campaign_id: str) -> Iterator[Campaign]:

@@ -5,7 +5,7 @@
 // sleep, and passes every event on. A new stream starts with the whole state.
 
 const NAME = "dicetower-events";
-const EVENTS = ["overview", "handhelds", "screen", "broken"];
+const EVENTS = ["overview", "handhelds", "screen", "smart", "broken"];
 const RECONNECT_MS = 1000;
 
 /** Calls handlers[name](data) for each of the server's events, and handlers.lost() on a break. */

@@ -13,6 +13,7 @@ import { partyView } from "./party.js";
 import { playPanel } from "./play.js";
 import * as sharing from "./sharing.js";
 import { simulator } from "./simulator.js";
+import { smartPanel } from "./smart.js";
 import { themeSwitch } from "./theme.js";
 import * as toolkit from "./toolkit.js";
 
@@ -32,6 +33,7 @@ function start(games) {
   const showCampaigns = campaignControls(games);
   const play = playPanel();
   const showParty = partyView(games, play.playAs);
+  const smart = smartPanel(play.caught);
   const showLog = logView();
   const showConflicts = conflictsView();
   const parts = [files, sharing, library, toolkit].map(({ mount }) => mount({ games, play }));
@@ -46,6 +48,7 @@ function start(games) {
       showCampaigns(campaigns, current);
       showParty(current, overview.party, overview.play?.fight);
       play.show(current, overview);
+      smart.roll(overview.play?.roll);
       showLog(current, overview.log, overview.party);
       showConflicts(current, overview.conflicts);
       showNotices(overview.notices);
@@ -54,8 +57,10 @@ function start(games) {
     },
     handhelds(statuses) {
       handhelds = statuses;
+      smart.players(statuses.pcs);
       showHandhelds(handhelds, campaigns);
     },
+    smart: smart.dice,
     screen: simulator(),
     broken: showProblem,
     lost: () => showConnection(false),

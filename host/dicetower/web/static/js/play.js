@@ -13,7 +13,7 @@ const SHORTCUTS = { p: "who", "/": "expr" };
 
 const waitingControl = () => byId("unfinished").querySelector("input, button");
 
-/** Returns {show(campaign, overview), playAs(id), desk}. Any roll can be played at the desk. */
+/** Returns {show(campaign, overview), playAs(id), caught(progress), desk}. Any roll can be played at the desk. */
 export function playPanel() {
   const showLatest = listIn(byId("latest"), (entry) => drawEntry(entry));
   let campaignId = null;
@@ -23,6 +23,7 @@ export function playPanel() {
   let attempt = null; // The last request that got no answer. Sent again, it plays only once.
 
   const desk = {
+    watchers: [], // Each is told how a smart die has moved the unfinished roll on.
     real: () => byId("real").checked,
     rollLabel: () => (desk.real() ? "Enter dice" : "Roll"),
     ask: (route, body) => send("POST", playPath(campaignId, route), body),
@@ -76,6 +77,10 @@ export function playPanel() {
 
   return {
     desk,
+    caught(progress) {
+      if (progress.entry && progress.entry.id !== latestId) played(progress.entry);
+      for (const watch of desk.watchers) watch(progress);
+    },
     playAs: (who) => (waitingControl() ? waitingControl().focus() : form.open({ who })),
     show(campaign, { party, play, log }) {
       byId("play").hidden = !play;

@@ -103,6 +103,12 @@ export function guideDialog(games, desk) {
     else drawRoll();
   }
 
+  desk.watchers.push((now) => {
+    // The event that ends a roll may come first, and has then gone back to the last step.
+    const ours = now.id === (making?.roll?.id ?? making?.seen) && !making.entry;
+    if (ours && element.open && (now.entry || making.roll)) progress(making, now);
+  });
+
   function drawRoll() {
     const mine = making;
     const form = h("form.throwing", { "aria-label": "Real dice" });

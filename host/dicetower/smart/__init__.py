@@ -1,0 +1,1 @@
+"""Smart dice: Pixels, whose throws fill the rolls that are waiting for them."""

@@ -1,0 +1,69 @@
+"""The tracker's own unfinished roll, as a place for throws."""
+
+from __future__ import annotations
+
+import time
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from dicetower.campaign import shelf
+from dicetower.smart.claims import TRACKER, Slot, Waiting
+from dicetower.web import steps
+from dicetower.web.playing import result_of
+from shared_rules.games.smart import fill, missing, throw_key
+
+if TYPE_CHECKING:
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.campaign.database import Database
+    from dicetower.web.held import Held
+    from shared_rules.games.play import Throw
+
+
+def _key(roll: Held, throw: Throw) -> str:
+    return f"{roll.id}/{throw_key(roll.play, throw)}"
+
+
+class HeldRoll:
+    """`progress` is what the last throw led to, as a page's own answer would have been told."""
+
+    def __init__(self) -> None:
+        self.waiting: Waiting | None = None
+        self.progress: dict[str, Any] | None = None
+
+    def look(self, database: Database) -> None:
+        """Call it after every commit: a throw has waited only since it was first seen here."""
+        before, self.waiting = self.waiting, None
+        with database.reading():
+            campaign = shelf.current(database)
+            if campaign is None or (found := steps.awaiting_dice(campaign)) is None:
+                return
+            table = campaign.table()
+        roll, throw = found
+        key, who = _key(roll, throw), roll.play.params.get("who", [])
+        self.waiting = Waiting(
+            key=key,
+            since=before.since if before and before.key == key else time.monotonic(),
+            where="in the tracker",
+            role=TRACKER,
+            characters=(),
+            table=table,
+            who=who if isinstance(who, list) else [who],
+            secret=roll.play.action.secret,
+            slots=[Slot(place, die.kind, die.label) for place, die in missing(throw).items()],
+            fill=partial(self._fill, campaign, key),
+        )
+
+    def _fill(self, campaign: Campaign, key: str, place: int, number: int) -> bool:
+        with campaign.database.writing():
+            found = steps.awaiting_dice(campaign)
+            if found is None or _key(*found) != key:
+                return False
+            roll, throw = found
+            if not fill(roll.play, throw, place, number):
+                return False
+            logged = steps.go_on(campaign, roll, campaign.table())
+            entry = result_of(campaign, logged) if logged else None
+            progress = {"id": roll.id, "entry": entry, "roll": steps.unfinished(campaign)}
+        self.progress = progress
+        self.look(campaign.database)
+        return True

@@ -1,0 +1,52 @@
+"""The routes that find smart dice, and give them to players."""
+
+from __future__ import annotations
+
+from fastapi import APIRouter
+
+from dicetower.campaign.database import open_database
+from dicetower.campaign.values import quote
+from dicetower.smart import bag
+from dicetower.smart.bag import Gift
+from dicetower.smart.listing import Listing, SmartDie, stored_dice
+from dicetower.web.models import Failure
+from dicetower.web.tracker import Missing, TheTracker
+
+router = APIRouter(prefix="/api/dice", responses={"4XX": {"model": Failure}})
+
+
+@router.get("")
+def list_dice(tracker: TheTracker) -> Listing:
+    """The smart dice that have been added, and any others that a search has found."""
+    with open_database(tracker.folder) as database:
+        dice = stored_dice(database)
+    return tracker.smart.listing(dice) if tracker.smart else Listing(dice=dice)
+
+
+@router.post("/search", status_code=204)
+def search_for_dice(tracker: TheTracker) -> None:
+    """Starts a search, which takes ten seconds."""
+    if tracker.smart:
+        tracker.smart.search()
+
+
+@router.put("/{die_id}")
+def keep_die(tracker: TheTracker, die_id: str, gift: Gift) -> SmartDie:
+    """Adds a die that the last search found, or changes one that has been added."""
+    with open_database(tracker.folder) as database, database.writing():
+        if kept := bag.by_id(database, die_id):
+            bag.give(database, kept, gift)
+        elif advert := tracker.smart and tracker.smart.found(die_id):
+            bag.add(database, advert, gift)
+        else:
+            raise Missing(f"no die with the id {quote(die_id)} has been found")
+        (die,) = (each for each in stored_dice(database) if each.id == die_id)
+    return tracker.smart.listing([die]).dice[0] if tracker.smart else die
+
+
+@router.delete("/{die_id}", status_code=204)
+def forget_die(tracker: TheTracker, die_id: str) -> None:
+    with open_database(tracker.folder) as database, database.writing():
+        if bag.by_id(database, die_id) is None:
+            raise Missing(f"no die has the id {quote(die_id)}")
+        bag.forget(database, die_id)
