@@ -5,6 +5,7 @@ from pathlib import Path
 
 import recording
 from recording import replay
+from test_call_depth import PICO_CALLS, SPARE_CALLS, deepest_chain
 
 from dicetower.campaign.database import scratch_database
 from dicetower.samples import import_sample
@@ -119,6 +120,23 @@ def test_generated_dice_run_none_of_it(tmp_path, laptop):
     assert not ran & {"bulk", "terms", "tally", "catching", "smart"}
     laptop.sync()
     assert [len(entry["dice"]) > 1 for entry in laptop.log()] == [True, True]
+
+
+def test_it_stays_clear_of_the_end_of_the_stack(tmp_path):
+    player = Player(tmp_path / "unwatched")
+
+    def play():
+        begin_8d6(player)
+        player.enter("Total", 2, 8)
+        player.restart()
+        player.menu("History")
+        player.press("ok", "ok")
+        player.pick("Change 28")
+        player.enter(3, 1)
+
+    cost, chain = deepest_chain(play)
+    assert large_type(player) == ["31"]
+    assert cost < PICO_CALLS - SPARE_CALLS, chain
 
 
 def test_real_micropython_shows_the_same(micropython, firmware, tmp_path):

@@ -147,6 +147,7 @@ class Evening:
 
     def await_die(self, die):
         eventually(lambda: self.state(die)["battery"], 80)
+        eventually(lambda: self.state(die) in self.smart.view["dice"], True)
 
     def ask(self, route, **body):
         (current,) = (each for each in self.send("GET", "/api/campaigns") if each["current"])

@@ -29,7 +29,7 @@ def waiting(page):
 def test_a_die_is_found_added_and_given_to_a_player(world, evening, visit):
     die, page = VirtualDie(world, "?", 7, NAME), visit(evening.url)
     panel = page.get_by_role("region", name="Smart dice")
-    panel.get_by_role("button", name="Find dice").click()
+    panel.get_by_role("button", name="Find Pixels dice").click()
     panel.get_by_role("button", name=f"Add {NAME}").click()
     panel.get_by_label(f"Size of {NAME}").select_option("d20")
     expect(panel).to_contain_text(f"{NAME} d20 · Connected · 80%")
@@ -81,5 +81,5 @@ def test_a_new_character_is_rolled_with_a_smart_die(world, evening, campaign, vi
 def test_with_no_bluetooth_the_panel_says_so(campaign, visit):
     with evening_in(None) as evening:
         panel = visit(evening.url).get_by_role("region", name="Smart dice")
-        panel.get_by_role("button", name="Find dice").click()
+        panel.get_by_role("button", name="Find Pixels dice").click()
         expect(panel.get_by_role("status")).to_contain_text("Real dice can still be typed in")

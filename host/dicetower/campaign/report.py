@@ -132,6 +132,6 @@ def _die(thrown: Thrown) -> dict[str, Any]:
     kind, face, marks, *rest = thrown
     shown = {"count": rest[0], "total": face} if marks & SUMMED and rest else {"face": face}
     if marks & HIGHEST and rest and isinstance(rest[0], list):
-        shown["highest_of"] = rest[0]
+        shown["highest_of"] = [sides for sides in rest[0] if type(sides) is int]
     source = SOURCES[marks & SOURCE_MASK]
     return {"sides": sides_of(kind), **shown, "source": source, "counted": not marks & DROPPED}

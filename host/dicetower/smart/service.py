@@ -118,14 +118,16 @@ class SmartDice:
                     self._held.look(database)
             if throw:
                 self._take(database, *throw)
-            if (radio := self._bridge.radio) and self._links and self._links.looking():
+            links, radio = self._links, self._bridge.radio
+            connected = bool(links and links.connected)
+            if radio and links and (connected or links.looking()):
                 self._trouble = radio.cause()  # It is kept for the page once a search is over.
             news = {"count": self._throws, "text": self._news}
             shown = {"news": news, "progress": self._held.progress}
             self.view = self.listing(dice).model_dump() | shown
             throw = None
             with suppress(Empty):
-                throw = self._landed.get(timeout=_BUSY_S if dice else _IDLE_S)
+                throw = self._landed.get(timeout=_BUSY_S if connected else _IDLE_S)
 
     def _learn(self, database: Database, dice: list[SmartDie]) -> bool:
         """Stores what connected dice say of their names and sizes, if that is news."""

@@ -11,7 +11,7 @@ const change = (id, gift) => send("PUT", path(id), gift).catch(toast);
 
 /** Returns {dice(view), players(pcs), roll(roll)}. `caught` gets what each throw has led to. */
 export function smartPanel(caught) {
-  const find = h("button.quiet", { onclick: search }, "Find dice");
+  const find = h("button.quiet", { onclick: search }, "Find Pixels dice");
   const status = h("p.blank", { role: "status" });
   const [kept, found] = [h("ul"), h("ul", { "aria-label": "Found" })];
   const title = h("div.heading", {}, h("h2", { id: "smart-title" }, "Smart dice"), find);
@@ -34,8 +34,7 @@ export function smartPanel(caught) {
   function words() {
     if (view.notice) return `${view.notice}. Real dice can still be typed in.`;
     if (view.searching) return "Looking for Pixels dice…";
-    if (searched && !view.found.length) return NOTHING_FOUND;
-    return view.dice.length || view.found.length ? "" : "Pixels dice can fill in real rolls.";
+    return searched && !view.found.length ? NOTHING_FOUND : "";
   }
 
   function draw() {

@@ -88,7 +88,10 @@ export function rollForm(desk, element) {
 
   function switchWay() {
     localStorage.setItem(AT_ONCE, atOnce() ? "no" : "yes");
-    draw(inputs().filter(({ dataset }) => !dataset.word));
+    const inBulk = roll.dice.flatMap(({ bulk, place }) =>
+      Array.from({ length: bulk?.count ?? 0 }, (_, at) => String(place + at)),
+    );
+    draw(inputs().filter(({ dataset }) => !inBulk.includes(dataset.place)));
     (inputs().find(({ value }) => !value) ?? inputs()[0]).focus();
   }
 
