@@ -18,7 +18,6 @@ SOURCES = ("generated", "entered", "smart", "unknown")
 FUDGE = "f3"
 GENERATED = 0
 ENTERED = 1
-SMART = 2
 SOURCE_MASK = 3
 DROPPED = 4  # Thrown, but it did not count.
 CARRIED = 8  # Already logged by the entry that this one corrects.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import SMART
+from shared_rules.dice.die import SOURCES
 
 if TYPE_CHECKING:
     from shared_rules.dice.die import Die
@@ -30,6 +30,6 @@ def fill(play: Play, throw: Throw, place: int, number: int) -> bool:
         return False
     # Dice go to the first place of their kind, but each player's has to stay their own.
     early = [1 for other in dice if other < place and dice[other].kind == die.kind]
-    play.dice.append([die.kind, die.face(number - 1), SMART])
+    play.dice.append([die.kind, die.face(number - 1), SOURCES.index("smart")])
     play.purposes.append([throw.purpose, place] if early else throw.purpose)
     return True

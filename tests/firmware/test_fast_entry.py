@@ -7,6 +7,7 @@ import recording
 from recording import replay
 from test_call_depth import PICO_CALLS, SPARE_CALLS, deepest_chain
 
+from dicetower.campaign.conflicts import open_conflicts
 from dicetower.campaign.database import scratch_database
 from dicetower.samples import import_sample
 from dicetower.sim.cable import sync
@@ -91,8 +92,10 @@ def test_the_highest_of_a_pool_can_be_changed_and_outlives_a_restart(player, lap
 def test_a_save_after_a_highest_is_found_when_hits_cross(player, laptop):
     laptop.start("bastionland")
     player.hit("Zoé", "Mock Heron", "Highest", 5, 4)
-    laptop.do("damage", "1", who="Mock Heron", amount="4")
-    assert "4" in " ".join(laptop.synced_log()[-1]["notes"])
+    laptop.do("damage", who="Mock Heron", amount="2")
+    laptop.sync()
+    (conflict,) = open_conflicts(laptop.campaign)
+    assert "passed a STR save with 4, which fails against STR 2" in conflict.as_json()["title"]
 
 
 def test_an_abandoned_highest_is_logged(player, laptop):
