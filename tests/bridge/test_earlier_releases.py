@@ -106,3 +106,14 @@ def test_its_handheld_shows_a_highest_and_is_not_asked_about_smart_dice(old):
         conversation.sync()
         conversation.bye()
     assert "5 damage" in old.screen("back,down,down,ok,ok")
+
+
+def test_its_laptop_keeps_the_test_of_a_die_for_this_one_to_judge(old, tmp_path):
+    old.run("import", "--sample", "bastionland")
+    new = Commands(tmp_path, DICETOWER_HOME=str(tmp_path / "old home"))
+    to_a_d4 = "back,up,ok,down,down,ok,ok,up,ok"
+    with new.handheld(f"{to_a_d4},ok,ok,ok,back,back") as port:
+        assert "1 new entry received" in old.run("sync", "--port", port)
+    assert len(json.loads(old.run("log", "--json"))[-1]["dice"]) == 3
+    (die,) = json.loads(new.run("fairness", "--json"))
+    assert (die["name"], die["sides"], die["rolls"]) == ("Unnamed", 4, 3)

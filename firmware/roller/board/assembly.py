@@ -9,7 +9,6 @@ from binascii import hexlify
 from typing import TYPE_CHECKING
 
 import machine
-from micropython import const
 
 # These two are held with this module, though it is settings.py that makes them.
 from roller.board.buttons import Buttons
@@ -20,8 +19,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from roller.parts import Parts
-
-_REST_MS = const(2)
 
 
 class Board:
@@ -59,5 +56,9 @@ class Board:
         """Milliseconds. After six days it wraps round to below 0."""
         return time.ticks_diff(time.ticks_ms(), moment)
 
-    def rest(self) -> None:
-        time.sleep_ms(_REST_MS)
+    def rest(self, span_ms: int) -> None:
+        """A press or a byte on the cable ends it within a millisecond."""
+        for _ in range(span_ms):
+            time.sleep_ms(1)
+            if self.buttons.ready() or self.serial.ready():
+                break
