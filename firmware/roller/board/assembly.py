@@ -52,6 +52,10 @@ class Board:
     def within(self, span_ms: int, moment: Any) -> bool:
         return 0 <= time.ticks_diff(time.ticks_ms(), moment) < span_ms
 
+    def since(self, moment: Any) -> int:
+        """Milliseconds. After six days it wraps round to below 0."""
+        return time.ticks_diff(time.ticks_ms(), moment)
+
     def rest(self, span_ms: int) -> None:
         """A press or a byte on the cable ends it within a millisecond."""
         for _ in range(span_ms):

@@ -4,19 +4,22 @@ writing, so the table that the rule sees is the one that its entry meets."""
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.actions import record
 from dicetower.campaign.database import new_tag
-from dicetower.faces import Faces
+from dicetower.faces import BULK_WORDS, Faces
 from dicetower.web import held
 from dicetower.web.held import Held
 from dicetower.web.playing import read_play
 from dicetower.web.tracker import Conflict
-from shared_rules.dice.die import SOURCE_MASK, SOURCES, die_name
+from shared_rules.dice.bulk import offered
+from shared_rules.dice.die import SOURCE_MASK, SOURCES, die_name, thrown_name
 from shared_rules.games.declare import CHARACTER
 from shared_rules.games.play import Choice, Throw
+from shared_rules.games.smart import missing, throw_key
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import Entry
 from shared_rules.table.sheets import name_of, names_of, seated
@@ -36,7 +39,7 @@ def start(campaign: Campaign, intent: Intent, real: bool) -> Logged | None:
     if held.find(campaign):
         raise Conflict("another roll is unfinished: finish it, or abandon it")
     table = campaign.table()
-    return _go_on(campaign, Held(new_tag(8), read_play(campaign, intent, table), real), table)
+    return go_on(campaign, Held(new_tag(8), read_play(campaign, intent, table), real), table)
 
 
 def answer(campaign: Campaign, step: str, faces: list[str], option: int) -> Logged | None:
@@ -51,18 +54,27 @@ def answer(campaign: Campaign, step: str, faces: list[str], option: int) -> Logg
     elif isinstance(asked, Throw):
         # An edit can make a roll of generated dice ask for more. Those are not for typing.
         typed = Faces(",".join(faces) if roll.real else None)
-        roll.play.dice += [typed.answer(die) for die in asked.dice]
+        roll.play.dice += typed.answer_all(asked)
         typed.refuse_leftovers()
-    return _go_on(campaign, roll, table)
+    return go_on(campaign, roll, table)
 
 
-def _go_on(campaign: Campaign, roll: Held, table: Table) -> Logged | None:
+def go_on(campaign: Campaign, roll: Held, table: Table) -> Logged | None:
     step = roll.play.advance(table, None if roll.real else Faces(None).answer)
     if not isinstance(step, Entry):
         held.keep(campaign, roll)
         return None
     held.release(campaign)
     return record(campaign, step)
+
+
+def awaiting_dice(campaign: Campaign) -> tuple[Held, Throw] | None:
+    """The unfinished roll and what it lacks, if that is real dice."""
+    with suppress(Refusal):
+        if (roll := held.find(campaign)) and roll.real:
+            asked = _next(roll.play, campaign.table())
+            return (roll, asked) if isinstance(asked, Throw) else None
+    return None
 
 
 def unfinished(campaign: Campaign) -> dict[str, Any] | None:
@@ -75,8 +87,8 @@ def _describe(roll: Held, table: Table) -> dict[str, Any]:
     play = roll.play
     view: dict[str, Any] = {"id": roll.id, "title": _title(play, table), "real": roll.real}
     view["thrown"] = [
-        {"name": die_name(kind), "face": face, "source": SOURCES[marks & SOURCE_MASK]}
-        for kind, face, marks, *_ in play.dice
+        {"name": thrown_name(die), "face": die[1], "source": SOURCES[die[2] & SOURCE_MASK]}
+        for die in play.dice
     ]
     try:
         asked = _next(play, table)
@@ -86,7 +98,7 @@ def _describe(roll: Held, table: Table) -> dict[str, Any]:
         if isinstance(asked, Choice):
             view |= {"note": asked.note, "options": [label for _, label in asked.options]}
         elif isinstance(asked, Throw):
-            view |= {"note": asked.note, "dice": [_die(die) for die in asked.dice]}
+            view |= {"note": asked.note, "dice": _dice(asked), "throw": throw_key(play, asked)}
     step = sha256(json.dumps([view, play.params]).encode()).hexdigest()[:16]
     return view | {"step": step}
 
@@ -114,6 +126,19 @@ def _title(play: Play, table: Table) -> str:
         what = play.params.get("name", what)
     who, target = names_of(table, _cast(play, "who")), names_of(table, _cast(play, "target"))
     return (f"{who}: " if who else "") + what + (f" → {target}" if target else "")
+
+
+def _dice(throw: Throw) -> list[dict[str, Any]]:
+    """The first of several that one number will do for says so."""
+    dice = [_die(die) | {"place": place} for place, die in missing(throw).items()]
+    for index, bulk in offered(throw).items():
+        dice[index]["bulk"] = {
+            "word": BULK_WORDS[bulk.mark],
+            "name": bulk.name,
+            "count": len(bulk.dice),
+            "hint": f"{bulk.low} to {bulk.high}",
+        }
+    return dice
 
 
 def _die(die: Die) -> dict[str, Any]:

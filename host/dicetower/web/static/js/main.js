@@ -14,6 +14,7 @@ import { partyView } from "./party.js";
 import { playPanel } from "./play.js";
 import * as sharing from "./sharing.js";
 import { simulator } from "./simulator.js";
+import { smartPanel } from "./smart.js";
 import { themeSwitch } from "./theme.js";
 import * as toolkit from "./toolkit.js";
 
@@ -33,6 +34,7 @@ function start(games) {
   const showCampaigns = campaignControls(games);
   const play = playPanel();
   const showParty = partyView(games, play.playAs);
+  const smart = smartPanel(play.caught);
   const showLog = logView();
   const showConflicts = conflictsView();
   const tools = [files, sharing, library, toolkit, fairness];
@@ -48,6 +50,7 @@ function start(games) {
       showCampaigns(campaigns, current);
       showParty(current, overview.party, overview.play?.fight);
       play.show(current, overview);
+      smart.roll(overview.play?.roll);
       showLog(current, overview.log, overview.party);
       showConflicts(current, overview.conflicts);
       showNotices(overview.notices);
@@ -56,8 +59,10 @@ function start(games) {
     },
     handhelds(statuses) {
       handhelds = statuses;
+      smart.players(statuses.pcs);
       showHandhelds(handhelds, campaigns);
     },
+    smart: smart.dice,
     screen: simulator(),
     broken: showProblem,
     lost: () => showConnection(false),
