@@ -4,11 +4,12 @@ import ast
 import subprocess
 import sys
 
+import mpy_cross
 import pytest
 
 from dicetower.firmware_files import firmware_files
 from dicetower.flash.shrink.renaming import spellings
-from dicetower.flash.shrink.source import shrink
+from dicetower.flash.shrink.source import shrink, written
 
 BASE = '''\
 """A docstring."""
@@ -109,6 +110,20 @@ def test_it_does_the_same_and_fails_on_the_same_line(tmp_path):
 def test_a_constant_that_is_imported_and_then_changed_is_refused():
     with pytest.raises(ValueError, match="binds the constant STEP twice"):
         shrink({"base": "STEP = 1", "child": "from base import STEP\nSTEP += 1"}, [])
+
+
+def test_writing_a_module_out_again_adds_nothing_to_its_bytecode(tmp_path):
+    """A bracket too many can make an interrupt's handler allocate."""
+
+    def compiled(source):
+        (tmp_path / "module.py").write_text(source, "utf-8")
+        subprocess.run([mpy_cross.mpy_cross, "-O3", "module.py"], cwd=tmp_path, check=True)
+        return (tmp_path / "module.mpy").read_bytes()
+
+    for name, path in firmware_files().items():
+        source = path.read_text("utf-8")
+        before, after = compiled(source), compiled(written(ast.parse(source)))
+        assert after == before or len(after) < len(before), name
 
 
 def test_the_firmware_has_far_fewer_names():

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 GAMES = ("bastionland", "critical", "exp")
 _CHECKS = {"bastionland": "Save", "critical": "Check", "exp": "Task"}
 _READING_MS = 1600
+_MOST_PRESSES = 40
 _TURNS = 20
 _TURNS_BETWEEN_SYNCS = 5
 ACTIONS_IN_A_BOUT = 100
@@ -74,6 +75,13 @@ def grind(player: Player, database: Database, actions: int) -> None:
 
 
 def _roll(player: Player) -> None:
-    play_through(player)
+    """A real die's face is a step or two from the middle of its grid."""
+    for _ in range(_MOST_PRESSES):
+        if "Roll it" in player.screen() and "Roll" not in player.selected():
+            player.press(*["right", "down"][: len(player.pressed) % 3])
+            player.press(*["up"] * ("Roll" in player.selected()))
+        player.press("ok")
+        if player.large_type():
+            break
     player.wait(_READING_MS)
     player.press("back")

@@ -68,7 +68,7 @@ def _lost_presses(folder: Path, image: Path, database: Database) -> Line:
     pico.press("right")
     for tap in range(_TAPS):
         pico.tap("up", tap * _TAP_GAP_MS)
-    ups, erases = _TAPS, 0
+    ups, erases, free_at = _TAPS, 0, 0.0
     conversation.sync()
 
     def tap_during_erase() -> None:
@@ -77,7 +77,7 @@ def _lost_presses(folder: Path, image: Path, database: Database) -> Line:
             ups, erases, free_at = ups + 1, erases + 1, pico.seconds() + _TAP_GAP_MS / 1000
             pico.tap("up", 5)
 
-    free_at, pico.on_erase = 0.0, tap_during_erase
+    pico.on_erase = tap_during_erase
     for roll in range(_ROLLS):
         pico.tap("ok")
         uart.rest(_TAP_GAP_MS * 2 if roll % 10 else 2000)

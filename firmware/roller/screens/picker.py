@@ -118,4 +118,4 @@ class Picker:
             for place, face in enumerate(row):
                 here = number == self._row
                 here = here and place == (self._offer if offers else self._place_in_row())
-                canvas.cell(str(face), place * width, y, width, here)
+                canvas.cell(face, place * width, y, width, here)

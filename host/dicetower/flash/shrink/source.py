@@ -21,7 +21,7 @@ def shrink(sources: dict[str, str], users: Iterable[str]) -> dict[str, str]:
     kept = fixed_names(trees).union(*(spellings(ast.parse(user)) for user in users))
     inline_constants(trees, kept)
     shorten_names(trees, kept)
-    return {module: _written(_Formatter().visit(tree)) for module, tree in trees.items()}
+    return {module: written(tree) for module, tree in trees.items()}
 
 
 class _Formatter(ast.NodeTransformer):
@@ -54,8 +54,9 @@ class _Formatter(ast.NodeTransformer):
         return pattern
 
 
-def _written(tree: ast.Module) -> str:
+def written(tree: ast.Module) -> str:
     """Blank lines bring each statement back to the line on which it began."""
+    _Formatter().visit(tree)
     for node in ast.walk(tree):
         if isinstance(node, (ast.stmt, ast.ExceptHandler)) and getattr(node, "body", None) == []:
             node.body = [ast.copy_location(ast.Pass(), node)]  # type: ignore[union-attr]
