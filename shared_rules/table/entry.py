@@ -21,6 +21,8 @@ EVERYONE = 0
 GM = 1
 NEWCOMER = "+"  # Starts the subject of a sheet that an entry makes, until the entry has an id.
 _SHAPE = (int, str, str, str, int, int, str, dict, dict, list, list)
+_STAND_INS = b"\x7f\x7e\x7d\x7c\x7b"  # No packed value starts with one, and no id has one.
+_STRUCK = b"\x26struck"  # Most hits have it twice, and it came too late to be a word.
 
 
 class Entry:
@@ -90,6 +92,37 @@ def unpack_entry(data: bytes) -> Entry:
     if type(entry.result.get("flags", [])) is not list:
         raise ValueError("not a list of flags")
     return entry
+
+
+def shorten(body: bytes, entry: Entry) -> bytes:
+    """Its packed [entry, effects], with a byte in place of each text that an attack repeats."""
+    others = [change[1] for change in entry.changes if change[1] and change[1] != entry.actor]
+    names = [name.encode() for name in [entry.actor] + others[:1]] + [b"\0"]
+    for at in range(len(_STAND_INS)):
+        stand_in = _STAND_INS[at : at + 1]
+        if names and stand_in not in body:
+            name = names.pop()
+            text = _text_of(name)
+            short = stand_in + name + body.replace(text, stand_in) if text else body
+            body = short if len(short) < len(body) else body
+    return body
+
+
+def lengthen(body: bytes) -> bytes:
+    """The opposite of `shorten`. What that cannot have made is left for `unpack` to refuse."""
+    for _ in range(3):
+        name = b"\0" if body[1:2] == b"\0" else body[1:6]
+        if body[:1] not in _STAND_INS or not _text_of(name):
+            break
+        body = body[1 + len(name) :].replace(body[:1], _text_of(name))
+    return body
+
+
+def _text_of(name: bytes) -> bytes:
+    """Packed, or empty if no byte may stand in for it."""
+    if name == b"\0":
+        return _STRUCK
+    return b"\x25" + name if len(name) == 5 and min(name) and max(name) < _STAND_INS[-1] else b""
 
 
 def undo_entry(target: Entry, typo: int | None = None) -> Entry:

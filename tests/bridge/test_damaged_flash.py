@@ -87,7 +87,8 @@ def test_a_missing_journal_file_is_reported_and_its_hits_are_kept(hit, player, l
 
 
 def test_a_missing_last_file_is_announced_until_it_is_mended(hit, player, laptop):
-    file_of(player, "1").unlink()
+    for path in (file_of(player, "1"), *file_of(player, ".").glob("+*")):  # Or slots bring it back.
+        path.unlink()
     player.restart()
     assert large_type(player) == ["DAMAGED"]
     laptop.synced_log()

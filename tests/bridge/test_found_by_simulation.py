@@ -50,7 +50,7 @@ def undo(player, entry):
 def fold(player):
     """Gives up its whole journal, as it would once enough had been rolled."""
     ledger = player.stored().ledger
-    ledger.journal.start_file()
+    firmware(player, "ends").start_file(ledger.journal)
     firmware(player, "upkeep").save_table(ledger)
     while ledger.journal.first < ledger.journal.end // firmware(player, "journal").SPAN:
         firmware(player, "folding").fold_oldest(ledger)

@@ -76,10 +76,10 @@ def ids_in(ledger):
 def id_of(body):
     """Unpacking is slow, and every start meets the same entries."""
     from shared_rules.packing import unpack
-    from shared_rules.table.entry import unpack_entry
+    from shared_rules.table.entry import lengthen, unpack_entry
 
     if body not in known:
-        known[body] = unpack_entry(unpack(body)[0]).id
+        known[body] = unpack_entry(unpack(lengthen(body))[0]).id
     return known[body]
 
 

@@ -2,9 +2,10 @@
 
 usage: micropython log_writes.py IMAGE PROGRAM_BYTES FLAW < recording
 
-Among them come `show` when the display or the cable is written to, `rename` for each draft, and
-`rest` with all that the firmware then holds in memory. The step `fill BYTES` leaves that much
-flash free. FLAW makes the store unsafe in one way, or is `none`.
+Among them come `show` when the display or the cable is written to, `open` for each file that is
+written, `rename` for each draft, and `rest` with all that the firmware then holds in memory. The
+step `fill BYTES` leaves that much flash free. FLAW makes the store unsafe in one way, or is
+`none`.
 """
 
 import builtins
@@ -30,7 +31,7 @@ class LoggedChip(Chip):
         super().erase(block)
 
 
-class FlawedJournal:
+class FlawedSlot:
     def __init__(self, path):
         self._path = path
 
@@ -44,18 +45,24 @@ class FlawedJournal:
         if flaw == "late":
             held_back.append((self._path, data))
         else:
-            append(self._path, data[:9])
-            append(self._path, data[9:])
+            replace(self._path, data[:9])
+            replace(self._path, data)
 
 
-def append(path, data):
-    with real_open(path, "ab") as file:
+def replace(path, data):
+    with real_open(path, "wb") as file:
         file.write(data)
 
 
-def flawed_open(path, mode):
-    journal = mode == "ab" and path.split("/")[-1].isdigit()
-    return FlawedJournal(path) if journal else real_open(path, mode)
+def logged_open(path, mode="r"):
+    name = path.split("/")[-1]
+    if mode in ("wb", "ab"):
+        print("open", name)
+        if name[0] == "+" and flaw in ("late", "halves"):
+            return FlawedSlot(path)
+    while held_back and name[0] == "+":  # So that it can read what it thinks that it wrote.
+        replace(*held_back.pop(0))
+    return real_open(path, mode)
 
 
 def rename(old, new):
@@ -90,8 +97,7 @@ def note_entries(shelf):
 mount(LoggedChip(image), int(program_bytes), dated=False)
 handheld = Handheld(program_bytes=int(program_bytes))
 handheld.os.rename = rename
-if flaw in ("late", "halves"):
-    builtins.open = flawed_open
+builtins.open = logged_open
 ids, tables = [], {}
 for line in sys.stdin:
     step, *args = line.split()
@@ -104,7 +110,7 @@ for line in sys.stdin:
         announce(handheld.board.port, "write")
     if handheld.take(line):
         while held_back:
-            append(*held_back.pop(0))
+            replace(*held_back.pop(0))
         app = handheld.main["app"]
         shelf = app._shelf
         if step == "boot":

@@ -14,6 +14,8 @@ import recording
 from recording import run_micropython
 
 from dicetower.campaign.database import scratch_database
+from dicetower.campaign.party import import_party
+from evening import full_table, play_through
 from shared_rules.dice.die import ENTERED
 from unix_port import Recorder, install
 from workbench import Laptop, WatchedPlayer
@@ -74,9 +76,23 @@ def evening_on_a_full_flash(player, laptop):
         player.hit("Bailiff", target, 1)
         player.restart()
         player.large_rolls(7)
-    player.steps.append(f"fill {KEPT_FREE}")
+    player.steps.append(f"fill {KEPT_FREE - 4096}")
     player.alike = len(player.seen)
     player.roll_on(14)
+
+
+def evening_that_fills_the_slots(player, laptop):
+    """With no pause. Then comes an entry too long for them, which also starts another file."""
+    import_party(laptop.database, full_table("exp"), "exp")
+    laptop.sync(move=True)
+    player.menu("Quick roll")
+    player.press(*["ok"] * 26)
+    for _ in range(2):
+        player.menu("Party", "Table", "Initiative")
+        player.set("Dice", "Auto")
+        play_through(player)
+        player.menu("Quick roll")
+        player.press(*["ok"] * 3)
 
 
 def short_evening(player, laptop):
@@ -90,6 +106,7 @@ class Writes:
     lines: list = field(default_factory=list)
     allowed: list = field(default_factory=list)  # For each, what a start may find after a cut.
     first: int = 0  # Those that fill the flash, and all before them, are not cut.
+    opened: list = field(default_factory=list)
     renamed: list = field(default_factory=list)
     screens: list = field(default_factory=list)
 
@@ -104,6 +121,8 @@ def read_writes(printed):
             step.append(shown)
         elif kind == "show":
             shown = True
+        elif kind == "open":
+            writes.opened.append(rest)
         elif kind == "rename":
             writes.renamed.append(rest)
         elif kind == "filled":
@@ -160,8 +179,18 @@ def cut_everywhere(micropython, firmware, tmp_path):
 def test_no_cut_loses_what_was_shown(cut_everywhere, program_bytes):
     writes, failures = cut_everywhere(whole_evening, program_bytes)
     assert not failures, failures[0]
-    drafts = {"settings.new", "table.new", "table.sent", "unfinished.new", "_"}
+    drafts = {"settings.new", "table.new", "table.sent", "_"}
     assert drafts <= set(writes.renamed)
+    assert "unfinished" in writes.opened
+
+
+@pytest.mark.parametrize("program_bytes", [256, 32], ids=["pico", "esp32"])
+def test_no_cut_in_freeing_the_slots_loses_an_entry(cut_everywhere, program_bytes):
+    writes, failures = cut_everywhere(evening_that_fills_the_slots, program_bytes)
+    assert not failures, failures[0]
+    journal = " ".join(name for name in writes.opened if name.lstrip("+").isdigit())
+    assert "+22 0 +0" in journal
+    assert " 0 1 +0" in journal
 
 
 @pytest.mark.parametrize("program_bytes", [256, 32], ids=["pico", "esp32"])
@@ -174,7 +203,7 @@ def test_no_cut_in_a_fold_loses_an_entry_or_counts_it_twice(cut_everywhere, prog
 @pytest.mark.parametrize(
     ("flaw", "sign"),
     [("late", "found {'ids': []"), ("halves", "damaged"), ("remove", "data was damaged")],
-    ids=["saving after showing", "appending in two writes", "removing before renaming"],
+    ids=["saving after showing", "filling a slot in two writes", "removing before renaming"],
 )
 def test_an_unsafe_store_is_caught(cut_everywhere, flaw, sign):
     _, failures = cut_everywhere(short_evening, 256, flaw)

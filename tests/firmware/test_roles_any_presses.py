@@ -64,7 +64,7 @@ class Watch:
         modules, journal = self.player.interpreter.modules, self.player.stored().ledger.journal
         unpack, entry = modules["shared_rules.packing"].unpack, modules["shared_rules.table.entry"]
         found = [
-            entry.unpack_entry(unpack(body)[0])
+            entry.unpack_entry(unpack(entry.lengthen(body))[0])
             for _, kind, body in journal.after(self.cursor)
             if kind == modules["roller.store.records"].OWN
         ]

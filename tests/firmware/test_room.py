@@ -8,21 +8,24 @@ from dicetower.campaign.database import scratch_database
 from dicetower.campaign.party import import_party
 from dicetower.sim.cable import sync
 from dicetower.sim.flash import CAPACITY
-from evening import full_table
+from evening import full_table, play_through
 from unix_port import Recorder, install
 
 firmware = recording.firmware
 ENTRIES = 3000
-ATTACK_BYTES = 109  # The least that a sample character's attack takes in a fight.
+ATTACK_BYTES = 109  # The least that a hit takes in a fight.
 
 
 @pytest.fixture(scope="module")
 def attack(tmp_path_factory):
-    """A recording that seats twenty characters, and ends with one of them wounding another."""
+    """A recording that seats twenty characters, starts a fight, and ends with a hit in it."""
     recorder = Recorder(tmp_path_factory.mktemp("flash"))
     with scratch_database() as database:
         import_party(database, full_table("bastionland"), "bastionland")
         sync(recorder, database, move=True)
+    recorder.menu("Party", "Table", "Initiative")
+    recorder.set("Dice", "Auto")
+    play_through(recorder)
     recorder.menu("Party", "Ada", "Attack")
     recorder.set("Dice", "Real")
     recorder.set("Target", "Bailiff")

@@ -15,6 +15,8 @@ from shared_rules.packing import pack
 from shared_rules.refusal import Refusal
 from workbench import Laptop, WatchedPlayer
 
+SLOTS = 24
+
 
 class PowerCut(BaseException):
     pass
@@ -45,6 +47,12 @@ def record(kind, value):
 
 def campaign_file(player, name):
     return player.flash.folder / "data" / "campaigns" / (player.stored().campaign or "_") / name
+
+
+def flip(path, at):
+    data = bytearray(path.read_bytes())
+    data[at] ^= 0x40
+    path.write_bytes(data)
 
 
 def roll(player, count):
@@ -117,7 +125,8 @@ def test_a_start_reads_no_more_of_a_long_journal_than_of_a_short_one(player, lap
     player.flash.open = lambda name, mode: opened.append(name) or real_open(name, mode)
     player.restart()
     assert len(list(campaign_file(player, ".").iterdir())) > 6
-    assert len({name for name in opened if name[-1].isdigit()}) <= 2
+    assert len({name for name in opened if name.split("/")[-1].isdigit()}) <= 2
+    assert len([name for name in opened if "+" in name]) <= 2 * SLOTS
     assert player.sheet("Ada")["hp"] == 1
     assert player.text()[0].endswith("▲601")
 
@@ -125,14 +134,82 @@ def test_a_start_reads_no_more_of_a_long_journal_than_of_a_short_one(player, lap
 def test_a_damaged_record_costs_that_roll_alone_and_is_reported(player, laptop):
     laptop.start("exp")
     totals = roll(player, 3)
-    path = campaign_file(player, "0")
-    data = bytearray(path.read_bytes())
-    data[len(data) // 2] ^= 0x40
-    path.write_bytes(data)
+    player.stored().ledger.journal.flush()
+    flip(campaign_file(player, "0"), 80)
     player.restart()
     assert large_type(player) == ["DAMAGED"]
     assert totals_logged(laptop) == [totals[0], totals[2]]
     assert "damaged" in " ".join(laptop.read_notices())
+
+
+SLOT_DAMAGE = {
+    "cursor": lambda path: flip(path, 2),
+    "record": lambda path: flip(path, 30),
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[:-9]),
+    "emptied": lambda path: path.write_bytes(b""),
+    "removed": lambda path: path.unlink(),
+}
+
+
+@pytest.mark.parametrize(
+    ("slot", "damage"), [*itertools.product((0, 1), SLOT_DAMAGE), (2, "cursor"), (2, "record")]
+)
+def test_a_damaged_slot_costs_that_roll_alone_and_is_reported_until_a_sync(
+    player, laptop, slot, damage
+):
+    laptop.start("exp")
+    totals = roll(player, 3)
+    SLOT_DAMAGE[damage](campaign_file(player, f"+{slot}"))
+    del totals[slot]
+    player.restart()
+    assert large_type(player) == ["DAMAGED"]
+    totals += roll(player, 2)
+    assert totals_logged(laptop) == totals
+    assert "damaged" in " ".join(laptop.read_notices())
+    player.restart()
+    assert large_type(player) != ["DAMAGED"]
+
+
+def test_half_of_a_write_is_neither_a_roll_nor_damage(player, laptop):
+    laptop.start("exp")
+    totals = roll(player, 1)
+    player.press("left", *["up"] * 99)
+    restore = cut_power_at(player.flash, 2)
+    with pytest.raises(PowerCut):
+        player.press("ok")
+    restore()
+    assert campaign_file(player, "+2").stat().st_size
+    for _ in range(2):
+        player.restart()
+        assert large_type(player) != ["DAMAGED"]
+        totals += roll(player, 1)
+    assert totals_logged(laptop) == totals
+
+
+def test_a_campaign_that_is_left_keeps_its_rolls_and_no_slots(player, laptop):
+    laptop.start("exp")
+    totals = roll(player, 3)
+    folder = campaign_file(player, ".")
+    player.menu("Campaigns", "New: Free play")
+    assert sorted(path.name for path in folder.iterdir()) == ["0", "table"]
+    player.menu("Campaigns", "exp")
+    assert totals_logged(laptop) == totals
+    laptop.read_notices()
+
+
+def test_no_room_to_free_the_slots_is_no_error_until_a_roll_needs_one(player, laptop):
+    laptop.start("exp")
+    player.wait(2000)
+    totals = roll(player, SLOTS - 4)
+    capacity, player.flash.capacity = player.flash.capacity, 0
+    shown = player.pixels()
+    player.wait(2000)
+    assert (player.stored().faults, player.pixels()) == ([], shown)
+    player.press("ok")
+    assert "The handheld is full" in player.screen()
+    player.flash.capacity = capacity
+    player.restart()
+    assert totals_logged(laptop) == totals
 
 
 @pytest.mark.parametrize("name", ["table", "../../settings"])

@@ -191,7 +191,7 @@ class Evening:
 
     def _clone(self, unit: Unit) -> None:
         original = self._chance.pick([each for each in self._units if each is not unit])
-        if len(original.memory.files) + 12 <= unit.memory.statvfs("")[2]:
+        if len(original.memory.sizes()) + 12 <= unit.memory.statvfs("")[2]:
             self._overwrite(unit, original.image(), "clone", f" from {original.label}")
 
     def _put_back(self, unit: Unit) -> None:

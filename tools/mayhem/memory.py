@@ -40,8 +40,12 @@ class MemoryFlash:
             self.powered = False
             raise PowerCut(name)
 
+    def sizes(self) -> list[int]:
+        """Of the files that take blocks, which a journal's slots do not."""
+        return [len(data) for path, data in self.files.items() if "/+" not in path]
+
     def _free(self) -> int:
-        used = len(self.folders) + sum(_blocks(len(data)) for data in self.files.values())
+        used = len(self.folders) + sum(map(_blocks, self.sizes()))
         # A campaign cannot be given up, so a fifth would fill so small a flash for good.
         campaigns = sum(folder.count("/") == 2 for folder in self.folders)
         return max(0, self._blocks + 3 * max(0, campaigns - 4) - used)

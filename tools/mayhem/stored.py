@@ -6,6 +6,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
 from shared_rules.packing import unpack
+from shared_rules.table.entry import lengthen
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -20,8 +21,29 @@ def records(data: bytes, *kinds: int) -> Iterator[tuple[int, int, Any]]:
     while at < len(data):
         length = int.from_bytes(data[at + 2 : at + 4])
         if data[at + 1] in kinds:
-            yield at, data[at + 1], unpack(data[at + 4 : at + 4 + length])
+            yield at, data[at + 1], unpack(lengthen(data[at + 4 : at + 4 + length]))
         at += length + 8
+
+
+def write_ending_in(files: dict[str, bytes], path: str) -> tuple[int, bytes]:
+    """The cursor and the bytes of the write whose last piece is in that slot, or no bytes."""
+    stem, _, slot = path.rpartition("+")
+    head, data = int.from_bytes(files[path][:4]), files[path][6:]
+    for earlier in (files.get(f"{stem}+{each}", b"") for each in reversed(range(int(slot)))):
+        if int.from_bytes(earlier[:4]) != head + 1:
+            break
+        data = earlier[6:] + data
+    return head // 2, b"" if head % 2 else data
+
+
+def journal(files: dict[str, bytes]) -> dict[int, bytes]:
+    """One folder's numbered files, as they will be once they have what is in its slots."""
+    found = {int(name): data for name, data in files.items() if name.isdigit()}
+    for start, data in sorted(write_ending_in(files, name) for name in files if name[0] == "+"):
+        number, offset = divmod(start, _SPAN)
+        if data and number >= max(found, default=0) and offset == len(found.get(number, b"")):
+            found[number] = found.get(number, b"") + data
+    return found
 
 
 def id_in(record: list[Any]) -> str:
@@ -53,8 +75,8 @@ def _read(files: dict[str, bytes]) -> Folder:
         folder.position, saved = note["position"], note["end"]
     for _, _, (run, first, last) in records(files.get("gap", b""), RUN):
         folder.named |= {run + str(count) for count in range(first, last + 1)}
-    for number in sorted(int(name) for name in files if name.isdigit()):
-        for at, kind, value in records(files[str(number)], OWN, HEARD, MARK):
+    for number, data in sorted(journal(files).items()):
+        for at, kind, value in records(data, OWN, HEARD, MARK):
             if kind == OWN:
                 folder.own.add(id_in(value))
             elif kind == HEARD:

@@ -84,7 +84,9 @@ class Unit(Handheld):
 
     def _watch(self, path: str, data: bytes) -> None:
         name = path.rpartition("/")[2]
-        if name.isdigit():
+        if name[0] == "+":
+            data = stored.write_ending_in(self.memory.files, path)[1]
+        if name.isdigit() or name[0] == "+":
             for _, _, record in stored.records(data, stored.OWN):
                 self.written.add(self._witness.see(record[0], self.label))
         elif name == "gap.new":

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from roller.store.records import DAMAGED, SHEET, VALUE, encode, read_some, size_of, write_file
+from roller.store.records import DAMAGED, SHEET, VALUE, encode, read_some, size_of
 from shared_rules.packing import unpack
 
 if TYPE_CHECKING:
@@ -22,16 +22,17 @@ def make_folder(path: str) -> None:
         os.mkdir(path)
 
 
-def draft(path: str, sheets: Table, first: bool) -> None:
+def draft(path: str, sheets: Table, first: bool, ending: bytes = b"") -> None:
     with open(path, "wb" if first else "ab") as file:
         for subject, sheet in sheets.items():
             file.write(encode(SHEET, [subject, sheet]))
+        file.write(ending)
 
 
-def save(path: str, value: Any, drafted: str = "") -> None:
-    """Replaces a file with one value, which follows the sheets in a draft if there is one."""
+def save(path: str, value: Any, drafted: str = "", sheets: Table | None = None) -> None:
+    """Replaces a file with one value, which follows any sheets, given or drafted."""
     new = drafted or path + ".new"
-    write_file(new, encode(VALUE, value), "ab" if drafted else "wb")
+    draft(new, sheets or {}, not drafted, encode(VALUE, value))
     os.rename(new, path)
 
 

@@ -15,7 +15,7 @@ from roller.store.gap import gap_records
 from roller.store.journal import SPAN
 from roller.store.records import DAMAGED, NET, OWN, RUN, VALUE, encode
 from shared_rules.packing import pack, unpack
-from shared_rules.table.entry import DEVICE_LENGTH, RUN_LENGTH, unpack_entry
+from shared_rules.table.entry import DEVICE_LENGTH, RUN_LENGTH, lengthen, unpack_entry
 
 if TYPE_CHECKING:
     from typing import Any
@@ -43,7 +43,7 @@ class _Fold:
                 break
             self.damaged = self.damaged or kind == DAMAGED
             if kind == OWN:
-                self._add(body)
+                self._add(lengthen(body))
                 self.end = cursor + len(body) + _FRAME_BYTES
 
     def _add(self, body: bytes) -> None:

@@ -37,8 +37,8 @@ class Habits:
         real = ENTERED in sources[:2] if sources else None
         row = pack([entry.actor, entry.action, real, entry.params])
         if len(row) <= _LONGEST:
-            key = pack(entry.actor) + pack(entry.action)
-            others = [other for other in self.rows if not other[1:].startswith(key)]
+            key = row[:1] + pack(entry.actor) + pack(entry.action)
+            others = [other for other in self.rows if not other.startswith(key)]
             self.rows = [row] + others[: _MOST - 1]
         if "needs" in entry.params:
             needs = entry.params["needs"]

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from roller.store.habits import Habits
-from roller.store.journal import SPAN, Journal
+from roller.store.journal import SLOTS, SPAN, Journal
 from shared_rules.table.changes import enact
 from shared_rules.table.sheets import write
 
@@ -88,9 +88,13 @@ class Ledger:
             require_room(self)
 
     def tidy(self, quiet: bool) -> None:
-        """The slow work: once for each file of the journal, or for two if it is never quiet."""
+        """The slow work, which is put off for a while unless all is quiet."""
         if self.journal.end // SPAN - self._tidied >= (1 if quiet else 2):
             from roller.store.upkeep import tidy
 
             self._tidied = self.journal.end // SPAN
             tidy(self)
+        if SLOTS - len(self.journal.slots) <= (4 if quiet else 1) and not self.full:
+            from roller.store.upkeep import free_slots
+
+            free_slots(self)

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from micropython import const
 
+from roller.store.ends import find_ends, remove_slots, start_file
 from roller.store.files import load, make_folder, save
 from roller.store.ledger import NOTED, Ledger
 from roller.store.records import DAMAGED, HEARD, MARK, OWN, size_of
 from shared_rules.packing import unpack
 from shared_rules.refusal import Refusal
-from shared_rules.table.entry import CAMPAIGN_LENGTH, unpack_entry
+from shared_rules.table.entry import CAMPAIGN_LENGTH, lengthen, unpack_entry
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
     from roller.store.shelf import Shelf
 
-_FORMAT = const(2)
+_FORMAT = const(3)
 _SETTINGS = const("data/settings")
 _SPARE = const("data/spare")
 CAMPAIGNS = "data/campaigns"
@@ -86,13 +87,14 @@ def open_ledger(campaign: str, whole: bool = True) -> Ledger:
         from roller.store.gap import enact_gap
 
         enact_gap(ledger)
+    ledger.damaged |= find_ends(ledger.journal)
     _replay(ledger)
     if ledger.damaged or (ledger.position and not note):
         ledger.position, ledger.hash, ledger.damaged = 0, b"", True  # It is then sent the table.
     if ledger.saved > ledger.journal.end:
         # The newest records have been lost, and their cursors must not be used again.
         ledger.journal.end, ledger.damaged = ledger.saved, True
-        ledger.journal.start_file()
+        start_file(ledger.journal)
     return ledger
 
 
@@ -106,7 +108,7 @@ def closed_ledgers(ledger: Ledger) -> Iterator[Ledger]:
 def _replay(ledger: Ledger) -> None:
     for cursor, kind, body in ledger.journal.after(ledger.saved):
         if kind == OWN:
-            packed, effects = unpack(body)[:2]
+            packed, effects = unpack(lengthen(body))[:2]
             ledger.take_in(cursor, unpack_entry(packed), effects)
         elif kind == HEARD:
             ledger.heard = unpack(body)[2]
@@ -125,6 +127,7 @@ def switch(shelf: Shelf, campaign: str) -> None:
     if shelf.campaign:
         if shelf.ledger.saved < shelf.ledger.journal.end:
             save_table(shelf.ledger)
+        remove_slots(shelf.ledger.journal)
         make_folder(CAMPAIGNS + "/" + campaign)
     save_settings(shelf, campaign)
     shelf.campaign = campaign

@@ -8,7 +8,7 @@ from roller.store.journal import SPAN
 from roller.store.ledger import Item
 from roller.store.records import HEARD, OWN, read_some
 from shared_rules.packing import unpack
-from shared_rules.table.entry import unpack_entry
+from shared_rules.table.entry import lengthen, unpack_entry
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -20,6 +20,12 @@ if TYPE_CHECKING:
 
 def backwards(journal: Journal, cursor: int) -> Iterator[tuple[int, bytes, list[Effect] | None]]:
     """The cursor, the packed entry and the effects of each entry before a cursor."""
+    for start in reversed(journal.held()):
+        for at, kind, body in reversed(journal.records(start) if start < cursor else []):
+            if at < cursor and kind in (OWN, HEARD):
+                packed, effects = unpack(lengthen(body))[:2]
+                yield at, packed, effects
+        cursor = min(cursor, start)
     for number in range(cursor // SPAN, journal.first - 1, -1):
         path, starts = journal.path(number), [0]
         records, offset = read_some(path, 0)
@@ -29,7 +35,7 @@ def backwards(journal: Journal, cursor: int) -> Iterator[tuple[int, bytes, list[
         while starts:
             for at, kind, body in reversed(records):
                 if number * SPAN + at < cursor and kind in (OWN, HEARD):
-                    packed, effects = unpack(body)[:2]
+                    packed, effects = unpack(lengthen(body))[:2]
                     yield number * SPAN + at, packed, effects
             starts.pop()
             records = read_some(path, starts[-1])[0] if starts else []

@@ -11,9 +11,12 @@ from typing import TYPE_CHECKING
 from micropython import const
 
 from shared_rules.packing import pack
+from shared_rules.table.entry import shorten
 
 if TYPE_CHECKING:
-    from typing import Any, TypeAlias
+    from typing import Any, BinaryIO, TypeAlias
+
+    from shared_rules.table.entry import Entry
 
     Record: TypeAlias = tuple[int, int, bytes]
 
@@ -31,10 +34,13 @@ _WINDOW = const(512)
 _ENOENT = const(2)
 
 
-def encode(kind: int, value: Any) -> bytes:
+def encode(kind: int, value: Any, entry: Entry | None = None) -> bytes:
+    """Given the entry that is in it, the body is shortened."""
     body = pack(value)
     if len(body) > _LONGEST:
         raise ValueError("record too long")
+    if entry:
+        body = shorten(body, entry)
     record = pack_struct(">BBH", _START, kind, len(body)) + body
     return record + pack_struct(">I", crc32(record))
 
@@ -45,25 +51,29 @@ def read_some(path: str, offset: int) -> tuple[list[Record], int]:
     There are none at the end of a file, or in one that is missing. Files are read in small
     pieces because a heap that never compacts may have no large gap.
     """
-    records: list[Record] = []
     size = size_of(path)
     if offset >= size:
-        return records, offset
-    limit = min(size, offset + _WINDOW)
+        return [], offset
     with open(path, "rb") as file:
-        while offset < limit:
-            file.seek(offset)
-            head = file.read(4)
-            start, kind, length = unpack_from(">BBH", head + b"\0\0\0")
-            if start == _START and length <= min(_LONGEST, size - offset - 8):
-                body = file.read(length)
-                if file.read(4) == pack_struct(">I", crc32(body, crc32(head))):
-                    records.append((offset, kind, body))
-                    offset += length + 8
-                    continue
-            if not records or records[-1][1] != DAMAGED:
-                records.append((offset, DAMAGED, b""))
-            offset += 1
+        return parse(file, offset, min(size, offset + _WINDOW), size)
+
+
+def parse(file: BinaryIO, offset: int, limit: int, size: int) -> tuple[list[Record], int]:
+    """The records that start before the limit, and the offset after them."""
+    records: list[Record] = []
+    while offset < limit:
+        file.seek(offset)
+        head = file.read(4)
+        start, kind, length = unpack_from(">BBH", head + b"\0\0\0")
+        if start == _START and length <= min(_LONGEST, size - offset - 8):
+            body = file.read(length)
+            if file.read(4) == pack_struct(">I", crc32(body, crc32(head))):
+                records.append((offset, kind, body))
+                offset += length + 8
+                continue
+        if not records or records[-1][1] != DAMAGED:
+            records.append((offset, DAMAGED, b""))
+        offset += 1
     return records, offset
 
 

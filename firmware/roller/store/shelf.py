@@ -70,7 +70,7 @@ class Shelf:
 
         Effects of None mean that the laptop has to work them out.
         """
-        records = [encode(OWN, [entry.pack(), effects]) for entry, effects in made]
+        records = [encode(OWN, [entry.pack(), effects], entry) for entry, effects in made]
         cursor = self.ledger.append(b"".join(records))
         for index, (entry, effects) in enumerate(made):
             self.ledger.take_in(cursor, entry, effects)

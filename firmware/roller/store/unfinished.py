@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from micropython import const
 
-from roller.store.files import load, save
-from roller.store.records import size_of
+from roller.store.records import VALUE, encode, size_of, write_file
 from shared_rules.table.entry import unpack_entry
 
 if TYPE_CHECKING:
@@ -22,7 +21,9 @@ _FILE = const("/unfinished")
 
 def keep(ledger: Ledger, abandoned: Entry, state: list[Any]) -> None:
     """With no state, it cannot be taken up again. The next entry outdates this with no write."""
-    save(ledger.journal.folder + _FILE, [ledger.last_own, abandoned.pack()] + state)
+    kept = encode(VALUE, [ledger.last_own, abandoned.pack()] + state)
+    # One write needs no draft, as littlefs keeps the old content until the file is closed.
+    write_file(ledger.journal.folder + _FILE, kept, "wb")
 
 
 def forget(ledger: Ledger) -> None:
@@ -32,5 +33,7 @@ def forget(ledger: Ledger) -> None:
 
 def cut_off(ledger: Ledger) -> tuple[Entry, list[Any]] | None:
     """What was kept, if nothing has been logged since."""
+    from roller.store.files import load
+
     kept = load(ledger.journal.folder + _FILE, {})[0]
     return (unpack_entry(kept[1]), kept[2:]) if kept and kept[0] == ledger.last_own else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from roller.store.files import draft, save
+from roller.store.files import save
 from roller.store.journal import SPAN
 from roller.store.ledger import NOTED
 from shared_rules.refusal import Refusal
@@ -37,13 +37,23 @@ def tidy(ledger: Ledger) -> None:
             pass  # There is no room. The journal will do, and the next roll says why.
 
 
+def free_slots(ledger: Ledger) -> None:
+    try:
+        ledger.journal.flush()
+    except OSError as error:
+        from roller.store.space import recover
+
+        try:
+            recover(ledger, error)
+        except Refusal:
+            pass  # The slots will do, and the next roll says why.
+
+
 def save_table(ledger: Ledger) -> None:
     forget_removed(ledger.table)
-    path = ledger.journal.folder + "/table.new"
     while True:
         try:
-            draft(path, ledger.table, True)
-            checkpoint(ledger, path, {})
+            checkpoint(ledger, "", {})
             return
         except OSError as error:
             from roller.store.space import recover
@@ -52,7 +62,12 @@ def save_table(ledger: Ledger) -> None:
 
 
 def checkpoint(ledger: Ledger, drafted: str, changes: dict[str, Any]) -> None:
-    """Makes the drafted sheets the checkpoint, as of the end of the journal."""
+    """Makes the drafted sheets, or else the table, the checkpoint as of the end of the journal."""
+    ledger.journal.flush()
+    if ledger.damaged:
+        from roller.store.ends import remove_slots
+
+        remove_slots(ledger.journal)  # A damaged one would be reported at every start.
     note = {
         "end": ledger.journal.end,
         "habits": ledger.habits.rows,
@@ -60,5 +75,5 @@ def checkpoint(ledger: Ledger, drafted: str, changes: dict[str, Any]) -> None:
     }
     for name in NOTED.split():
         note[name] = changes.get(name, getattr(ledger, name))
-    save(ledger.journal.folder + "/table", note, drafted)
+    save(ledger.journal.folder + "/table", note, drafted, None if drafted else ledger.table)
     ledger.saved, ledger.unsaved_mark, ledger.damaged = ledger.journal.end, b"", False

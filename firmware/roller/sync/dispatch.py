@@ -10,6 +10,7 @@ from micropython import const
 from roller.store.records import DAMAGED, HEARD, OWN
 from shared_rules.packing import pack, unpack
 from shared_rules.refusal import Refusal
+from shared_rules.table.entry import lengthen
 
 if TYPE_CHECKING:
     from typing import Any, TypeAlias
@@ -59,7 +60,7 @@ class Sync:
         self.greeted = False
         self.listening = False  # The laptop has asked for news since it was last told of any.
         self.identity: object = None  # The one that the laptop has been told of.
-        self.takes_gaps = False
+        self.takes_gaps = self.takes_short = False
         self.visit: Ledger | None = None
         self.staged = 0
         self.staged_bytes = 0
@@ -123,8 +124,8 @@ class Sync:
                 if size >= _PULL_BYTES:
                     reply["next"], reply["more"] = cursor, True
                     break
-                entries.append(body)
-                size += len(body)
+                entries.append(body if self.takes_short else lengthen(body))
+                size += len(entries[-1])
             elif kind == DAMAGED:
                 reply["damaged"] = True
                 self.shelf.keep_fault("Part of the journal is damaged, and may have held a roll.")

@@ -22,6 +22,7 @@ def on_hello(sync: Sync, args: Message) -> Message:
     sync.greeted = oldest <= PROTOCOL[1] and newest >= PROTOCOL[0]
     shelf, can = sync.shelf, args.get("can")
     sync.takes_gaps = type(can) is list and "gap" in can
+    sync.takes_short = type(can) is list and "short" in can
     sync.staged, sync.identity = 0, shelf.identity
     sync.visit = shelf.ledger.visited = None
     reply = standing(shelf.ledger)

@@ -43,6 +43,7 @@ def on_stage(sync: Sync, args: Message) -> None:
 
 def adopt(sync: Sync, count: Any, mark: list[Any], forget: bool) -> None:
     """With `forget`, the history goes too: it may hold secrets that its new role must not."""
+    from roller.store.ends import remove_slots, start_file
     from roller.store.upkeep import checkpoint
 
     staged, sync.staged = sync.staged, 0
@@ -52,7 +53,7 @@ def adopt(sync: Sync, count: Any, mark: list[Any], forget: bool) -> None:
         raise Declined("bad", "not all the sheets were staged")
     ledger = sync.ledger()
     if forget:
-        ledger.journal.start_file()
+        start_file(ledger.journal)
         mark[0] = ledger.journal.end
     changes = {"confirmed": mark[0], "position": mark[1], "heard": mark[1], "hash": mark[2]}
     changes["waiting"] = 0
@@ -62,6 +63,8 @@ def adopt(sync: Sync, count: Any, mark: list[Any], forget: bool) -> None:
     ledger.table.clear()
     ledger.revision += 1
     load(ledger.journal.folder + "/table", ledger.table, not sync.visit)
+    if sync.visit:
+        remove_slots(ledger.journal)
     if forget:
         from roller.store.space import drop_oldest
 

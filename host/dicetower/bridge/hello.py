@@ -80,7 +80,11 @@ def read_reply(model: type[_Model], reply: dict[str, Any], what: str) -> _Model:
 
 def greet(wire: Wire) -> Hello:
     reply = wire.call(
-        "hello", protocol=PROTOCOL, can=["gap"], operations=OPERATIONS_VERSION, version=__version__
+        "hello",
+        protocol=PROTOCOL,
+        can=["gap", "short"],
+        operations=OPERATIONS_VERSION,
+        version=__version__,
     )
     match reply.get("protocol"):
         case [int(oldest), int()] if oldest > PROTOCOL[1]:

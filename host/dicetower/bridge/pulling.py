@@ -8,6 +8,7 @@ from dicetower.bridge.hello import Reply, read_reply
 from dicetower.bridge.wire import Declined, LinkError
 from dicetower.campaign.gaps import Gap, is_effect
 from shared_rules.packing import pack, unpack
+from shared_rules.table.entry import lengthen
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -76,9 +77,8 @@ def pages(wire: Wire, seen: int, where: dict[str, int]) -> Iterator[Page]:
         if pulled.gap:
             yield _gap_page(wire, pulled.next, seen, allowance)
         else:
-            yield Page(
-                pulled.entries, None, pulled.next, pulled.damaged, pulled.faults, pulled.waiting
-            )
+            entries = [lengthen(body) for body in pulled.entries]
+            yield Page(entries, None, pulled.next, pulled.damaged, pulled.faults, pulled.waiting)
         if not pulled.more:
             return
         where = where | {"from": pulled.next}

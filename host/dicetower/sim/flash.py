@@ -27,7 +27,9 @@ class Flash:
         self._sizes = {path: path.stat().st_size for path in folder.glob("data/**/*")}
 
     def _free(self) -> int:
-        return max(0, self.capacity // BLOCK - sum(map(_blocks, self._sizes.values())))
+        # A journal's slots are kept in their folder's own block.
+        sizes = [size for path, size in self._sizes.items() if not path.name.startswith("+")]
+        return max(0, self.capacity // BLOCK - sum(map(_blocks, sizes)))
 
     def open(self, name: str, mode: str) -> io.BytesIO:
         path = self.folder / name

@@ -1,0 +1,90 @@
+"""What rolls cost the handheld's flash, on real littlefs, and how many bytes an attack takes."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from bench.line import Line, percentile
+from bench.playing import GAMES
+from bench.wearing import Wearing
+from compile_firmware import compile_firmware
+from programs import MICROPYTHON_ADVICE, find_micropython
+from unix_port import install, run_micropython
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from bench.wearing import Hit
+
+MOST_ERASES = 0.35
+MOST_STORED_BYTES = 128
+MOST_WIRE_BYTES = 180
+PROGRAM_SIZES = (32, 256)
+_SCENES = 6
+_REAL_DICE = {"half with real dice": 2, "all with real dice": 1}
+
+
+class Wear(NamedTuple):
+    erases: float  # For each roll.
+    waits: list[int]  # The erases that the last press of each roll caused.
+
+
+def measure() -> Iterator[Line]:
+    micropython = find_micropython()
+    if micropython is None:
+        raise SystemExit(MICROPYTHON_ADVICE)
+    hits: dict[str, list[Hit]] = {game: [] for game in GAMES}
+    with tempfile.TemporaryDirectory() as scratch:
+        firmware, image = compile_firmware(Path(scratch, "firmware")), Path(scratch, "image")
+        for dice, real_every in _REAL_DICE.items():
+            for synced in (False, True):
+                evenings = {}
+                for game in GAMES:
+                    folder = Path(tempfile.mkdtemp(dir=scratch))
+                    evenings[game] = Wearing(
+                        folder, game, _SCENES, synced=synced, real_every=real_every
+                    )
+                    hits[game] += evenings[game].hits
+                for size in PROGRAM_SIZES:
+                    worn = [wear(micropython, firmware, image, evenings[g], size) for g in GAMES]
+                    how = f"{'synced' if synced else 'not synced'}, {dice}, program size {size}"
+                    yield _erases_line(how, worn)
+    for game in GAMES:
+        yield attack_line(game, hits[game])
+
+
+def wear(micropython: str, firmware: Path, image: Path, evening: Wearing, size: int) -> Wear:
+    """MicroPython plays the evening again, and has to show and send all that the simulator did."""
+    install(micropython, firmware, image, size)
+    printed = run_micropython(
+        micropython, "count_erases.py", image, size, steps="\n".join(evening.steps)
+    )
+    rests = [line.split() for line in printed]
+    assert [digest for digest, _ in rests] == [digest for digest, _ in evening.seen]
+    erases = [int(count) for _, count in rests]
+    waits = [erases[at] - erases[at - 1] for at in evening.results]
+    return Wear((erases[-1] - erases[evening.began - 1]) / len(evening.results), waits)
+
+
+def _erases_line(how: str, worn: list[Wear]) -> Line:
+    waits = [count for each in worn for count in each.waits]
+    return Line(
+        f"Flash erases per roll: {how}",
+        str(MOST_ERASES),
+        ", ".join(f"{each.erases:.2f}" for each in worn)
+        + f"; {sum(map(bool, waits)) / len(waits):.0%} of results wait for one",
+        all(each.erases <= MOST_ERASES for each in worn),
+    )
+
+
+def attack_line(game: str, hits: list[Hit]) -> Line:
+    """The ordinary one is the median of those that do harm. A miss is shorter."""
+    stored, wire, reply = (percentile(sizes, 50) for sizes in zip(*hits, strict=True))
+    return Line(
+        f"An ordinary attack in {game}",
+        f"{MOST_STORED_BYTES} bytes stored, {MOST_WIRE_BYTES} on the wire",
+        f"{stored} stored; {wire} on the wire, in a reply of {reply}",
+        stored <= MOST_STORED_BYTES and wire <= MOST_WIRE_BYTES,
+    )
