@@ -10,10 +10,14 @@ from dicetower.campaign.database import open_database
 from workbench import Laptop, WatchedPlayer
 
 
+def handheld(fixture, folder):
+    shutil.copytree(fixture / "data", folder / "data")
+    return WatchedPlayer(folder)
+
+
 @pytest.fixture
 def player(request, tmp_path):
-    shutil.copytree(request.module.FIXTURE / "data", tmp_path / "flash" / "data")
-    return WatchedPlayer(tmp_path / "flash")
+    return handheld(request.module.FIXTURE, tmp_path / "flash")
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tempfile
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,7 +24,7 @@ MOST_STORED_BYTES = 128
 MOST_WIRE_BYTES = 180
 PROGRAM_SIZES = (32, 256)
 _SCENES = 6
-_REAL_DICE = {"half with real dice": 2, "all with real dice": 1}
+_REAL_DICE = {"generated dice": 0, "half real dice": 2, "real dice": 1}
 
 
 class Wear(NamedTuple):
@@ -39,18 +40,15 @@ def measure() -> Iterator[Line]:
     with tempfile.TemporaryDirectory() as scratch:
         firmware, image = compile_firmware(Path(scratch, "firmware")), Path(scratch, "image")
         for dice, real_every in _REAL_DICE.items():
-            for synced in (False, True):
-                evenings = {}
-                for game in GAMES:
-                    folder = Path(tempfile.mkdtemp(dir=scratch))
-                    evenings[game] = Wearing(
-                        folder, game, _SCENES, synced=synced, real_every=real_every
-                    )
-                    hits[game] += evenings[game].hits
+            worn: dict[int, list[Wear]] = {size: [] for size in PROGRAM_SIZES}
+            for synced, game in product((False, True), GAMES):
+                folder = Path(tempfile.mkdtemp(dir=scratch))
+                evening = Wearing(folder, game, _SCENES, synced=synced, real_every=real_every)
+                hits[game] += evening.hits
                 for size in PROGRAM_SIZES:
-                    worn = [wear(micropython, firmware, image, evenings[g], size) for g in GAMES]
-                    how = f"{'synced' if synced else 'not synced'}, {dice}, program size {size}"
-                    yield _erases_line(how, worn)
+                    worn[size].append(wear(micropython, firmware, image, evening, size))
+            for size in PROGRAM_SIZES:
+                yield _erases_line(f"{dice}, program size {size}", worn[size])
     for game in GAMES:
         yield attack_line(game, hits[game])
 
@@ -69,12 +67,14 @@ def wear(micropython: str, firmware: Path, image: Path, evening: Wearing, size: 
 
 
 def _erases_line(how: str, worn: list[Wear]) -> Line:
-    waits = [count for each in worn for count in each.waits]
+    """Each game in turn with no laptop, and then each with one."""
+    figures = [f"{each.erases:.2f}" for each in worn]
+    apart, synced = ", ".join(figures[: len(GAMES)]), ", ".join(figures[len(GAMES) :])
+    waits = [count > 0 for each in worn for count in each.waits]
     return Line(
-        f"Flash erases per roll: {how}",
+        f"Flash erases per roll in Bastionland, Critical and EXP: {how}",
         str(MOST_ERASES),
-        ", ".join(f"{each.erases:.2f}" for each in worn)
-        + f"; {sum(map(bool, waits)) / len(waits):.0%} of results wait for one",
+        f"{apart}; synced {synced}. {sum(waits) / len(waits):.0%} of results wait for one",
         all(each.erases <= MOST_ERASES for each in worn),
     )
 

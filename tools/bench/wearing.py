@@ -47,8 +47,8 @@ def _sturdy_table(game: str) -> dict[str, Any]:
 class Wearing(Recorder):
     """Each scene is a round of a fight, then checks, then quick rolls.
 
-    One in `real_every` of the attacks and checks is made with real dice. If it is `synced`, a
-    laptop confirms each roll at once, and edits two sheets in each scene.
+    One in `real_every` of the attacks and checks has real dice, or none if that is 0. If it is
+    `synced`, a laptop confirms each roll at once, and edits two sheets in each scene.
     """
 
     heap_free = 10**6
@@ -127,7 +127,7 @@ class Wearing(Recorder):
             self._pause()
 
     def _due_for_real_dice(self) -> bool:
-        return len(self.results) % self._real_every == 0
+        return bool(self._real_every) and len(self.results) % self._real_every == 0
 
     def _roll(self, *, real: bool) -> None:
         self.set("Dice", "Real" if real else "Auto")

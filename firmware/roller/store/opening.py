@@ -43,6 +43,8 @@ def read_settings() -> dict[str, Any]:
     settings["damaged"] = damaged or bool(settings and not found)
     if settings.get("format", _FORMAT) > _FORMAT:
         raise Refusal("This handheld's data is from newer firmware. Update the firmware.")
+    # Its spare must then be written again too, or older firmware might overlook the slots.
+    settings["older"] = settings.get("format", _FORMAT) < _FORMAT
     make_folder("data")
     make_folder(CAMPAIGNS)
     if "campaign" not in settings:  # With its settings lost, it still finds its rolls.

@@ -34,7 +34,7 @@ class Shelf:
         self.stager: object = None  # The link whose sheets are in the draft of a whole table.
         try:
             # The next boot's dice differ, whatever the noise.
-            save_settings(self, self.campaign, False)
+            save_settings(self, self.campaign, settings["older"])
         except OSError:
             if "device" not in settings:
                 raise

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _HISTORY = 60  # Others' entries that a handheld gets at one go. Older ones stay on the laptop.
 _BATCH_BYTES = 500  # A handheld holds a message several times over while it works on it.
 _ITEM_BYTES = 1000
+_PATCH_BYTES = 750  # Enough for the initiative of twenty. A whole table costs six erases.
 
 
 class News(NamedTuple):
@@ -61,7 +62,7 @@ def news_since(campaign: Campaign, position: int, inbox: Inbox, *, veil: bool, w
                 (effect[0], effect[1]) for each in campaign.log(position) for effect in each.effects
             )
             patch = [[*field, read(seen, *field)] for field in sorted(fields)]
-            if len(pack(patch)) > _BATCH_BYTES or (veil and touches_secrets(fields, seen)):
+            if len(pack(patch)) > _PATCH_BYTES or (veil and touches_secrets(fields, seen)):
                 patch = None
         forget_removed(seen)
         return News(newest, campaign.hash_at(newest) or b"", seen, patch, history)
