@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 VALUE, OWN, HEARD, MARK, SHEET, RUN = range(1, 7)
-_SPAN = 16384
+SPAN = 16384
 
 
 def records(data: bytes, *kinds: int) -> Iterator[tuple[int, int, Any]]:
@@ -40,7 +40,7 @@ def journal(files: dict[str, bytes]) -> dict[int, bytes]:
     """One folder's numbered files, as they will be once they have what is in its slots."""
     found = {int(name): data for name, data in files.items() if name.isdigit()}
     for start, data in sorted(write_ending_in(files, name) for name in files if name[0] == "+"):
-        number, offset = divmod(start, _SPAN)
+        number, offset = divmod(start, SPAN)
         if data and number >= max(found, default=0) and offset == len(found.get(number, b"")):
             found[number] = found.get(number, b"") + data
     return found
@@ -81,7 +81,7 @@ def _read(files: dict[str, bytes]) -> Folder:
                 folder.own.add(id_in(value))
             elif kind == HEARD:
                 folder.heard[id_in(value)] = value[2]
-            elif number * _SPAN + at >= saved:
+            elif number * SPAN + at >= saved:
                 folder.position = value[1]
     return folder
 

@@ -83,9 +83,15 @@ class Unit(Handheld):
             module.Shelf.record = shown
 
     def _watch(self, path: str, data: bytes) -> None:
-        name = path.rpartition("/")[2]
+        files, (folder, _, name) = self.memory.files, path.rpartition("/")
         if name[0] == "+":
-            data = stored.write_ending_in(self.memory.files, path)[1]
+            data = stored.write_ending_in(files, path)[1]
+        elif name.isdigit():  # What has only moved from the slots has been seen.
+            slots = [each for each in files if each.startswith(f"{folder}/+")]
+            at = int(name) * stored.SPAN + len(files[path]) - len(data)
+            writes = dict(sorted(stored.write_ending_in(files, each) for each in slots))
+            while data and (moved := len(writes.get(at, b""))):
+                at, data = at + moved, data[moved:]
         if name.isdigit() or name[0] == "+":
             for _, _, record in stored.records(data, stored.OWN):
                 self.written.add(self._witness.see(record[0], self.label))
