@@ -186,6 +186,25 @@ def test_half_of_a_write_is_neither_a_roll_nor_damage(player, laptop):
     assert totals_logged(laptop) == totals
 
 
+def test_a_file_that_a_failed_write_began_hides_no_later_roll(player, laptop):
+    laptop.start("exp")
+    totals = roll(player, 1)
+    commit = player.flash.commit
+
+    def fail_in_the_next_file(path, data, append):
+        if path.name == "1":
+            raise OSError(errno.EIO, "EIO")
+        commit(path, data, append)
+
+    player.flash.commit = fail_in_the_next_file
+    with pytest.raises(OSError, match="EIO"):
+        player.stored().ledger.append(record(3, bytes(4080)))
+    player.flash.commit = commit
+    totals += roll(player, 1)
+    player.restart()
+    assert totals_logged(laptop) == totals
+
+
 def test_a_campaign_that_is_left_keeps_its_rolls_and_no_slots(player, laptop):
     laptop.start("exp")
     totals = roll(player, 3)

@@ -54,7 +54,14 @@ class Journal:
         start = (self.end // SPAN + 1) * SPAN if self.overflows(len(data)) else self.end
         pieces = -(-len(data) // _PIECE_BYTES)
         if pieces > _MOST_PIECES or len(self.slots) + pieces > SLOTS:
-            self.flush(start, data)
+            try:
+                self.flush(start, data)
+            except Exception:
+                # It may have begun a file, and then a slot with an earlier cursor would be stale.
+                size = size_of(self.path(start // SPAN))
+                if size >= 0:
+                    self.end = max(self.end, start - start % SPAN + size)
+                raise
         else:
             for piece in range(pieces):
                 head, at = 2 * start + (piece < pieces - 1), piece * _PIECE_BYTES
