@@ -85,11 +85,12 @@ class Evening:
         self.laptop = Laptop(witness)
         cramped, radio = chance.one_in(2), chance.pick(("", "", "btstack", "nimble"))
         blocks = 18 + chance.below(3)  # The store keeps ten free.
+        slots = 6 if cramped else 24  # The same in all three, whose flash may be cloned.
         self._units = []
         for label in "ABC":
-            build = Build(120, chance.pick((4096, 1000)), radio)
+            build = Build(120, chance.pick((4096, 1000)), radio, slots)
             if cramped and not chance.one_in(6):
-                build = Build(blocks, chance.pick((200, 200, 400)), radio)
+                build = Build(blocks, chance.pick((200, 200, 400)), radio, slots)
             self._units.append(Unit(label, build, chance, trace, witness))
         self._syncing = Syncing(self.laptop, self._units, chance, trace, witness)
         self._sync_odds = chance.pick((6, 12, 24))  # Five in this many are broken off.

@@ -25,6 +25,7 @@ class Build(NamedTuple):
     blocks: int
     file_bytes: int
     radio: str
+    slots: int  # With short files, the usual number would outgrow the blocks that are kept free.
 
 
 class Image(NamedTuple):
@@ -69,8 +70,7 @@ class Unit(Handheld):
         """Is shown each of the firmware's modules as it is imported."""
         if module.__name__ == "roller.store.journal":
             module._FILE_BYTES = self._build.file_bytes
-            if self._build.file_bytes < 1000:
-                module.SLOTS = 6  # Or they could hold more files than the store keeps blocks for.
+            module.SLOTS = self._build.slots
         elif module.__name__ == "roller.app":
             module.App._draw = lambda app: None  # It would take most of the time.
         elif module.__name__ == "roller.store.shelf":
