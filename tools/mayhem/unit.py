@@ -25,6 +25,7 @@ class Build(NamedTuple):
     blocks: int
     file_bytes: int
     radio: str
+    slots: int  # With short files, the usual number would outgrow the blocks that are kept free.
 
 
 class Image(NamedTuple):
@@ -69,6 +70,7 @@ class Unit(Handheld):
         """Is shown each of the firmware's modules as it is imported."""
         if module.__name__ == "roller.store.journal":
             module._FILE_BYTES = self._build.file_bytes
+            module.SLOTS = self._build.slots
         elif module.__name__ == "roller.app":
             module.App._draw = lambda app: None  # It would take most of the time.
         elif module.__name__ == "roller.store.shelf":
@@ -83,8 +85,16 @@ class Unit(Handheld):
             module.Shelf.record = shown
 
     def _watch(self, path: str, data: bytes) -> None:
-        name = path.rpartition("/")[2]
-        if name.isdigit():
+        files, (folder, _, name) = self.memory.files, path.rpartition("/")
+        if name[0] == "+":
+            data = stored.write_ending_in(files, path)[1]
+        elif name.isdigit():  # What has only moved from the slots has been seen.
+            slots = [each for each in files if each.startswith(f"{folder}/+")]
+            at = int(name) * stored.SPAN + len(files[path]) - len(data)
+            writes = dict(sorted(stored.write_ending_in(files, each) for each in slots))
+            while data and (moved := len(writes.get(at, b""))):
+                at, data = at + moved, data[moved:]
+        if name.isdigit() or name[0] == "+":
             for _, _, record in stored.records(data, stored.OWN):
                 self.written.add(self._witness.see(record[0], self.label))
         elif name == "gap.new":

@@ -34,7 +34,7 @@ class Shelf:
         self.stager: object = None  # The link whose sheets are in the draft of a whole table.
         try:
             # The next boot's dice differ, whatever the noise.
-            save_settings(self, self.campaign, False)
+            save_settings(self, self.campaign, settings["older"])
         except OSError:
             if "device" not in settings:
                 raise
@@ -76,7 +76,7 @@ class Shelf:
 
         Effects of None mean that the laptop has to work them out.
         """
-        records = [encode(OWN, [entry.pack(), effects]) for entry, effects in made]
+        records = [encode(OWN, [entry.pack(), effects], entry) for entry, effects in made]
         cursor = self.ledger.append(b"".join(records))
         for index, (entry, effects) in enumerate(made):
             self.ledger.take_in(cursor, entry, effects)
