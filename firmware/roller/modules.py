@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _ROOMY_BYTES = const(165_000)  # With this much, keeping code saves loading it again.
 _AMPLE_BYTES = const(200_000)
 _SPARE_BYTES = const(45_000)
+_CLEARING_BYTES = const(32_000)
 _LIVE_BYTES = const(130_000)
 _LEAST_COLLECT_BYTES = const(4096)
 _LEAST_LOADING_BYTES = const(1024)
@@ -35,8 +36,11 @@ class Modules:
         # The heap never compacts. Left to fill with garbage, it ends as live blocks with crumbs
         # in between, so it is collected after each press, and unless it is ample in mid-press too.
         self._collect_bytes = max(_LEAST_COLLECT_BYTES, (free - _LIVE_BYTES) // 2)
+        # Room is searched for from the start of the heap, so a press is much quicker with a gap
+        # there. This keeps one clear until the code that will stay has been loaded beyond it.
+        self._clearing = b""
         if free > _AMPLE_BYTES:
-            self._collect_bytes = -1
+            self._collect_bytes, self._clearing = -1, bytes(_CLEARING_BYTES)
         self._loading_bytes = self._collect_bytes
         if self.tight:
             self._loading_bytes = max(_LEAST_LOADING_BYTES, (free - _LIVE_BYTES) // 10)
@@ -78,14 +82,17 @@ class Modules:
         if not self.tight:
             from roller.likely import load_likely
 
-            self._ahead = load_likely(game, _SPARE_BYTES)
+            self._ahead = load_likely(game, _SPARE_BYTES - len(self._clearing))
 
     def load_ahead(self) -> bool:
-        """Loads one of those modules, and says whether there was one."""
+        """Loads one of those modules, or after the last gives up the clearing. Says if it did."""
         for _ in self._ahead or ():
             return True
         self._ahead = None
-        return False
+        clearing = bool(self._game and self._clearing)
+        if clearing:
+            self._clearing = b""
+        return clearing
 
     def sweep(self, always: bool = False) -> None:
         count = len(sys.modules)
@@ -95,9 +102,10 @@ class Modules:
             if count == self._weighed:
                 return
             # Garbage is collected only if it may make the difference, as that takes time.
-            if gc.mem_free() < _SPARE_BYTES:
+            spare = _SPARE_BYTES - len(self._clearing)
+            if gc.mem_free() < spare:
                 gc.collect()
-            if gc.mem_free() >= _SPARE_BYTES:
+            if gc.mem_free() >= spare:
                 self._weighed = count
                 return
         self._drop_unheld()

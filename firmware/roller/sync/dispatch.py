@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     Message: TypeAlias = dict[str, Any]
 
-_PULL_BYTES = const(500)
+_PULL_BYTES = const(1500)
 # Each module, and the verbs that it answers.
 _MODULES = (
     "greeting hello faults bye",
