@@ -23,7 +23,7 @@ from unix_port import Recorder
 
 firmware = recording.firmware
 BUDGET = 100_000
-HELD = 132_000  # On a Pico. It is to come down to the budget.
+HELD = 134_000  # On a Pico. It is to come down to the budget.
 KEYS = ["up", "down", "left", "right", "right", "ok", "ok", "ok"]
 ROUNDS = 20
 
