@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from typing import TYPE_CHECKING
 
 from micropython import const
@@ -74,6 +73,7 @@ class App:
         for route in first_routes(self._desk):
             self._screens.follow(route)
             self._follow_game()
+        self._modules.sweep(True)  # What only a start needs.
 
     def run(self) -> None:
         """Only Ctrl-C ends this: KeyboardInterrupt is not an Exception."""
@@ -140,9 +140,9 @@ class App:
 
     def _prepare(self) -> bool:
         """Does one thing that the next press would otherwise wait for. Says whether it did."""
-        if self._litter < _LITTER:
-            if self._board.within(_PAUSE_MS, self._pressed_at) or not self._modules.load_ahead():
-                return False
+        pausing = not self._board.within(_PAUSE_MS, self._pressed_at)
+        if self._litter < _LITTER and not (pausing and self._modules.load_ahead()):
+            return False
         self._litter = 0
         if not self._modules.tight:
             for screen, _, _ in self._screens.stack[:-1]:
@@ -150,7 +150,7 @@ class App:
         if self._board.buttons.ready():
             self._litter = _LITTER
         else:
-            gc.collect()
+            self._modules.collect()
         return True
 
     def _stir(self) -> None:

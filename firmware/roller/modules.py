@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _ROOMY_BYTES = const(165_000)  # With this much, keeping code saves loading it again.
 _AMPLE_BYTES = const(200_000)
 _SPARE_BYTES = const(45_000)
-_CLEARING_BYTES = const(32_000)
+_CLEARING_BYTES = const(28_000)
 _LIVE_BYTES = const(130_000)
 _LEAST_COLLECT_BYTES = const(4096)
 _LEAST_LOADING_BYTES = const(1024)
@@ -34,16 +34,12 @@ class Modules:
         free = gc.mem_free()
         self.tight = free < _ROOMY_BYTES
         # The heap never compacts. Left to fill with garbage, it ends as live blocks with crumbs
-        # in between, so it is collected after each press, and unless it is ample in mid-press too.
-        self._collect_bytes = max(_LEAST_COLLECT_BYTES, (free - _LIVE_BYTES) // 2)
+        # in between, so it is collected early, and earlier still while code loads.
+        self._collect_bytes = max(_LEAST_COLLECT_BYTES, (free - _LIVE_BYTES) // 3)
+        self._loading_bytes = max(_LEAST_LOADING_BYTES, (free - _LIVE_BYTES) // 8)
         # Room is searched for from the start of the heap, so a press is much quicker with a gap
         # there. This keeps one clear until the code that will stay has been loaded beyond it.
-        self._clearing = b""
-        if free > _AMPLE_BYTES:
-            self._collect_bytes, self._clearing = -1, bytes(_CLEARING_BYTES)
-        self._loading_bytes = self._collect_bytes
-        if self.tight:
-            self._loading_bytes = max(_LEAST_LOADING_BYTES, (free - _LIVE_BYTES) // 10)
+        self._clearing = bytes(_CLEARING_BYTES if free > _AMPLE_BYTES else 0)
         self._held = list(sys.modules)
         self._game: Game | None = None
         self._ahead: Iterator[bool] | None = None
@@ -53,7 +49,7 @@ class Modules:
         """Makes room for code that is about to be imported, at no cost in stack."""
         if self.tight:
             self.sweep()
-        gc.threshold(self._loading_bytes)
+            gc.threshold(self._loading_bytes)
 
     def __exit__(self, *error: object) -> None:
         gc.threshold(self._collect_bytes)
@@ -66,6 +62,7 @@ class Modules:
         if not self.tight and name in sys.modules:
             return []
         with self:
+            gc.threshold(self._loading_bytes)
             before = sys.modules.copy()
             load(name)
         added = [each for each in sys.modules if each not in before]
@@ -82,17 +79,31 @@ class Modules:
         if not self.tight:
             from roller.likely import load_likely
 
-            self._ahead = load_likely(game, _SPARE_BYTES - len(self._clearing))
+            self._ahead = load_likely(game, self._free_bytes)
 
     def load_ahead(self) -> bool:
         """Loads one of those modules, or after the last gives up the clearing. Says if it did."""
-        for _ in self._ahead or ():
+        ahead, self._ahead = self._ahead, None
+        if not ahead:
+            return False
+        for _ in ahead:
+            self._ahead = ahead
             return True
-        self._ahead = None
-        clearing = bool(self._game and self._clearing)
-        if clearing:
+        if self._game:
             self._clearing = b""
-        return clearing
+        return True
+
+    def _free_bytes(self) -> int:
+        return int(gc.mem_free() + len(self._clearing))
+
+    def collect(self) -> None:
+        """Between presses, so that most of them are over before another collection is due."""
+        gc.collect()
+        if not self.tight:
+            # The count includes each call's frame, which is freed at once. So a good part of the
+            # heap is still untouched when it is reached.
+            self._collect_bytes = max(_LEAST_COLLECT_BYTES, gc.mem_free())
+            gc.threshold(self._collect_bytes)
 
     def sweep(self, always: bool = False) -> None:
         count = len(sys.modules)
@@ -102,10 +113,9 @@ class Modules:
             if count == self._weighed:
                 return
             # Garbage is collected only if it may make the difference, as that takes time.
-            spare = _SPARE_BYTES - len(self._clearing)
-            if gc.mem_free() < spare:
+            if self._free_bytes() < _SPARE_BYTES:
                 gc.collect()
-            if gc.mem_free() >= spare:
+            if self._free_bytes() >= _SPARE_BYTES:
                 self._weighed = count
                 return
         self._drop_unheld()

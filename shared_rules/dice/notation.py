@@ -10,6 +10,7 @@ MAX_SIDES = 10000
 MAX_LENGTH = 500
 MAX_BRACKETS = 8
 _MAX_DIGITS = 9
+_LONGEST_KEPT = 20
 
 # The marks of steps, besides + - * and /.
 NUMBER = "n"
@@ -29,6 +30,7 @@ _ALIASES.update({"x": "!", "e": "!", "r": "rr"})
 _TESTS = {"<": 1, "=": 2, "==": 2, "<=": 3, "≤": 3, ">": 4, ">=": 6, "≥": 6}
 _RANKS = {COMPARE: 1, COUNT: 1, "+": 2, "-": 2, "*": 3, "/": 3, NEGATE: 4}
 _PLAIN = {"−": "-", "–": "-", "—": "-", "×": "*", "÷": "/", "\t": " ", "\u00a0": " "}
+_last: list[tuple[str | None, list[Step]]] = [(None, [])]
 
 
 class Misread(Refusal):
@@ -57,6 +59,16 @@ def passes(value: int, test: int, number: int) -> bool:
 
 
 def parse(text: str) -> list[Step]:
+    """The program must not be changed: a roll is replayed for each die, and gets the same one."""
+    last, program = _last[0]
+    if text != last:
+        program = _parse(text)
+        if len(text) <= _LONGEST_KEPT:
+            _last[0] = text, program
+    return program
+
+
+def _parse(text: str) -> list[Step]:
     if len(text) > MAX_LENGTH:
         raise Refusal(f"a roll is at most {MAX_LENGTH} characters long")
     reader = _Reader(text)

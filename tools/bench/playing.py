@@ -16,7 +16,7 @@ GAMES = ("bastionland", "critical", "exp")
 _CHECKS = {"bastionland": "Save", "critical": "Check", "exp": "Task"}
 _READING_MS = 1600
 _MOST_PRESSES = 40
-_TURNS = 20
+_TURNS = 40
 _TURNS_BETWEEN_SYNCS = 5
 ACTIONS_IN_A_BOUT = 100
 
@@ -31,7 +31,7 @@ def sit_down(player: Player, database: Database, game: str) -> None:
 def play(player: Player, database: Database, game: str) -> None:
     player.menu("Party")
     player.press(*["down"] * 8, *["up"] * 8, "right", "down", "back")
-    for real in ("Auto", "Auto", "Real", "Real"):
+    for real in ("Auto", "Auto", "Real", "Real") * 2:
         player.seek("down", r"^\w")
         player.press("ok")
         player.pick(_CHECKS[game])

@@ -23,7 +23,7 @@ class Serial:
         self._poll.register(streams.stdin, select.POLLIN)
 
     def ready(self) -> bool:
-        """Unlike `poll`, this leaves no garbage, which would fill the heap while nothing happens."""
+        """Unlike `poll`, this leaves no garbage to fill the heap while nothing happens."""
         for _ in self._poll.ipoll(0):
             return True
         return False

@@ -30,7 +30,8 @@ RUN = 6
 NET = 7
 _START = const(0xD1)
 _LONGEST = const(4096)
-_WINDOW = const(512)
+_WINDOW = const(800)
+_FROM_END = const(2)
 _ENOENT = const(2)
 
 
@@ -51,11 +52,14 @@ def read_some(path: str, offset: int) -> tuple[list[Record], int]:
     There are none at the end of a file, or in one that is missing. Files are read in small
     pieces because a heap that never compacts may have no large gap.
     """
-    size = size_of(path)
-    if offset >= size:
+    try:
+        with open(path, "rb") as file:
+            size = file.seek(0, _FROM_END)  # Finding the file takes longer than reading it.
+            return parse(file, offset, min(size, offset + _WINDOW), size)
+    except OSError as error:
+        if error.args[0] != _ENOENT:
+            raise
         return [], offset
-    with open(path, "rb") as file:
-        return parse(file, offset, min(size, offset + _WINDOW), size)
 
 
 def parse(file: BinaryIO, offset: int, limit: int, size: int) -> tuple[list[Record], int]:
