@@ -36,7 +36,7 @@ _SHORT = const("Sync soon, or the oldest rolls will be given up. The party is sa
 
 class App:
     def __init__(self, board: Board, modules: Modules) -> None:
-        self._canvas = Canvas()
+        self._canvas = Canvas(modules.tight)
         self._board = board
         self._modules = modules
         self._game_code: list[str] = []

@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
     from shared_rules.games.declare import Game
 
-_ROOMY_BYTES = const(165_000)  # With this much, keeping code saves loading it again.
+_ROOMY_BYTES = const(180_000)  # With this much, keeping code saves loading it again.
+_NAMES_BYTES = const(
+    155_000
+)  # A smaller heap is better off with the room, for as long as it lasts.
 _AMPLE_BYTES = const(200_000)
 _SPARE_BYTES = const(45_000)
 _CLEARING_BYTES = const(28_000)
@@ -40,6 +43,7 @@ class Modules:
         # Room is searched for from the start of the heap, so a press is much quicker with a gap
         # there. This keeps one clear until the code that will stay has been loaded beyond it.
         self._clearing = bytes(_CLEARING_BYTES if free > _AMPLE_BYTES else 0)
+        self._names_due = free > _NAMES_BYTES
         self._held = list(sys.modules)
         self._game: Game | None = None
         self._ahead: Iterator[bool] | None = None
@@ -47,8 +51,8 @@ class Modules:
 
     def __enter__(self) -> None:
         """Makes room for code that is about to be imported, at no cost in stack."""
+        self.sweep()
         if self.tight:
-            self.sweep()
             gc.threshold(self._loading_bytes)
 
     def __exit__(self, *error: object) -> None:
@@ -82,16 +86,25 @@ class Modules:
             self._ahead = load_likely(game, self._free_bytes)
 
     def load_ahead(self) -> bool:
-        """Loads one of those modules, or after the last gives up the clearing. Says if it did."""
+        """Loads one of those modules, or does what follows the last. Says whether it did any."""
         ahead, self._ahead = self._ahead, None
         if not ahead:
-            return False
+            return self._settle_names()
         for _ in ahead:
             self._ahead = ahead
             return True
         if self._game:
             self._clearing = b""
         return True
+
+    def _settle_names(self) -> bool:
+        due, self._names_due = self._names_due, False
+        if due:
+            from roller.names import enlarge_table
+
+            with self:
+                enlarge_table()
+        return due
 
     def _free_bytes(self) -> int:
         return int(gc.mem_free() + len(self._clearing))

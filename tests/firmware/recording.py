@@ -29,7 +29,12 @@ def open_firmware(tmp_path_factory):
 
 
 def replay(micropython, firmware, recorder, image, heap=0, claim=100_000):
-    """Checks each screen and byte sent against the recording, and returns the most heap in use."""
+    """Returns the most heap in use."""
+    return max(held_at_each_rest(micropython, firmware, recorder, image, heap, claim))
+
+
+def held_at_each_rest(micropython, firmware, recorder, image, heap=0, claim=100_000):
+    """Checks each screen and byte sent against the recording."""
     install(micropython, firmware, image)
     command = [micropython, "replay.py", image, heap, claim, UNIX_PER_PICO]
     size = heap + _HARNESS_BYTES if heap else 2**20
@@ -39,4 +44,4 @@ def replay(micropython, firmware, recorder, image, heap=0, claim=100_000):
         lines += [line.split() for line in printed]
     for (digest, _), (recorded, text) in zip(lines, recorder.seen, strict=True):
         assert digest == recorded, f"MicroPython parts from CPython at the screen {text}"
-    return max(int(held) for _, held in lines)
+    return [int(held) for _, held in lines]

@@ -26,11 +26,12 @@ def run_on(micropython, board, code):
 
 def test_each_module_is_found_where_it_starts(micropython, board):
     sources = {name: path for name, path in firmware_files().items() if "/" in name}
-    paths = [name.removeprefix("lib/").removesuffix("py") for name in sources]
-    compiled = dict(zip(paths, build.bundle_pieces(sources)[1:-1], strict=True))
-    sizes = [(name, len(code)) for name, code in compiled.items()]
-    read = f"for name, size in {sizes}: print(open('/fw/' + name + 'mpy', 'rb').read(size).hex())"
-    assert run_on(micropython, board, read) == [code.hex() for code in compiled.values()]
+    folders = build._short_folders(sources)
+    compiled = build.bundle_pieces(sources)[1:-1]
+    paths = [str(build._path_in_bundle(name, folders)) for name in sources]
+    sizes = [(path, len(code)) for path, code in zip(paths, compiled, strict=True)]
+    read = f"for path, size in {sizes}: print(open('/fw' + path, 'rb').read(size).hex())"
+    assert run_on(micropython, board, read) == [code.hex() for code in compiled]
 
 
 def test_files_that_an_earlier_release_left_are_not_used(micropython, board):

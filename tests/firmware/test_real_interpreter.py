@@ -9,9 +9,10 @@ import shutil
 
 import pytest
 import recording
-from recording import UNIX_PER_PICO, replay
+from recording import UNIX_PER_PICO, held_at_each_rest, replay
 
 import scenes
+from bench import playing
 from dicetower.campaign.database import scratch_database
 from dicetower.campaign.party import import_party
 from dicetower.campaign.party_file import read_party_file
@@ -23,7 +24,7 @@ from unix_port import Recorder
 
 firmware = recording.firmware
 BUDGET = 100_000
-HELD = 136_000  # On a Pico. It is to come down to the budget.
+HELD = 134_000  # On a Pico.
 KEYS = ["up", "down", "left", "right", "right", "ok", "ok", "ok"]
 ROUNDS = 20
 
@@ -101,7 +102,9 @@ def test_an_evening_holds_no_more_heap_than_stated(micropython, firmware, evenin
     assert held <= HELD * UNIX_PER_PICO
 
 
-@pytest.mark.parametrize("heap", [150_000, 175_000], ids=["dropping code", "keeping code"])
+@pytest.mark.parametrize(
+    "heap", [150_000, 185_000, 239_000], ids=["dropping code", "keeping code", "a Pico"]
+)
 def test_an_evening_finds_room_in_a_small_heap(micropython, firmware, evening, tmp_path, heap):
     replay(micropython, firmware, evening, tmp_path / "image", int(heap * UNIX_PER_PICO), heap)
 
@@ -109,3 +112,15 @@ def test_an_evening_finds_room_in_a_small_heap(micropython, firmware, evening, t
 def test_too_small_a_heap_is_noticed(micropython, firmware, evening, tmp_path):
     with pytest.raises(AssertionError, match=r"MemoryError|parts from CPython"):
         replay(micropython, firmware, evening, tmp_path / "image", heap=BUDGET)
+
+
+def test_the_heap_does_not_grow_with_the_rolls(micropython, firmware, tmp_path):
+    """A leak of one block for each action would come to 9 KB."""
+    recorder, ends = Recorder(tmp_path / "flash"), []
+    with scratch_database() as database:
+        playing.sit_down(recorder, database, "exp")
+        for _ in range(5):
+            playing.grind(recorder, database, playing.ACTIONS_IN_A_BOUT)
+            ends.append(len(recorder.seen) - 1)
+    held = held_at_each_rest(micropython, firmware, recorder, tmp_path / "image")
+    assert held[ends[-1]] - held[ends[1]] < 1500

@@ -8,6 +8,7 @@ import mpy_cross
 import pytest
 
 from dicetower.firmware_files import firmware_files
+from dicetower.flash import build
 from dicetower.flash.shrink.renaming import spellings
 from dicetower.flash.shrink.source import shrink, written
 
@@ -126,15 +127,13 @@ def test_writing_a_module_out_again_adds_nothing_to_its_bytecode(tmp_path):
         assert after == before or len(after) < len(before), name
 
 
-def test_the_firmware_has_far_fewer_names():
-    sources = {
-        name.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path.read_text(
-            "utf-8"
-        )
-        for name, path in firmware_files().items()
-    }
-    before, after = (
-        set().union(*(spellings(ast.parse(source)) for source in each.values()))
-        for each in (sources, shrink(sources, []))
-    )
-    assert len(after) < len(before) / 2
+def test_all_the_names_fit_the_table_that_is_enlarged_at_the_start():
+    """The next enlargement would take 15 KB in one piece. MicroPython has some names built in."""
+    files = firmware_files().items()
+    sources = {build._module(name): path.read_text("utf-8") for name, path in files}
+    names = {name + end for name in sources for end in ("", ".mpy")}
+    for tree in map(ast.parse, shrink(sources, []).values()):
+        texts = [x.value for x in ast.walk(tree) if isinstance(x, ast.Constant)]
+        names |= spellings(tree) | {x for x in texts if isinstance(x, str) and len(x) <= 10}
+    print(len(names))
+    assert len(names) < 2540

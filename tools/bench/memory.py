@@ -17,11 +17,19 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _BUDGET = 100_000
-_HEAPS = (_BUDGET, *range(135_000, 170_000, 5_000))
+_HEAPS = (_BUDGET, *range(150_000, 185_000, 5_000))
 _SPARE_CALLS = 6
 _ACTIONS = 5000
 _NOISE_BYTES = 1024  # What is on the screen and in the table is never quite the same twice.
 _LIVE = "(modules.sweep(True), gc.collect(), gc.mem_alloc())[2]"
+
+
+class _Unbroken(Twin):
+    """It starts only once, since a restart would give it a fresh heap."""
+
+    def restart(self) -> None:
+        if not self.pressed:
+            super().restart()
 
 
 def measure(image: Path) -> Iterator[Line]:
@@ -44,7 +52,7 @@ def measure(image: Path) -> Iterator[Line]:
 def _completes(image: Path, heap: int) -> bool:
     with TemporaryDirectory() as name:
         try:
-            twin = Twin(Path(name) / "flash", image, heap, _SPARE_CALLS, pause_ms=0)
+            twin = _Unbroken(Path(name) / "flash", image, heap, _SPARE_CALLS, pause_ms=0)
             play_evening(twin, Path(name))
         except Failed:
             return False

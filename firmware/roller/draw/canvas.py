@@ -41,9 +41,13 @@ def wrap(paragraphs: list[str], width: int = WIDTH) -> list[str]:
 
 
 class Canvas:
-    """A screen is drawn between `start` and `finish`. A stroke is a function and its arguments."""
+    """A screen is drawn between `start` and `finish`. A stroke is a function and its arguments.
 
-    def __init__(self) -> None:
+    A `thrifty` one keeps no glyphs from one screen to the next.
+    """
+
+    def __init__(self, thrifty: bool) -> None:
+        self._thrifty = thrifty
         self.pixels = bytearray(WIDTH * HEIGHT // 8)
         self._frame = framebuf.FrameBuffer(self.pixels, WIDTH, HEIGHT, framebuf.MONO_VLSB)
         self.status = ""
@@ -64,6 +68,8 @@ class Canvas:
                 self.erase(stroke[1], stroke[2] - 1, stroke[3], PITCH)
             stroke[0](self._frame, *stroke[1:])
         self._painted = self._strokes
+        if self._thrifty:
+            SMALL.forget()
 
     def _changed(self, painted: list[tuple[Any, ...]]) -> list[tuple[Any, ...]] | None:
         """None unless each can be painted over the one that it replaces."""
@@ -79,7 +85,6 @@ class Canvas:
     def forget(self) -> None:
         """Lets go of the last screen's texts and fonts, so the next is painted whole."""
         self._strokes, self._painted = [], []
-        SMALL.forget()
 
     def erase(self, x: int, y: int, width: int, height: int) -> None:
         self._frame.fill_rect(x, y, width, height, 0)

@@ -13,7 +13,8 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from string import ascii_letters
+from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.bridge.wire import UNFLASHED
 from dicetower.firmware_files import firmware_files, installer_source
@@ -21,7 +22,12 @@ from dicetower.flash.ownership import BUNDLE, MAIN, stamped
 from dicetower.flash.shrink.source import shrink
 from shared_rules.refusal import Refusal
 
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 _END = b"tower"
+_MOUNTED_AT = "/fw"
+_INIT = "/__init__.py"
 # It is not in main.py itself, which also runs from loose files. It looks at the bundle's end first,
 # as importing a module that is cut short can hang MicroPython beyond the reach of Ctrl-C.
 _MOUNT = f"""\
@@ -81,6 +87,9 @@ def bundle_pieces(sources: dict[str, Path], users: tuple[str, ...] = ()) -> list
     """
     files = firmware_files()
     texts = {_module(name): path.read_text(encoding="utf-8") for name, path in sources.items()}
+    folders = _short_folders(sources)
+    for folder, short in folders.items():
+        texts[folder.replace("/", ".")] += f"__path__ = {_MOUNTED_AT + short!r}\n"
     users += (files[MAIN].read_text(encoding="utf-8"), installer_source("history"))
     shrunk = shrink(texts, users)
     with ThreadPoolExecutor(4) as pool:
@@ -89,8 +98,8 @@ def bundle_pieces(sources: dict[str, Path], users: tuple[str, ...] = ()) -> list
     offsets: dict[str, int] = {}
     at = len(mounter)
     for name, module in zip(sources, modules, strict=True):
-        path = PurePosixPath("/", name.removeprefix("lib/")).with_suffix(".mpy")
-        offsets |= {str(folder): 0 for folder in path.parents} | {str(path): at}
+        path = _path_in_bundle(name, folders)
+        offsets |= {str(parent): 0 for parent in path.parents} | {str(path): at}
         at += len(module)
     keys = b"".join(map(_key, offsets))
     for row, listed in enumerate(offsets):
@@ -98,6 +107,19 @@ def bundle_pieces(sources: dict[str, Path], users: tuple[str, ...] = ()) -> list
             raise ValueError(f"{listed} has the checksum of another path; rename it")
     places = b"".join(offset.to_bytes(4) for offset in offsets.values())
     return [mounter, *modules, keys + places + len(keys).to_bytes(2) + _END]
+
+
+def _short_folders(sources: Iterable[str]) -> dict[str, str]:
+    """The path of each module stays on the heap, so a package says that its own are in /a, say."""
+    packages = [name.removesuffix(_INIT) for name in sources if name.endswith(_INIT)]
+    return {package: "/" + ascii_letters[number] for number, package in enumerate(packages)}
+
+
+def _path_in_bundle(name: str, folders: dict[str, str]) -> PurePosixPath:
+    """A package is itself looked for in its parent's folder."""
+    folder, _, last = name.removesuffix(_INIT).rpartition("/")
+    path = PurePosixPath(folders.get(folder, "/"), last + _INIT * name.endswith(_INIT))
+    return path.with_suffix(".mpy")
 
 
 def _module(path: str) -> str:
