@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from micropython import const
 
+from roller.board import HAS_RADIO
 from roller.board.display import BRIGHT
 from roller.desk import Desk
 from roller.draw.canvas import Canvas
@@ -24,11 +25,12 @@ if TYPE_CHECKING:
     from roller.link import Link
     from roller.modules import Modules
 
-_REST_MS = const(10)
+_REST_MS = const(200)
+_SHORT_REST_MS = const(10)
 _LULL_MS = const(100)
 _PAUSE_MS = const(400)
 _QUIET_MS = const(1500)
-_LITTER = const(16)  # A press leaves about as much garbage as this many of a laptop's heartbeats.
+_LITTER = const(24)  # How many small steps may pass between two collections.
 # By the display's level, how long after the last press it drops to the next. Dim can be read.
 _IDLE_MS = const((0, 600_000, 120_000))
 _SHORT = const("Sync soon, or the oldest rolls will be given up. The party is safe.")
@@ -63,16 +65,19 @@ class App:
         self._links = Links(self._board, self._desk, self._screens)
 
     def _wake(self) -> None:
-        self._waking = False
-        if not self._modules.tight:
-            self._modules.expect(None)
-            self._follow_game()
+        try:
+            if not self._modules.tight:
+                self._modules.expect(None)
+                self._follow_game()
+        finally:
+            self._waking = False
 
         from roller.waking import first_routes
 
         for route in first_routes(self._desk):
             self._screens.follow(route)
             self._follow_game()
+        self._draw()
         self._modules.sweep(True)  # What only a start needs.
 
     def run(self) -> None:
@@ -83,8 +88,17 @@ class App:
             except Exception as error:
                 busy = self._recover(error)
             if not busy:
-                # The radio cannot end a rest, so it is short while a laptop may have more to say.
-                self._board.rest(_REST_MS if self._in_lull() else 1)
+                self._rest()
+
+    def _rest(self) -> None:
+        """Only a button or the cable ends a rest. The radio and the parts have to be looked at."""
+        if not self._in_lull():
+            self._board.rest(1)
+        elif HAS_RADIO or self._board.parts:
+            self._board.rest(_SHORT_REST_MS)
+        else:
+            self._litter += 1  # Even a step that does nothing brings a collection nearer.
+            self._board.rest(_REST_MS)
 
     def _step(self) -> bool:
         """Does a little of whatever is due, and says whether there may be more."""
@@ -204,7 +218,7 @@ class App:
             self._desk.game_name = game
             self._stale = True
             self._modules.release(self._game_code)
-            self._modules.sweep(True)
+            self._modules.sweep(not self._waking)
             self._game_code = self._modules.hold(self._desk.load_game, game)
             self._modules.expect(self._desk.game)
             if branch == "party":

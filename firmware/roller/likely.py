@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from shared_rules.games.declare import Game
 
-_SCREENS = const("party actions form rolling result chance sheet history quick")
+_SCREENS = const("party actions form rolling result chance grid quick history")
 _FIRST_MODULES = const(4)  # A game lists the modules of its commonest actions first.
 _LEAST_FREE_BYTES = const(70_000)
 
@@ -21,7 +21,7 @@ def load_likely(game: Game | None, free_bytes: Callable[[], int]) -> Iterator[bo
     names = ["roller.screens." + name for name in _SCREENS.split()]
     if game:
         names[6:6] = ["shared_rules.games." + name for name, _ in game.modules[:_FIRST_MODULES]]
-    for name in names + ["roller.sync.settling"]:
+    for name in names + ["roller.sync.settling", "roller.store.unfinished"]:
         if free_bytes() < _LEAST_FREE_BYTES:
             return
         __import__(name)

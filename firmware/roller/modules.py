@@ -39,7 +39,9 @@ class Modules:
         # The heap never compacts. Left to fill with garbage, it ends as live blocks with crumbs
         # in between, so it is collected early, and earlier still while code loads.
         self._collect_bytes = max(_LEAST_COLLECT_BYTES, (free - _LIVE_BYTES) // 3)
-        self._loading_bytes = max(_LEAST_LOADING_BYTES, (free - _LIVE_BYTES) // 8)
+        self._loading_bytes = max(
+            _LEAST_LOADING_BYTES, (free - _LIVE_BYTES) // (8 if self.tight else 5)
+        )
         # Room is searched for from the start of the heap, so a press is much quicker with a gap
         # there. This keeps one clear until the code that will stay has been loaded beyond it.
         self._clearing = bytes(_CLEARING_BYTES if free > _AMPLE_BYTES else 0)
@@ -88,23 +90,20 @@ class Modules:
     def load_ahead(self) -> bool:
         """Loads one of those modules, or does what follows the last. Says whether it did any."""
         ahead, self._ahead = self._ahead, None
-        if not ahead:
-            return self._settle_names()
-        for _ in ahead:
+        for _ in ahead or ():
             self._ahead = ahead
             return True
-        if self._game:
-            self._clearing = b""
-        return True
-
-    def _settle_names(self) -> bool:
-        due, self._names_due = self._names_due, False
-        if due:
+        if self._names_due:
             from roller.names import enlarge_table
 
+            self._names_due = False
             with self:
                 enlarge_table()
-        return due
+            return True
+        if self._game and self._clearing:
+            self._clearing = b""
+            return True
+        return False
 
     def _free_bytes(self) -> int:
         return int(gc.mem_free() + len(self._clearing))

@@ -67,6 +67,9 @@ class Buttons:
         return on_edge
 
     def ready(self) -> bool:
+        """Whether there is a press to take, or a repeat may be due."""
+        if self._held >= 0 and ticks_diff(ticks_ms(), self._held_at) >= self._repeat_ms:
+            return True
         return self._taken != self._added
 
     def take(self) -> str | None:
