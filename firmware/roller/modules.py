@@ -20,12 +20,10 @@ if TYPE_CHECKING:
     from shared_rules.games.declare import Game
 
 _ROOMY_BYTES = const(180_000)  # With this much, keeping code saves loading it again.
-_NAMES_BYTES = const(
-    155_000
-)  # A smaller heap is better off with the room, for as long as it lasts.
-_AMPLE_BYTES = const(200_000)
+_NAMES_BYTES = const(155_000)  # A smaller heap is better off with the room, while it lasts.
+_AMPLE_BYTES = const(220_000)
 _SPARE_BYTES = const(45_000)
-_CLEARING_BYTES = const(28_000)
+_CLEARING_BYTES = const(42_000)
 _LIVE_BYTES = const(130_000)
 _LEAST_COLLECT_BYTES = const(4096)
 _LEAST_LOADING_BYTES = const(1024)
@@ -39,9 +37,8 @@ class Modules:
         # The heap never compacts. Left to fill with garbage, it ends as live blocks with crumbs
         # in between, so it is collected early, and earlier still while code loads.
         self._collect_bytes = max(_LEAST_COLLECT_BYTES, (free - _LIVE_BYTES) // 3)
-        self._loading_bytes = max(
-            _LEAST_LOADING_BYTES, (free - _LIVE_BYTES) // (8 if self.tight else 5)
-        )
+        share = 8 if self.tight else 5
+        self._loading_bytes = max(_LEAST_LOADING_BYTES, (free - _LIVE_BYTES) // share)
         # Room is searched for from the start of the heap, so a press is much quicker with a gap
         # there. This keeps one clear until the code that will stay has been loaded beyond it.
         self._clearing = bytes(_CLEARING_BYTES if free > _AMPLE_BYTES else 0)
@@ -98,7 +95,7 @@ class Modules:
 
             self._names_due = False
             with self:
-                enlarge_table()
+                enlarge_table(self.tight)
             return True
         if self._game and self._clearing:
             self._clearing = b""
@@ -125,10 +122,15 @@ class Modules:
             if count == self._weighed:
                 return
             # Garbage is collected only if it may make the difference, as that takes time.
-            if self._free_bytes() < _SPARE_BYTES:
+            spare = _SPARE_BYTES // 2 if self._clearing else _SPARE_BYTES
+            if gc.mem_free() < spare:
                 gc.collect()
-            if self._free_bytes() >= _SPARE_BYTES:
+            if gc.mem_free() >= spare:
                 self._weighed = count
+                return
+            if self._clearing:
+                self._clearing = b""
+                gc.collect()
                 return
         self._drop_unheld()
         gc.collect()  # At once, so that the next code fills the same place.

@@ -13,12 +13,16 @@ _MOST_NAMES = const(640)
 _NAMES_AT_ONCE = const(32)
 
 
-def enlarge_table() -> None:
+def enlarge_table(tight: bool) -> None:
+    """Makes up names until it happens. A large heap has loaded most of those that it takes."""
     gc.collect()
     gc.threshold(-1)  # A collection would hide the drop in free heap.
-    for first in range(0, _MOST_NAMES, _NAMES_AT_ONCE):
-        free = gc.mem_free()
-        for number in range(first, first + _NAMES_AT_ONCE):
-            hasattr(None, hex(number))
-        if free - gc.mem_free() > _PIECE_BYTES:
-            break
+    try:
+        for first in range(0, _MOST_NAMES if tight else _MOST_NAMES // 2, _NAMES_AT_ONCE):
+            free = gc.mem_free()
+            for number in range(first, first + _NAMES_AT_ONCE):
+                hasattr(None, hex(number))
+            if free - gc.mem_free() > _PIECE_BYTES:
+                break
+    except MemoryError:
+        pass  # It is tried again by the next name that is really needed.

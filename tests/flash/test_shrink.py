@@ -83,6 +83,8 @@ try:
 except Stopped as error:
     print(repr(error))
 """
+BUILT_IN_NAMES = 350  # Of those that are counted here: in MicroPython already, or only local.
+MADE_UP_NAMES = 640
 SCRIPT = "import child\nfrom base import for_a_script\nfor_a_script(7)\n"
 
 
@@ -128,12 +130,11 @@ def test_writing_a_module_out_again_adds_nothing_to_its_bytecode(tmp_path):
 
 
 def test_all_the_names_fit_the_table_that_is_enlarged_at_the_start():
-    """The next enlargement would take 15 KB in one piece. MicroPython has some names built in."""
+    """The next enlargement would take 15 KB in one piece."""
     files = firmware_files().items()
     sources = {build._module(name): path.read_text("utf-8") for name, path in files}
     names = {name + end for name in sources for end in ("", ".mpy")}
     for tree in map(ast.parse, shrink(sources, []).values()):
         texts = [x.value for x in ast.walk(tree) if isinstance(x, ast.Constant)]
         names |= spellings(tree) | {x for x in texts if isinstance(x, str) and len(x) <= 10}
-    print(len(names))
-    assert len(names) < 2540
+    assert len(names) - BUILT_IN_NAMES + MADE_UP_NAMES < 2540
