@@ -107,6 +107,7 @@ class App:
             self._wake()
         key = self._take()
         if key:
+            self._modules.get_to_work()
             if key == OK:  # Only this one rolls, so the others need not wait to be stirred in.
                 self._stir()
             # In one expression, MicroPython's stack would keep a closed screen's code alive.
@@ -144,6 +145,7 @@ class App:
         self._modules.sweep()
         self._failing = False
         if talking:
+            self._modules.get_to_work()
             self._talked_at = self._board.now()
         self._litter += _LITTER if key or pondering else talking
         return bool(key or talking or pondering) or (self._in_lull() and self._prepare())
@@ -154,7 +156,8 @@ class App:
 
     def _prepare(self) -> bool:
         """Does one thing that the next press would otherwise wait for. Says whether it did."""
-        pausing = not self._board.within(_PAUSE_MS, self._pressed_at)
+        # Any other screen may be using code that has been swept, which would be loaded twice.
+        pausing = self._screens.top().anchor and not self._board.within(_PAUSE_MS, self._pressed_at)
         if self._litter < _LITTER and not (pausing and self._modules.load_ahead()):
             return False
         self._litter = 0

@@ -33,7 +33,7 @@ class Modules:
     def __init__(self) -> None:
         gc.collect()
         free = gc.mem_free()
-        self.tight = free < _ROOMY_BYTES
+        self.tight, self._ample = free < _ROOMY_BYTES, free > _AMPLE_BYTES
         # The heap never compacts. Left to fill with garbage, it ends as live blocks with crumbs
         # in between, so it is collected early, and earlier still while code loads.
         self._collect_bytes = max(_LEAST_COLLECT_BYTES, (free - _LIVE_BYTES) // 3)
@@ -41,7 +41,7 @@ class Modules:
         self._loading_bytes = max(_LEAST_LOADING_BYTES, (free - _LIVE_BYTES) // share)
         # Room is searched for from the start of the heap, so a press is much quicker with a gap
         # there. This keeps one clear until the code that will stay has been loaded beyond it.
-        self._clearing = bytes(_CLEARING_BYTES if free > _AMPLE_BYTES else 0)
+        self._clearing = bytes(_CLEARING_BYTES * self._ample)
         self._names_due = free > _NAMES_BYTES
         self._held = list(sys.modules)
         self._game: Game | None = None
@@ -88,19 +88,24 @@ class Modules:
         """Loads one of those modules, or does what follows the last. Says whether it did any."""
         ahead, self._ahead = self._ahead, None
         for _ in ahead or ():
-            self._ahead = ahead
+            self._ahead, self._weighed = ahead, len(sys.modules)
             return True
         if self._names_due:
             from roller.names import enlarge_table
 
             self._names_due = False
-            with self:
-                enlarge_table(self.tight)
+            enlarge_table(self.tight)
+            gc.threshold(self._collect_bytes)
             return True
         if self._game and self._clearing:
             self._clearing = b""
             return True
         return False
+
+    def get_to_work(self) -> None:
+        """A press or a message cannot do with as little heap as loading ahead may have left."""
+        if self._clearing and self._collect_bytes < _SPARE_BYTES * 2 // 3:
+            self._clearing = b""
 
     def _free_bytes(self) -> int:
         return int(gc.mem_free() + len(self._clearing))
@@ -108,10 +113,9 @@ class Modules:
     def collect(self) -> None:
         """Between presses, so that most of them are over before another collection is due."""
         gc.collect()
-        if not self.tight:
-            # The count includes each call's frame, which is freed at once. So a good part of the
-            # heap is still untouched when it is reached.
-            self._collect_bytes = max(_LEAST_COLLECT_BYTES, gc.mem_free())
+        if self._ample:
+            # The rest has to stay untouched, or no gap would be left for a long message.
+            self._collect_bytes = max(_LEAST_COLLECT_BYTES, gc.mem_free() * 2 // 3)
             gc.threshold(self._collect_bytes)
 
     def sweep(self, always: bool = False) -> None:
@@ -122,10 +126,9 @@ class Modules:
             if count == self._weighed:
                 return
             # Garbage is collected only if it may make the difference, as that takes time.
-            spare = _SPARE_BYTES // 2 if self._clearing else _SPARE_BYTES
-            if gc.mem_free() < spare:
+            if gc.mem_free() < _SPARE_BYTES:
                 gc.collect()
-            if gc.mem_free() >= spare:
+            if gc.mem_free() >= _SPARE_BYTES:
                 self._weighed = count
                 return
             if self._clearing:

@@ -69,7 +69,7 @@ def test_rolls_from_before_the_first_sync_join_the_current_campaign(player, lapt
 def test_a_mishap_at_each_frame_of_a_sync(player, laptop, mishap, frame):
     laptop.start("bastionland")
     player.hit("Bailiff", "Zoé", 2)
-    shown = [roll(player) for _ in range(14)]
+    shown = [roll(player) for _ in range(24)]
     laptop.edit("Ada", hp=1)
     plan = [None] * frame + [mishap]
 

@@ -24,7 +24,7 @@ from unix_port import Recorder
 
 firmware = recording.firmware
 BUDGET = 100_000
-HELD = 134_000  # On a Pico.
+HELD = 138_000  # On a Pico.
 KEYS = ["up", "down", "left", "right", "right", "ok", "ok", "ok"]
 ROUNDS = 20
 

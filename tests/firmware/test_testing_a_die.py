@@ -16,7 +16,7 @@ from tour import CODE
 from unix_port import Recorder, install, run_micropython
 from workbench import Laptop, WatchedPlayer, faces
 
-firmware = recording.firmware
+firmware = recording.open_firmware
 cut_everywhere = test_power_cuts.cut_everywhere
 
 

@@ -56,7 +56,7 @@ def test_both_show_one_number_and_the_key_never_crosses(player, link):
     accept(player)
     assert player.text()[0] == "Paired"
     assert offer.number in player.text()
-    player.press("ok")
+    player.press("ok", "down")
     assert "Forget laptops  1" in player.screen()
     assert pairing.accepted(wire, offer)
     assert offer.key not in [value for message in heard for value in message.values()]
