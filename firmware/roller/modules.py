@@ -20,12 +20,10 @@ if TYPE_CHECKING:
     from shared_rules.games.declare import Game
 
 _ROOMY_BYTES = const(180_000)  # With this much, keeping code saves loading it again.
-_NAMES_BYTES = const(
-    155_000
-)  # A smaller heap is better off with the room, for as long as it lasts.
-_AMPLE_BYTES = const(200_000)
+_NAMES_BYTES = const(155_000)  # A smaller heap is better off with the room, while it lasts.
+_AMPLE_BYTES = const(220_000)
 _SPARE_BYTES = const(45_000)
-_CLEARING_BYTES = const(28_000)
+_CLEARING_BYTES = const(42_000)
 _LIVE_BYTES = const(130_000)
 _LEAST_COLLECT_BYTES = const(4096)
 _LEAST_LOADING_BYTES = const(1024)
@@ -35,14 +33,15 @@ class Modules:
     def __init__(self) -> None:
         gc.collect()
         free = gc.mem_free()
-        self.tight = free < _ROOMY_BYTES
+        self.tight, self._ample = free < _ROOMY_BYTES, free > _AMPLE_BYTES
         # The heap never compacts. Left to fill with garbage, it ends as live blocks with crumbs
         # in between, so it is collected early, and earlier still while code loads.
         self._collect_bytes = max(_LEAST_COLLECT_BYTES, (free - _LIVE_BYTES) // 3)
-        self._loading_bytes = max(_LEAST_LOADING_BYTES, (free - _LIVE_BYTES) // 8)
+        share = 8 if self.tight else 5
+        self._loading_bytes = max(_LEAST_LOADING_BYTES, (free - _LIVE_BYTES) // share)
         # Room is searched for from the start of the heap, so a press is much quicker with a gap
         # there. This keeps one clear until the code that will stay has been loaded beyond it.
-        self._clearing = bytes(_CLEARING_BYTES if free > _AMPLE_BYTES else 0)
+        self._clearing = bytes(_CLEARING_BYTES * self._ample)
         self._names_due = free > _NAMES_BYTES
         self._held = list(sys.modules)
         self._game: Game | None = None
@@ -88,23 +87,25 @@ class Modules:
     def load_ahead(self) -> bool:
         """Loads one of those modules, or does what follows the last. Says whether it did any."""
         ahead, self._ahead = self._ahead, None
-        if not ahead:
-            return self._settle_names()
-        for _ in ahead:
-            self._ahead = ahead
+        for _ in ahead or ():
+            self._ahead, self._weighed = ahead, len(sys.modules)
             return True
-        if self._game:
-            self._clearing = b""
-        return True
-
-    def _settle_names(self) -> bool:
-        due, self._names_due = self._names_due, False
-        if due:
+        if self._names_due:
             from roller.names import enlarge_table
 
-            with self:
-                enlarge_table()
-        return due
+            self._names_due = False
+            enlarge_table(self.tight)
+            gc.threshold(self._collect_bytes)
+            return True
+        if self._game and self._clearing:
+            self._clearing = b""
+            return True
+        return False
+
+    def get_to_work(self) -> None:
+        """A press or a message cannot do with as little heap as loading ahead may have left."""
+        if self._clearing and self._collect_bytes < _SPARE_BYTES * 2 // 3:
+            self._clearing = b""
 
     def _free_bytes(self) -> int:
         return int(gc.mem_free() + len(self._clearing))
@@ -112,10 +113,9 @@ class Modules:
     def collect(self) -> None:
         """Between presses, so that most of them are over before another collection is due."""
         gc.collect()
-        if not self.tight:
-            # The count includes each call's frame, which is freed at once. So a good part of the
-            # heap is still untouched when it is reached.
-            self._collect_bytes = max(_LEAST_COLLECT_BYTES, gc.mem_free())
+        if self._ample:
+            # The rest has to stay untouched, or no gap would be left for a long message.
+            self._collect_bytes = max(_LEAST_COLLECT_BYTES, gc.mem_free() * 2 // 3)
             gc.threshold(self._collect_bytes)
 
     def sweep(self, always: bool = False) -> None:
@@ -126,10 +126,14 @@ class Modules:
             if count == self._weighed:
                 return
             # Garbage is collected only if it may make the difference, as that takes time.
-            if self._free_bytes() < _SPARE_BYTES:
+            if gc.mem_free() < _SPARE_BYTES:
                 gc.collect()
-            if self._free_bytes() >= _SPARE_BYTES:
+            if gc.mem_free() >= _SPARE_BYTES:
                 self._weighed = count
+                return
+            if self._clearing:
+                self._clearing = b""
+                gc.collect()
                 return
         self._drop_unheld()
         gc.collect()  # At once, so that the next code fills the same place.
