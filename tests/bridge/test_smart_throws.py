@@ -16,7 +16,7 @@ from dicetower.campaign.sheets import ids_by_name
 from dicetower.smart.claims import Cast, Catcher
 from dicetower.smart.handhelds import waiting_on_handhelds
 from dicetower.smart.held_roll import HeldRoll
-from dicetower.web import steps
+from dicetower.web import steps, typed
 from dicetower.web.models import Intent
 from eyes import check_screen, large_type
 from shared_rules.table.sheets import SHARED
@@ -198,6 +198,24 @@ def test_what_the_dice_show_is_the_total(table, laptop, expr, throws, total):
         assert laptop.log() == []
         table.throw(*throw)
     assert laptop.log()[0]["total"] == total
+
+
+def test_a_typed_place_of_a_shared_attack_stays_its_attackers(table, laptop):
+    def report(key, form, places):
+        with laptop.database.writing():
+            typed.note(laptop.campaign, key, form, places)
+
+    table.start("attack", who="Ada,Zoé", target="Bailiff")
+    key, slots = table.held.waiting.key, table.held.waiting.slots
+    place = next(each.place for each in slots if each.kind == 6)
+    report(key, "one tab", [place])
+    report(key, "another", [])
+    report("an earlier throw", "one tab", [])
+    assert table.throw("d6", 2) == "the roll had moved on"
+    table.held.look(laptop.database)
+    assert table.throw("d6", 2) == "taken in the tracker"
+    left = [each.place for each in table.held.waiting.slots]
+    assert (place in left, len(left)) == (True, len(slots) - 1)
 
 
 def test_half_a_pair_waits_for_its_own_player_and_its_own_roll(table, laptop):

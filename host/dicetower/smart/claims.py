@@ -38,6 +38,7 @@ class Waiting(NamedTuple):
     secret: bool
     slots: list[Slot]
     fill: Callable[[int, int], bool]
+    typed: Collection[int] = ()  # Places that a page has filled in, and has yet to send.
 
 
 class Cast(NamedTuple):
@@ -93,7 +94,10 @@ class Catcher:
         ]
         if not fitting:
             return "no roll was waiting for it"
-        timely = [each for each in fitting if each[1] <= cast.began]
+        empty = [each for each in fitting if -each[2] not in waitings[each[3]].typed]
+        if not empty:
+            return "not used, as its box is typed in. Empty the box to throw for it"
+        timely = [each for each in empty if each[1] <= cast.began]
         if not timely:
             return "it was already rolling when the roll began to wait. Throw it again"
         *_, place, number = max(timely)

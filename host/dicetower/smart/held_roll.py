@@ -8,19 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign import shelf
 from dicetower.smart.claims import TRACKER, Slot, Waiting
-from dicetower.web import steps
+from dicetower.web import steps, typed
 from dicetower.web.playing import result_of
-from shared_rules.games.smart import fill, missing, throw_key
+from shared_rules.games.smart import fill, missing
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.database import Database
-    from dicetower.web.held import Held
-    from shared_rules.games.play import Throw
-
-
-def _key(roll: Held, throw: Throw) -> str:
-    return f"{roll.id}/{throw_key(roll.play, throw)}"
 
 
 class HeldRoll:
@@ -37,9 +31,10 @@ class HeldRoll:
             campaign = shelf.current(database)
             if campaign is None or (found := steps.awaiting_dice(campaign)) is None:
                 return
-            table = campaign.table()
+            table, key = campaign.table(), typed.key_of(*found)
+            taken = typed.places_in(campaign, key)
         roll, throw = found
-        key, who = _key(roll, throw), roll.play.params.get("who", [])
+        who = roll.play.params.get("who", [])
         self.waiting = Waiting(
             key=key,
             since=before.since if before and before.key == key else time.monotonic(),
@@ -51,15 +46,16 @@ class HeldRoll:
             secret=roll.play.action.secret,
             slots=[Slot(place, die.kind, die.label) for place, die in missing(throw).items()],
             fill=partial(self._fill, campaign, key),
+            typed=taken,
         )
 
     def _fill(self, campaign: Campaign, key: str, place: int, number: int) -> bool:
         with campaign.database.writing():
             found = steps.awaiting_dice(campaign)
-            if found is None or _key(*found) != key:
+            if found is None or typed.key_of(*found) != key:
                 return False
             roll, throw = found
-            if not fill(roll.play, throw, place, number):
+            if place in typed.places_in(campaign, key) or not fill(roll.play, throw, place, number):
                 return False
             logged = steps.go_on(campaign, roll, campaign.table())
             entry = result_of(campaign, logged) if logged else None

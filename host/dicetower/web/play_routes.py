@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from dicetower.web import held, steps
+from dicetower.web import held, steps, typed
 from dicetower.web.action_form import form_for
 from dicetower.web.models import Attempt, Given, Intent
 from dicetower.web.playing import once, result_of
@@ -36,6 +36,12 @@ class Answer(Given):
     option: int = -1
 
 
+class Typed(Given):
+    key: str
+    form: str = Field(max_length=100)
+    places: list[int] = Field(max_length=10_000)
+
+
 @router.post("/form")
 def fill_form(tracker: TheTracker, campaign_id: str, setup: Setup) -> dict[str, Any]:
     with tracker.campaign(campaign_id) as campaign, campaign.database.reading():
@@ -59,6 +65,12 @@ def start_roll(tracker: TheTracker, campaign_id: str, start: Start) -> dict[str,
 def answer_roll(tracker: TheTracker, campaign_id: str, answer: Answer) -> dict[str, Any]:
     with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
         return _progress(campaign, steps.answer(campaign, answer.step, answer.faces, answer.option))
+
+
+@router.post("/typed", status_code=204)
+def note_typed(tracker: TheTracker, campaign_id: str, report: Typed) -> None:
+    with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
+        typed.note(campaign, report.key, report.form, report.places)
 
 
 @router.delete("/roll/{roll_id}", status_code=204)

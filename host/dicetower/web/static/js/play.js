@@ -27,6 +27,7 @@ export function playPanel() {
     real: () => byId("real").checked,
     rollLabel: () => (desk.real() ? "Enter dice" : "Roll"),
     ask: (route, body) => send("POST", playPath(campaignId, route), body),
+    typedPath: () => playPath(campaignId, "typed"),
     abandon: (id) => send("DELETE", playPath(campaignId, "roll", id)),
     start(action, params, real = desk.real()) {
       const body = { action, params, real };

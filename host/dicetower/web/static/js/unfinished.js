@@ -2,6 +2,7 @@
 
 import { byId, h, setText } from "./dom.js";
 import { drawDice } from "./entry.js";
+import { typedReporter } from "./typed.js";
 
 const GENERATE = "?";
 const AT_ONCE = "dicetower-at-once";
@@ -22,7 +23,7 @@ export function unfinishedView(desk) {
     element.hidden = !roll;
     byId("ready").hidden = byId("dice-kind").hidden = Boolean(roll);
     draw(roll);
-    if (!ours) return;
+    if (!ours || element.contains(document.activeElement)) return;
     const back = origin?.closest("#notation, #saved") ? origin : byId("go");
     const empty = [...element.querySelectorAll("input")].find(({ value }) => !value);
     (empty ?? element.querySelector("input, button") ?? back).focus();
@@ -36,6 +37,8 @@ export function rollForm(desk, element) {
   let answered = null; // The step that an answer has been sent for.
 
   const inputs = () => [...element.querySelectorAll("input")];
+  const reportTyped = typedReporter(desk);
+  const report = () => reportTyped(roll, inputs());
   const atOnce = () => localStorage.getItem(AT_ONCE) === "yes";
 
   /** A box's part of the answer, as --dice takes it. An empty one has its dice generated. */
@@ -123,6 +126,7 @@ export function rollForm(desk, element) {
     });
     const pick = (face) => () => {
       input.value = face;
+      report();
       proceed();
     };
     return h(
@@ -156,8 +160,9 @@ export function rollForm(desk, element) {
     desk.abandon(roll.id).catch((failure) => setText(error, failure.message));
   }
 
-  /** What was typed in the `earlier` boxes stays, or moves along if a smart die took its place. */
+  /** What was typed in the `earlier` boxes stays in its place, and so does the caret. */
   function draw(earlier) {
+    const focused = earlier.find((box) => box === document.activeElement);
     const leave = roll.thrown.length ? "Abandon" : "Cancel";
     const parts = [
       h("p.title", {}, roll.title),
@@ -169,14 +174,24 @@ export function rollForm(desk, element) {
     ];
     setText(error, "");
     element.replaceChildren(...parts.filter(Boolean));
-    const free = (name) => inputs().filter(({ value, dataset }) => !value && dataset.name === name);
-    for (const { value, dataset } of earlier.filter(({ value }) => value).reverse()) {
-      const alike = free(dataset.name);
-      const box = alike.find((each) => each.dataset.place === dataset.place) ?? alike[0];
-      if (box) box.value = value;
+    const keyOf = ({ dataset }) => `${dataset.place} ${dataset.name}`;
+    const drawn = new Map(inputs().map((box) => [keyOf(box), box]));
+    const late = [];
+    for (const old of earlier) {
+      const box = drawn.get(keyOf(old));
+      if (box) box.value = old.value;
+      else if (old.value.trim()) late.push(`${old.value.trim()} (${old.dataset.name})`);
+      if (box && old === focused) {
+        box.focus();
+        box.setSelectionRange(old.selectionStart, old.selectionEnd);
+      }
     }
+    // A throw can land in the instant before the server hears of a key, and sheets can change.
+    if (late.length) setText(error, `Not used, as the roll had moved on: ${late.join(", ")}.`);
+    report();
   }
 
+  element.addEventListener("input", report);
   element.addEventListener("submit", (event) => {
     event.preventDefault();
     proceed();
@@ -194,6 +209,9 @@ export function rollForm(desk, element) {
     const sameThrow = now?.id === roll?.id && now?.throw === roll?.throw;
     roll = now;
     if (roll) draw(sameThrow ? inputs() : []);
-    else element.replaceChildren();
+    else {
+      element.replaceChildren();
+      report();
+    }
   };
 }

@@ -111,8 +111,17 @@ export function guideDialog(games, desk) {
 
   function drawRoll() {
     const mine = making;
+    // The form stays, and with it whatever has been typed.
+    if (body.contains(mine.throwing?.form ?? null)) {
+      const { form, show } = mine.throwing;
+      show(mine.roll);
+      if (form.contains(document.activeElement)) return;
+      const empty = [...form.querySelectorAll("input")].find(({ value }) => !value);
+      return (empty ?? form.querySelector("input, button")).focus();
+    }
     const form = h("form.throwing", { "aria-label": "Real dice" });
     const ours = {
+      typedPath: desk.typedPath,
       async advance(route, answer) {
         mine.busy = true;
         try {
@@ -123,7 +132,8 @@ export function guideDialog(games, desk) {
       },
       abandon: (id) => desk.abandon(id).then(() => mine === making && drawStep(mine.at)),
     };
-    rollForm(ours, form)(mine.roll);
+    mine.throwing = { form, show: rollForm(ours, form) };
+    mine.throwing.show(mine.roll);
     draw(mine.at, h("p", {}, "Throw the dice and type each face. Space goes to the next."), form);
   }
 
@@ -157,8 +167,9 @@ export function guideDialog(games, desk) {
   ignoreRepeats(element);
   element.addEventListener("close", () => {
     if (element.open || !making) return;
-    const { roll, outfit } = making;
+    const { roll, outfit, throwing } = making;
     making = null;
+    throwing?.show(null);
     body.replaceChildren();
     if (roll && !roll.thrown.length) desk.abandon(roll.id).catch(toast);
     const card = outfit && cardOf(outfit.id);
