@@ -196,6 +196,31 @@ def test_players_get_no_secret_dice_and_no_hidden_names(run):
     assert {"Imre", "The GM's foes"} < {key[1] for key in by_player(run("fairness --json"))}
 
 
+def test_players_get_no_dice_of_an_entry_that_their_log_hides(run, campaign):
+    def faces():
+        return by_die(campaign, players=True)["d20"]
+
+    run("do save who=Ada ability=str --dice 1")
+    run("do add-foe name=Spy hp=3 hidden=yes")
+    run("do manoeuvre who=Ada target=Spy risk=yes --dice 5")
+    run("do damage who=Ada,Spy amount=5 --dice 7,19")
+    assert faces() == {"1": 1}
+    assert by_die(campaign)["d20"] == dict.fromkeys(["1", "5", "7", "19"], 1)
+    run("do manoeuvre who=Bram target=Bailiff risk=yes --dice 2")
+    assert faces() == {"1": 1, "2": 1}
+    run("edit who=Bailiff hidden=yes")
+    assert faces() == {"1": 1}
+    run("edit who=Bailiff hidden=no")
+    assert faces() == {"1": 1, "2": 1}
+
+
+def test_a_test_of_a_die_that_is_undone_is_only_the_gms(campaign):
+    entry = logged(campaign, [[6, 1, ENTERED]], action="mark-die")
+    assert by_die(campaign, players=True) == {"d6": {"1": 1}}
+    campaign.record(undo_entry(entry))
+    assert (by_die(campaign, players=True), by_die(campaign)) == ({}, {"d6": {"1": 1}})
+
+
 def test_a_name_stays_text_and_two_handhelds_dice_stay_apart(run, campaign):
     name = "\x1b[2J[b]Red"
     for entry_id, spelt in (

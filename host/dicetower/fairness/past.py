@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from shared_rules.table.entry import Entry
 
 _OWN_DICE = {f"c{sides}": sides for sides in FACES}
-FIELDS = ("side", "hidden", *(f"d{sides}_faces" for sides in FACES))
+FIELDS = ("side", "hidden", "initiative_roll", *(f"d{sides}_faces" for sides in FACES))
 
 
 class Past:

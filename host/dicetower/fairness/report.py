@@ -35,8 +35,8 @@ class _Die(NamedTuple):
 
 
 def report(campaign: Campaign, *, players: bool = False) -> list[dict[str, Any]]:
-    """With `players` it is as if the GM's secret dice had never been thrown."""
-    counts, table = count_faces(campaign), campaign.table()
+    """With `players` it is as if the dice that they may not see had never been thrown."""
+    counts, table = count_faces(campaign, players=players), campaign.table()
     dice: dict[_Die, Owners] = {}
     for pile, thrown in counts.piles.items():
         sort, who = pile.owner

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import threading
 from collections import Counter, defaultdict
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.campaign.campaign import LAPTOP
 from dicetower.campaign.database import StorageError
+from dicetower.campaign.secrets import PlayersCampaign
 from dicetower.fairness.named import die_tested_by
 from dicetower.fairness.owners import owners_of
 from dicetower.fairness.past import FIELDS, Past
@@ -25,6 +26,8 @@ CHARACTER, FOES, DEVICE = range(3)
 # Any other mark says that the number is not one die's face: a total, or the highest of several.
 _PLAIN = SOURCE_MASK | DROPPED | CARRIED
 _NOTED = [pack(field) for field in FIELDS]
+# All that the players' log asks of a sheet in deciding whether they may read an entry.
+_TELLING = ("name", "removed", "hidden", "weakness", "revealed")
 _ROWS = (
     "SELECT position, body, effects, origin FROM entries"
     " WHERE campaign = ? AND position > ? ORDER BY position"
@@ -49,7 +52,12 @@ class Counts(NamedTuple):
 
 
 class _Tally:
-    def __init__(self) -> None:
+    """With `secrets`, it counts only the entries that are in the players' log."""
+
+    def __init__(self, game: str, secrets: dict[str, list[Any]] | None) -> None:
+        self.secrets = secrets
+        self._game = game
+        self._players: PlayersCampaign | None = None
         self.position = 0
         self.hash: bytes | None = b""
         self.counts = Counts(defaultdict(Counter), {}, {})
@@ -57,6 +65,7 @@ class _Tally:
         self._typos: dict[str, set[int]] = {}  # By entry, the places of its mistyped dice.
 
     def catch_up(self, campaign: Campaign) -> None:
+        self._players = None if self.secrets is None else PlayersCampaign(campaign)
         # Not campaign.log: unpacking every entry's effects would take twice as long.
         rows = campaign.database.sql.execute(_ROWS, (campaign.id, self.position))
         for position, body, effects, origin in rows:
@@ -91,14 +100,14 @@ class _Tally:
         places.add(place)
 
     def _count(self, entry: Entry, origin: str, places: list[int], step: int) -> None:
-        if not places:
+        if not places or (self._players and not self._players.find(entry.id)):
             return
         device = LAPTOP if origin == LAPTOP else entry.id[:DEVICE_LENGTH]
         self.counts.origins[device] = origin
         if name := die_tested_by(entry):
             self.counts.names.setdefault(name.casefold(), name)
             name = name.casefold()
-        owners = owners_of(entry)
+        owners = owners_of(entry, self._game, self._past)
         for place in places:
             die = entry.dice[place] if 0 <= place < len(entry.dice) else []
             if len(die) != 3 or die[2] & ~_PLAIN:
@@ -115,19 +124,30 @@ class _Tally:
             self.counts.piles[pile][die[1]] += step
 
 
-_known: dict[str, _Tally] = {}
+_known: dict[tuple[str, bool], _Tally] = {}
 _counting = threading.Lock()
 
 
-def count_faces(campaign: Campaign) -> Counts:
+def _secrets(campaign: Campaign) -> dict[str, list[Any]]:
+    return {who: list(map(sheet.get, _TELLING)) for who, sheet in campaign.table().items()}
+
+
+def _still_holds(tally: _Tally, campaign: Campaign, secrets: dict[str, list[Any]] | None) -> bool:
+    """A restored backup leaves another log. An edit or an undo can withhold earlier entries."""
+    if campaign.hash_at(tally.position) != tally.hash or secrets != tally.secrets:
+        return False
+    return secrets is None or not any(each.entry.undoes() for each in campaign.log(tally.position))
+
+
+def count_faces(campaign: Campaign, *, players: bool = False) -> Counts:
     """A process reads each entry once, so a page can ask again after every roll."""
     with _counting, campaign.database.reading():
-        tally = _known.pop(campaign.id, None)  # One that fails partway is not kept.
-        # A restored backup leaves another log.
-        if tally is None or campaign.hash_at(tally.position) != tally.hash:
-            tally = _Tally()
+        tally = _known.pop((campaign.id, players), None)  # One that fails partway is not kept.
+        secrets = _secrets(campaign) if players else None
+        if tally is None or not _still_holds(tally, campaign, secrets):
+            tally = _Tally(campaign.game, secrets)
         tally.catch_up(campaign)
-        _known[campaign.id] = tally
+        _known[campaign.id, players] = tally
         piles, origins, names = tally.counts
         standing = {pile: faces for pile, thrown in piles.items() if (faces := +thrown)}
         return Counts(standing, dict(origins), dict(names))
