@@ -25,6 +25,7 @@ from workbench import faces
 
 firmware = recording.firmware
 NOWHERE = "no roll was waiting for it"
+OR_BY_HAND = ", or enter the whole number"
 
 
 class Table:
@@ -220,14 +221,15 @@ def test_a_typed_place_of_a_shared_attack_stays_its_attackers(table, laptop):
 
 def test_half_a_pair_waits_for_its_own_player_and_its_own_roll(table, laptop):
     table.start("roll", expr="d100")
-    assert table.throw("d00", 90, "Ada") == "waiting for the units"
-    assert table.throw("d10", 9, "Bram") == "waiting for the tens"
+    assert table.throw("d00", 90, "Ada") == f"waiting for the units{OR_BY_HAND}"
+    assert table.throw("d10", 9, "Bram") == f"waiting for the tens{OR_BY_HAND}"
     with laptop.database.writing():
         steps.answer(laptop.campaign, steps.unfinished(laptop.campaign)["step"], ["5"], -1)
     assert table.throw("d10", 9, "Ada") == "the roll had moved on"
     table.start("roll", expr="d100")
-    assert table.throw("d10", 1, "Ada") == "waiting for the tens"
+    assert table.throw("d10", 1, "Ada") == f"waiting for the tens{OR_BY_HAND}"
     assert [entry["total"] for entry in laptop.log()] == [5]
+    assert faces(laptop.log()[0]) == [(100, 5, "entered")]
 
 
 def test_real_micropython_does_the_same(micropython, firmware, laptop, tmp_path):

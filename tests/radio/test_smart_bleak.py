@@ -93,7 +93,7 @@ def test_smart_entered_and_generated_dice_mix(world, evening, laptop):
     tens = evening.add(VirtualDie(world, "d00", 1))
     units = evening.add(VirtualDie(world, "d10", 2, later=True))
     stale = evening.start("roll", expr="d4+d100+d8+2d6")
-    assert evening.throw(units, 0) == "0: waiting for the tens"
+    assert evening.throw(units, 0) == "0: waiting for the tens, or enter the whole number"
     assert evening.throw(tens, 60) == "60: taken in the tracker"
     path = f"/page/campaigns/{laptop.campaign.id}/answer"
     late = {"step": stale["step"], "faces": ["1", "1", "1", "total=2"]}

@@ -112,7 +112,7 @@ class Catcher:
             if None in digits:
                 names = zip(_DIGIT_NAMES[-len(digits) :], digits, strict=True)
                 lacking = " and ".join(name for name, digit in names if digit is None)
-                return f"waiting for the {lacking}"
+                return f"waiting for the {lacking}, or enter the whole number"
             face = int("".join(map(str, digits))) or sides_of(slot.kind)
         if waiting.fill(slot.place, face):
             return f"taken {waiting.where}"
