@@ -86,8 +86,10 @@ def _bulk_meant(text: str, bulk: Bulk | None, die: Die) -> Bulk:
             f"{text!r} will not do here: the roll needs the face of a {die_name(die.kind)}{purpose}"
         )
     if word != BULK_WORDS[bulk.mark]:
-        wanted = BULK_WORDS[bulk.mark]
-        raise Refusal(f"{text!r} will not do here: the roll needs the {wanted} of {bulk.name}")
+        raise Refusal(
+            f"{text!r} will not do here: for {bulk.name}, give each face or "
+            f"{BULK_WORDS[bulk.mark]}=N"
+        )
     return bulk
 
 

@@ -48,6 +48,12 @@ def test_the_log_as_csv_has_a_row_for_each_entry_and_no_formula(run):
     assert json.loads(run("log --format json")) == run("log --json")
 
 
+def test_the_log_as_csv_sets_a_pools_highest_apart_from_its_dice(run):
+    play(run, "import --sample exp", "roll 2d4kh1+{d6,d8}kh1 --dice highest=4,highest=7")
+    dice = rows_of(run("log --format csv"))[-1]["dice"]
+    assert dice == "highest of 2d4: 4 (entered); highest of d6, d8: 7 (entered)"
+
+
 def test_the_recap_tells_one_evening(run):
     play(run, "import --sample bastionland", "roll d4", "evening start Into the Sewers")
     play(run, "roll d6 --dice 5", "roll 2d6 --dice 3,4", "roll d8", "undo", "edit debt=9500")

@@ -126,7 +126,7 @@ def test_a_malformed_item_is_still_named(rest):
         ("8d6", "total=" + "9" * 5000, "which is 8 to 48"),
         ("8d6", "28", "To give only the total of 8d6, write total=N"),
         ("8d6", "sum=28", "is not a face, nor total=N or highest=N"),
-        ("8d6", "highest=6", "the roll needs the total of 8d6"),
+        ("8d6", "highest=6", "for 8d6, give each face or total=N"),
         ("8d6", "total=28,3", "too many dice"),
         ("3d6", "4,total=7", "the roll needs the face of a d6"),
         ("4d6kh3", "total=12", "the roll needs the face of a d6"),

@@ -12,6 +12,8 @@ from dicetower.campaign.report import Reporter
 from dicetower.campaign.values import UNPRINTABLE
 from dicetower.files.party_csv import write_party
 from dicetower.files.spreadsheet import write_grid
+from shared_rules.dice.bulk import bulk_name
+from shared_rules.dice.die import HIGHEST
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -75,5 +77,6 @@ def _cell(value: Any) -> str | int | None:
 def _die(die: dict[str, Any]) -> str:
     shown = f"{die.get('count', '')}d{die['sides']} {die.get('face', die.get('total'))}"
     if "highest_of" in die:
-        shown = f"highest of {' '.join(f'd{sides}' for sides in die['highest_of'])} {die['face']}"
+        pool = bulk_name([die["sides"], die["face"], HIGHEST, list(die["highest_of"])])
+        shown = f"{pool}: {die['face']}"
     return f"{shown} ({die['source']}{'' if die['counted'] else ', not counted'})"
