@@ -16,7 +16,7 @@ from dicetower.campaign.sheets import ids_by_name
 from dicetower.smart.claims import Cast, Catcher
 from dicetower.smart.handhelds import waiting_on_handhelds
 from dicetower.smart.held_roll import HeldRoll
-from dicetower.web import steps
+from dicetower.web import steps, typed
 from dicetower.web.models import Intent
 from eyes import check_screen, large_type
 from shared_rules.table.sheets import SHARED
@@ -25,6 +25,7 @@ from workbench import faces
 
 firmware = recording.firmware
 NOWHERE = "no roll was waiting for it"
+OR_BY_HAND = ", or enter the whole number"
 
 
 class Table:
@@ -200,16 +201,35 @@ def test_what_the_dice_show_is_the_total(table, laptop, expr, throws, total):
     assert laptop.log()[0]["total"] == total
 
 
+def test_a_typed_place_of_a_shared_attack_stays_its_attackers(table, laptop):
+    def report(key, form, places):
+        with laptop.database.writing():
+            typed.note(laptop.campaign, key, form, places)
+
+    table.start("attack", who="Ada,Zoé", target="Bailiff")
+    key, slots = table.held.waiting.key, table.held.waiting.slots
+    place = next(each.place for each in slots if each.kind == 6)
+    report(key, "one tab", [place])
+    report(key, "another", [])
+    report("an earlier throw", "one tab", [])
+    assert table.throw("d6", 2) == "the roll had moved on"
+    table.held.look(laptop.database)
+    assert table.throw("d6", 2) == "taken in the tracker"
+    left = [each.place for each in table.held.waiting.slots]
+    assert (place in left, len(left)) == (True, len(slots) - 1)
+
+
 def test_half_a_pair_waits_for_its_own_player_and_its_own_roll(table, laptop):
     table.start("roll", expr="d100")
-    assert table.throw("d00", 90, "Ada") == "waiting for the units"
-    assert table.throw("d10", 9, "Bram") == "waiting for the tens"
+    assert table.throw("d00", 90, "Ada") == f"waiting for the units{OR_BY_HAND}"
+    assert table.throw("d10", 9, "Bram") == f"waiting for the tens{OR_BY_HAND}"
     with laptop.database.writing():
         steps.answer(laptop.campaign, steps.unfinished(laptop.campaign)["step"], ["5"], -1)
     assert table.throw("d10", 9, "Ada") == "the roll had moved on"
     table.start("roll", expr="d100")
-    assert table.throw("d10", 1, "Ada") == "waiting for the tens"
+    assert table.throw("d10", 1, "Ada") == f"waiting for the tens{OR_BY_HAND}"
     assert [entry["total"] for entry in laptop.log()] == [5]
+    assert faces(laptop.log()[0]) == [(100, 5, "entered")]
 
 
 def test_real_micropython_does_the_same(micropython, firmware, laptop, tmp_path):

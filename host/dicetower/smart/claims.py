@@ -38,6 +38,7 @@ class Waiting(NamedTuple):
     secret: bool
     slots: list[Slot]
     fill: Callable[[int, int], bool]
+    typed: Collection[int] = ()  # Places that a page has filled in, and has yet to send.
 
 
 class Cast(NamedTuple):
@@ -93,7 +94,10 @@ class Catcher:
         ]
         if not fitting:
             return "no roll was waiting for it"
-        timely = [each for each in fitting if each[1] <= cast.began]
+        empty = [each for each in fitting if -each[2] not in waitings[each[3]].typed]
+        if not empty:
+            return "not used, as its box is typed in. Empty the box to throw for it"
+        timely = [each for each in empty if each[1] <= cast.began]
         if not timely:
             return "it was already rolling when the roll began to wait. Throw it again"
         *_, place, number = max(timely)
@@ -108,7 +112,7 @@ class Catcher:
             if None in digits:
                 names = zip(_DIGIT_NAMES[-len(digits) :], digits, strict=True)
                 lacking = " and ".join(name for name, digit in names if digit is None)
-                return f"waiting for the {lacking}"
+                return f"waiting for the {lacking}, or enter the whole number"
             face = int("".join(map(str, digits))) or sides_of(slot.kind)
         if waiting.fill(slot.place, face):
             return f"taken {waiting.where}"
