@@ -20,12 +20,18 @@ from dicetower.samples import import_sample
 from workbench import WatchedPlayer
 
 ROOT = Path(__file__).resolve().parents[2]
-RELEASES = {"0.1.0": "50d4872", "0.2.0": "8ab63e5"}
+RELEASES = {"0.1.0": "50d4872", "0.2.0": "8ab63e5", "0.3.0": "160669e"}
+WITHOUT_ROLES = ("0.1.0", "0.2.0")
 
 
 @pytest.fixture(params=RELEASES)
-def old(request, tmp_path):
-    wanted = ["git", "archive", RELEASES[request.param], "host", "shared_rules", "firmware"]
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def old(release, tmp_path):
+    wanted = ["git", "archive", RELEASES[release], "host", "shared_rules", "firmware"]
     try:
         archive = subprocess.run(wanted, cwd=ROOT, capture_output=True, check=True).stdout
     except (OSError, subprocess.CalledProcessError):
@@ -38,7 +44,7 @@ def old(request, tmp_path):
     path = pathsep.join([str(source / "host"), str(source), sysconfig.get_path("purelib")])
     home = str(tmp_path / "old home")
     commands = Commands(tmp_path, (sys.executable, "-S"), PYTHONPATH=path, DICETOWER_HOME=home)
-    assert request.param in commands.run("--version")
+    assert release in commands.run("--version")
     return commands
 
 
@@ -51,11 +57,12 @@ def play(laptop, handheld):
     assert "[Ada  1 HP 10 STR]" in handheld.screen("back,ok")
 
 
-def test_its_handheld_syncs_with_this_laptop_and_survives_an_update(old, tmp_path):
+def test_its_handheld_syncs_with_this_laptop_and_survives_an_update(release, old, tmp_path):
     new = Commands(tmp_path)
     play(new, old)
     (device,) = json.loads(new.run("devices", "--json"))
-    assert "update it" in new.run("devices", "set", device["name"], "--for", "Ada", status=2)
+    if release in WITHOUT_ROLES:
+        assert "update it" in new.run("devices", "set", device["name"], "--for", "Ada", status=2)
     old.screen("ok")
     with new.handheld() as port:
         assert "1 new entry received" in new.run("sync", "--port", port)
@@ -63,13 +70,16 @@ def test_its_handheld_syncs_with_this_laptop_and_survives_an_update(old, tmp_pat
     assert "Update the firmware" in old.screen("").replace("\n", " ")
 
 
-def test_this_handheld_syncs_with_its_laptop_until_it_has_a_role(old, tmp_path):
+def test_this_handheld_syncs_with_its_laptop_if_that_knows_its_role(release, old, tmp_path):
     new = Commands(tmp_path)
     play(old, new)
     with new.handheld() as port:
         (device,) = json.loads(new.run("devices", "--json", "--port", port))
         new.run("devices", "set", device["name"], "--code", "uudd", "--port", port)
-        assert "update dicetower" in old.run("sync", "--port", port, status=2)
+        if release in WITHOUT_ROLES:
+            assert "update dicetower" in old.run("sync", "--port", port, status=2)
+        else:
+            assert "0 new entries received" in old.run("sync", "--port", port)
 
 
 def test_its_laptop_reads_a_total_and_a_highest(old, tmp_path):
