@@ -2,7 +2,7 @@
 
 That file is this module, compiled, with the rest after it: MicroPython reads compiled code only as
 far as it goes, so it neither notices what follows nor needs a file of its own. After the modules
-come a key for each path, an offset for each, and how many bytes the keys take.
+come a key for each path, in order, an offset for each, and how many bytes the keys take.
 
 Nothing in the bundle can be imported yet, not even the stand-in for typing.
 """
@@ -33,7 +33,13 @@ class Bundle:
             if end != _END:
                 raise ImportError("bundle.mpy is cut short. Copy it again")
             file.seek(-_TRAILER_BYTES - 2 * size, _FROM_END)
-            self._keys = file.read(size)
+            self._keys = keys = file.read(size)
+        # Where the keys of each first hex digit start. Searching them all took 0.1 s of a start.
+        starts: list[int] = []
+        for at in range(0, size, 4):
+            while len(starts) <= keys[at] >> 4:
+                starts.append(at)
+        self._starts = starts + [size] * (17 - len(starts))
 
     def mount(self, readonly: bool, mkfs: bool) -> None:
         """It is ready as it is."""
@@ -44,11 +50,13 @@ class Bundle:
     def stat(self, path: str) -> tuple[int, ...]:
         # `import` takes any exception here for a missing file, even Ctrl-C. That is raised only at
         # a jump in the code, so there must be none.
-        self._keys.index(pack(">I", crc32(path.encode())))
+        key = pack(">I", crc32(path.encode()))
+        self._keys.index(key, self._starts[key[0] >> 4], self._starts[(key[0] >> 4) + 1])
         return _STATS[path.endswith(".mpy")]
 
     def open(self, path: str, mode: str) -> object:
-        at = self._keys.index(pack(">I", crc32(path.encode())))
+        key = pack(">I", crc32(path.encode()))
+        at = self._keys.index(key, self._starts[key[0] >> 4])
         file = open(_FILE, "rb")
         file.seek(at - len(self._keys) - _TRAILER_BYTES, _FROM_END)
         file.seek(unpack(">I", file.read(4))[0])

@@ -125,10 +125,12 @@ class Modules:
         if not (self.tight or always):
             if count == self._weighed:
                 return
-            # Garbage is collected only if it may make the difference, as that takes time.
-            if gc.mem_free() < _SPARE_BYTES:
+            # Even weighing takes time, so garbage is collected only if it may make the difference.
+            free = gc.mem_free()
+            if free < _SPARE_BYTES:
                 gc.collect()
-            if gc.mem_free() >= _SPARE_BYTES:
+                free = gc.mem_free()
+            if free >= _SPARE_BYTES:
                 self._weighed = count
                 return
             if self._clearing:

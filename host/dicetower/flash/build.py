@@ -101,6 +101,7 @@ def bundle_pieces(sources: dict[str, Path], users: tuple[str, ...] = ()) -> list
         path = _path_in_bundle(name, folders)
         offsets |= {str(parent): 0 for parent in path.parents} | {str(path): at}
         at += len(module)
+    offsets = {listed: offsets[listed] for listed in sorted(offsets, key=_key)}
     keys = b"".join(map(_key, offsets))
     for row, listed in enumerate(offsets):
         if keys.index(_key(listed)) != 4 * row:
