@@ -21,6 +21,8 @@ _TARGETS = (
 )
 _START_MS = 1500
 _STORED = 3000
+# A start replays what came after the last checkpoint, and one is made every 35 attacks or so.
+_BETWEEN_CHECKPOINTS = range(0, 36, 6)
 
 
 def measure(image: Path) -> Iterator[Line]:
@@ -40,10 +42,15 @@ def measure(image: Path) -> Iterator[Line]:
             yield Line(f"{what}, in {game}", target, _summary(samples), met)
     later = [ms for found in times.values() for ms in found[LATER]]
     yield Line("A form's odds or a result's way on, in any game", "None", _summary(later), None)
-    for entries in (0, _STORED):
-        took = _start_ms(image, entries)
-        what = f"Power to the first screen, with {entries:,} entries"
-        yield Line(what, f"{_START_MS / 1000} s", f"{took / 1000:.2f} s", took <= _START_MS)
+    yield _start_line("no entries", [_start_ms(image, 0)])
+    stored = [_start_ms(image, _STORED + more) for more in _BETWEEN_CHECKPOINTS]
+    yield _start_line(f"{_STORED:,} entries", stored)
+
+
+def _start_line(holding: str, times: list[float]) -> Line:
+    span = " to ".join(f"{ms / 1000:.2f}" for ms in sorted({min(times), max(times)}))
+    what = f"Power to the first screen, with {holding}"
+    return Line(what, f"{_START_MS / 1000} s", f"{span} s", max(times) <= _START_MS)
 
 
 def _summary(samples: list[float]) -> str:
