@@ -34,7 +34,7 @@ class Bundle:
                 raise ImportError("bundle.mpy is cut short. Copy it again")
             file.seek(-_TRAILER_BYTES - 2 * size, _FROM_END)
             self._keys = keys = file.read(size)
-        # Where the keys of each first hex digit start. Searching them all took 0.1 s of a start.
+        # Where the keys of each first hex digit start. Searching them all adds 0.1 s to a start.
         starts: list[int] = []
         for at in range(0, size, 4):
             while len(starts) <= keys[at] >> 4:
