@@ -27,7 +27,11 @@ def waiting(page):
 
 
 def await_typed(evening, *places):
-    eventually(lambda: set(evening.smart._held.waiting.typed), set(places))
+    def typed():
+        roll = evening.smart._held.waiting
+        return roll and set(roll.typed)
+
+    eventually(typed, set(places))
 
 
 def values(form):
