@@ -23,6 +23,7 @@ _ROOMY_BYTES = const(180_000)  # With this much, keeping code saves loading it a
 _NAMES_BYTES = const(155_000)  # A smaller heap is better off with the room, while it lasts.
 _AMPLE_BYTES = const(220_000)
 _SPARE_BYTES = const(45_000)
+_NAMES_LATEST_BYTES = const(65_000)  # With less free, there may soon be no gap for their table.
 _CLEARING_BYTES = const(42_000)
 _LIVE_BYTES = const(130_000)
 _LEAST_COLLECT_BYTES = const(4096)
@@ -91,16 +92,19 @@ class Modules:
             self._ahead, self._weighed = ahead, len(sys.modules)
             return True
         if self._names_due:
-            from roller.names import enlarge_table
-
-            self._names_due = False
-            enlarge_table(self.tight)
-            gc.threshold(self._collect_bytes)
+            self._enlarge_names()
             return True
         if self._game and self._clearing:
             self._clearing = b""
             return True
         return False
+
+    def _enlarge_names(self) -> None:
+        from roller.names import enlarge_table
+
+        self._names_due = False
+        enlarge_table(self.tight)
+        gc.threshold(self._collect_bytes)
 
     def get_to_work(self) -> None:
         """A press or a message cannot do with as little heap as loading ahead may have left."""
@@ -113,6 +117,8 @@ class Modules:
     def collect(self) -> None:
         """Between presses, so that most of them are over before another collection is due."""
         gc.collect()
+        if self._names_due and not self.tight and self._free_bytes() < _NAMES_LATEST_BYTES:
+            self._enlarge_names()  # Play has left no pause for it.
         if self._ample:
             # The rest has to stay untouched, or no gap would be left for a long message.
             self._collect_bytes = max(_LEAST_COLLECT_BYTES, gc.mem_free() * 2 // 3)

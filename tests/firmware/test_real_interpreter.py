@@ -32,8 +32,11 @@ ROUNDS = 20
 @pytest.fixture(scope="module")
 def evening(tmp_path_factory):
     folder = tmp_path_factory.mktemp("evening")
-    recorder = Recorder(folder / "flash")
-    play_evening(recorder, folder)
+    recorder, rng = Recorder(folder / "flash"), random.Random(5)
+    with pytest.MonkeyPatch.context() as patch:  # The laptop's ids decide where the gaps fall.
+        patch.setattr("os.urandom", rng.randbytes)
+        patch.setattr("secrets.randbelow", rng.randrange)
+        play_evening(recorder, folder)
     return recorder
 
 
