@@ -138,7 +138,8 @@ class Game:
     names the actions that the PCs can be asked for one after another. `due` is what the rules
     call for next, given the entry just made, if any. `brief` and `summary` put a sheet and the
     shared sheet in a few characters. `able` says who still takes turns, and `fleeting` names the
-    fields that last only as long as a fight.
+    fields that last only as long as a fight. `assumed` has what to call a field that is not set,
+    where 0 would be wrong.
     """
 
     def __init__(
@@ -153,6 +154,7 @@ class Game:
         summary: Callable[[Sheet], str] = lambda shared: "",
         due: Callable[[Table, Entry | None], Offer | None] = lambda table, entry: None,
         fleeting: str = "",
+        assumed: dict[str, Any] | None = None,
     ) -> None:
         self.name = name
         self.modules = modules + _COMMON
@@ -163,6 +165,7 @@ class Game:
         self.summary = summary
         self.due = due
         self.fleeting = fleeting
+        self.assumed = assumed or {}
 
     def names(self) -> list[str]:
         found: list[str] = []

@@ -23,7 +23,8 @@ class Field:
     one takes when it is left out, and `sides` limits it to some characters' sheets. `check`
     tidies a text, or refuses it. A `kept` field is the rules' own bookkeeping: editors leave it
     out, and a party file has it only while it is set. A list of choices is a set, unless it
-    `repeats`.
+    `repeats`. `most` names the field that holds a number's maximum. Typing +2 adds 2 to a number,
+    but is the value of a `bonus`.
     """
 
     def __init__(
@@ -41,6 +42,8 @@ class Field:
         check: Callable[[str], str] | None = None,
         kept: bool = False,
         repeats: bool = False,
+        most: str = "",
+        bonus: bool = False,
     ) -> None:
         self.name = name
         self.kind = kind
@@ -54,6 +57,8 @@ class Field:
         self.check = check
         self.kept = kept
         self.repeats = repeats
+        self.most = most
+        self.bonus = bonus
 
 
 def count(name: str, sides: tuple[str, ...] = (), kept: bool = False) -> Field:

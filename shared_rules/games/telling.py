@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.dice.die import thrown_name
+from shared_rules.games.declare import load_game
 from shared_rules.games.story import Story, caption, label_of
-from shared_rules.table.sheets import SHARED, name_of
+from shared_rules.table.sheets import SHARED, name_of, read
 
 if TYPE_CHECKING:
     from typing import Any
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from shared_rules.table.entry import Entry
     from shared_rules.table.sheets import Table
 
-_WHEN_UNSET = {"side": "pc", "kind": "person"}
 # The rules' own bookkeeping, and what a story says better.
 UNTOLD = (
     " seat removed round first turn initiative until struck declared morale fallen replaced"
@@ -30,7 +30,7 @@ def tell(entry: Entry, action: Action | None, table: Table) -> Story:
     if action and not entry.abandoned():
         try:
             story = action.tell(entry, table)
-            story.why += [text for flag, text in _REMARKS if flag in entry.result.get("flags", ())]
+            story.why += _remarks(entry)
             "".join([story.title, story.verdict] + story.why)  # It fails unless all are text.
             return story
         except (KeyError, IndexError, TypeError, ValueError, AttributeError):
@@ -45,9 +45,25 @@ def tell(entry: Entry, action: Action | None, table: Table) -> Story:
         verdict = "abandoned"
     elif entry.action == "undo":
         verdict = "corrected" if "typo" in entry.params else "undone"
+    elif entry.action == "redo":
+        verdict = "redone"
     elif entry.action == "edit":
         verdict = "edited"
-    return Story(title, caption(str(verdict)), [", ".join(faces)] if faces else [])
+    why = [", ".join(faces)] if faces else []
+    return Story(title, caption(str(verdict)), why + _remarks(entry))
+
+
+def _remarks(entry: Entry) -> list[str]:
+    return [text for flag, text in _REMARKS if flag in entry.result.get("flags", ())]
+
+
+def tell_healing(entry: Entry, title: str, unit: str) -> Story:
+    """Says what was healed, which may be less than was asked for. Old entries lack the amount."""
+    healed = entry.result.get("amount")
+    if healed is None:
+        return Story(title, "Healed", [])
+    why = ["At full " + unit] if healed < entry.params["amount"] else []
+    return Story(title, f"{healed} {unit}" if healed else "No change", why)
 
 
 def tell_effects(effects: list[Effect], table: Table) -> list[str]:
@@ -56,6 +72,8 @@ def tell_effects(effects: list[Effect], table: Table) -> list[str]:
     last = None
     made = [effect[0] for effect in effects if effect[1] == "name" and None in effect[2:]]
     effects = [each for each in effects if each[0] not in made and f" {each[1]} " not in UNTOLD]
+    effects = [each[:2] + [assumed(table, each[1], x) for x in each[2:]] for each in effects]
+    effects = [each for each in effects if each[2] != each[3]]
     effects = [each for each in effects if [x for x in each[2:] if x or x is False]]  # Not 0→0.
     # Numbers first: they explain the Scars and conditions that follow from them.
     order = [(effect[0], type(effect[3]) is not int, at) for at, effect in enumerate(effects)]
@@ -67,6 +85,14 @@ def tell_effects(effects: list[Effect], table: Table) -> list[str]:
             lines.append(text if subject == SHARED else name_of(table, subject) + ": " + text)
         last = subject
     return lines
+
+
+def assumed(table: Table, field: str, value: Any) -> Any:
+    """The value, or for one that is not set, what the game takes it for, if that is not 0."""
+    if value is not None:
+        return value
+    game = load_game(read(table, SHARED, "game", ""))
+    return "pc" if field == "side" else game.assumed.get(field) if game else None
 
 
 def _tell_effect(field: str, before: Any, after: Any) -> str:
@@ -89,7 +115,7 @@ def _tell_effect(field: str, before: Any, after: Any) -> str:
     if isinstance(sample, bool):
         # A sheet holds a flag only while it differs from its default.
         return label + " " + show(not before if after is None else after)
-    blank = "0" if isinstance(sample, int) else _WHEN_UNSET.get(field, "none")
+    blank = "0" if isinstance(sample, int) else "none"
     old = blank if before is None else show(before)
     return label + " " + old + "→" + (blank if after is None else show(after))
 

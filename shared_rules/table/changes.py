@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     Change: TypeAlias = list[Any]
     Effect: TypeAlias = list[Any]
 
-OPERATIONS_VERSION = 2
+OPERATIONS_VERSION = 3
 
 
 def apply(table: Table, changes: list[Change]) -> list[Change]:
@@ -52,8 +52,8 @@ def _if_reached(table: Table, change: Change) -> list[Change]:
 
 def _values_after(table: Table, change: Change) -> list[tuple[str, Any]]:
     operation, subject = change[0], _checked(change[1], str)
-    if operation == "undo":
-        return []  # Undoing needs the log, so its keeper does it.
+    if operation in ("undo", "redo"):
+        return []  # These need the log, so its keeper does them.
     if operation == "make":
         (sheet,) = change[2:]
         return list(sheet.items())

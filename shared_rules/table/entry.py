@@ -51,8 +51,19 @@ class Entry:
 
     def undoes(self) -> str | None:
         """The id of the entry that this one takes back."""
+        return self._named_by("undo")
+
+    def redoes(self) -> str | None:
+        """The id of the undone entry that this one makes count again."""
+        return self._named_by("redo")
+
+    def target(self) -> str | None:
+        """The id of the entry that this one undoes or redoes. The newest to name it decides."""
+        return self.undoes() or self.redoes()
+
+    def _named_by(self, operation: str) -> str | None:
         for change in self.changes:
-            if change[0] == "undo":
+            if change[0] == operation:
                 return str(change[1])
         return None
 
@@ -60,7 +71,7 @@ class Entry:
         return "abandoned" in self.result.get("flags", ())
 
     def can_be_undone(self) -> bool:
-        return self.action not in ("undo", "import", "gap") and not self.abandoned()
+        return self.action not in ("undo", "redo", "import", "gap") and not self.abandoned()
 
     def name_newcomers(self) -> None:
         for change in self.changes:
@@ -127,7 +138,16 @@ def _text_of(name: bytes) -> bytes:
 
 def undo_entry(target: Entry, typo: int | None = None) -> Entry:
     """An entry that takes target back; `typo` is the index of a die that was mistyped."""
-    entry = Entry("undo", {} if typo is None else {"typo": typo}, {}, [], [["undo", target.id]])
+    return _about(target, "undo", {} if typo is None else {"typo": typo})
+
+
+def redo_entry(target: Entry) -> Entry:
+    """An entry that makes target, which has been undone, count again."""
+    return _about(target, "redo", {})
+
+
+def _about(target: Entry, action: str, params: dict[str, Any]) -> Entry:
+    entry = Entry(action, params, {}, [], [[action, target.id]])
     entry.actor = target.actor
     entry.audience = target.audience
     return entry

@@ -12,7 +12,7 @@ from dicetower.campaign.endings import in_its_time
 from dicetower.campaign.findings import LATE, ODD, OUTCOME, Finding
 from dicetower.campaign.landing import land
 from dicetower.campaign.namesakes import tell_apart
-from dicetower.campaign.replay import take_back
+from dicetower.campaign.replay import toggle_undone
 from dicetower.campaign.unseen import newest, unseen_by
 from shared_rules.games.declare import load_game
 from shared_rules.table.changes import effects_between
@@ -41,9 +41,9 @@ def arrive(
     unseen = unseen_by(campaign, entry) if is_apart else None
     changes = entry.changes if instead is None else instead
     found: list[Finding] = []
-    after, target = before, _standing_target(campaign, entry)
+    after, target = before, _target_to_toggle(campaign, entry)
     if target is not None:
-        after = take_back(campaign, target, before, entry.id)
+        after = toggle_undone(campaign, target, before, entry.id)
     elif game and unseen is not None and instead is None and entry.action != "gap":
         with suppress(*ODD):
             changes, late = in_its_time(game, entry, before, unseen)
@@ -61,9 +61,12 @@ def arrive(
     return after, None if instead is None and changes == entry.changes else changes
 
 
-def _standing_target(campaign: Campaign, entry: Entry) -> Logged | None:
-    target = campaign.find(undone) if (undone := entry.undoes()) else None
-    return target if target and not target.undone and target.entry.can_be_undone() else None
+def _target_to_toggle(campaign: Campaign, entry: Entry) -> Logged | None:
+    """What an undo or a redo names, unless it is in that state already."""
+    target = campaign.find(named) if (named := entry.target()) else None
+    if target and target.entry.can_be_undone() and target.undone == bool(entry.redoes()):
+        return target
+    return None
 
 
 def _with_namers(finding: Finding, unseen: Unseen | None) -> Finding:
@@ -96,11 +99,11 @@ def _crossed(
         yield from crossing.gap(announced or [])
         return
     yield from crossing.removals()
-    if entry.undoes():
+    if entry.target():
         # Taking back what the others never knew of crosses nothing, nor does a second undo.
         if target is not None and target.position <= unseen.seen:
             back = [[subject, field, new, old] for subject, field, old, new in target.effects]
-            yield from crossing.values(announced or back)
+            yield from crossing.values(announced or (target.effects if entry.redoes() else back))
         return
     values = list(crossing.values(announced or []))
     yield from values

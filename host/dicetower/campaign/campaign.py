@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from dicetower.campaign.database import StorageError
 from dicetower.campaign.marks import kind_of
 from dicetower.campaign.stored_table import read_table
+from dicetower.campaign.values import unused_name
 from shared_rules.packing import pack, unpack
 from shared_rules.refusal import Refusal
 from shared_rules.table.changes import effects_between
-from shared_rules.table.entry import Entry, undo_entry, unpack_entry
+from shared_rules.table.entry import Entry, redo_entry, undo_entry, unpack_entry
+from shared_rules.table.sheets import SHARED
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -103,12 +105,16 @@ class Campaign:
         row = self._sql.execute("SELECT body FROM entries WHERE id = ?", (entry_id,)).fetchone()
         return row[0] if row else None
 
-    def undo_of(self, entry_id: str) -> Logged | None:
-        """The first entry that takes that one back."""
+    def undos_and_redos(self, entry_id: str) -> list[Logged]:
+        """Those that name that entry, oldest first."""
         # The plus keeps SQLite from scanning the campaign's whole log by its other index.
         query = f"SELECT {_COLUMNS} FROM entries WHERE undoes = ? AND +campaign = ?"
-        rows = self._sql.execute(query, (entry_id, self.id)).fetchall()
-        return _logged(min(rows)) if rows else None
+        return [_logged(row) for row in sorted(self._sql.execute(query, (entry_id, self.id)))]
+
+    def undo_of(self, entry_id: str) -> Logged | None:
+        """The undo that stands against that entry, unless a redo has come after it."""
+        newest = self.undos_and_redos(entry_id)[-1:]
+        return newest[0] if newest and newest[0].entry.undoes() else None
 
     def marks(self, *kinds: str) -> list[Logged]:
         """The marks of these kinds that stand, oldest first."""
@@ -123,11 +129,11 @@ class Campaign:
         return [_logged(row) for row in sorted(row for rows in found for row in rows)]
 
     def marks_undone_after(self, position: int, kinds: tuple[str, ...]) -> list[int]:
-        """The positions of the marks that entries past a position have taken back."""
+        """The positions of the marks that entries past a position have undone or redone."""
         query = (
             "SELECT target.position, target.mark FROM entries AS undo"
             " CROSS JOIN entries AS target ON target.id = +undo.undoes"
-            " WHERE undo.campaign = ? AND undo.position > ? AND target.undone"
+            " WHERE undo.campaign = ? AND undo.position > ?"
         )
         return [at for at, kind in self._sql.execute(query, (self.id, position)) if kind in kinds]
 
@@ -167,6 +173,9 @@ class Campaign:
                 after, instead = arrive(self, entry, before, announced, instead)
                 effects = effects_between(before, after)
                 self._store_sheets(after, {effect[0] for effect in effects})
+                for subject, field, old, new in effects:
+                    if (subject, field) == (SHARED, "name") and old and new:
+                        self._follow_name(new)
             position = self.position()
             chained = link(self.hash_at(position) or b"", body)
             shown = None if announced is None or announced == effects else pack(announced)
@@ -176,7 +185,7 @@ class Campaign:
             self._sql.execute(
                 f"INSERT INTO entries ({_COLUMNS}, campaign, id, hash, undoes, mark)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*row, self.id, entry.id, chained, entry.undoes(), kind_of(entry)),
+                (*row, self.id, entry.id, chained, entry.target(), kind_of(entry)),
             )
         return _logged(row)
 
@@ -192,11 +201,46 @@ class Campaign:
             elif not can_undo(target):
                 why = "has been undone already" if target.undone else "cannot be undone"
                 raise Refusal(f"that entry {why}")
-            from dicetower.campaign.namesakes import refuse_renaming
+            return self._record_unless_renaming(undo_entry(target.entry))
 
-            logged = self.record(undo_entry(target.entry))
-            refuse_renaming(self, logged.entry.id)
-            return logged
+    def redo(self, entry_id: str | None = None) -> Logged:
+        """Takes back an undo, named by its own id or its target's; by default the newest."""
+        with self.database.writing():
+            if entry_id is None:
+                query = "SELECT undoes FROM entries WHERE undoes IS NOT NULL AND +campaign = ?"
+                rows = self._sql.execute(query + " ORDER BY position DESC", (self.id,))
+                targets = (self.find(each) for (each,) in rows)
+                target = next((each for each in targets if each and self.can_redo(each)), None)
+                if target is None:
+                    raise Refusal("there is no undo to take back")
+            elif (named := self.find(entry_id)) is None:
+                raise Refusal(f"{self.name} has no entry {entry_id!r}")
+            elif not (target := self.find(named.entry.undoes() or entry_id)) or not target.undone:
+                raise Refusal("that entry is not undone, so there is nothing to redo")
+            elif not self.can_redo(target):
+                raise Refusal("that entry has been corrected or counted elsewhere, so stays undone")
+            return self._record_unless_renaming(redo_entry(target.entry))
+
+    def can_redo(self, logged: Logged) -> bool:
+        """A corrected roll cannot come back, as it would count beside its correction."""
+        if not logged.undone or logged.instead == []:
+            return False
+        return not any(
+            "typo" in each.entry.params for each in self.undos_and_redos(logged.entry.id)
+        )
+
+    def _record_unless_renaming(self, entry: Entry) -> Logged:
+        from dicetower.campaign.namesakes import refuse_renaming
+
+        logged = self.record(entry)
+        refuse_renaming(self, logged.entry.id)
+        return logged
+
+    def _follow_name(self, name: str) -> None:
+        """Lists it under the name on its shared sheet."""
+        query = "SELECT name FROM campaigns WHERE id != ?"
+        self.name = unused_name(name, [each for (each,) in self._sql.execute(query, (self.id,))])
+        self._sql.execute("UPDATE campaigns SET name = ? WHERE id = ?", (self.name, self.id))
 
     def _store_sheets(self, table: Table, subjects: set[str]) -> None:
         for subject in subjects:

@@ -9,7 +9,7 @@ from dicetower.campaign import findings
 from dicetower.campaign.cures import cures_for
 from dicetower.campaign.findings import ABSENT, NAMESAKE, ODD, OUTCOME, SETTLED, VALUE
 from dicetower.campaign.report import Reporter
-from dicetower.campaign.wording import headline, value_of, who
+from dicetower.campaign.wording import headline, in_conflict, value_of, who
 from shared_rules.games.declare import load_game
 from shared_rules.games.story import caption
 from shared_rules.games.telling import tell_effects
@@ -43,7 +43,10 @@ class Conflict(NamedTuple):
         return " ".join([self.title, *(f"{line}." for line in (*self.sides, self.now) if line)])
 
     def as_json(self) -> dict[str, Any]:
-        cures = [{"key": cure.key, "label": cure.label} for cure in self.cures]
+        cures = [
+            {"key": cure.key, "label": cure.label} | ({"die": cure.die} if cure.die else {})
+            for cure in self.cures
+        ]
         return self._asdict() | {"text": self.text, "cures": cures}
 
 
@@ -54,8 +57,13 @@ def open_conflicts(campaign: Campaign) -> list[Conflict]:
         return [_describe(campaign, table, group) for group in _groups(campaign, table).values()]
 
 
-def settle(campaign: Campaign, conflict_id: int, cure_key: str | None = None) -> None:
-    """Takes it off the list, after applying one of its cures if one is named."""
+def settle(
+    campaign: Campaign, conflict_id: int, cure_key: str | None = None, dice: str | None = None
+) -> None:
+    """Takes it off the list, after applying one of its cures if one is named.
+
+    `dice` is the face of a real die, for a cure that throws one.
+    """
     with campaign.database.writing():
         table = campaign.table()
         group = _groups(campaign, table).get(conflict_id)
@@ -66,7 +74,10 @@ def settle(campaign: Campaign, conflict_id: int, cure_key: str | None = None) ->
             cures = {cure.key: cure for cure in _describe(campaign, table, group).cures}
             if cure_key not in cures:
                 raise Refusal(f"that cure is not on offer for conflict {conflict_id} any more")
-            done["cure"] = cures[cure_key].apply().entry.id
+            cure = cures[cure_key]
+            if dice is not None and not cure.die:
+                raise Refusal(f"{cure.label} throws no dice")
+            done["cure"] = (cure.apply(dice) if cure.die else cure.apply()).entry.id
         for each in group:
             findings.update(campaign, each._replace(details=each.details | done, settled=SETTLED))
 
@@ -140,9 +151,7 @@ def _sides(campaign: Campaign, table: Table, group: list[Finding]) -> list[str]:
 
 def _deed(reporter: Reporter, table: Table, logged: Logged, details: dict[str, Any]) -> str:
     """What it did, as its own device showed it."""
-    effects = logged.announced or logged.effects
-    subjects = [details["subject"]] if "subject" in details else details.get("subjects", [])
-    effects = [each for each in effects if each[0] in subjects and "removed" not in each[:2]]
+    effects = in_conflict(logged, logged.announced or logged.effects, details)
     field = details.get("field")
     is_edit = logged.entry.action == "edit"
     if is_edit and (typed := [each[3] for each in effects if each[1] == field]):

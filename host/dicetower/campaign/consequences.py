@@ -29,7 +29,7 @@ def differences(
     game: Game, entry: Entry, announced: list[Effect], before: Table, after: Table
 ) -> list[Details]:
     """Each has a `subject`, and says `what` differs. Hits that merely add up give none."""
-    if entry.action in ("edit", "undo", "gap", *ENDINGS):
+    if entry.action in ("edit", "undo", "redo", "gap", *ENDINGS):
         return []
     shown_before, shown_after = dict(before), dict(before)
     revert(shown_before, announced)

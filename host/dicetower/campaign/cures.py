@@ -10,13 +10,14 @@ from dicetower.campaign.campaign import can_undo
 from dicetower.campaign.endings import start_on
 from dicetower.campaign.findings import ABSENT, LATE, NAMESAKE, OUTCOME, VALUE
 from dicetower.campaign.namesakes import refuse_renaming
-from dicetower.campaign.wording import value_of, who
+from dicetower.campaign.wording import in_conflict, value_of, who
 from dicetower.rolling import finish
 from shared_rules.dice.die import CARRIED
 from shared_rules.games.draft import Draft
 from shared_rules.games.fight import end_if_decided
 from shared_rules.games.play import Play
 from shared_rules.games.story import caption
+from shared_rules.games.telling import tell_effects
 from shared_rules.table.entry import Entry
 from shared_rules.table.sheets import SHARED, is_seated, name_of, read
 
@@ -32,9 +33,12 @@ _LONGEST_LABEL = 60
 
 
 class Cure(NamedTuple):
+    """One that throws a `die`, such as d20, takes the face of a real one as `apply(dice)`."""
+
     key: str
     label: str
-    apply: Callable[[], Logged]
+    apply: Callable[..., Logged]
+    die: str = ""
 
 
 def cures_for(campaign: Campaign, table: Table, group: list[Finding]) -> list[Cure]:
@@ -44,10 +48,17 @@ def cures_for(campaign: Campaign, table: Table, group: list[Finding]) -> list[Cu
     logged = campaign.find(first.entry)
     # Undoing one of several would leave the conflict as it is.
     is_alone = len({each.entry for each in group}) == 1
-    if logged and can_undo(logged) and is_alone and first.kind not in (ABSENT, NAMESAKE, LATE):
+    may_undo = is_alone and first.kind not in (ABSENT, NAMESAKE, LATE)
+    if may_undo and logged and can_undo(logged) and _is_all_shown(logged, first, table):
         label = f"Undo {logged.origin}'s entry"
         cures.append(Cure("undo", label, partial(campaign.undo, first.entry)))
     return cures
+
+
+def _is_all_shown(logged: Logged, finding: Finding, table: Table) -> bool:
+    """Whether the conflict mentions all that undoing the entry would take back."""
+    mentioned = in_conflict(logged, logged.effects, finding.details)
+    return tell_effects(mentioned, table) == tell_effects(logged.effects, table)
 
 
 def _value(campaign: Campaign, table: Table, finding: Finding) -> Iterator[Cure]:
@@ -71,7 +82,7 @@ def _outcome(campaign: Campaign, table: Table, finding: Finding) -> Iterator[Cur
     has_mark = mark in read(table, subject, "conditions", ())
     scars = read(table, subject, "scars", [])
     if what == "save_owed":
-        yield Cure("roll", "Roll the save", partial(_save, campaign, finding))
+        yield Cure("roll", "Roll the save", partial(_save, campaign, finding), "d20")
     if what in ("save_owed", "save_fails") and not has_mark:
         give = partial(_edit, campaign, *_failing(table, subject, details["mark"]))
         yield Cure("fail", f"Failed: mark {caption(details['mark'])}", give)
@@ -136,11 +147,11 @@ def _failing(table: Table, subject: str, mark: str) -> list[Change]:
     return draft.changes
 
 
-def _save(campaign: Campaign, finding: Finding) -> Logged:
+def _save(campaign: Campaign, finding: Finding, dice: str | None = None) -> Logged:
     """The save of a blow, which unlike any other brings Critical Damage if it fails."""
     table, details = campaign.table(), finding.details
     params = {"who": details["subject"], "ability": "str", "score": details["score"]}
-    entry = finish(Play(find_action(campaign, "save"), params), table, None)
+    entry = finish(Play(find_action(campaign, "save"), params), table, dice)
     if entry.result["outcome"] == "failure":
         draft = Draft(table)
         for change in entry.changes + _failing(table, details["subject"], details["mark"]):

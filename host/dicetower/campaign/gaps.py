@@ -54,9 +54,8 @@ def has_counted(campaign: Campaign, entry_id: str) -> bool:
 
 def is_undone(campaign: Campaign, entry_id: str) -> bool:
     """For an entry that a gap has counted. An undo that waited for the laptop has done nothing."""
-    rows = campaign.database.sql.execute("SELECT id FROM entries WHERE undoes = ?", (entry_id,))
-    undos = [campaign.find(each) for (each,) in rows.fetchall()]
-    return any(undo and (_shown(undo) or _only_history(undo)) for undo in undos)
+    done = [x for x in campaign.undos_and_redos(entry_id) if _shown(x) or _only_history(x)]
+    return bool(done and done[-1].entry.undoes())
 
 
 def _only_history(logged: Logged) -> bool:
@@ -151,7 +150,7 @@ def brings(campaign: Campaign, gap: Gap, entry_id: str) -> bool:
 
 
 def _early_undos(campaign: Campaign, gap: Gap) -> list[Logged]:
-    """Those that have come before what they take back, and so have done nothing."""
+    """Undos and redos that have come before the entry that they name, and so have done nothing."""
     query = "SELECT id, undoes FROM entries WHERE undoes > ? AND undoes < ?"
     rows = [
         row for run in gap.runs for row in campaign.database.sql.execute(query, (run, run + ":"))
@@ -164,13 +163,18 @@ def _with_undos(
     campaign: Campaign, effects: list[Effect], early: list[Logged], inside: set[str]
 ) -> list[Effect]:
     """Adds what those that are not `inside` the gap did on their devices, once for each entry."""
-    done = {each.entry.undoes() for each in early if each.entry.id in inside and _shown(each)}
+    undone = {
+        each.entry.target(): bool(each.entry.undoes())
+        for each in early
+        if each.entry.id in inside and _shown(each)
+    }
     backwards = [[subject, field, now, was] for subject, field, was, now in effects]
     for logged in sorted(early, key=lambda each: not _shown(each)):
-        if logged.entry.id in inside or logged.entry.undoes() in done:
+        target, is_undo = logged.entry.target(), bool(logged.entry.undoes())
+        if logged.entry.id in inside or undone.get(target, False) == is_undo:
             continue
         if _shown(logged):
-            done.add(logged.entry.undoes())
+            undone[target] = is_undo
             backwards = moved(backwards, _shown(logged))
         else:
             record = pack([logged.body, None])

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _BOOKKEEPING = frozenset([*UNTOLD.split(), "cover", "help", "tended"])
 _ASSUMED = ("str", "dex", "cha")
-_VERBATIM = ("edit", "gap", "undo")
+_VERBATIM = ("edit", "gap", "undo", "redo")
 
 
 def matters(field: str) -> bool:
@@ -41,7 +41,7 @@ def absentees(table: Table, changes: list[Change]) -> set[str]:
     named, brought = set(), {SHARED}
     for change in changes:
         subject, fields = change[1], fields_named(change)
-        if change[0] == "undo" or not isinstance(subject, str):
+        if change[0] in ("undo", "redo") or not isinstance(subject, str):
             continue
         named.add(subject)
         is_new = change[0] == "make" and "name" in fields and subject not in table

@@ -24,7 +24,7 @@ def notes_on(logged: Logged, game: str, table: Table) -> list[str]:
     if logged.instead == []:
         counter = "An earlier ending or a gap" if _marks_time(entry.action) else "A gap"
         notes.append(f"{counter} has already counted this entry.")
-    elif logged.announced is not None and not entry.undoes() and not _is_as_told(logged, table):
+    elif logged.announced is not None and not entry.target() and not _is_as_told(logged, table):
         shown = "; ".join(tell_effects(logged.announced, table)) or "no change"
         notes.append(f"The table had moved on. The handheld showed {shown}.")
         if game in _OWED:

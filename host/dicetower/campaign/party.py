@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign import shelf
+from dicetower.campaign.actions import game_of
 from dicetower.campaign.party_file import decode_party
 from dicetower.campaign.sheets import (
     fields_of,
@@ -15,8 +16,17 @@ from dicetower.campaign.sheets import (
     write_field,
     write_sheet,
 )
-from dicetower.campaign.values import fold, quote, read_choice, read_keys, read_text
-from shared_rules.games.declare import GAMES, NOTATION
+from dicetower.campaign.values import (
+    SIGNS,
+    fold,
+    quote,
+    read_choice,
+    read_keys,
+    read_number,
+    read_text,
+)
+from shared_rules.games.declare import GAMES, NOTATION, NUMBER
+from shared_rules.games.editing import edit_changes
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import Entry, character_id
 from shared_rules.table.sheets import MAX_CHARACTERS, SHARED, seated
@@ -24,7 +34,10 @@ from shared_rules.table.sheets import MAX_CHARACTERS, SHARED, seated
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
     from dicetower.campaign.database import Database
-    from shared_rules.table.sheets import Table
+    from shared_rules.games.fields import Field
+    from shared_rules.table.sheets import Sheet, Table
+
+_ANY_STEP = (-999_999_999, 999_999_999)
 
 
 class StaleEdit(Refusal):
@@ -99,6 +112,42 @@ def edit(
 
     Values are as a party file has them. Returns None if nothing needed to change.
     """
+    return _edit(campaign, subject, values, was or {}, {})
+
+
+def edit_typed(
+    campaign: Campaign, subject: str, typed: dict[str, str], was: dict[str, Any] | None = None
+) -> Logged | None:
+    """As `edit`, for text that was typed.
+
+    +2 and -2 change a number, whatever it has become, and =-2 sets a negative one. A list is typed
+    with commas, or like a record or a map, as JSON.
+    """
+    if not typed:
+        raise Refusal("edit needs a field and its new value, as in hp=3")
+    fields = {field.name: field for field in fields_of(campaign.game, subject)}
+    values: dict[str, Any] = {}
+    steps: dict[str, str] = {}
+    for name, text in read_keys(typed, fields, "edit").items():
+        field, first = fields[name], text.lstrip()[:1]
+        if first in ("[", "{") and field.kind != NOTATION and name != "name":
+            values[name] = decode_party(text.encode(errors="replace"), name)
+        elif field.many:
+            values[name] = text.split(",") if text.strip() else text
+        elif field.kind == NUMBER and first and first in SIGNS and not field.bonus:
+            steps[name] = text
+        else:
+            values[name] = text.lstrip().removeprefix("=") if field.kind == NUMBER else text
+    return _edit(campaign, subject, values, was or {}, steps)
+
+
+def _edit(
+    campaign: Campaign,
+    subject: str,
+    values: dict[str, Any],
+    was: dict[str, Any],
+    steps: dict[str, str],
+) -> Logged | None:
     fields = {field.name: field for field in fields_of(campaign.game, subject)}
     with campaign.database.writing():
         table = campaign.table()
@@ -106,11 +155,15 @@ def edit(
             raise Refusal(f"{campaign.name} has no character with the id {quote(subject)}")
         sheet, ids = table[subject], ids_by_name(table)
         label = "shared" if subject == SHARED else sheet["name"]
-        for name, seen in read_keys(was or {}, fields, label).items():
-            if (now := write_field(sheet.get(name), fields[name], table)) != seen:
+        for name, seen in read_keys(was, fields, label).items():
+            now = write_field(sheet.get(name), fields[name], table)
+            if now != seen and name not in steps:
                 raise StaleEdit(f"{label}, {name}: has meanwhile become {quote(now)}")
+        values = read_keys(values, fields, label)
+        for name, text in steps.items():
+            values[name] = _stepped(sheet, fields[name], text, f"{label}, {name}")
         changed = {}
-        for name, given in read_keys(values, fields, label).items():
+        for name, given in values.items():
             field = fields[name]
             value = read_field(given, field, ids, f"{label}, {name}")
             if value is None and (field.required or field.twin) and name in sheet:
@@ -121,21 +174,19 @@ def edit(
         if fold(changed.get("name", "")) in others:
             raise Refusal(f"there is already a character called {quote(changed['name'])}")
         refuse_if_too_large(sheet | changed, label, sheet)
-        changes = [["set", subject, name, value] for name, value in changed.items()]
-        params = {"who": subject} if subject != SHARED else {}
-        return campaign.record(Entry("edit", params, {}, [], changes)) if changes else None
+        if not changed:
+            return None
+        relative = tuple(name for name in steps if name in changed)
+        return campaign.record(edit_changes(game_of(campaign), table, subject, changed, relative))
 
 
-def edit_typed(campaign: Campaign, subject: str, typed: dict[str, str]) -> Logged | None:
-    """A list is typed with commas, or like a record or a map, as JSON."""
-    if not typed:
-        raise Refusal("edit needs a field and its new value, as in hp=3")
-    fields = {field.name: field for field in fields_of(campaign.game, subject)}
-    values: dict[str, Any] = {}
-    for name, text in read_keys(typed, fields, "edit").items():
-        field = fields[name]
-        if text.lstrip()[:1] in ("[", "{") and field.kind != NOTATION and name != "name":
-            values[name] = decode_party(text.encode(errors="replace"), name)
-        else:
-            values[name] = text.split(",") if field.many and text.strip() else text
-    return edit(campaign, subject, values)
+def _stepped(sheet: Sheet, field: Field, text: str, where: str) -> int:
+    """The value after a typed step such as +2."""
+    step, now = read_number(text, _ANY_STEP, where), sheet.get(field.name, field.default)
+    if now is None:
+        raise Refusal(f"{where}: has no value for {step:+} to change. To set it, type ={step}")
+    low, high = field.options
+    if not low <= now + step <= high:
+        limit = f"below {low}" if step < 0 else f"over {high}"
+        raise Refusal(f"{where}: is {now}, and {step:+} would take it {limit}")
+    return int(now + step)

@@ -1,4 +1,4 @@
-"""Works out the table as if an entry had never been, and what that does to the later ones."""
+"""Works out the table without an entry, or with it again, and what that does to the later ones."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign import findings
 from dicetower.campaign.consequences import differences
-from dicetower.campaign.findings import LAPSED, ODD, OPEN, OUTCOME, Finding
+from dicetower.campaign.findings import LAPSED, ODD, OPEN, OUTCOME, SETTLED, Finding
 from dicetower.campaign.landing import land
 from shared_rules.games.declare import load_game
 from shared_rules.table.changes import revert
@@ -19,39 +19,44 @@ if TYPE_CHECKING:
     Outcomes = dict[tuple[str, str, str], dict[str, Any]]
 
 
-def take_back(campaign: Campaign, target: Logged, table: Table, undo_id: str) -> Table:
-    """Marks the entry undone, and returns the table without it."""
+def toggle_undone(campaign: Campaign, target: Logged, table: Table, cause_id: str) -> Table:
+    """Undoes an entry that stands or redoes one that is undone, and returns the new table."""
     table, standing = _wound_back(campaign, target, table)
-    campaign.database.sql.execute("UPDATE entries SET undone = 1 WHERE id = ?", (target.entry.id,))
+    query = "UPDATE entries SET undone = NOT undone WHERE id = ?"
+    campaign.database.sql.execute(query, (target.entry.id,))
     as_it_was = table
     for logged in standing:
         action, changes = logged.entry.action, logged.changes()
+        if logged.position == target.position:
+            if target.undone:
+                table = land(table, action, changes)
+            else:
+                as_it_was = land(as_it_was, action, changes)
+            continue
         old = as_it_was, land(as_it_was, action, changes)
         as_it_was = old[1]
-        if logged.position == target.position:
-            continue
         new = table, land(table, action, changes)
         table = new[1]
         with suppress(*ODD):
             if any(old[0].get(change[1]) != new[0].get(change[1]) for change in changes):
                 was, now = (_outcomes(campaign, logged, *tables) for tables in (old, new))
-                _revise(campaign, logged, was, now, undo_id)
+                _revise(campaign, logged, was, now, cause_id)
     return table
 
 
 def _wound_back(campaign: Campaign, target: Logged, table: Table) -> tuple[Table, list[Logged]]:
-    """The table before the entry or earlier, and the entries that have stood since then."""
+    """The table before the entry or earlier, and it with the entries that stand since then."""
     table = dict(table)
-    # Winding back past an undo brings its target back, so that has to be wound back too.
+    # Winding back past an undo or a redo changes its target, so that has to be wound back too.
     owed = {target.entry.id}
     standing = []
     for logged in campaign.log(newest=True):
         revert(table, logged.effects)
         owed.discard(logged.entry.id)
-        earlier = campaign.find(undone) if (undone := logged.entry.undoes()) else None
+        earlier = campaign.find(undone) if (undone := logged.entry.target()) else None
         if earlier is not None and earlier.position < logged.position:
             owed.add(earlier.entry.id)
-        if not logged.undone and logged.changes():
+        if logged.changes() and (not logged.undone or logged.position == target.position):
             standing.append(logged)
         if not owed:
             break
@@ -71,7 +76,8 @@ def _key(details: dict[str, Any]) -> tuple[str, str, str]:
 
 def _revise(campaign: Campaign, logged: Logged, was: Outcomes, now: Outcomes, undo_id: str) -> None:
     cause = {"others": [undo_id], "undo": undo_id}
-    for row in findings.of_entry(campaign, logged.entry.id) if was else ():
+    rows = findings.of_entry(campaign, logged.entry.id) if was or now else []
+    for row in rows:
         if row.kind != OUTCOME or row.settled == LAPSED or _key(row.details) not in was:
             continue
         if still := now.get(_key(row.details)):
@@ -82,6 +88,18 @@ def _revise(campaign: Campaign, logged: Logged, was: Outcomes, now: Outcomes, un
         if cure is not None and cure.effects:
             details = {"subject": row.details["subject"], "what": "cure_not_due"}
             findings.keep(campaign, Finding(cure.entry.id, OUTCOME, details | cause))
+    lapsed = {_key(row.details): row for row in rows if row.settled == LAPSED}
     for key, details in now.items():
-        if key not in was:
+        if key in was:
+            continue
+        if key in lapsed and "cure" in lapsed[key].details:  # A redo has made that cure due again.
+            _restore_cure(campaign, lapsed[key])
+        else:
             findings.keep(campaign, Finding(logged.entry.id, OUTCOME, details | cause))
+
+
+def _restore_cure(campaign: Campaign, row: Finding) -> None:
+    findings.update(campaign, row._replace(settled=SETTLED))
+    for each in findings.of_entry(campaign, row.details["cure"]):
+        if each.details.get("what") == "cure_not_due":
+            findings.update(campaign, each._replace(settled=LAPSED))

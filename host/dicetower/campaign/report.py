@@ -35,12 +35,17 @@ class Reporter:
     def report(self, logged: Logged) -> dict[str, Any]:
         entry = logged.entry
         story = self._story(entry)
+        if target := self._target_of(entry):
+            from dicetower.campaign.undoing import overruled
+
+            story.why += overruled(self._campaign, logged, target, self._table)
         changed = [] if entry.action == "import" else tell_effects(logged.effects, self._table)
         return _result(entry, story, changed) | {
             "id": entry.id,
             "origin": logged.origin,
             "undone": logged.undone,
             "undoes": entry.undoes(),
+            "redoes": entry.redoes(),
             "position": logged.position,
             "received": logged.received,
             **self._standing(logged),
@@ -52,6 +57,7 @@ class Reporter:
         standing = {
             "secret": entry.audience != EVERYONE,
             "undoable": can_undo(logged),
+            "can_redo": self._campaign.can_redo(logged),
             "notes": notes_on(logged, self._campaign.game, self._table) + self._found(entry),
         }
         if marks.kind_of(entry) == "reveal":
@@ -61,7 +67,7 @@ class Reporter:
 
             if self._revealed is None:
                 self._revealed = revealed_ids(self._campaign)
-            revealed = (entry.undoes() or entry.id) in self._revealed
+            revealed = (entry.target() or entry.id) in self._revealed
             standing["revealed"] = revealed
             standing["revealable"] = is_secret_roll(entry) and not (revealed or logged.undone)
         return standing
@@ -93,10 +99,14 @@ class Reporter:
             why = "The handheld ran out of room. Their net effect is kept"
             return Story("Gap", f"{count} {'entry' if count == 1 else 'entries'} given up", [why])
         story = self._plain_story(entry)
-        if target := self._campaign.find(entry.undoes() or ""):
-            undone = self._plain_story(target.entry)
-            return Story(undone.title, story.verdict, [f"was {undone.verdict}"])
+        if target := self._target_of(entry):
+            named = self._plain_story(target.entry)
+            tense = "was " if entry.undoes() else ""
+            return Story(named.title, story.verdict, [tense + named.verdict])
         return story
+
+    def _target_of(self, entry: Entry) -> Logged | None:
+        return self._campaign.find(named) if (named := entry.target()) else None
 
     def _plain_story(self, entry: Entry) -> Story:
         if marks.kind_of(entry):

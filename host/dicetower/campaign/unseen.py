@@ -24,7 +24,9 @@ Spot = tuple[str, str, str]
 
 ENDINGS = ("end-turn", "end-fight", "end-scene", "end-episode", "start-season", "hour-passes")
 STARTS_A_FIGHT = ["set", SHARED, "round", 1]
+_NO_CLAIMS = ("gap", "undo", "redo", *ENDINGS)
 _REFILLS = ("rest", "restore", "repair")
+_TYPED = ("scene", "episode", "revealed")  # The rules keep these, but people type them too.
 _MOST_NAMED = 3
 
 
@@ -51,7 +53,8 @@ def claims(action: str, changes: list[Change]) -> set[Spot]:
     for change in changes:
         match action, change:
             case "edit", ["set", str(subject), str(field), _]:
-                found.add((subject, field, ""))
+                if matters(field) or field in _TYPED:
+                    found.add((subject, field, ""))
             case "recharge", ["tally", str(subject), str(field), str(item), *_]:
                 found.add((subject, field, item))
             case "hour-passes", ["put", str(subject), "conditions", _]:
@@ -59,7 +62,7 @@ def claims(action: str, changes: list[Change]) -> set[Spot]:
             case _, ["add" | "take", str(subject), str(field), *_] if action in _REFILLS:
                 if field != "pounds":
                     found.add((subject, field, ""))
-            case _, ["set", str(subject), str(field), _] if action not in ("gap", "undo", *ENDINGS):
+            case _, ["set", str(subject), str(field), _] if action not in _NO_CLAIMS:
                 if matters(field) and not fills_a_blank(change):
                     found.add((subject, field, ""))
     return found
@@ -118,9 +121,6 @@ class Unseen:
         is_own = entry.id.startswith(self.device)
         if is_own:
             self._note_gains(logged.effects)
-        target = entry.undoes()
-        if target is not None:
-            self._forget(target)
         if logged.undone:
             return
         moves_on = entry.action in ("end-scene", "end-episode", "hour-passes")
@@ -148,7 +148,8 @@ class Unseen:
         for spot in claimed:
             self._claimed[spot][entry.id] = logged
 
-    def _forget(self, entry_id: str) -> None:
+    def forget(self, entry_id: str) -> None:
+        """For an entry that has been undone since it was read."""
         self.ignore(entry_id)
         if self._milestones.pop(entry_id, None):
             self.author = self.table = Clock()
@@ -188,13 +189,20 @@ def unseen_by(campaign: Campaign, entry: Entry) -> Unseen:
     position, device = campaign.position(), entry.id[:DEVICE_LENGTH]
     seen = max(0, min(entry.seen, position))  # A restored log may be shorter than what it saw.
     unseen = campaign.blind_spots.get(device)
-    # The hash differs if what was read has been rolled back since.
-    if unseen is None or unseen.seen != seen or campaign.hash_at(unseen.read_to) != unseen.hash:
+    # The hash differs if what was read has been rolled back since. A redo brings back what was
+    # passed over. Either way it is read afresh.
+    if (
+        unseen is None
+        or (unseen.seen, unseen.hash) != (seen, campaign.hash_at(unseen.read_to))
+        or any(logged.entry.redoes() for logged in campaign.log(unseen.read_to))
+    ):
         unseen = campaign.blind_spots[device] = Unseen(device, seen)
     for logged in campaign.log(unseen.read_to):
+        target = campaign.find(named) if (named := logged.entry.target()) else None
         with suppress(*ODD):
+            if target is not None and target.undone:
+                unseen.forget(target.entry.id)
             unseen.read(logged)
-        target = campaign.find(logged.entry.undoes() or "") if logged.entry.undoes() else None
         if target is not None and target.position > seen:
             unseen.ignore(logged.entry.id)
     unseen.read_to, unseen.hash = position, campaign.hash_at(position)

@@ -14,10 +14,16 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Iterator
 
 MAX_TEXT = 60
+SIGNS = "+-\u2212\u2013\uff0b\uff0d"  # With the minus signs and wide forms that keyboards give.
 _YES = ("yes", "y", "true", "on", "1")
 _NO = ("no", "n", "false", "off", "0")
 # Control characters, lone surrogates, line breaks, and marks that reorder the text after them.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+# Characters that take no room or show as a blank: soft hyphens, joiners, fillers and selectors.
+_INVISIBLE = re.compile(
+    "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2060-\u206f\u2800"
+    "\u3164\ufe00-\ufe0f\ufeff\uffa0\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
 
 
 def printable(text: str) -> str:
@@ -31,8 +37,18 @@ def quote(value: Any) -> str:
 
 
 def fold(text: str) -> str:
-    """What is left of a name when case and spacing are ignored."""
-    return " ".join(unicodedata.normalize("NFC", text).split()).casefold()
+    """What is left of a name when case, spacing and invisible characters are ignored."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split()).casefold()
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """The name, with a number after it if it is taken."""
+    folded = {fold(each) for each in taken}
+    free, number = name, 1
+    while fold(free) in folded:
+        number += 1
+        free = f"{name} {number}"
+    return free
 
 
 def texts_in(value: Any) -> Iterator[str]:
@@ -51,8 +67,8 @@ def read_text(value: Any, where: str, most: int = MAX_TEXT) -> str:
     if not isinstance(value, str | int) or isinstance(value, bool):
         raise Refusal(f"{where}: expected text, found {quote(value)}")
     text = " ".join(unicodedata.normalize("NFC", str(value)).split())
-    if not text:
-        raise Refusal(f"{where}: is empty")
+    if not fold(text):
+        raise Refusal(f"{where}: {'has only invisible characters' if text else 'is empty'}")
     if len(text) > most:
         raise Refusal(f"{where}: is longer than {most} characters")
     if UNPRINTABLE.search(text):
@@ -72,7 +88,7 @@ def read_notation(value: Any, where: str) -> str:
 def read_number(value: Any, limits: tuple[Any, ...], where: str) -> int:
     number = value
     if isinstance(value, str):
-        text = value.strip().replace("\u2212", "-")
+        text = re.sub(r"^([+-])\s+", r"\1", value.strip().translate(str.maketrans(SIGNS, "+---+-")))
         if re.fullmatch(r"[+-]?\d{1,12}", text):
             number = int(text)
     elif isinstance(value, float) and value.is_integer():

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 from dicetower.campaign import findings
 from dicetower.campaign.findings import ABSENT, GAP, LAPSED, LATE, NAMESAKE, ODD, OUTCOME, VALUE
 from shared_rules.games.story import caption, signed
-from shared_rules.games.telling import show
+from shared_rules.games.telling import assumed, show
 from shared_rules.table.sheets import SHARED, name_of, names_of
 
 if TYPE_CHECKING:
-    from dicetower.campaign.campaign import Campaign
+    from dicetower.campaign.campaign import Campaign, Logged
     from dicetower.campaign.findings import Finding
+    from shared_rules.table.changes import Effect
     from shared_rules.table.entry import Entry
     from shared_rules.table.sheets import Table
 
@@ -37,7 +38,6 @@ _LATE = {
     "undecided": "The fight was shown as over, but both sides still stand, so it goes on.",
     "spared": "An hour passed on two devices, and only one showed {names} dying. The first counts.",
 }
-_UNSET = {"side": "pc", "kind": "person", "in_scene": "yes"}
 
 
 def headline(finding: Finding, table: Table) -> str:
@@ -57,6 +57,14 @@ def headline(finding: Finding, table: Table) -> str:
         names = [name_of(table, each) if each else "the party" for each in details["subjects"]]
         return f"A gap's net effect met other changes to {', '.join(names)}."
     raise ValueError(finding.kind)
+
+
+def in_conflict(logged: Logged, effects: list[Effect], details: dict[str, Any]) -> list[Effect]:
+    """Those of an entry's effects that a conflict shows: its subjects', or a typed field's."""
+    subjects = [details["subject"]] if "subject" in details else details.get("subjects", [])
+    effects = [each for each in effects if each[0] in subjects and "removed" not in each[:2]]
+    typed = [each for each in effects if each[1] == details.get("field")]
+    return typed if typed and logged.entry.action == "edit" else effects
 
 
 def who(table: Table, details: dict[str, Any]) -> str:
@@ -86,7 +94,7 @@ def _outcome(details: dict[str, Any], table: Table) -> str:
 def value_of(field: str, value: Any, table: Table) -> str:
     """A field's value, with enough of each item in a list to tell two lists apart."""
     if value is None:
-        return _UNSET.get(field, "none")
+        return "yes" if field == "in_scene" else str(assumed(table, field, None) or "none")
     if isinstance(value, list):
         return ", ".join(value_of(field, item, table) for item in value)
     if isinstance(value, dict):
@@ -111,7 +119,7 @@ class Remarks:
 
     def on(self, entry: Entry) -> list[str]:
         found = findings.of_entry(self._campaign, entry.id)
-        if target := entry.undoes():
+        if target := entry.target():
             found += findings.of_undo(self._campaign, entry.id, target)
         notes = []
         for finding in found:
@@ -120,7 +128,9 @@ class Remarks:
                 if finding.entry != entry.id:
                     text = f"A later entry no longer follows. {text}"
                 elif "undo" in finding.details:
-                    text = f"An earlier entry has been undone. {text}"
+                    cause = self._campaign.find(finding.details["undo"])
+                    done = "redone" if cause and cause.entry.redoes() else "undone"
+                    text = f"An earlier entry has been {done}. {text}"
                 elif finding.kind in (OUTCOME, GAP):
                     continue  # The note on what the handheld showed says it.
                 notes += [text] if finding.settled != LAPSED else []

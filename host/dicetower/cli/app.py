@@ -52,8 +52,10 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for played in (play.roll, play.do, play.undo, play.log, reveal.reveal, conflicts.conflicts):
+    for played in (play.roll, play.do, play.undo, play.redo, play.log):
         app.command(rich_help_panel=_PLAY)(played)
+    for played_too in (reveal.reveal, conflicts.conflicts):
+        app.command(rich_help_panel=_PLAY)(played_too)
     # One dash starts a negative term, not an option.
     app.command(rich_help_panel=_PLAY, context_settings={"ignore_unknown_options": True})(odds.odds)
     app.command(rich_help_panel=_PLAY)(fairness.fairness)
@@ -61,10 +63,14 @@ def build_app() -> typer.Typer:
     for command in (campaigns.edit, scars.scars):
         app.command(rich_help_panel=_CAMPAIGNS)(command)
     app.command(rich_help_panel=_CAMPAIGNS)(repair.repair)
-    shelf = typer.Typer(help="List, start or switch campaigns.", no_args_is_help=True)
+    shelf = typer.Typer(
+        help="List, start, switch, rename or delete campaigns.", no_args_is_help=True
+    )
     shelf.command("list")(campaigns.list_)
     shelf.command()(campaigns.use)
     shelf.command()(campaigns.new)
+    shelf.command()(campaigns.rename)
+    shelf.command()(campaigns.delete)
     app.add_typer(shelf, name="campaign", rich_help_panel=_CAMPAIGNS)
     files.register(app)
     cast.register(app)

@@ -1,4 +1,4 @@
-"""The commands used in play: roll, do, undo and log."""
+"""The commands used in play: roll, do, undo, redo and log."""
 
 import re
 import shlex
@@ -53,7 +53,7 @@ def do(
         if action is not None:
             given, faces = read_settings(settings or []), rolling.only_dice(dice or [])
             logged = play_action(campaign, action, given, faces)
-            _say_with_next(campaign, logged, as_json)
+            say_with_next(campaign, logged, as_json)
         elif dice:
             raise Refusal("--dice needs an action to play; `dicetower do` lists them")
         elif as_json:
@@ -64,7 +64,7 @@ def do(
                 say(_briefly(_describe(each)["usage"], spelt))
 
 
-def _say_with_next(campaign: Campaign, logged: Logged, as_json: bool) -> None:
+def say_with_next(campaign: Campaign, logged: Logged, as_json: bool) -> None:
     report = Reporter(campaign).report(logged) | what_next(campaign, logged.entry)
     say_result(report, as_json)
     if as_json:
@@ -107,6 +107,13 @@ def undo(as_json: AsJson = False) -> None:
     """Take back the newest entry that still stands."""
     with current_campaign() as campaign:
         logged = campaign.undo()
+        say_result(Reporter(campaign).report(logged), as_json)
+
+
+def redo(as_json: AsJson = False) -> None:
+    """Take back the newest undo."""
+    with current_campaign() as campaign:
+        logged = campaign.redo()
         say_result(Reporter(campaign).report(logged), as_json)
 
 

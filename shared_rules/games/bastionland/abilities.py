@@ -5,7 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.games.bastionland.basics import refuse_if, story, weigh
-from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, GAME, GONE, has, is_thing
+from shared_rules.games.bastionland.game import (
+    ABILITIES,
+    ASSUMED_SCORE,
+    GAME,
+    GONE,
+    at_zero,
+    has,
+    is_thing,
+)
 from shared_rules.games.declare import CHARACTER, CHOICE, NUMBER, ONCE, Action, Param
 from shared_rules.games.draft import diceless
 from shared_rules.games.fight import end_if_decided
@@ -22,8 +30,6 @@ if TYPE_CHECKING:
     from shared_rules.table.entry import Entry
     from shared_rules.table.sheets import Sheet, Table
 
-_AT_ZERO = {"str": "dead", "dex": "paralysed", "cha": "catatonic"}
-
 
 def _patient(draft: Draft, who: str, what: str) -> Sheet:
     sheet = draft.table[who]
@@ -37,7 +43,7 @@ def _patient(draft: Draft, who: str, what: str) -> Sheet:
 def _lose(draft: Draft, params: Params) -> dict[str, Any]:
     who, name = params["who"], params["ability"]
     sheet = _patient(draft, who, "lose more")
-    end = "wiped_out" if name == "str" and sheet.get("kind") == "detachment" else _AT_ZERO[name]
+    end = at_zero(sheet, name)
     draft.set(who, name, sheet.get(name, ASSUMED_SCORE))
     draft.change("drain", who, name, params["amount"], None, end)
     end_if_decided(draft, GAME)
@@ -60,8 +66,8 @@ def _restore(draft: Draft, params: Params) -> None:
         most = sheet.get("max_" + name, ASSUMED_SCORE)
         if sheet.get(name, ASSUMED_SCORE) < most:
             draft.change("add", who, name, 0, most, None)
-        if most and has(sheet, (_AT_ZERO[name],)):
-            draft.change("take", who, "conditions", _AT_ZERO[name])
+        if most and has(sheet, (at_zero(sheet, name),)):
+            draft.change("take", who, "conditions", at_zero(sheet, name))
             draft.set(who, "fallen", None)
     if len(draft.changes) == before:
         raise Refusal(sheet["name"] + " has no such loss to restore")

@@ -33,6 +33,13 @@ def is_thing(sheet: Sheet) -> bool:
     return sheet.get("kind") in ("vehicle", "structure")
 
 
+def at_zero(sheet: Sheet, score: str) -> str:
+    """The condition that comes of an ability, or a thing's HP, reaching 0."""
+    if score == "str":
+        return "wiped_out" if sheet.get("kind") == "detachment" else "dead"
+    return "wrecked" if score == "hp" else "paralysed" if score == "dex" else "catatonic"
+
+
 def is_pc(sheet: Sheet) -> bool:
     return is_player(sheet) and not is_thing(sheet)
 
@@ -104,7 +111,7 @@ def _due(table: Table, entry: Entry | None) -> Offer | None:
             changed.append(change[1])
             if change[0] == "push" and change[2] == "scars" and change[1] in seats:
                 scar = scar_entry(table, change[3])
-                if "dice" in scar or not scar:
+                if "dice" in scar:
                     params: Sheet = {x: scar[x] for x in ("dice", "raises") if x in scar}
                     return "scar-roll", dict(params, who=change[1])
     for each in declared(table)[:1]:
@@ -207,4 +214,7 @@ GAME = Game(
     summary=lambda shared: "£" + str(shared["debt"]) if shared.get("debt") else "",
     due=_due,
     fleeting="declared struck",
+    assumed=dict(
+        {part + name: ASSUMED_SCORE for name in ABILITIES for part in ("", "max_")}, kind="person"
+    ),
 )

@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING
 
 from shared_rules.dice.die import HIGHEST, Die, die_name
 from shared_rules.games.bastionland.basics import explain, passes, save_throw, story, weigh
-from shared_rules.games.bastionland.game import ASSUMED_SCORE, GAME, GONE, has, is_thing, scar_entry
+from shared_rules.games.bastionland.game import (
+    ASSUMED_SCORE,
+    GAME,
+    GONE,
+    at_zero,
+    has,
+    is_thing,
+    scar_entry,
+)
 from shared_rules.games.draft import Draft
 from shared_rules.games.fight import end_if_decided
 from shared_rules.games.play import Throw
@@ -82,7 +90,7 @@ class Blows(Draft):
         if is_thing(sheet):
             self.change("drain", who, "hp", damage, None, "wrecked")
             return "wrecked" if damage >= hp else "damaged"
-        end = "wiped_out" if sheet.get("kind") == "detachment" else "dead"
+        end = at_zero(sheet, "str")
         # A drain knows no game, and would take a missing score for 0.
         self.set(who, "str", sheet.get("str", ASSUMED_SCORE))
         self.change("drain", who, "hp", damage, "str", end)

@@ -1,10 +1,21 @@
-"""Electric Bastionland's sheet, as fields."""
+"""Electric Bastionland's sheet, as fields, and what follows from editing it."""
 
 from __future__ import annotations
 
-from shared_rules.games.bastionland.game import ABILITIES, DAMAGE_DICE
+from typing import TYPE_CHECKING
+
+from shared_rules.games.bastionland.game import (
+    ABILITIES,
+    DAMAGE_DICE,
+    at_zero,
+    is_thing,
+    overloaded,
+)
 from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NOTATION, NUMBER, TEXT
 from shared_rules.games.fields import RECORD, Field, character, count, flag, records, shared
+
+if TYPE_CHECKING:
+    from shared_rules.games.draft import Draft
 
 TITLE = "Electric Bastionland"
 
@@ -39,13 +50,13 @@ SCAR_TABLE = records(
 SHARED_FIELDS = shared((count("debt"), SCAR_TABLE))
 FIELDS = character(
     (
-        Field("hp", NUMBER, _SCORE, required=True, twin="max_hp"),
+        Field("hp", NUMBER, _SCORE, required=True, twin="max_hp", most="max_hp"),
         Field("max_hp", NUMBER, _SCORE, twin="hp"),
-        Field("str", NUMBER, _SCORE, default=10, twin="max_str"),
+        Field("str", NUMBER, _SCORE, default=10, twin="max_str", most="max_str"),
         Field("max_str", NUMBER, _SCORE, default=10, twin="str"),
-        Field("dex", NUMBER, _SCORE, default=10, twin="max_dex"),
+        Field("dex", NUMBER, _SCORE, default=10, twin="max_dex", most="max_dex"),
         Field("max_dex", NUMBER, _SCORE, default=10, twin="dex"),
-        Field("cha", NUMBER, _SCORE, default=10, twin="max_cha"),
+        Field("cha", NUMBER, _SCORE, default=10, twin="max_cha", most="max_cha"),
         Field("max_cha", NUMBER, _SCORE, default=10, twin="cha"),
         count("armor"),
         count("pounds"),
@@ -72,3 +83,16 @@ FIELDS = character(
         "wrecked",
     ),
 )
+
+
+def after_edit(draft: Draft, who: str) -> None:
+    """A score typed to 0 brings its condition, and one typed back up clears it."""
+    old, new = draft.before[who], draft.table[who]
+    for name in ("hp",) if is_thing(new) else ABILITIES:
+        was_zero, is_zero = old.get(name) == 0, new.get(name) == 0
+        if is_zero != was_zero:
+            draft.change("put" if is_zero else "take", who, "conditions", at_zero(new, name))
+        if was_zero and not is_zero:
+            draft.set(who, "fallen", None)
+    if overloaded(new) and not overloaded(old):
+        draft.set(who, "hp", 0)

@@ -109,4 +109,5 @@ GAME = Game(
     able=able,
     summary=lambda shared: "Hero " + str(shared.get("hero_tokens", 0)),
     fleeting="cover suppressed struck",
+    assumed={"d12_faces": "usual", "d8_faces": "usual", "d6_faces": "usual"},
 )

@@ -1,12 +1,19 @@
-"""Critical's cards, as fields."""
+"""Critical's cards, as fields, and what follows from editing them."""
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from shared_rules.games.critical.dice import FACES
+from shared_rules.games.critical.game import SLOTS, able, has_card
+from shared_rules.games.critical.harm import count_cards
 from shared_rules.games.critical.skills import ATTRIBUTES, SKILLS
 from shared_rules.games.declare import CHOICE, FLAG, NUMBER, TEXT
 from shared_rules.games.fields import MAP, RECORD, Field, character, count, flag, records, shared
 from shared_rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from shared_rules.games.draft import Draft
 
 TITLE = "Critical: Foundation"
 
@@ -90,3 +97,23 @@ FIELDS = character(
     ),
     ("exhausted", "out"),
 )
+
+
+def after_edit(draft: Draft, who: str) -> None:
+    """Typed Wounds and cards put someone Out as dealt ones do, and taking them off clears it."""
+    old, new = draft.before[who], draft.table[who]
+    was, wounds = old.get("wounds", 0), new.get("wounds", 0)
+    most = new.get("health", 0) if has_card(new) else SLOTS + 1
+    if wounds > was and 0 < most < wounds:
+        raise Refusal(f"{new['name']} is Out at {most} Wounds, so cannot have {wounds}")
+    if has_card(new):
+        if most and (wounds, most) != (was, old.get("health", 0)):
+            if wounds >= most:
+                count_cards(draft, who)
+            elif was >= old.get("health", 0) > 0:
+                draft.change("take", who, "conditions", "out")
+    elif able(new):
+        if [1 for name in ("wounds", "statuses", "conditions") if old.get(name) != new.get(name)]:
+            count_cards(draft, who)
+    elif wounds > was and not able(old):
+        raise Refusal(new["name"] + " is out already")

@@ -49,4 +49,5 @@ GAME = Game(
     brief=_brief,
     able=lambda sheet: sheet.get("hps", 1) > 0,
     due=_due,
+    assumed={"hps": "none", "hpm": "none", "max_roll": "none"},
 )

@@ -8,6 +8,7 @@ from shared_rules.games.declare import CHARACTER, NUMBER, Action, Param
 from shared_rules.games.draft import diceless
 from shared_rules.games.exp.harm import MOST_HPS, harm, tell_harm
 from shared_rules.games.story import Story, label_of
+from shared_rules.games.telling import tell_healing
 from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import name_of
 
@@ -35,10 +36,11 @@ def _damage(draft: Draft, params: Params) -> dict[str, Any]:
     return {"damage": params["amount"]}
 
 
-def _heal(draft: Draft, params: Params) -> None:
+def _heal(draft: Draft, params: Params) -> dict[str, Any]:
     sheet = _with_hps(draft, params)
     most = max(sheet["hps"], sheet.get("hpm", MOST_HPS))
     draft.change("add", params["who"], "hps", params["amount"], None, most)
+    return {"amount": draft.table[params["who"]]["hps"] - sheet["hps"]}
 
 
 def _award(draft: Draft, params: Params) -> None:
@@ -46,8 +48,10 @@ def _award(draft: Draft, params: Params) -> None:
 
 
 def _tell(entry: Entry, table: Table) -> Story:
-    unit = {"damage": " damage", "heal": " HPS", "award": " EXPS"}[entry.action]
     title = name_of(table, entry.actor) + ": " + label_of(entry.action)
+    if entry.action == "heal":
+        return tell_healing(entry, title, "HPS")
+    unit = " damage" if entry.action == "damage" else " EXPS"
     return Story(title, str(entry.params["amount"]) + unit, tell_harm(entry, table, entry.actor))
 
 

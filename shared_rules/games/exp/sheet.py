@@ -12,10 +12,13 @@ _COUNTS = ("exps", "level", "awe", "cha", "con", "dex", "int", "mnd", "str", "so
 
 SHARED_FIELDS = shared(())
 FIELDS = character(
-    (Field("hps", NUMBER, _SIGNED, twin="hpm"), Field("hpm", NUMBER, _SIGNED, twin="hps"))
+    (
+        Field("hps", NUMBER, _SIGNED, twin="hpm", most="hpm"),
+        Field("hpm", NUMBER, _SIGNED, twin="hps"),
+    )
     + tuple([count(name) for name in _COUNTS])
     + (
-        Field("attack_bonus", NUMBER, _SIGNED, default=0),
+        Field("attack_bonus", NUMBER, _SIGNED, default=0, bonus=True),
         Field("max_roll", NUMBER, (0, 99_999)),
         records("weapons", (Field("damage", NOTATION, required=True), flag("wielded"))),
     ),

@@ -33,4 +33,5 @@ GAME = Game(
     each="",
     brief=_brief,
     able=lambda sheet: sheet.get("side") != "npc" or sheet.get("hp", 1) > 0,
+    assumed={"hp": "none", "max_hp": "none"},
 )

@@ -10,6 +10,7 @@ from shared_rules.games.fight import end_if_decided
 from shared_rules.games.free.game import GAME
 from shared_rules.games.items import refuse_if_full
 from shared_rules.games.story import Story, label_of
+from shared_rules.games.telling import tell_healing
 from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import name_of, seated
 
@@ -39,10 +40,11 @@ def _damage(draft: Draft, params: Params) -> dict[str, Any]:
     return {"damage": params["amount"]}
 
 
-def _heal(draft: Draft, params: Params) -> None:
+def _heal(draft: Draft, params: Params) -> dict[str, Any]:
     sheet = _with_hp(draft, params)
     most = max(sheet["hp"], sheet.get("max_hp", _MOST_HP))
     draft.change("add", params["who"], "hp", params["amount"], 0, most)
+    return {"amount": draft.table[params["who"]]["hp"] - sheet["hp"]}
 
 
 def _known(table: Table, params: Params) -> list[str]:
@@ -76,9 +78,10 @@ def _clear(draft: Draft, params: Params) -> None:
 
 def _tell(entry: Entry, table: Table) -> Story:
     title = name_of(table, entry.actor) + ": " + label_of(entry.action)
-    if "amount" in entry.params:
-        unit = " damage" if "damage" in entry.result else " HP"
-        return Story(title, str(entry.params["amount"]) + unit, [])
+    if entry.action == "heal":
+        return tell_healing(entry, title, "HP")
+    if entry.action == "damage":
+        return Story(title, str(entry.params["amount"]) + " damage", [])
     return Story(title, "Given" if entry.action == "give-condition" else "Cleared", [])
 
 

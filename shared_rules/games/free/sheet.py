@@ -12,7 +12,7 @@ _HP = (0, 99_999)
 SHARED_FIELDS = shared(())
 FIELDS = character(
     (
-        Field("hp", NUMBER, _HP, twin="max_hp"),
+        Field("hp", NUMBER, _HP, twin="max_hp", most="max_hp"),
         Field("max_hp", NUMBER, _HP, twin="hp"),
         Field("initiative_roll", NOTATION),
     ),
