@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from typing import TYPE_CHECKING, Any
 
+from dicetower.campaign.files import write_file
 from dicetower.locking import take_lock
 from shared_rules.refusal import Refusal
 
@@ -29,7 +30,7 @@ def announced(folder: Path, port: int) -> Iterator[None]:
             lock = stack.enter_context((folder / _LOCK).open("a"))
             for _ in range(_TRIES):
                 if take_lock(lock):
-                    (folder / _PORT).write_text(str(port), encoding="ascii")
+                    write_file(folder / _PORT, [b"%d" % port])
                     break
                 time.sleep(0.02)
         yield

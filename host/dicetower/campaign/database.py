@@ -50,7 +50,7 @@ class Database:
     def __init__(self, sql: sqlite3.Connection, path: Path | None = None) -> None:
         """With no path it is in memory, and needs no backup."""
         self.sql = sql
-        self._path = path
+        self.path = path
         version = self._format()
         # A handheld is told that an entry is safe once it is committed, so it has to be.
         sql.execute("PRAGMA synchronous = FULL")
@@ -63,8 +63,8 @@ class Database:
 
     def _format(self) -> int:
         version = int(self.sql.execute("PRAGMA user_version").fetchone()[0])
-        if self._path and not 0 <= version <= LAST_FORMAT:
-            raise Damaged(self._path, "its header is damaged")
+        if self.path and not 0 <= version <= LAST_FORMAT:
+            raise Damaged(self.path, "its header is damaged")
         if version > FORMAT:
             raise TooNew(version, FORMAT)
         return version
@@ -75,10 +75,10 @@ class Database:
             version = self._format()  # Another process may have been first.
             if version == FORMAT:
                 return
-            if version and self._path:
+            if version and self.path:
                 from dicetower.campaign.backup import back_up
 
-                back_up(self._path, version)
+                back_up(self.path, version)
             upgrade(self.sql, version)
             if not version:
                 self.set_setting("device", new_tag(DEVICE_LENGTH))
@@ -131,6 +131,9 @@ class Database:
 
     def set_setting(self, name: str, value: str) -> None:
         self.sql.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+    def forget_setting(self, name: str) -> None:
+        self.sql.execute("DELETE FROM settings WHERE name = ?", (name,))
 
 
 class _Snapshot(Database):

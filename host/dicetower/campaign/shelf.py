@@ -7,16 +7,19 @@ from typing import TYPE_CHECKING
 
 from dicetower.campaign.campaign import Campaign
 from dicetower.campaign.database import has_database, new_tag, open_database
-from dicetower.campaign.values import fold
+from dicetower.campaign.values import fold, quote, read_text, unused_name
 from shared_rules.refusal import Refusal
-from shared_rules.table.entry import CAMPAIGN_LENGTH
+from shared_rules.table.entry import CAMPAIGN_LENGTH, Entry
+from shared_rules.table.sheets import SHARED
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from pathlib import Path
 
+    from dicetower.campaign.campaign import Logged
     from dicetower.campaign.database import Database
 
+DELETED = "deleted/"  # With a campaign's id, the setting that holds the name that it had.
 NO_CAMPAIGN = (
     "there is no campaign yet: start one with `dicetower import FILE`, "
     "or `dicetower campaign new GAME`, or try `dicetower import --sample bastionland`"
@@ -67,11 +70,30 @@ def use(campaign: Campaign) -> None:
 
 def create(database: Database, name: str, game: str, known_id: str = "") -> Campaign:
     """An empty campaign. A name that is taken gets a number, so nothing is overwritten."""
-    taken = {fold(campaign.name) for campaign in campaigns(database)}
-    free, number = name, 1
-    while fold(free) in taken:
-        number += 1
-        free = f"{name} {number}"
+    free = unused_name(name, [campaign.name for campaign in campaigns(database)])
     campaign = Campaign(database, known_id or new_tag(CAMPAIGN_LENGTH), free, game)
     database.sql.execute("INSERT INTO campaigns VALUES (?, ?, ?)", (campaign.id, free, game))
+    database.forget_setting(DELETED + campaign.id)
     return campaign
+
+
+def rename(campaign: Campaign, name: str) -> Logged | None:
+    """Logs the new name as an edit, so that handhelds get it. None if it has that name already."""
+    name = read_text(name, "the campaign's name")
+    with campaign.database.writing():
+        for other in campaigns(campaign.database):
+            if other.id != campaign.id and fold(other.name) == fold(name):
+                raise Refusal(f"there is already a campaign called {quote(other.name)}")
+        if name == campaign.name:
+            return None
+        logged = campaign.record(Entry("edit", {}, {}, [], [["set", SHARED, "name", name]]))
+        # Its sheet may have had this name all along, while it was listed with a number.
+        query = "UPDATE campaigns SET name = ? WHERE id = ?"
+        campaign.database.sql.execute(query, (name, campaign.id))
+        campaign.name = name
+        return logged
+
+
+def deleted_name(database: Database, campaign_id: str) -> str | None:
+    """The name that a campaign had, if it was deleted on this laptop and has not come back."""
+    return database.setting(DELETED + campaign_id)

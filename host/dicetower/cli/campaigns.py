@@ -1,5 +1,6 @@
-"""The commands that start, switch and edit campaigns."""
+"""The commands that start, switch, edit, rename and delete campaigns."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,16 +8,17 @@ from typing import Annotated, Any
 import typer
 
 from dicetower.campaign import shelf
+from dicetower.campaign.campaign import Campaign
 from dicetower.campaign.database import data_folder, has_database, open_database, scratch_database
-from dicetower.campaign.party import edit_typed, import_party
+from dicetower.campaign.party import edit_typed
 from dicetower.campaign.party_file import MAX_FILE_BYTES, read_file
-from dicetower.campaign.report import Reporter
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.campaign.values import MAX_TEXT, printable, read_character, read_choice
 from dicetower.cli.current import current_campaign
 from dicetower.cli.output import say, say_json, say_result
-from dicetower.cli.play import AsJson, read_settings
+from dicetower.cli.play import AsJson, read_settings, say_with_next
 from dicetower.files.party_csv import read_party
+from dicetower.library.notes import import_with_notes
 from dicetower.samples import read_sample
 from shared_rules.games.declare import GAMES, load
 from shared_rules.refusal import Refusal
@@ -55,9 +57,9 @@ def _start(party: Any, name: str, game: str | None) -> None:
     folder = data_folder()
     if not has_database(folder):
         with scratch_database() as scratch:  # A refused party should not leave a database.
-            import_party(scratch, party, name, game)
+            import_with_notes(scratch, party, name, game)
     with open_database(folder) as database:
-        campaign = import_party(database, party, name, game)
+        campaign = import_with_notes(database, party, name, game)
         table = campaign.table()
     names = ", ".join(table[subject]["name"] for subject in seated(table))
     say(f"Started {campaign.name} ({campaign.game}) with {names or 'nobody yet'}.")
@@ -83,7 +85,10 @@ def edit(
     ],
     as_json: AsJson = False,
 ) -> None:
-    """Set fields of a character's sheet, or with no `who`, of the shared one."""
+    """Set fields of a character's sheet, or with no `who`, of the shared one.
+
+    +2 and -2 change a number, but are the value of a bonus. hps==-2 sets a negative one.
+    """
     given = read_settings(settings)
     who = next((given.pop(key) for key in list(given) if key.casefold() == "who"), None)
     with current_campaign() as campaign:
@@ -91,8 +96,10 @@ def edit(
         logged = edit_typed(
             campaign, SHARED if who is None else read_character(who, ids, "who"), given
         )
-        report = Reporter(campaign).report(logged) if logged else None
-    say_result(report or {"text": "Nothing changed", "dice": [], "flags": []}, as_json)
+        if logged:
+            say_with_next(campaign, logged, as_json)
+        else:
+            say_result({"text": "Nothing changed", "dice": [], "flags": []}, as_json)
 
 
 def list_(as_json: AsJson = False) -> None:
@@ -116,7 +123,7 @@ def list_(as_json: AsJson = False) -> None:
         say(shelf.NO_CAMPAIGN[0].upper() + shelf.NO_CAMPAIGN[1:])
     else:
         for row in rows:
-            entries = f"{row['entries']} {'entry' if row['entries'] == 1 else 'entries'}"
+            entries = _entries(row["entries"])
             say(f"{'*' if row['current'] else ' '} {row['name']} ({row['game']}, {entries})")
 
 
@@ -126,3 +133,49 @@ def use(name: Annotated[list[str], typer.Argument(help="As `campaign list` shows
         campaign = shelf.by_name(database, " ".join(name))
         shelf.use(campaign)
     say(f"Now playing {campaign.name} ({campaign.game}).")
+
+
+def rename(
+    old: Annotated[str, typer.Argument(help="As `campaign list` shows it.")],
+    new: Annotated[str, typer.Argument(help="A name with spaces goes in quotes.")],
+) -> None:
+    """Give a campaign another name. Handhelds get it when they next sync."""
+    with shelf.open_existing(data_folder()) as database:
+        campaign = shelf.by_name(database, old)
+        was = campaign.name
+        logged = shelf.rename(campaign, new)
+    say(f"Renamed {was} to {campaign.name}." if logged else f"It is called {was} already.")
+
+
+def delete(
+    name: Annotated[list[str], typer.Argument(help="As `campaign list` shows it.")],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+) -> None:
+    """Delete a campaign, and keep a copy from which `restore` brings it back."""
+    from dicetower.files.deleting import delete_campaign
+
+    with shelf.open_existing(data_folder()) as database:
+        campaign = shelf.by_name(database, " ".join(name))
+        if not yes:
+            _ask_to_delete(campaign)
+        was_current = database.setting("current") == campaign.id
+        copy = delete_campaign(campaign)
+        current = shelf.current(database)
+    say(f"Deleted {campaign.name}. A copy is kept as {copy}")
+    say(f"To bring it back beside the others: dicetower restore {shlex.quote(str(copy))}")
+    if was_current and current:
+        say(f"Now playing {current.name} ({current.game}).")
+
+
+def _ask_to_delete(campaign: Campaign) -> None:
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise Refusal(f"there is no terminal to ask on: add --yes to delete {campaign.name}")
+    what = f"{campaign.name} ({campaign.game}, {_entries(campaign.position())})"
+    say(f"Delete {what}? A copy is kept. [y/N]")
+    sys.stdout.flush()
+    if sys.stdin.readline().strip().casefold() not in ("y", "yes"):
+        raise Refusal(f"{campaign.name} was not deleted")
+
+
+def _entries(count: int) -> str:
+    return f"{count} {'entry' if count == 1 else 'entries'}"

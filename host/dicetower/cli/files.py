@@ -1,14 +1,16 @@
 """The commands that write files out, mark evenings, and back up and restore."""
 
+import os
 import sys
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from dicetower.campaign.database import data_folder
-from dicetower.campaign.files import DATABASE, LOCK
+from dicetower.campaign.files import DATABASE, LOCK, is_stream, write_file
 from dicetower.campaign.values import read_choice
 from dicetower.cli.current import current_campaign
 from dicetower.cli.output import say, say_json
@@ -43,28 +45,31 @@ def read_format(form: str | None, output: Path | None) -> str:
     return read_choice(form, ("json", "csv"), "--format")
 
 
-def deliver(text: str, form: str, output: Path | None, force: bool) -> None:
-    """Standard output gets UTF-8 whatever the terminal's encoding, as it is most often a file."""
-    if output is None:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())
-        return
+def deliver(text: str | Iterable[str], form: str, output: Path | None, force: bool) -> None:
+    """Writes a text, or its pieces, to the file or to standard output.
+
+    That gets UTF-8 whatever the terminal's encoding, as it is most often a file.
+    """
     from dicetower.files.exports import as_file
 
+    if output is None:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(as_file(text, "text"))
+        return
     _refuse_to_replace(output, force)
     try:
-        output.write_bytes(as_file(text, form))
+        write_file(output, as_file(text, form))
     except OSError as error:
         raise Refusal(f"cannot write {output}: {error.strerror}") from None
 
 
 def _refuse_to_replace(path: Path, force: bool) -> None:
-    real = path.resolve()
+    real = Path(os.path.realpath(path))  # Unlike `resolve`, it bears a link that leads to itself.
     if real.parent == data_folder().resolve() and real.name.startswith((DATABASE, LOCK)):
         raise Refusal(f"{path} belongs to the database in use: choose another name")
     if path.is_dir():
         raise Refusal(f"{path} is a folder: name a file in it")
-    if path.exists() and not force:
+    if path.is_file() and not (force or is_stream(path)):
         raise Refusal(f"{path} exists already: choose another name, or add --force to replace it")
 
 
@@ -137,15 +142,19 @@ def backup(
 
     _refuse_to_replace(file, force)
     names = write_backup(data_folder(), file)
-    say(f"Backed up {', '.join(names)} to {file}.")
+    say(f"Backed up {', '.join(names) or 'the library'} to {file}.")
     say("It holds the GM's secrets and this laptop's Bluetooth keys, so keep it to yourself.")
 
 
-def restore(file: Annotated[Path, typer.Argument(help="From `dicetower backup`.")]) -> None:
-    """Replace every campaign with those in a backup, and keep a copy of what was there."""
+def restore(
+    file: Annotated[Path, typer.Argument(help="From `backup` or `campaign delete`.")],
+) -> None:
+    """Replace every campaign with those in a backup, or bring back one that was deleted."""
     from dicetower.files.backups import restore_file
 
     done = restore_file(data_folder(), file)
     say(f"Restored {', '.join(done.campaigns) or 'no campaigns'} from {file}.")
+    for remark in done.remarks:
+        say(remark)
     if done.kept_as:
         say(f"What was there before is kept as {done.kept_as}")

@@ -17,9 +17,22 @@ from typing import TYPE_CHECKING, NamedTuple
 from dicetower.campaign import lock, shelf
 from dicetower.campaign.backup import copy_database
 from dicetower.campaign.database import Database, open_database
-from dicetower.campaign.files import DATABASE, Damaged, StorageError, TooNew, beside, put_in_place
+from dicetower.campaign.files import (
+    DATABASE,
+    Damaged,
+    StorageError,
+    TooNew,
+    beside,
+    is_stream,
+    put_in_place,
+    replacing,
+)
+from dicetower.campaign.partial import is_partial
 from dicetower.campaign.schema import FORMAT, LAST_FORMAT, upgrade
 from dicetower.campaign.trouble import lack_of_room_or_right
+from dicetower.files.automatic import last_library
+from dicetower.files.deleting import bring_back
+from dicetower.library import merging, stored
 from dicetower.repair.health import examine, layout
 from shared_rules.refusal import Refusal
 
@@ -34,35 +47,43 @@ _PATIENCE_S = 2.0
 _LINKS = "name = 'device' OR name GLOB 'radio/*' OR name GLOB 'port/*'"
 
 
+class NothingToBackUp(Refusal):
+    """There is no campaign, and the library is as it was shipped."""
+
+
 class Restored(NamedTuple):
     campaigns: list[str]
     kept_as: Path | None  # None if there was nothing to keep.
+    remarks: list[str]  # Sentences on what became of the library and the notes.
 
 
 def write_backup(folder: Path, target: Path) -> list[str]:
     """Returns the names of the campaigns in it. The target is replaced whole, or not at all."""
+    if is_stream(target):
+        raise Refusal(f"{target} is not an ordinary file, which a backup has to be")
     with shelf.open_existing(folder) as database:
-        names = [campaign.name for campaign in shelf.campaigns(database)]
-        if not names:
-            raise Refusal(shelf.NO_CAMPAIGN)
+        if _is_empty(database):
+            raise NothingToBackUp(shelf.NO_CAMPAIGN)
         try:
-            with TemporaryDirectory(prefix=".dicetower-", dir=target.parent) as drafts:
-                draft = Path(drafts) / DATABASE
+            with replacing(target, private=True) as draft:  # It holds secrets and keys.
                 _copy(database.sql, draft)
                 with closing(sqlite3.connect(draft, isolation_level=None)) as sql:
                     if fault := examine(sql):  # It could never be restored.
                         raise Damaged(folder / DATABASE, fault)
-                put_in_place(draft, target)
         except OSError as error:
             raise Refusal(f"cannot write {target}: {error.strerror}") from None
         except sqlite3.OperationalError as error:
             raise StorageError(f"cannot write {target}: {error}") from error
-    return names
+        return [campaign.name for campaign in shelf.campaigns(database)]
+
+
+def _is_empty(database: Database) -> bool:
+    return not (shelf.campaigns(database) or merging.rows_in(database.sql))
 
 
 def _copy(source: sqlite3.Connection, draft: Path) -> None:
-    draft.touch(0o600)  # It holds secrets and keys.
     with closing(sqlite3.connect(draft)) as copy:
+        copy.execute("PRAGMA journal_mode = OFF")  # A failure then leaves no other file behind.
         source.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")  # So that it is one file, and stays one.
 
@@ -103,12 +124,22 @@ def restore_staged(folder: Path, staged: Path, what: str) -> Restored:
     with closing(sqlite3.connect(staged, isolation_level=None)) as backup:
         _check_and_upgrade(backup, staged, what)
         names = [name for (name,) in backup.execute("SELECT name FROM campaigns ORDER BY rowid")]
+        if is_partial(backup):
+            return _add_partial(folder, backup)
         draft = staged.with_name("draft")
         try:
-            kept_as = _restore_in_use(folder, backup, draft)
+            kept_as, remarks = _restore_in_use(folder, backup, draft)
         except (Damaged, TooNew):
-            kept_as = _restore_over_unusable(folder, backup, draft)
-    return Restored(names, kept_as)
+            kept_as, remarks = _restore_over_unusable(folder, backup, draft)
+    return Restored(names, kept_as, remarks)
+
+
+def _add_partial(folder: Path, backup: sqlite3.Connection) -> Restored:
+    with open_database(folder) as database, database.writing():
+        names = bring_back(database, backup)
+        added = merging.add_missing(database, merging.rows_in(backup)).tell()
+        stored.write_copy(database)
+    return Restored(names, None, [f"Added {added}."] * bool(added) + ["Nothing was replaced."])
 
 
 def _refuse_if_foreign(start: bytes, what: str) -> None:
@@ -142,17 +173,33 @@ def _check_and_upgrade(sql: sqlite3.Connection, path: Path, what: str) -> None:
         raise Refusal(f"{what} is damaged ({fault}), so nothing was restored")
 
 
-def _restore_in_use(folder: Path, backup: sqlite3.Connection, draft: Path) -> Path | None:
+def _restore_in_use(
+    folder: Path, backup: sqlite3.Connection, draft: Path
+) -> tuple[Path | None, list[str]]:
     path, kept_as = folder / DATABASE, None
     with open_database(folder) as database:
         if fault := examine(database.sql):
             raise Damaged(path, fault)
         with database.writing():  # Nothing can be logged between the copy and the restore.
-            if shelf.campaigns(database):
+            if not _is_empty(database):
                 copy_database(path, draft)
                 put_in_place(draft, kept_as := _free_name(folder))
+            before = merging.rows_in(database.sql) if kept_as else last_library(folder)
             _replace_rows(database.sql, backup)
-    return kept_as
+            remarks = _keep_library(database, before)
+            stored.write_copy(database)
+    return kept_as, remarks
+
+
+def _keep_library(database: Database, before: dict[str, str]) -> list[str]:
+    """Puts back the NPCs and notes that the backup lacks, and says what it has changed."""
+    lasting = {name: row for name, row in before.items() if row != stored.DELETED}
+    kept = merging.add_missing(database, lasting).tell()
+    now = merging.rows_in(database.sql)
+    changed = {name: row for name, row in lasting.items() if now.get(name, row) != row}
+    told = {"Kept, as the backup lacks them": kept}
+    told["Put back as the backup has them"] = merging.summary(changed).tell()
+    return [f"{title}: {what}." for title, what in told.items() if what]
 
 
 def _replace_rows(sql: sqlite3.Connection, backup: sqlite3.Connection) -> None:
@@ -171,12 +218,15 @@ def _replace_rows(sql: sqlite3.Connection, backup: sqlite3.Connection) -> None:
         sql.executemany("INSERT INTO settings VALUES (?, ?)", links)
 
 
-def _restore_over_unusable(folder: Path, backup: sqlite3.Connection, draft: Path) -> Path:
+def _restore_over_unusable(
+    folder: Path, backup: sqlite3.Connection, draft: Path
+) -> tuple[Path, list[str]]:
     """No transaction can be trusted to it, so the file itself is set aside and replaced."""
     path, fresh = folder / DATABASE, draft.with_name("fresh")
     with closing(sqlite3.connect(fresh, isolation_level=None)) as sql:
-        with Database(sql).writing():
+        with (database := Database(sql)).writing():
             _replace_rows(sql, backup)
+            remarks = _keep_library(database, last_library(folder))
         sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # Closing would hide a full disk.
     with lock.alone(folder, _PATIENCE_S) as nobody_else:
         if not nobody_else:
@@ -192,7 +242,9 @@ def _restore_over_unusable(folder: Path, backup: sqlite3.Connection, draft: Path
         for ending in _WORKING_FILES:  # SQLite would apply the old file's log to the new one.
             beside(path, ending).unlink(missing_ok=True)
         put_in_place(fresh, path)
-    return kept_as
+    with open_database(folder) as database, database.writing():
+        stored.write_copy(database)
+    return kept_as, remarks
 
 
 def _free_name(folder: Path) -> Path:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import codecs
 import json
+import re
 import time
 from typing import TYPE_CHECKING, Any
 
@@ -12,11 +14,12 @@ from dicetower.campaign.report import Reporter
 from dicetower.campaign.values import UNPRINTABLE
 from dicetower.files.party_csv import write_party
 from dicetower.files.spreadsheet import write_grid
+from dicetower.library.notes import export_with_notes
 from shared_rules.dice.bulk import bulk_name
 from shared_rules.dice.die import HIGHEST
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from dicetower.campaign.campaign import Campaign
 
@@ -24,11 +27,15 @@ _LOG_COLUMNS = (
     *("position", "time", "origin", "action", "title", "verdict", "why", "changed", "outcome"),
     *("total", "damage", "dice", "flags", "secret", "undone", "notes", "id"),
 )
+_CHUNK_BYTES = 1 << 18
+_UNPRINTABLE_IN_LINE = re.compile(UNPRINTABLE.pattern + "(?<!\n)")
 
 
 def party_of(campaign: Campaign, *, players: bool) -> dict[str, Any]:
-    table = campaign.table()
-    return export_party(campaign, secrets.players_table(table) if players else table)
+    """The party file's values. The GM's have the GM's notes."""
+    if players:
+        return export_party(campaign, secrets.players_table(campaign.table()))
+    return export_with_notes(campaign)
 
 
 def log_of(campaign: Campaign, *, players: bool) -> Iterator[dict[str, Any]]:
@@ -40,24 +47,38 @@ def log_of(campaign: Campaign, *, players: bool) -> Iterator[dict[str, Any]]:
 
 def party_text(campaign: Campaign, form: str, *, players: bool) -> str:
     party = party_of(campaign, players=players)
-    return write_party(party) if form == "csv" else _json(party)
+    return write_party(party) if form == "csv" else _json(party) + "\n"
 
 
-def log_text(campaign: Campaign, form: str, *, players: bool) -> str:
-    with campaign.database.reading():
-        reports = list(log_of(campaign, players=players))
-    return write_grid([_LOG_COLUMNS, *map(_log_row, reports)]) if form == "csv" else _json(reports)
+def log_text(campaign: Campaign, form: str, *, players: bool) -> Iterator[str]:
+    """The file's text, an entry at a time. Read it within one `database.reading()`."""
+    reports = log_of(campaign, players=players)
+    if form == "csv":
+        yield write_grid([_LOG_COLUMNS])
+        yield from (write_grid([_log_row(report)]) for report in reports)
+        return
+    yield "["
+    for at, report in enumerate(reports):
+        yield "," * bool(at) + _json([report])[1:-2]  # Indented as an item, without the brackets.
+    yield "\n]\n"
 
 
-def as_file(text: str, form: str) -> bytes:
-    """Excel reads CSV as UTF-8 only if it starts with a byte-order mark."""
-    return text.encode("utf-8-sig" if form == "csv" else "utf-8")
+def as_file(text: str | Iterable[str], form: str) -> Iterator[bytes]:
+    """Encodes a text, or its pieces, in chunks that are worth a write."""
+    # Excel reads CSV as UTF-8 only if it starts with a byte-order mark.
+    chunk = bytearray(codecs.BOM_UTF8 if form == "csv" else b"")
+    for piece in [text] if isinstance(text, str) else text:
+        chunk += piece.encode()
+        if len(chunk) >= _CHUNK_BYTES:
+            yield bytes(chunk)
+            chunk.clear()
+    yield bytes(chunk)
 
 
 def _json(value: Any) -> str:
     # An entry from a later version may hold bytes, which JSON lacks.
-    lines = json.dumps(value, ensure_ascii=False, indent=2, default=bytes.hex).split("\n")
-    return "".join(UNPRINTABLE.sub(lambda odd: f"\\u{ord(odd[0]):04x}", x) + "\n" for x in lines)
+    text = json.dumps(value, ensure_ascii=False, indent=2, default=bytes.hex)
+    return _UNPRINTABLE_IN_LINE.sub(lambda odd: f"\\u{ord(odd[0]):04x}", text)
 
 
 def _log_row(report: dict[str, Any]) -> list[str | int | None]:

@@ -11,7 +11,8 @@ from dicetower.campaign.sheets import fields_of, read_field
 from dicetower.campaign.values import fold, quote, read_choice, read_text
 from dicetower.files.cells import read_cell, write_cell
 from dicetower.files.spreadsheet import column_letter, read_grid, unguarded, write_grid
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, GAMES, NUMBER
+from dicetower.library.notes import NOTES, read_notes
+from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, GAMES, NUMBER, TEXT
 from shared_rules.games.fields import Field
 from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import MAX_CHARACTERS, SHARED
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from dicetower.files.spreadsheet import Grid, Row
 
 _GAME = Field("game", CHOICE, tuple(GAMES))
+_NOTES = Field(NOTES, TEXT)
 _JSON = re.compile(r'\s*(\{|\[\s*[]\[{"]|/[/*]|```)')  # With the slips that decode_party can name.
 _TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|sum:?")
 _MOST_ROWS = 2 * MAX_CHARACTERS  # Some may be totals, or the header again.
@@ -50,7 +52,8 @@ def read_party(data: bytes, game: str | None = None) -> Any:
 
 def _columns_of(game: str) -> dict[str, _Column]:
     """A shared field whose name a character has too is headed shared_NAME."""
-    columns = [_Column(field.name, field, False) for field in fields_of(game, "character")]
+    own = (*fields_of(game, "character"), _NOTES)
+    columns = [_Column(field.name, field, False) for field in own]
     taken = {column.heading for column in columns}
     for field in (_GAME, *fields_of(game, SHARED)):
         columns.append(_Column("shared_" * (field.name in taken) + field.name, field, True))
@@ -88,6 +91,9 @@ def _read(grid: Grid, game: str | None) -> dict[str, Any]:
                 raise Refusal(f"{_place(row, at)}: {quote(text)} is under no heading; {hint}")
             heading, field, is_shared = columns[at]
             where = _place(row, at, heading)
+            if field is _NOTES:
+                sheet[NOTES] = read_notes(unguarded(text), where)
+                continue
             given = _read_value(unguarded(text), field, grid.delimiter, names, where)
             value = read_field(given, field, names, where)
             if given is None:
@@ -223,7 +229,7 @@ def write_party(party: dict[str, Any]) -> str:
     columns = [
         column
         for column in _columns_of(party["game"]).values()
-        if not column.field.kept
+        if not (column.field.kept or column.field is _NOTES)
         or any(column.field.name in sheet for sheet in ([shared] if column.is_shared else people))
     ]
     rows: list[list[str | int | None]] = [[column.heading for column in columns]]

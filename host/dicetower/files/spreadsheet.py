@@ -7,7 +7,7 @@ import io
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from dicetower.campaign.values import UNPRINTABLE, fold
+from dicetower.campaign.values import fold, printable
 from shared_rules.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 _DELIMITERS = ",;\t|"
 _HINT = re.compile(r'\s*"?sep=(.)"?[,;\t ]*[\r\n]+', re.IGNORECASE)
 _FENCE = re.compile(r"```\w*")  # Around a table that was copied from a chat.
-# Where semicolons are the custom, a spreadsheet starts a new cell at each, quoted or not.
-_CELL_START = r"(^|;\s*)"
+# Where semicolons are the custom, a spreadsheet starts a new cell at each, and at each line,
+# quoted or not.
+_CELL_START = r"(^|[;\n]\s*)"
 _FORMULA = r"""(?=['"]*[-=+@＝＋－＠−–—])"""
 _BAD_QUOTE = "a quotation mark is not closed where its cell ends, or a cell is endless"
 
@@ -95,7 +96,7 @@ def write_grid(rows: Iterable[Iterable[str | int | None]]) -> str:
 
 
 def _as_text(cell: str) -> str:
-    return re.sub(_CELL_START + _FORMULA, r"\1'", UNPRINTABLE.sub("\ufffd", cell).strip())
+    return re.sub(_CELL_START + _FORMULA, r"\1'", printable(cell).strip())
 
 
 def unguarded(cell: str) -> str:

@@ -17,6 +17,7 @@ from string import ascii_letters
 from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.bridge.wire import UNFLASHED
+from dicetower.campaign.files import replacing
 from dicetower.firmware_files import firmware_files, installer_source
 from dicetower.flash.ownership import BUNDLE, MAIN, stamped
 from dicetower.flash.shrink.source import shrink
@@ -156,6 +157,7 @@ def build(users: tuple[str, ...] = ()) -> Firmware:
 def compile_firmware(folder: Path, users: tuple[str, ...] = ()) -> Path:
     firmware = build(users)
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / BUNDLE).write_bytes(firmware.bundle)
-    (folder / MAIN).write_bytes(firmware.main)
+    with replacing(folder / BUNDLE) as bundle, replacing(folder / MAIN) as main:
+        bundle.write_bytes(firmware.bundle)
+        main.write_bytes(firmware.main)
     return folder

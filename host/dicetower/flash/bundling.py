@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING, Any
 
+from dicetower.campaign.files import write_file
 from dicetower.flash.build import compile_firmware
 from dicetower.flash.ownership import BUNDLE, MAIN, is_our_bundle, is_our_main
 from dicetower.flash.settings import encode
@@ -24,7 +25,7 @@ def write_bundle(folder: Path, options: dict[str, Any]) -> list[str]:
         settings = encode(_stored(folder / SETTINGS) | options) if options else None
         compile_firmware(folder)
         if settings:
-            (folder / SETTINGS).write_bytes(settings)
+            write_file(folder / SETTINGS, [settings])
     except OSError as error:
         raise Refusal(f"cannot write to {folder}: {error.strerror}") from None
     return [MAIN, BUNDLE, *([SETTINGS] if settings else [])]

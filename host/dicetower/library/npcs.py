@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from difflib import get_close_matches
 from functools import cache
 from hashlib import sha256
@@ -17,6 +16,7 @@ from dicetower.campaign.values import fold, quote
 from dicetower.library import stored
 from dicetower.library.fresh import fresh
 from dicetower.library.notes import notes_on, read_notes
+from shared_rules.games.cast import stem_of
 from shared_rules.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from dicetower.campaign.database import Database
 
 MAX_NPCS = 500
-_DELETED = json.dumps({"deleted": True})  # Stands where a starter would otherwise come back.
 _MOST_LISTED = 12
 
 
@@ -92,7 +91,7 @@ def save(database: Database, game: str, values: Any, notes: str, was: str | None
         if not old and len(npcs) >= MAX_NPCS:
             raise Refusal(f"a library holds at most {MAX_NPCS} NPCs: delete one first")
         row = json.dumps({"values": npc.values, "notes": npc.notes})
-        database.set_setting(_key(game, npc.name), row)
+        stored.write(database, {_key(game, npc.name): row})
     return npc
 
 
@@ -119,12 +118,7 @@ def _lowered_by(campaign: Campaign, subject: str) -> int:
 
 def saving_name(campaign: Campaign, name: str) -> str:
     """Agent 47 keeps his number if the library has him by it."""
-    return name if version_of(campaign.database, campaign.game, name) else usual_name(name)
-
-
-def usual_name(name: str) -> str:
-    """Thug 2 is a Thug."""
-    return re.sub(r" [0-9]{1,3}$", "", name)
+    return name if version_of(campaign.database, campaign.game, name) else stem_of(name)
 
 
 def version_of(database: Database, game: str, name: str) -> str | None:
@@ -137,10 +131,8 @@ def delete(database: Database, game: str, name: str, was: str | None = None) -> 
         npc = by_name(everyone(database, game), name)
         if was not in (None, npc.version):
             raise StaleEdit(f"the library's {npc.name} has meanwhile been changed")
-        if fold(npc.name) in _starters(game):
-            database.set_setting(_key(game, npc.name), _DELETED)
-        else:
-            stored.forget(database, _key(game, npc.name))
+        row = stored.DELETED if fold(npc.name) in _starters(game) else None
+        stored.write(database, {_key(game, npc.name): row})
     return npc
 
 

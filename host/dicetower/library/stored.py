@@ -1,4 +1,4 @@
-"""JSON objects in the settings table, by the start of their names."""
+"""The library and the GM's notes, as JSON objects in the settings table, and the copy of them."""
 
 from __future__ import annotations
 
@@ -6,7 +6,14 @@ import json
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from dicetower.campaign.database import Database
+
+ALL = "npc/"
+NOTES = "npc/notes/"
+DELETED = json.dumps({"deleted": True})  # Stands where a starter would otherwise come back.
+COPY = "notes-and-library.dicetower"
 
 
 def under(database: Database, prefix: str) -> dict[str, str]:
@@ -25,5 +32,32 @@ def decode(row: str | None) -> dict[str, Any]:
     return found if isinstance(found, dict) else {}
 
 
-def forget(database: Database, name: str) -> None:
-    database.sql.execute("DELETE FROM settings WHERE name = ?", (name,))
+def write(database: Database, rows: Mapping[str, str | None]) -> None:
+    """Sets these rows, and removes those that are None. Call it while writing."""
+    changed = {name: row for name, row in rows.items() if row != database.setting(name)}
+    for name, row in changed.items():
+        if row is None:
+            database.forget_setting(name)
+        else:
+            database.set_setting(name, row)
+    if changed:
+        write_copy(database)
+
+
+def write_copy(database: Database) -> None:
+    """Writes every row to a file of its own, since no log has them. Call it while writing.
+
+    If any of them is damaged, the last good copy stays.
+    """
+    from dicetower.campaign.partial import writing_partial
+
+    if database.path is None:
+        return
+    if database.sql.execute("PRAGMA integrity_check(settings)").fetchall() != [("ok",)]:
+        return
+    rows = under(database, ALL)
+    path = database.path.with_name(COPY)
+    if all(map(decode, rows.values())) and (rows or path.exists()):
+        with writing_partial(database, path) as copy:
+            named = [(ALL + name, row) for name, row in rows.items()]
+            copy.executemany("INSERT INTO settings VALUES (?, ?)", named)

@@ -10,7 +10,6 @@ from urllib.parse import quote as percent_encode
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 
@@ -18,11 +17,12 @@ from dicetower.files import backups, exports
 from dicetower.files.evenings import evenings, span_of, start_evening
 from dicetower.files.recap import recap
 from dicetower.web.models import Failure, Given
+from dicetower.web.streaming import Streamed
 from dicetower.web.tracker import Missing, TheTracker
 from shared_rules.refusal import Refusal
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Generator
 
     from dicetower.campaign.campaign import Campaign
 
@@ -52,7 +52,8 @@ class EveningInfo(BaseModel):
 
 
 class Restored(BaseModel):
-    campaigns: list[str] = Field(description="The names of the campaigns that there are now.")
+    campaigns: list[str] = Field(description="The names of the campaigns that were restored.")
+    remarks: list[str] = Field([], description="What became of the library and the notes.")
     kept_as: str | None = Field(description="The path of a backup of what was there, if anything.")
 
 
@@ -67,7 +68,7 @@ def _saved_as(*words: str, ending: str) -> dict[str, str]:
 
 def _download(text: str, form: str, *words: str) -> Response:
     headers = _saved_as(*words, ending=form)
-    return Response(exports.as_file(text, form), media_type=_TYPES[form], headers=headers)
+    return Response(b"".join(exports.as_file(text, form)), media_type=_TYPES[form], headers=headers)
 
 
 @router.get("/campaigns/{campaign_id}/export/party", response_class=Response, responses=_EITHER)
@@ -86,8 +87,13 @@ def export_log(
 ) -> Response:
     """The whole log, oldest first, as `dicetower log --format` writes it."""
     with tracker.campaign(campaign_id) as campaign:
-        text = exports.log_text(campaign, form, players=players)
-    return _download(text, form, campaign.name, "log", "for players" * players)
+        headers = _saved_as(campaign.name, "log", "for players" * players, ending=form)
+
+    def chunks() -> Generator[bytes, None, None]:
+        with tracker.campaign(campaign_id) as campaign, campaign.database.reading():
+            yield from exports.as_file(exports.log_text(campaign, form, players=players), form)
+
+    return Streamed(chunks(), _TYPES[form], headers)
 
 
 @router.get("/campaigns/{campaign_id}/evenings")
@@ -139,16 +145,23 @@ def download_backup(tracker: TheTracker) -> Response:
         headers["Content-Length"] = str(path.stat().st_size)
         until_sent = stack.pop_all()
 
-    def chunks() -> Iterator[bytes]:
+    def chunks() -> Generator[bytes, None, None]:
         with until_sent, path.open("rb") as file:
             yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
 
-    return StreamingResponse(chunks(), media_type=_BACKUP_TYPE, headers=headers)
+    return Streamed(chunks(), _BACKUP_TYPE, headers)
 
 
-@router.post("/restore", openapi_extra={"requestBody": _BACKUP_BODY | {"required": True}})
+@router.post(
+    "/restore",
+    openapi_extra={"requestBody": _BACKUP_BODY | {"required": True}},
+    response_model_exclude_defaults=True,
+)
 async def restore_backup(tracker: TheTracker, request: Request) -> Restored:
-    """Replaces every campaign with those of the backup in the body, and keeps what was there."""
+    """Replaces every campaign with those of the backup in the body, and keeps what was there.
+
+    The copy of a deleted campaign only brings that one back.
+    """
     with backups.staging(tracker.folder) as path:
         with path.open("wb") as file:
             try:
@@ -157,4 +170,5 @@ async def restore_backup(tracker: TheTracker, request: Request) -> Restored:
             except ClientDisconnect:
                 raise Refusal("the upload was cut short") from None
         done = await run_in_threadpool(backups.restore_staged, tracker.folder, path, "the file")
-    return Restored(campaigns=done.campaigns, kept_as=str(done.kept_as) if done.kept_as else None)
+    kept_as = str(done.kept_as) if done.kept_as else None
+    return Restored(campaigns=done.campaigns, remarks=done.remarks, kept_as=kept_as)

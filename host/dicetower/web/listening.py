@@ -45,6 +45,9 @@ def configure(app: ASGIApp, **more: Any) -> uvicorn.Config:
         app,
         lifespan="off",
         ws="none",
+        # uvicorn's own set-up lowers the level for a moment, for every server in the process.
+        # With none, Python prints the errors to standard error.
+        log_config=None,
         log_level="error",
         access_log=False,
         proxy_headers=False,

@@ -11,6 +11,8 @@ import uvicorn
 
 from dicetower.campaign import lock
 from dicetower.campaign.database import StorageError, open_database
+from dicetower.cli.output import warn
+from dicetower.files.automatic import while_serving
 from dicetower.running import announced
 from dicetower.smart.service import SmartDice
 from dicetower.web.app import make_app
@@ -47,6 +49,7 @@ def serve(
     with (
         lock.shared(folder),  # A repair has to wait its turn.
         listen(http_port) as listener,
+        while_serving(folder, warn),
         shared_on(lan, tracker) if lan else nullcontext() as sharing,
         SmartDice(folder, bridge) as tracker.smart,
     ):

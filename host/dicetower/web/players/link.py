@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import segno
 
-from dicetower.campaign.database import StorageError
+from dicetower.campaign.files import StorageError, write_file
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -39,8 +39,7 @@ class Link:
     def renew(self) -> None:
         token = b32encode(secrets.token_bytes(_TOKEN_BYTES)).decode().lower()
         try:
-            self._path.touch(0o600)
-            self._path.write_text(token, "ascii")
+            write_file(self._path, [token.encode()], private=True)
         except OSError as error:
             raise StorageError(f"cannot write {self._path}: {error.strerror}") from error
         self.token = token

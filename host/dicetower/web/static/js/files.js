@@ -5,7 +5,6 @@ import { h, same, setText } from "./dom.js";
 import { campaignPath, send } from "./http.js";
 import { ignoreRepeats } from "./play.js";
 
-const MAX_TITLE = 60;
 const MAX_BACKUP_BYTES = 500_000_000;
 
 export function mount() {
@@ -63,7 +62,6 @@ function eveningPart() {
   const title = h("input", {
     "aria-label": "Title of the new evening",
     placeholder: "A title, if you like",
-    maxlength: MAX_TITLE,
     autocomplete: "off",
   });
   const which = h("select", { "aria-label": "Evening to recap", onchange: refresh });
@@ -212,7 +210,9 @@ function backupPart() {
     setText(error, "");
     setText(news, "");
     const kept = save.hidden ? "" : " What is here now is kept in a file.";
-    setText(question, `Replace every campaign with those in ${file.name}?${kept}`);
+    const adds = `Restore ${file.name}? The copy of a deleted campaign only brings that one back.`;
+    const whole = `Replace every campaign with those in ${file.name}?${kept}`;
+    setText(question, file.name.startsWith("deleted-") ? adds : whole);
     confirm.hidden = false;
     cancel.focus();
   }
@@ -252,14 +252,15 @@ function backupPart() {
       throw new Error(`${file.name}: ${failure.message}`);
     });
     const kept = done.kept_as ? ` What was here before is kept as ${done.kept_as}` : "";
-    return `Restored ${done.campaigns.join(", ") || "no campaigns"}.${kept}`;
+    const names = done.campaigns.join(", ") || "no campaigns";
+    return [`Restored ${names}.`, ...(done.remarks ?? [])].join(" ") + kept;
   }
 
   const about = "It holds the GM's secrets and your Bluetooth keys, so keep it to yourself.";
   const element = part(
     "files-backup",
     "Backup",
-    h("p.hint", {}, "Every campaign in one file. ", about),
+    h("p.hint", {}, "Every campaign and the library in one file. ", about),
     h("div.beside", {}, save, choose, picker),
     confirm,
     error,
