@@ -100,7 +100,8 @@ class Action:
     `repeats` is false where doing it twice by a slip of the thumb would hurt someone. `dice` is
     false if it never throws any, and `secret` keeps them for the GM. With `odds`, a form shows
     the chance of success, and also the chance with the flag that `boost` names. An action that
-    only rolls notation says which through `notation`, and so has the odds of each total.
+    only rolls notation says which through `notation`, and so has the odds of each total. One that a
+    whole group plays once, whichever member `who` is, gives that group's name through `group`.
     """
 
     def __init__(
@@ -116,6 +117,7 @@ class Action:
         odds: bool = False,
         boost: str = "",
         notation: Callable[[Table, Params], str] | None = None,
+        group: Callable[[Table, Params], str] | None = None,
     ) -> None:
         self.name = name
         self.label = label_of(name)
@@ -128,6 +130,7 @@ class Action:
         self.odds = odds
         self.boost = boost
         self.notation = notation
+        self.group = group
 
 
 class Game:

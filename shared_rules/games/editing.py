@@ -41,6 +41,8 @@ def edit_changes(
         elif name in values:
             draft.change("set", subject, name, values[name])
     if subject != SHARED:
+        if "hidden" in values and "name" not in values:
+            load("cast").name_revealed(draft, subject)
         for field in fields:
             if field.most:
                 _keep_to_maximum(draft, subject, field, values)

@@ -146,7 +146,7 @@ def test_the_table_is_always_the_standing_entries_and_the_sum_of_all_effects(ste
                     Entry("x", {}, {}, [], [["drain", who, "hp", number, "str", "dead"]])
                 )
             elif step == "heal":
-                edit(campaign, who, {"hp": number})
+                edit(campaign, who, {"hp": number, "max_hp": 9})
             else:
                 log = list(campaign.log())
                 campaign.record(undo_entry(log[number % len(log)].entry))

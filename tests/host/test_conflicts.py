@@ -266,3 +266,46 @@ def test_another_campaigns_conflicts_are_its_own(run):
     run("import --sample free")
     assert run("conflicts --json") == []
     assert "no open conflict" in run("conflicts --settle 1", 2)
+
+
+def cures(campaign):
+    (conflict,) = open_conflicts(campaign)
+    return conflict.id, {cure.key: cure for cure in conflict.cures}
+
+
+@pytest.mark.parametrize(("also", "offered"), [([], True), ([["pounds", 99]], False)])
+def test_undo_is_offered_only_if_the_conflict_shows_all_that_it_takes_back(campaign, also, offered):
+    away, ada = Away(campaign), ids_by_name(campaign.table())["Ada"]
+    edit(campaign, ada, {"hp": 1})
+    away.make(Entry("edit", {"who": ada}, {}, [], [["set", ada, *x] for x in [["hp", 2], *also]]))
+    away.deliver()
+    assert ("undo" in cures(campaign)[1]) == offered
+
+
+def test_an_owed_save_takes_a_real_die_and_stays_settled_through_undo_and_redo(campaign):
+    away, ada = Away(campaign), ids_by_name(campaign.table())["Ada"]
+    amount = campaign.table()[ada]["hp"] - 1
+    first = play_action(campaign, "damage", {"who": "Ada", "amount": str(amount)}, None)
+    hit = {"hits": [[ada, 0, 0, amount, "damaged"]]}
+    away.change("damage", "drain", "Ada", "hp", amount, "str", "dead", **hit)
+    away.deliver()
+    number, offered = cures(campaign)
+    assert offered["roll"].die == "d20"
+    settle(campaign, number, "roll", "20")
+    assert next(campaign.log(newest=True)).entry.dice == [[20, 20, 1]]
+    campaign.undo(first.entry.id)
+    assert "no longer due" in titles(campaign)[0]
+    campaign.redo()
+    assert titles(campaign) == []
+
+
+@pytest.mark.parametrize("hidden_first", [True, False])
+def test_a_hidden_namesake_gives_way(campaign, hidden_first):
+    away = Away(campaign)
+    hidden = {"hidden": "yes"} if hidden_first else {}
+    play_action(campaign, "add-foe", {"name": "Thug", "hp": "1"} | hidden, None)
+    sheet = {"name": "Thug", "side": "npc", "seat": 9} | ({} if hidden_first else {"hidden": True})
+    away.make(Entry("add-foe", {}, {"names": ["Thug"]}, [], [["make", "+9", sheet]]))
+    away.deliver()
+    thugs = [each for each in campaign.table().values() if each["name"].startswith("Thug")]
+    assert {each["name"]: "hidden" in each for each in thugs} == {"Thug": False, "Thug h1": True}

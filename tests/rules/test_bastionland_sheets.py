@@ -236,7 +236,7 @@ def test_uses_on_two_devices_both_count():
             ["Placeholder two: Words"],
             ("scar-roll", {"who": "t", "dice": "3d6", "raises": "dex"}),
         ),
-        (3, [], ("scar-roll", {"who": "t"})),
+        (3, [], None),
     ],
 )
 def test_a_scar_names_its_entry_and_offers_its_roll(damage, named, due):

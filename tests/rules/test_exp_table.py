@@ -72,9 +72,9 @@ def test_initiative_is_for_those_present_and_up(state):
     [
         ("damage", {}, 35, {"hps": -5}, "35 damage"),
         ("heal", {}, 4, {"hps": 34}, "4 HPS"),
-        ("heal", {}, 11, {"hps": 40}, "11 HPS"),
+        ("heal", {}, 11, {"hps": 40}, "10 HPS"),
         ("heal", {"hps": -5}, 3, {"hps": -2}, "3 HPS"),
-        ("heal", {"hps": 50}, 3, {"hps": 50}, "3 HPS"),
+        ("heal", {"hps": 50}, 3, {"hps": 50}, "No change"),
         ("award", {}, 100, {"exps": 100}, "100 EXPS"),
         ("award", {"exps": 50}, 100, {"exps": 150}, "100 EXPS"),
         ("award", {"exps": 999_999_990}, 100, {"exps": 999_999_999}, "100 EXPS"),

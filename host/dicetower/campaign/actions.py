@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from dicetower.campaign.params import read_params, usage, write_params
 from dicetower.campaign.sheets import refuse_if_too_large
 from dicetower.campaign.values import read_choice
-from dicetower.rolling import finish
+from dicetower.rolling import finish, logging_abandoned
 from shared_rules.games.declare import load_game
 from shared_rules.games.play import Play
 from shared_rules.games.turns import rank, waiting
@@ -39,7 +39,7 @@ def find_action(campaign: Campaign, name: str) -> Action:
 
 def play_action(campaign: Campaign, name: str, given: dict[str, str], dice: str | None) -> Logged:
     action = find_action(campaign, name)
-    with campaign.database.writing():
+    with logging_abandoned(campaign), campaign.database.writing():
         table = campaign.table()
         return record(
             campaign, finish(Play(action, read_params(action, given, table)), table, dice)

@@ -43,10 +43,7 @@ class Conflict(NamedTuple):
         return " ".join([self.title, *(f"{line}." for line in (*self.sides, self.now) if line)])
 
     def as_json(self) -> dict[str, Any]:
-        cures = [
-            {"key": cure.key, "label": cure.label} | ({"die": cure.die} if cure.die else {})
-            for cure in self.cures
-        ]
+        cures = [{"key": cure.key, "label": cure.label, "die": cure.die} for cure in self.cures]
         return self._asdict() | {"text": self.text, "cures": cures}
 
 

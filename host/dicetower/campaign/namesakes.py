@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from itertools import count
 from typing import TYPE_CHECKING
 
 from dicetower.campaign.findings import NAMESAKE, Finding, of_entry
 from dicetower.campaign.values import MAX_TEXT, fold
+from shared_rules.games.cast import stem_of
 from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import is_seated, read, seated
 
@@ -24,13 +24,16 @@ def tell_apart(entry_id: str, before: Table, after: Table) -> tuple[list[Change]
     if not named:
         return [], []
     seats = seated(after)
+    # The hidden give way, since a number would tell the players that there is another.
+    new = {fold(after[each]["name"]) for each in named if not after[each].get("hidden")}
+    named |= {x for x in seats if after[x].get("hidden") and fold(after[x]["name"]) in new}
     taken = {fold(after[each]["name"]) for each in seats if each not in named}
     wanted = {fold(after[each]["name"]) for each in seats}
     renamed = []
-    for subject in filter(named.__contains__, seats):
+    for subject in sorted(filter(named.__contains__, seats), key=lambda x: "hidden" in after[x]):
         name = given = after[subject]["name"]
         if fold(name) in taken:
-            given = _numbered(name, taken | wanted)
+            given = _numbered(name, "hidden" in after[subject], taken | wanted)
             renamed.append([subject, name, given])
         taken.add(fold(given))
     changes = [["set", subject, "name", given] for subject, _, given in renamed]
@@ -53,9 +56,10 @@ def _name(table: Table, subject: str) -> str | None:
     return table[subject]["name"] if is_seated(table, subject) else None
 
 
-def _numbered(name: str, taken: set[str]) -> str:
-    stem = (re.sub(r" [0-9]{1,3}$", "", name) or name)[: MAX_TEXT - 4].strip()
-    return next(free for number in count(2) if fold(free := f"{stem} {number}") not in taken)
+def _numbered(name: str, hidden: bool, taken: set[str]) -> str:
+    stem = stem_of(name)[: MAX_TEXT - 5].strip() + (" h" if hidden else " ")
+    numbers = count(1 if hidden else 2)
+    return next(free for number in numbers if fold(free := f"{stem}{number}") not in taken)
 
 
 def _reseated(table: Table, newcomers: list[str]) -> list[Change]:

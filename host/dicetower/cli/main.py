@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from dicetower.campaign.database import StorageError
+from dicetower.campaign.database import StorageError, data_folder
 from dicetower.campaign.values import quote
 from dicetower.cli import roll
 from dicetower.cli.output import pointed, prepare_streams, warn
@@ -53,5 +53,7 @@ def _dispatch(words: list[str]) -> None:
         roll.run(*roll.read_arguments(words[1:]))
         return
     from dicetower.cli.app import build_app
+    from dicetower.files.automatic import after_a_change
 
-    build_app()(words, prog_name="dicetower")
+    with after_a_change(data_folder(), warn):
+        build_app()(words, prog_name="dicetower")

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any
 from dicetower.campaign.values import UNPRINTABLE, printable
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from shared_rules.dice.notation import Misread
 
 _SHOWN = 76
@@ -58,13 +60,25 @@ def pointed(misread: Misread) -> str:
 
 
 def say_json(value: Any, indent: int | None = None) -> None:
+    print(_json(value, indent))
+
+
+def say_json_list(items: Iterable[Any]) -> None:
+    """Prints a list an item at a time, so that a long one is never all in memory."""
+    sys.stdout.write("[")
+    for at, item in enumerate(items):
+        sys.stdout.write(", " * bool(at) + _json(item))
+    print("]")
+
+
+def _json(value: Any, indent: int | None = None) -> str:
     """Escapes whatever the stream would alter, so that the value always reads back the same."""
     is_utf8 = codecs.lookup(sys.stdout.encoding or "ascii").name == "utf-8"
     # An entry from a later version may hold bytes, which JSON lacks.
     lines = json.dumps(value, ensure_ascii=not is_utf8, indent=indent, default=bytes.hex).split(
         "\n"
     )
-    print("\n".join(UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", x) for x in lines))
+    return "\n".join(UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", x) for x in lines)
 
 
 def say_result(result: dict[str, Any], as_json: bool) -> None:

@@ -15,7 +15,7 @@ from dicetower.campaign.values import quote
 from dicetower.cli import roll as rolling
 from dicetower.cli.current import current_campaign
 from dicetower.cli.files import Force, Output, Players, deliver, read_format
-from dicetower.cli.output import say, say_json, say_result
+from dicetower.cli.output import say, say_json, say_json_list, say_result
 from shared_rules.games.declare import Action
 from shared_rules.refusal import Refusal
 
@@ -139,7 +139,7 @@ def log(
             return
         reports = log_of(campaign, players=players)
         if as_json or form:
-            say_json(list(reports))
+            say_json_list(reports)
             return
         for report in reports:
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(report["received"]))

@@ -43,7 +43,7 @@ def explain(face: int, ability: str, score: int) -> str:
 
 
 def weigh(draft: Draft, *subjects: str) -> None:
-    """An edit or a party file can overload someone, so whatever involves them looks again."""
+    """A party file can overload someone, so whatever involves them looks again."""
     for each in subjects:
         if overloaded(draft.table[each]):
             draft.set(each, "hp", 0)

@@ -62,7 +62,8 @@ def _menu(table: Table, subject: str) -> str:
         return "npc-attack " * bool(sheet.get("attack") and friends) + "damage" + heal
     names = ""
     if foes:
-        names = "npc-attack " * bool(sheet.get("attack")) + "attack take-cover "
+        names = "npc-attack " * bool(sheet.get("attack")) + "attack "
+        names = "take-cover " + names if sheet.get("suppressed") else names + "take-cover "
         names += "help " * (friends > 1) + "find-weakness "
     names = names + "check " if fight else "check " + names
     usable = [item for item in sheet.get("equipment", ()) if item.get("uses") or item.get("heals")]
