@@ -11,7 +11,7 @@ from pathlib import Path
 from emulation.image import uf2_file
 
 EMULATED = ("presses", "memory", "syncing")
-OTHERS = ("wear", "rolling", "command", "tracker")
+OTHERS = ("wear", "rolling", "command", "tracker", "exporting")
 
 
 def main(argv: list[str]) -> int:
