@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import threading
 import webbrowser
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from typing import TYPE_CHECKING
 
 import uvicorn
 
 from dicetower.campaign import lock
 from dicetower.campaign.database import StorageError, open_database
-from dicetower.cli.output import warn
+from dicetower.campaign.values import printable
 from dicetower.files.automatic import while_serving
 from dicetower.running import announced
 from dicetower.smart.service import SmartDice
@@ -49,9 +49,9 @@ def serve(
     with (
         lock.shared(folder),  # A repair has to wait its turn.
         listen(http_port) as listener,
-        while_serving(folder, warn),
         shared_on(lan, tracker) if lan else nullcontext() as sharing,
         SmartDice(folder, bridge) as tracker.smart,
+        ExitStack() as once_ready,
     ):
         url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
 
@@ -59,12 +59,17 @@ def serve(
             print(f"The tracker is at {url} (Ctrl-C stops it)", flush=True)
             if lan and sharing:
                 print(invitation(lan, sharing.link), flush=True)
+            once_ready.enter_context(while_serving(folder, _print_now))
             if open_browser:
                 # Some browsers do not return until they are closed.
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
         with announced(folder, listener.getsockname()[1]):
             Server(tracker, announce).run([listener])
+
+
+def _print_now(news: str) -> None:
+    print(printable(news[:1].upper() + news[1:]), flush=True)
 
 
 def listen(port: int | None) -> socket.socket:
