@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from dicetower.bridge import registry
+from dicetower.campaign import shelf
 from dicetower.campaign.database import open_database
+from dicetower.campaign.party import edit
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.samples import import_sample
 from dicetower.sim.cable import sync
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from pathlib import Path
 
+    from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.database import Database
     from tour import Player
 
@@ -30,6 +33,7 @@ def scenes(player: Player, home: Path) -> Iterator[str]:
         yield from _unprepared(player)
         campaign = import_sample(database, "bastionland")
         sync(player, database, move=True)
+        yield from _meanwhile(player, campaign)
         yield from _shared(player)
         _assign(player, database, role="player", characters=[ids_by_name(campaign.table())["Zoé"]])
         yield from _players(player, database)
@@ -97,6 +101,8 @@ def _bastionland(player: Player) -> Iterator[str]:
     yield "undo last"
     player.press("ok")
     yield "undone"
+    player.menu("Redo")
+    yield "redo"
     player.menu("Party", "Table", "Initiative")
     player.set("Side first", "NPC")
     player.press("ok", "right", "ok", "right", "ok")
@@ -146,6 +152,7 @@ def _critical(player: Player) -> Iterator[str]:
     yield "settings"
     player.press("ok", "ok", "ok", "ok", "ok")
     yield "an ordinary d12"
+    player.menu()
 
 
 def _exp(player: Player) -> Iterator[str]:
@@ -169,6 +176,11 @@ def _exp(player: Player) -> Iterator[str]:
 def _unprepared(player: Player) -> Iterator[str]:
     player.menu("Campaigns")
     yield "campaigns"
+    player.press("right")
+    yield "rename or delete"
+    player.pick("Delete")
+    yield "deleting"
+    player.pick("Delete it")
     player.pick("New: Bastionland", "Table", "Create")
     player.set("Name", "Type…")
     player.press("ok", "right", "ok", "down", "down", "left", "ok")
@@ -176,6 +188,9 @@ def _unprepared(player: Player) -> Iterator[str]:
     player.type("nny")
     player.press("ok")
     yield "rolled up"
+    player.press("left")
+    player.pick("Undo")
+    yield "undoing a newcomer"
     player.menu("Party", "Table", "Add foe")
     player.set("How many", 3)
     yield "new foes"
@@ -184,6 +199,23 @@ def _unprepared(player: Player) -> Iterator[str]:
     player.pick("Weapons")
     player.press("ok")
     yield "editing a weapon"
+    player.menu()
+
+
+def _meanwhile(player: Player, campaign: Campaign) -> Iterator[str]:
+    database = campaign.database
+    player.menu("Party", "Ada", "Edit")
+    player.set("HP", 3)
+    edit(campaign, ids_by_name(campaign.table())["Ada"], {"hp": 1})
+    sync(player, database)
+    player.press("back")
+    yield "changed on both"
+    player.pick("Use mine")
+    import_sample(database, "free")
+    sync(player, database, move=True)
+    yield "moved by the laptop"
+    shelf.use(campaign)
+    sync(player, database, move=True)
 
 
 def _shared(player: Player) -> Iterator[str]:
@@ -287,6 +319,8 @@ def troubles(player: Player) -> Iterator[str]:
     player.flash.capacity = 0
     player.press("ok")
     yield "flash is full"
+    player.pick("Delete a campaign")
+    yield "making room"
     player.flash.capacity = CAPACITY
     player.menu("Quick roll")
     player.flash.folder.joinpath("data", "campaigns").rename(player.flash.folder / "lost")

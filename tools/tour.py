@@ -97,6 +97,11 @@ class Player(Handheld):
             self.tap("Space" if char == " " else char if char in cells else char.swapcase())
         self.tap("Done")
 
+    def give_up_rolls(self) -> None:
+        """Answers a full handheld's question by giving up its oldest rolls."""
+        self.pick("Give up oldest rolls", "Give them up")
+        self.press("ok")
+
     def _cells(self) -> list[list[str]]:
         """The selected cell loses its brackets."""
         here = self.selected()

@@ -14,6 +14,7 @@ from roller.keys import OK
 from roller.links import Links
 from roller.navigator import Navigator
 from roller.screens.base import go
+from roller.store.ledger import Full
 from roller.store.shelf import Shelf
 from shared_rules.games import play  # noqa: F401  Rules and screens must share its classes.
 from shared_rules.refusal import Refusal
@@ -33,7 +34,9 @@ _QUIET_MS = const(1500)
 _LITTER = const(24)  # How many small steps may pass between two collections.
 # By the display's level, how long after the last press it drops to the next. Dim can be read.
 _IDLE_MS = const((0, 600_000, 120_000))
-_SHORT = const("Sync soon, or the oldest rolls will be given up. The party is safe.")
+_SHORT = const("Sync soon, or delete a campaign. Nothing is given up unless you say so.")
+_ENOSPC = const(28)
+_NO_RULES = const(("testing", "parting"))  # Screens that go on while the game is not loaded.
 
 
 class App:
@@ -119,6 +122,8 @@ class App:
             self._revision = self._shelf.ledger.revision
             if self._campaign != self._shelf.campaign:
                 self._follow_table()
+            elif not self._desk.game:
+                self._follow_game()
             self._warn_if_short()
             self._links.tell_laptop()
             self._draw()
@@ -214,7 +219,7 @@ class App:
     def _follow_game(self) -> None:
         """Loads the campaign's rules. Quick rolls and tests of a die need none, and go on."""
         game, branch = read(self._desk.table(), SHARED, "game", ""), self._screens.branch()
-        busy = branch in ("quick", "notice") or self._screens.stack[-1][2] == "testing"
+        busy = branch in ("quick", "notice") or self._screens.stack[-1][2] in _NO_RULES
         if game != self._desk.game_name and not busy:
             self._screens.go_home()  # The rules must not rest on code that a screen holds.
             self._desk.drop_game()
@@ -224,7 +229,7 @@ class App:
             self._modules.sweep(not self._waking)
             self._game_code = self._modules.hold(self._desk.load_game, game)
             self._modules.expect(self._desk.game)
-            if branch == "party":
+            if branch in ("party", "campaigns"):
                 self._screens.follow(go(branch))
 
     def _follow_table(self) -> None:
@@ -269,6 +274,11 @@ class App:
         if self._stuck:
             return False
         try:
+            if isinstance(error, Full) or (isinstance(error, OSError) and error.args[0] == _ENOSPC):
+                if self._screens.stack[-1][2] != "full":  # What is open stays, with its dice.
+                    self._screens.follow(go("full"))
+                self._stale = True
+                return not again
             if isinstance(error, Refusal):
                 self._screens.refuse(str(error))
             else:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 class Desk:
     top: Callable[[], Screen]  # The open screen.
+    busy: Callable[[], str]  # What would be lost if the open screens were closed, if anything.
 
     def __init__(self, shelf: Shelf, modules: Modules, board: Board) -> None:
         self.shelf = shelf
@@ -120,9 +121,8 @@ class Desk:
         return Item(cursor, entry, effects)
 
     def abandon(self) -> None:
-        entry, self.unfinished = self.unfinished, None
-        if entry:
-            self.record(entry)
+        if self.unfinished:
+            self.record(self.unfinished)
         else:
             from roller.store.unfinished import forget
 

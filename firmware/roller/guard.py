@@ -23,7 +23,10 @@ if TYPE_CHECKING:
     from shared_rules.table.sheets import Table
 
 # Any screen that is not named here or in `allows` is the GM's.
-_OPEN = const(" party seats quick history notice keyboard grid code selftest dice testing ")
+_OPEN = const(
+    " party seats quick history notice keyboard grid code selftest dice testing"
+    " full parting question redoing "
+)
 _GMS_ACTIONS = const(" remove npc-attack ")
 # They name no `who`, and are not the table's.
 _NOBODYS_ACTIONS = const(" roll damage-roll resolve ")
@@ -144,8 +147,8 @@ class Guard:
             return not self.hides(item) and (reading or self._takes_back(item.entry))
         if name == "sheet":
             return args[0] in self.table()
-        # A player's has both of these with less on them.
-        return self.solo if name in ("campaigns", "handheld") else f" {name} " in _OPEN
+        # A player's has these with less on them.
+        return self.solo if name in ("campaigns", "campaign", "handheld") else f" {name} " in _OPEN
 
     def admit(self, route: Route, passing: bool) -> Route:
         """The route itself, or the way to it through the code. `passing` is the open screen's."""

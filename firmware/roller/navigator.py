@@ -26,10 +26,13 @@ class Navigator:
         self._modules = modules
         # Each screen, the modules that are held for it, and its name.
         self.stack: list[tuple[Screen, list[str], str]] = [(Home(desk), [], "")]
-        desk.top = self.top
+        desk.top, desk.busy = self.top, self.busy
 
     def top(self) -> Screen:
         return self.stack[-1][0]
+
+    def busy(self) -> str:
+        return ([each[0].busy for each in self.stack if each[0].busy] + [""])[0]
 
     def branch(self) -> str:
         """The name of the screen that was opened from the menu, if it is still open."""
@@ -68,8 +71,14 @@ class Navigator:
         self.follow(Route(len(self.stack)))
 
     def leave_campaign(self) -> None:
-        """Closes every screen that holds something of one table."""
-        self.follow(Route(len(self.stack) - (2 if self.branch() in ("quick", "party") else 1)))
+        """Closes every screen that holds something of one table. A result stays, to be read."""
+        shown, _, name = self.stack[-1]
+        leave = len(self.stack) - 1 - (self.branch() in ("quick", "party", "campaigns"))
+        if name == "result":
+            self._desk.drop_game()
+            self.follow(Route(leave, "parting", (shown,)))
+        else:
+            self.follow(Route(leave))
 
     def refuse(self, cause: str) -> None:
         if self.top().passing:

@@ -48,6 +48,7 @@ class Throw:
     # A Play hands on only the dice that are missing. This then has the whole throw's faces so
     # far, with None for each of those.
     faces: Any = ()
+    later = 0  # How many more dice are sure to be asked for, in the throws after this one.
 
     def __init__(
         self,
@@ -137,9 +138,9 @@ class Play:
                     missing.append(die)
                     reply.append(None)
             if missing:
-                request = Throw(missing, request.note, request.purpose, None, request.bulk)
-                request.faces = reply
-                return request
+                rest = Throw(missing, request.note, request.purpose, None, request.bulk)
+                rest.faces, rest.later = reply, request.later
+                return rest
 
     def abandon(self) -> Entry:
         dice = [_marked(thrown, DROPPED) for thrown in self.dice]

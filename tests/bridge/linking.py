@@ -52,6 +52,9 @@ def quick_rolls(player, count):
     for _ in range(count):
         before = player.stored().ledger.last_own
         super(WatchedPlayer, player).press("ok")
+        if player.stored().ledger.last_own == before and "is full" in player.screen():
+            player.give_up_rolls()
+            super(WatchedPlayer, player).press("ok")
         assert player.stored().ledger.last_own > before, player.screen()
         ids.append(author.device + player.stored().run + str(author._count))
     return ids

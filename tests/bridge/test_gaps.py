@@ -77,6 +77,22 @@ def test_the_gap_shows_in_the_log_and_keeps_the_party(player, laptop):
     assert open_conflicts(laptop.campaign) == []
 
 
+@pytest.mark.parametrize("synced", [False, True], ids=["its roll too", "without its roll"])
+def test_a_redo_is_folded_and_counts_once(player, laptop, synced):
+    laptop.start("bastionland")
+    player.hit("Bailiff", "Ada", 3)
+    if synced:
+        laptop.sync()
+    for row in ("Undo last", "Redo") * 33:  # More than a gap keeps of different entries' undos.
+        player.menu(row)
+        player.press("ok")
+    fill(player, 200)
+    log = laptop.synced_log()
+    assert sheet(laptop, "Ada")["hp"] == 1
+    assert not [entry for entry in log if entry["undone"]]
+    assert open_conflicts(laptop.campaign) == []
+
+
 def test_history_that_the_laptop_has_goes_first(player, laptop):
     laptop.start("exp")
     ids = []

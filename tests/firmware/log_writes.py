@@ -88,7 +88,7 @@ def note_entries(shelf):
 
     def noted(made):
         cursor = record(made)
-        ids.extend([entry.id for entry, _ in made])
+        ids.extend([(entry.id, entry.campaign) for entry, _ in made])
         return cursor
 
     shelf.record = noted
@@ -117,6 +117,10 @@ for line in sys.stdin:
             note_entries(shelf)
         if shelf.ledger.table:
             tables[shelf.campaign] = fingerprint(shelf.ledger.table)
+        for deleted in set(tables) - set(os.listdir("data/campaigns")):  # noqa: PTH208
+            del tables[deleted]
+            ids[:] = [each for each in ids if each[1] != deleted]
         seen = hashlib.sha256(handheld.board.panel.pixels() + handheld.board.port.receive())
-        held = {"campaign": shelf.campaign, "ids": ids, "tables": tables, "dice": dice_so_far(app)}
+        held = {"campaign": shelf.campaign, "tables": tables, "dice": dice_so_far(app)}
+        held["ids"] = [each[0] for each in ids]
         print("rest", seen.digest()[:6].hex(), json.dumps(held))

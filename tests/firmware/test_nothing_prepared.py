@@ -105,6 +105,7 @@ def test_with_no_laptop_an_undo_that_would_wait_for_one_is_refused(player):
     player.do("Foe 1", "Damage")
     player.menu("History")
     player.press("down", "ok", "ok", "ok")
+    player.press("ok")
     assert "Undo those first" in player.screen().replace("\n", " ")
 
 

@@ -70,7 +70,7 @@ def whole_evening(player, laptop):
 
 
 def evening_on_a_full_flash(player, laptop):
-    """No laptop confirms these. Once flash is short, ok does for a warning as for a roll."""
+    """No laptop confirms these. Only MicroPython's flash fills, so the last presses are blind."""
     laptop.start("bastionland")
     for target in ("Zoé", "Ada"):
         player.hit("Bailiff", target, 1)
@@ -78,7 +78,23 @@ def evening_on_a_full_flash(player, laptop):
         player.large_rolls(7)
     player.steps.append(f"fill {KEPT_FREE - 4096}")
     player.alike = len(player.seen)
-    player.roll_on(14)
+    player.restart()
+    player.wait(2000)
+    player.press("ok", "down", "down", "ok", "down", "ok", "ok")  # Gives up the oldest rolls.
+    player.roll_on(3)
+
+
+def evening_of_deleting(player, laptop):
+    """A closed campaign, the open one, and then the last."""
+    for game in ("Critical", "EXP", "Free play"):
+        player.menu("Campaigns", "New: " + game)
+        player.menu("Quick roll")
+        player.press("ok", "ok")
+    for name in ("EXP", "Free play", "Critical"):
+        player.menu("Campaigns")
+        player.seek("down", "^" + name)
+        player.press("right")
+        player.pick("Delete", "Delete it")
 
 
 def evening_that_fills_the_slots(player, laptop):
@@ -198,6 +214,13 @@ def test_no_cut_in_a_fold_loses_an_entry_or_counts_it_twice(cut_everywhere, prog
     writes, failures = cut_everywhere(evening_on_a_full_flash, program_bytes)
     assert not failures, failures[0]
     assert writes.renamed.count("gap.new") >= 2
+
+
+@pytest.mark.parametrize("program_bytes", [256, 32], ids=["pico", "esp32"])
+def test_no_cut_leaves_part_of_a_deleted_campaign(cut_everywhere, program_bytes):
+    writes, failures = cut_everywhere(evening_of_deleting, program_bytes)
+    assert not failures, failures[0]
+    assert writes.allowed[-1][-1]["tables"] == {}
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,12 @@ def wrap(paragraphs: list[str], width: int = WIDTH) -> list[str]:
     return lines
 
 
+def clip(paragraphs: list[str], most: int) -> list[str]:
+    """At most that many wrapped lines. The last ends in "…" if there were more."""
+    lines = wrap(paragraphs)
+    return lines[: most - 1] + [lines[most - 1] + "…"] if len(lines) > most else lines
+
+
 class Canvas:
     """A screen is drawn between `start` and `finish`. A stroke is a function and its arguments.
 
@@ -117,11 +123,11 @@ class Canvas:
     def cell(self, text: object, x: int, y: int, width: int, selected: bool) -> None:
         self._strokes.append((strokes.cell, x, y, width, text, selected))
 
-    def scrollbar(self, first: int, shown: int, count: int) -> None:
+    def scrollbar(self, first: int, shown: int, count: int, slot: int = 0) -> None:
         if count > shown:
-            span = HEIGHT - TOP
+            span = shown * PITCH - 1
             length = max(3, span * shown // count)
-            top = TOP + (span - length) * first // (count - shown)
+            top = TOP + slot * PITCH + (span - length) * first // (count - shown)
             self._strokes.insert(0, (strokes.box, WIDTH - 1, top, 1, length))
 
     def lines(self, lines: list[str], y: int) -> None:

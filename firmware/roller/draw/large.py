@@ -27,8 +27,15 @@ def draw_total(canvas: Canvas, text: str, y: int, x: int, width: int) -> None:
         canvas.centred(text, y + 5, x, width, font=LARGE)
 
 
-def draw_notice(canvas: Canvas, heading: str, paragraphs: list[str]) -> None:
+def draw_notice(canvas: Canvas, heading: str, paragraphs: list[str], first: int = 0) -> int:
+    """Draws from the `first` line on, or as near to that as fills the screen, and returns which."""
     if heading:
         draw_verdict(canvas, heading, 2)
-    lines = wrap(paragraphs)
-    canvas.lines(lines, 20 if heading else max(0, (HEIGHT - PITCH * len(lines)) // 2))
+    lines, most = wrap(paragraphs), 5 if heading else 7
+    if len(lines) > most:
+        lines = wrap(paragraphs, WIDTH - 7)
+    first = max(0, min(first, len(lines) - most))
+    canvas.lines(lines[first:], 20 if heading else max(0, (HEIGHT - PITCH * len(lines)) // 2))
+    if first + most < len(lines):
+        canvas.at_right("▼", HEIGHT - PITCH + 1)
+    return first

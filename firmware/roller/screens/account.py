@@ -11,6 +11,7 @@ from roller.draw.large import draw_total, draw_verdict
 from roller.keys import DOWN, UP
 from roller.screens.base import Screen
 from roller.store.records import HEARD
+from shared_rules.games.story import caption
 from shared_rules.games.telling import tell, tell_effects
 from shared_rules.packing import unpack
 from shared_rules.table.entry import EVERYONE, unpack_entry
@@ -23,10 +24,13 @@ if TYPE_CHECKING:
 _FIRST_Y = const(27)
 _FIRST_LINES = const(3)
 _LATER_LINES = const(5)
-_WAITING = const("Undone, but waiting for the laptop to work it out.")
+_WAITING = const(", but waiting for the laptop to work it out.")
+_FIRE = const("Suppressive Fire: take cover, or 2 damage")
 
 
 class Account(Screen):
+    warning = ""  # It comes before all the rest.
+
     def __init__(self, desk: Desk, item: Item) -> None:
         super().__init__(desk)
         self.item = item
@@ -34,11 +38,12 @@ class Account(Screen):
         self._lay_out()
 
     def refresh(self) -> None:
-        """The entry may have been undone in the tracker."""
+        """The entry may have been undone or redone in the tracker."""
         ledger = self.desk.shelf.ledger
         for _, kind, body in ledger.journal.after(self._seen):
-            if kind == HEARD and unpack_entry(unpack(body)[0]).undoes() == self.item.entry.id:
-                self.item.undone = True
+            entry = unpack_entry(unpack(body)[0]) if kind == HEARD else None
+            if entry and entry.target() == self.item.entry.id:
+                self.item.undone = bool(entry.undoes())
                 self._lay_out()
         self._seen = ledger.journal.end
 
@@ -48,9 +53,13 @@ class Account(Screen):
         self._story = tell(item.entry, desk.action(item.entry.action), desk.table())
         secret = item.entry.audience != EVERYONE and self._story.why
         paragraphs = ([] if secret else self._story.why) + tell_effects(item.effects, desk.table())
-        if item.undone:
-            paragraphs = [_WAITING if item.waiting else "Undone."] + paragraphs
-        self._lines = wrap(paragraphs, WIDTH - 7)
+        # Only its dice are secret. What came of them must not be left for a later page.
+        for flag in item.entry.result.get("flags", ()) if secret else ():
+            paragraphs.insert(0, _FIRE if flag == "suppressed" else caption(flag))
+        if item.undone or item.waiting:
+            state = "Undone" if item.undone else "Redone"
+            paragraphs.insert(0, state + (_WAITING if item.waiting else "."))
+        self._lines = wrap([self.warning] + paragraphs, WIDTH - 7)
         if secret:  # Off the first page, so that the players can be shown that.
             self._lines += [""] * (_FIRST_LINES - len(self._lines)) + ["The GM's dice:"]
             self._lines += wrap(self._story.why, WIDTH - 7)
@@ -63,7 +72,10 @@ class Account(Screen):
         if key in (UP, DOWN):
             self._page = max(0, min(self._pages - 1, self._page + (1 if key == DOWN else -1)))
 
-    def draw_account(self, canvas: Canvas, aside: str, hints: tuple[str, str, str]) -> None:
+    def draw_account(
+        self, canvas: Canvas, aside: str, hints: tuple[str, str, str], urgent: bool = False
+    ) -> None:
+        """The hints are on the last page. If it is `urgent`, the last of them is on every page."""
         canvas.title(self._story.title, aside, self._page > 0)
         if self._page:
             start = _FIRST_LINES + (self._page - 1) * _LATER_LINES
@@ -73,8 +85,10 @@ class Account(Screen):
             draw_total(canvas, self._story.verdict, 19, 0, WIDTH)
         else:
             draw_verdict(canvas, self._story.verdict, TOP - 1)
-            canvas.lines(self._lines[: self._first], _FIRST_Y)
-        if self._page + 1 < self._pages:
-            canvas.at_right("▼", HEIGHT - PITCH - 1)
-        else:
+            canvas.lines(self._lines[: _FIRST_LINES if urgent else self._first], _FIRST_Y)
+        if self._page + 1 == self._pages:
             canvas.hints(*hints)
+        elif urgent:
+            canvas.hints("▼ more", "" if hints[2] else hints[1], hints[2])
+        else:
+            canvas.at_right("▼", HEIGHT - PITCH - 1)

@@ -8,6 +8,7 @@ from roller.screens.base import EVERYONE, FINISH, go
 from roller.screens.menu import Menu
 from shared_rules.games.play import GONE
 from shared_rules.games.story import label_of
+from shared_rules.games.turns import waiting
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import Entry
 from shared_rules.table.sheets import SHARED, is_foe, is_player, is_seated, name_of, read, seated
@@ -35,6 +36,8 @@ class Actions(Menu):
             # Someone who has not rolled yet is offered what the last player did.
             habits = desk.shelf.ledger.habits
             last = habits.last(subject, having="dice") or habits.last(having="dice")
+            if last and last[1] == "morale":  # One of a group makes that save for them all.
+                last = None
             for value, label, _ in self.list.rows:
                 if last and (value == last[1] or (label and label == last[3].get("name"))):
                     self.list.select(value)
@@ -42,6 +45,10 @@ class Actions(Menu):
             last = habits.last()
             if not subject and (last[1] == "create" if last else not seated(desk.table())):
                 self.list.select("create")
+        # The party's cursor comes to whoever's turn it is, so `ok` alone must not hurt them.
+        game = desk.game if fresh and self.list.value() == "damage" else None
+        if game and [subject] == waiting(game, desk.table())[1][:1]:
+            self.list.select("end-turn")
         return None
 
     def refresh(self) -> None:

@@ -34,6 +34,8 @@ class Amend(Menu):
 
     def choose(self, value: int) -> Route | None:
         if value == _UNDO or self._action is None:
+            if [True for effect in self._item.effects if effect[1:3] == ["name", None]]:
+                return go("recall", self._item, True, leave=TO_ANCHOR)  # Somebody would go.
             return go("undoing", self._item, leave=TO_ANCHOR)
         return go("correcting", self._action, self._item, value, leave=TO_ANCHOR)
 

@@ -33,6 +33,7 @@ def go(name: str, *args: Any, leave: int = 0) -> Route:
 
 class Screen:
     anchor = False  # A finished roll closes the screens that led to it, down to one of these.
+    busy = ""  # Why it must not be closed under whoever is using it, if so.
     changed = False  # Pondering has given it something new to draw.
     cue = ""  # A key that it is to be given next, as if it had been pressed.
     passing = False  # It cannot carry on after a refusal.

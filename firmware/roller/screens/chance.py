@@ -33,6 +33,8 @@ def chances(action: Action, table: Table, params: Params) -> Iterator[str]:
                 yield ""
         except Refusal:
             break
+        if max([out_of for _, out_of in walk.chances]) == 1:
+            break  # No die is thrown, as in an ambush, so there is no chance to speak of.
         line += (f", {label} " if label else "") + _percent(walk.chances)
         params[action.boost] = True
     yield line if "," in line else line and "Chance " + line

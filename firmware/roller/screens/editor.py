@@ -8,6 +8,7 @@ from micropython import const
 
 from roller.keys import BACK, LEFT, OK, RIGHT
 from roller.screens.base import CLOSE, TO_ANCHOR, go
+from roller.screens.edits import Edits
 from roller.screens.menu import Menu, with_arrows
 from roller.screens.outline import Level, new_item
 from roller.store.room import require_room_for
@@ -15,9 +16,7 @@ from shared_rules.games.declare import CHOICE, FLAG, NOTATION, NUMBER, TEXT, loa
 from shared_rules.games.fields import MAP, NAME, RECORD, Field
 from shared_rules.games.play import GONE
 from shared_rules.games.story import caption
-from shared_rules.packing import pack, unpack
 from shared_rules.refusal import Refusal
-from shared_rules.table.entry import Entry
 from shared_rules.table.sheets import MAX_ITEMS, is_seated, name_of, seated
 
 if TYPE_CHECKING:
@@ -38,17 +37,24 @@ class Editor(Menu):
         table, sheet = desk.table(), load(desk.game_name + ".sheet")
         whole = Field("", RECORD, sheet.FIELDS if subject else sheet.SHARED_FIELDS + (NAME,))
         self._subject = subject
-        self._was = table[subject]
+        self._edits = Edits(table[subject])
         title = name_of(table, subject) if subject else "Settings"
-        self._level = Level(title, whole, unpack(pack(self._was)), table)
-        self._sheet = self._level.held
+        self._level = Level(title, whole, self._edits.sheet, table)
         self._above: list[tuple[Level, Any, Field]] = []
         self._parts: dict[Any, Field] = {}
         self._run = 0  # How often the same arrow has been pressed, less than 0 for left.
+        self._saving = False  # A question or a full flash may hold that up.
+
+    def enter(self) -> Route | None:
+        self.refresh()
+        return self._save() if self._saving else None
 
     def refresh(self) -> None:
         level = self._level
         level.table, guard = self.desk.table(), self.desk.guard
+        if not self._above and (not self._subject or is_seated(level.table, self._subject)):
+            self._edits.follow(level.table[self._subject], level.field.options)
+        self.busy = "an edit is not saved yet" if self._above or self._edits.made() else ""
         barred = guard.fields if guard and not self._above else ()
         parts = [each for each in level.parts() if each[0] not in barred]
         self._parts = dict(parts)
@@ -131,7 +137,7 @@ class Editor(Menu):
             raise Refusal("there is already a character called " + text)
         if key == _ADD or len(text) > len(level.get(key, part) or ""):
             table = dict(self.desk.shelf.ledger.table)
-            table[self._subject] = self._sheet
+            table[self._subject] = self._edits.sheet
             require_room_for(table, self._subject)
             if level.listed and len(level.held) >= MAX_ITEMS:
                 raise Refusal(f"a list has at most {MAX_ITEMS} things")
@@ -143,25 +149,35 @@ class Editor(Menu):
             self._go_down(len(level.held) - 1, level.parts()[-1][1], level.held[-1])
 
     def _save(self) -> Route:
-        was, now, today = self._was, self._sheet, self.desk.table().get(self._subject, {})
-        changes = []
-        for field in sorted(list(now) + [field for field in was if field not in now]):
-            old, value, synced = was.get(field), now.get(field), today.get(field)
-            if old == value:
-                continue
-            if isinstance(value or old, list):  # What a sync has added or taken meanwhile stands.
-                old, synced = old or [], synced or []
-                value = [item for item in value or () if item in synced or item not in old]
-                value = value + [item for item in synced if item not in old + value] or None
-            changes.append(["set", self._subject, field, value])
-        if not changes:
+        desk, subject, self._saving, self.passing = self.desk, self._subject, True, True
+        if not self.busy:
             return CLOSE
-        self.passing = True
-        if self._subject and not is_seated(self.desk.table(), self._subject):
+        if not desk.game or (subject and not is_seated(desk.table(), subject)):
             raise Refusal(GONE)
-        params = {"who": self._subject} if self._subject else {}
-        item = self.desk.record(Entry("edit", params, {}, [], changes))
+        values, crossed = self._edits.values(desk.table()[subject])
+        if crossed:
+            return self._ask(crossed)
+        if not values:
+            return CLOSE
+        from shared_rules.games.editing import edit_changes
+
+        item = desk.record(edit_changes(desk.game, desk.table(), subject, values))
         return go("result", item, False, 1, leave=TO_ANCHOR)
+
+    def _ask(self, name: str) -> Route:
+        """Which value is to stand, for a field that a sync has changed too."""
+        today, level = self.desk.table()[self._subject], self._level
+        part = self._parts.get(name) or Field(name, TEXT)
+        theirs = Level("", level.field, today, level.table).row(name, part)[1]
+        label, ours = level.row(name, part)
+
+        def answered(mine: int) -> Route:
+            self._edits.settle(name, today, bool(mine))
+            return CLOSE
+
+        text = label + " was changed on the laptop while you were editing."
+        answers = ["Keep the laptop's: " + theirs, "Use mine: " + ours]
+        return go("question", level.title, [text], answers, answered)
 
     def draw(self, canvas: Canvas) -> None:
         level, part = self._level, self._parts.get(self.list.value())

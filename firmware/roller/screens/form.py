@@ -48,9 +48,7 @@ class Form(Screen):
         self._subject = subject = who[0] if isinstance(who, list) else who
         self._action = action
         self._choices = Choices(desk, action, subject, given or {})
-        habits = desk.shelf.ledger.habits
-        habit = habits.last(subject, having="dice") or habits.last(having="dice")
-        self._real = bool(habit and habit[2]) if real is None else real
+        self._real = desk.shelf.ledger.habits.real(subject) if real is None else real
         self._fresh, self._at_once = real is None, at_once
         self._list = Rows()
         self._view = Rows()  # The same, but a number's several rows are drawn as one.
@@ -175,7 +173,9 @@ class Form(Screen):
         return go("rolling", play, self._real, again, leave=1)
 
     def _title(self) -> str:
-        names = names_of(self.desk.table(), self._choices.values.get("who", []))
+        table, group = self.desk.table(), self._action.group
+        names = names_of(table, self._choices.values.get("who", []))
+        names = group(table, self._choices.chosen()) if group else names
         return f"{names}: {self._action.label}" if names else self._action.label
 
     def draw(self, canvas: Canvas) -> None:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from roller.desk import Desk
     from roller.draw.canvas import Canvas
     from roller.screens.base import Route
+    from roller.store.past import Verdicts
 
 
 class History(Screen):
@@ -22,7 +23,7 @@ class History(Screen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._starts: list[int] = []  # The cursor that each page after the first lies before.
-        self._undone: dict[str, bool] = {}
+        self._undone: Verdicts = {}
         self._rows: list[tuple[int, str, str, bool]] = []
         self._more = False
         self._at = 0

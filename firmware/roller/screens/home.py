@@ -17,6 +17,7 @@ _ROWS = (
     ("quick", "Quick roll", ""),
     ("history", "History", ""),
     ("undo", "Undo last", ""),
+    ("redoing", "Redo", ""),
     ("type", "Type dice", ""),
     ("campaigns", "Campaigns", ""),
     ("handheld", "Handheld", ""),

@@ -26,6 +26,8 @@ _LONGEST = const(60)
 
 
 class Keyboard(Screen):
+    busy = "something is being typed"
+
     def __init__(
         self, desk: Desk, title: str, text: str, dice: bool, done: Callable[[str], None]
     ) -> None:
@@ -77,6 +79,9 @@ class Keyboard(Screen):
         elif len(self._text) < _LONGEST:
             self._text += " " if cell == "Space" else self._cased(cell)
             self._shifted = False
+        else:
+            self._fault = wrap([f"No more than {_LONGEST} characters can be typed."])
+            self._fault_at = len(self._text)
 
     def _finish(self) -> Route | None:
         text = " ".join(self._text.split())

@@ -66,7 +66,7 @@ class Rows:
                 self.rows[index] = self.describe(self.rows[index][0])
             _, left, right = self.rows[index]
             canvas.row(slot + index - self._first, left, right, index == self.at)
-        canvas.scrollbar(self._first, slots, len(self.rows))
+        canvas.scrollbar(self._first, slots, len(self.rows), slot)
 
 
 class Menu(Screen):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from roller.keys import BACK, OK
+from roller.keys import BACK, DOWN, OK, UP
 from roller.screens.base import CLOSE, Screen
 
 if TYPE_CHECKING:
@@ -18,14 +18,16 @@ class Notice(Screen):
         super().__init__(desk)
         self._heading = heading
         self._paragraphs = paragraphs
+        self._first = 0
 
     def press(self, key: str) -> Route | None:
+        self._first += (key == DOWN) - (key == UP)
         return CLOSE if key in (OK, BACK) else None
 
     def draw(self, canvas: Canvas) -> None:
         from roller.draw.large import draw_notice
 
-        draw_notice(canvas, self._heading, self._paragraphs)
+        self._first = draw_notice(canvas, self._heading, self._paragraphs, self._first)
 
 
 SCREEN = Notice

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from micropython import const
 
-from roller.draw.canvas import HEIGHT, PITCH, WIDTH, wrap
+from roller.draw.canvas import HEIGHT, PITCH, WIDTH, clip
 from roller.keys import DOWN, LEFT, OK, RIGHT
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ class Picker:
 
     def draw(self, canvas: Canvas, note: str) -> None:
         rows: list[list[Any]] = list(self._grid)
-        lines = wrap([note])[: 1 if len(rows) > 2 or self._places else 2]
+        lines = clip([note], 1 if len(rows) > 2 or self._places else 2)
         if self._places:
             left = self._places - len(self.digits)
             lines.append(_PLACES[-left] + ":  " + " ".join(self.digits + "_" * left))

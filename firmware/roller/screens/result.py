@@ -28,6 +28,7 @@ class Result(Account):
         self._repeat = repeat
         self._next = ""  # Who or what `right` leads to,
         self._onward = FINISH  # and the way there.
+        self._urgent = False  # That is something due, so it is named on every page.
         self._in_series = ""
         self._settled = False
 
@@ -62,7 +63,8 @@ class Result(Account):
         elif left:
             seat = desk.guard.next_up(left) if desk.guard else left[0]
             likely = desk.menu(seat) if game and game.each else []
-            if likely and desk.offers(go("form", likely[0], seat)):
+            # Damage is done to them, not by them.
+            if likely and likely[0] != "damage" and desk.offers(go("form", likely[0], seat)):
                 self._onward = go("form", likely[0], seat, leave=1)
             else:
                 self._onward = go("actions", seat, leave=1)
@@ -70,9 +72,13 @@ class Result(Account):
             seat = self._next_seat()
             self._onward = go("form", entry.action, seat, self._handed_on(), leave=1)
         self._next = name_of(table, seat) if seat else label_of(due[0]) if due else ""
+        self._urgent = bool(due and not seat)
 
     def _next_seat(self) -> str:
         desk, entry, table = self.desk, self.item.entry, self.desk.table()
+        action = desk.action(entry.action)
+        if not action or action.group:  # The next seat's group has just made this roll.
+            return ""
         if entry.dice and entry.actor and entry.actor in table and not desk.series:
             for seat in desk.seats_after(entry.actor, entry.params.get("who")):
                 if is_foe(table[seat]) == is_foe(table[entry.actor]) and entry.action in desk.menu(
@@ -133,7 +139,8 @@ class Result(Account):
         fix = "" if self.item.undone else "◀ fix"
         hints = (fix, "ok: again" if self._repeats() else "ok: next", self._next)
         aside = f"#{self._repeat}" if self._repeat > 1 else ""
-        self.draw_account(canvas, self.place_in_series(self.item.entry.actor) or aside, hints)
+        aside = self.place_in_series(self.item.entry.actor) or aside
+        self.draw_account(canvas, aside, hints, self._urgent)
 
 
 SCREEN = Result

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from micropython import const
 
-from roller.draw.canvas import ROWS, TOP, wrap
+from roller.draw.canvas import ROWS, TOP, clip
 from roller.keys import BACK, OK
 from roller.screens.base import CLOSE, TO_ANCHOR, Screen, go
 from roller.screens.menu import Rows
@@ -38,6 +38,7 @@ class Rolling(Screen):
     `repeat` counts the same roll made again, and is 0 for one that a restart has taken up.
     """
 
+    busy = "a roll is being played"
     passing = True
     leaving = "Abandon the roll"
 
@@ -61,7 +62,8 @@ class Rolling(Screen):
         self._list = Rows()
 
     def enter(self) -> Route | None:
-        self.desk.shelf.ledger.require_room()
+        if not self.play.dice:  # A roll that has begun may use the flash that is kept free.
+            self.desk.shelf.ledger.require_room()
         return self.advance(bool(self._repeat) and not self._real)
 
     def table(self) -> Table:
@@ -92,6 +94,9 @@ class Rolling(Screen):
             step = play.advance(table)
             generate = isinstance(step, Throw) and not step.note
         if not isinstance(step, (Throw, Choice)):
+            habits = desk.shelf.ledger.habits
+            if play.action.dice and not step.dice and self._real != habits.real(step.actor):
+                habits.note(step, self._real)
             return go("result", self.save(step), self._real, self._repeat or 1, leave=TO_ANCHOR)
         self._keep_new_dice()
         self._note, self._fixing = step.note, -1
@@ -104,10 +109,10 @@ class Rolling(Screen):
 
     def _keep_new_dice(self) -> None:
         """Generated dice are saved before they are shown. The rest can wait for the screen."""
-        new, self._shown = self.play.dice[self._shown :], len(self.play.dice)
         self._unsaved = True
-        if GENERATED in [thrown[2] for thrown in new]:
+        if GENERATED in [thrown[2] for thrown in self.play.dice[self._shown :]]:
             self._keep()
+        self._shown = len(self.play.dice)
 
     def _keep(self) -> None:
         from roller.store.unfinished import keep
@@ -134,9 +139,10 @@ class Rolling(Screen):
         self.throw = throw
         self._title = dice[0].label or self._name()
         self._aside = die_name(dice[0].kind)
-        if not self._note and (self.play.dice or len(dice) > 1):
+        left = len(dice) + throw.later
+        if not self._note and (self.play.dice or left > 1):
             recent = " ".join([str(thrown[1]) for thrown in self.play.dice[-4:]])
-            self._note = (recent + ", " if recent else "") + f"{len(dice)} to go"
+            self._note = (recent + ", " if recent else "") + f"{left} to go"
         offers = [ROLL_IT, ROLL_ALL] if len(dice) > 1 else [ROLL_IT]
         if self._real and throw.bulk and len(dice) > 1:
             from shared_rules.dice.bulk import offered
@@ -264,7 +270,7 @@ class Rolling(Screen):
         if self.picker:
             self.picker.draw(canvas, self._note)
             return
-        lines = wrap([self._note])[: ROWS - 2]
+        lines = clip([self._note], ROWS - 2)
         canvas.lines(lines, TOP)
         self._list.draw(canvas, len(lines), ROWS - len(lines))
 

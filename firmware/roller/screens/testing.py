@@ -31,6 +31,7 @@ _BATCH = const(100)
 class Testing(Screen):
     """It shows a picker, or else what `back` leads to. `faces` numbers those not yet logged."""
 
+    busy = "a die is being tested"
     passing = True
 
     def __init__(self, desk: Desk, faces: bytes) -> None:
@@ -51,10 +52,10 @@ class Testing(Screen):
         self.picker: Picker | None = Picker(die, [], False)
 
     def _keep(self, faces: bytes) -> None:
+        self._hold(faces)
         if faces:
             keep(self.desk.shelf.ledger, Entry("mark-die", {}, {}, [], []), [faces])
-        self._hold(faces)
-        if not faces:
+        else:
             self.desk.abandon()
 
     def _log(self) -> None:
@@ -66,9 +67,10 @@ class Testing(Screen):
     def _take(self, index: int) -> None:
         """A full batch waits for the next face, so that its last can still be taken back."""
         if len(self._faces) == _BATCH:
+            self.desk.shelf.ledger.require_room()
             self._log()
-        self.desk.shelf.ledger.require_room()
         self._keep(self._faces + bytes([index]))
+        self.desk.shelf.ledger.require_room()
 
     def press(self, key: str) -> Route | None:
         picker, die, faces = self.picker, self._die, self._faces
@@ -99,9 +101,8 @@ class Testing(Screen):
         canvas.title(self._name, f"{die_name(die.kind)} #{count}", not self.picker)
         if self.picker:
             recent = [str(die.face(index)) for index in self._faces[-3:]]
-            self.picker.draw(
-                canvas, "Last: " + " ".join(recent) if recent else "Throw it, and pick"
-            )
+            note = " ".join(recent) + "   back: finish" if recent else "Throw it, and pick"
+            self.picker.draw(canvas, note)
         else:
             self._list.draw(canvas)
 

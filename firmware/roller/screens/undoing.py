@@ -1,4 +1,4 @@
-"""Takes an entry back, and says what that changed."""
+"""Undoes an entry or redoes it, and says what that changed."""
 
 from __future__ import annotations
 
@@ -18,11 +18,16 @@ _WAITING = const("Waiting for the laptop: later changes depend on this one.")
 
 
 class Undoing(Notice):
-    def __init__(self, desk: Desk, item: Item) -> None:
+    def __init__(self, desk: Desk, item: Item, redoing: bool = False) -> None:
         title = tell(item.entry, desk.action(item.entry.action), desk.table()).title
-        back = undo(desk.shelf, item)
+        if redoing:
+            from roller.store.redoing import redo
+
+            back = redo(desk.shelf, item, desk.shelf.author.device if desk.guard else "")
+        else:
+            back = undo(desk.shelf, item)
         lines = [_WAITING] if back is None else tell_effects(back, desk.table())
-        super().__init__(desk, "Undone", [title] + lines)
+        super().__init__(desk, "Redone" if redoing else "Undone", [title] + lines)
 
 
 SCREEN = Undoing

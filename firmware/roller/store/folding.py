@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     from roller.store.ledger import Ledger
 
-# An undo is kept whole, in case the laptop has what it takes back, which is one of the oldest.
+# An undo or a redo is kept whole, in case the laptop has its target, which is one of the oldest.
 _MOST_UNDOS = const(60)
 _FRAME_BYTES = const(8)
 
@@ -33,7 +33,7 @@ class _Fold:
     def __init__(self, ledger: Ledger) -> None:
         self.net: dict[bytes, bytes] = {}
         self.runs: dict[str, list[int]] = {}
-        self.whole: list[tuple[bytes, bool]] = []  # Each with whether it has to be kept.
+        self.whole: list[tuple[bytes, bool, str | None]] = []  # If it has to stay; its target.
         self.passing: list[str] = []  # Characters who came and went within the gap.
         self.end, self.count, self.last = ledger.gap_end, ledger.given_up, ""
         self.damaged = False
@@ -53,8 +53,8 @@ class _Fold:
         split = DEVICE_LENGTH + RUN_LENGTH
         number = int(entry.id[split:])
         self.runs.setdefault(entry.id[:split], [number, 0])[1] = number
-        if entry.action in ("import", "undo"):
-            self.whole.append((body, entry.action == "import" or effects is None))
+        if entry.action in ("import", "undo", "redo"):
+            self.whole.append((body, entry.action == "import" or effects is None, entry.target()))
         for effect in effects or ():
             key = pack(effect[:2])
             before = unpack(self.net[key])[0] if key in self.net else effect[2]
@@ -76,7 +76,8 @@ def fold_oldest(ledger: Ledger) -> None:
     fold, path = _Fold(ledger), ledger.journal.folder + "/gap"
     if not fold.last:
         return
-    note, kept = encode(VALUE, [fold.end, fold.count, fold.last]), 0
+    note = encode(VALUE, [fold.end, fold.count, fold.last])
+    targets = []  # Of those kept whole. The newest to name one decides, so it is kept too.
     with open(path + ".new", "wb") as file:
         file.write(note)
         for _, kind, body in gap_records(ledger) if ledger.gap_end else ():
@@ -86,15 +87,15 @@ def fold_oldest(ledger: Ledger) -> None:
                 run, first, last = unpack(body)
                 file.write(encode(RUN, [run, first, fold.runs.pop(run, [0, last])[1]]))
             elif kind == OWN:
-                kept += 1
+                targets.append(unpack_entry(unpack(body)[0]).target())
                 file.write(encode(OWN, unpack(body)))
             elif kind == DAMAGED:
                 fold.damaged = True
         if fold.damaged:
             file.write(b"\0")  # So that the laptop is still told of it.
-        for body, needed in fold.whole:
-            kept += 1
-            if needed or kept <= _MOST_UNDOS:
+        for body, needed, target in fold.whole:
+            if needed or len(targets) < _MOST_UNDOS or target in targets:
+                targets.append(target)
                 file.write(encode(OWN, unpack(body)))
         for run in sorted(fold.runs):
             file.write(encode(RUN, [run] + fold.runs[run]))

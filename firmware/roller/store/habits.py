@@ -30,21 +30,29 @@ class Habits:
         self.rows: list[bytes] = []
         self.targets: dict[str, list[int]] = {}
 
-    def note(self, entry: Entry) -> None:
-        passing = ("roll", "undo", "edit", "import", "end-turn", "mark-die")
+    def note(self, entry: Entry, chosen: bool | None = None) -> None:
+        """`chosen` is whether real dice were picked, for a roll that turned out to need none."""
+        passing = ("roll", "undo", "redo", "edit", "import", "end-turn", "mark-die")
         if entry.action in passing or entry.abandoned():
             return
         sources = [thrown[2] & SOURCE_MASK for thrown in entry.dice]
-        real = any(sources[:2]) if sources else None
+        real = any(sources[:2]) if sources else chosen
         row = pack([entry.actor, entry.action, real, entry.params])
         if len(row) <= _LONGEST:
             key = row[:1] + pack(entry.actor) + pack(entry.action)
+            if real is None:  # The row that says how its dice were last thrown has to stay.
+                key += pack(None)
             others = [other for other in self.rows if not other.startswith(key)]
             self.rows = [row] + others[: _MOST - 1]
         if "needs" in entry.params:
             needs = entry.params["needs"]
             earlier = [each for each in self.targets.get(entry.action, ()) if each != needs]
             self.targets[entry.action] = [needs] + earlier[: _MOST_TARGETS - 1]
+
+    def real(self, actor: str) -> bool:
+        """Whether they last threw real dice; or if they have thrown none, whether anyone did."""
+        habit = self.last(actor, having="dice") or self.last(having="dice")
+        return bool(habit and habit[2])
 
     def last(self, *key: str, having: str = "") -> list[Any] | None:
         """The newest row of all, or for an actor, or for an actor and an action.

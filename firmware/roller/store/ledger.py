@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from roller.store.habits import Habits
 from roller.store.journal import SLOTS, SPAN, Journal
+from shared_rules.refusal import Refusal
 from shared_rules.table.changes import enact
 from shared_rules.table.sheets import write
 
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
     from shared_rules.table.sheets import Table
 
 NOTED = "confirmed position hash heard waiting last_own"  # What a checkpoint has of a ledger.
+FULL = "the handheld is full. Delete a campaign on it, or sync it"
+
+
+class Full(Refusal):
+    """Flash has no room, and only the GM can say what is to go."""
 
 
 class Item:
@@ -30,7 +36,7 @@ class Item:
         self.entry = entry
         self.effects = effects
         self.undone = False
-        self.waiting = False  # The table will not show its undo until the laptop works it out.
+        self.waiting = False  # The table lacks its undo or redo until the laptop works it out.
 
 
 class Ledger:

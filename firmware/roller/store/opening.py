@@ -9,7 +9,7 @@ from micropython import const
 
 from roller.store.ends import find_ends, remove_slots, start_file
 from roller.store.files import load, make_folder, save
-from roller.store.ledger import NOTED, Ledger
+from roller.store.ledger import FULL, NOTED, Full, Ledger
 from roller.store.records import DAMAGED, HEARD, MARK, OWN, size_of
 from shared_rules.packing import unpack
 from shared_rules.refusal import Refusal
@@ -22,10 +22,12 @@ if TYPE_CHECKING:
     from roller.store.shelf import Shelf
 
 _FORMAT = const(3)
+_SWITCH_BYTES = const(20 * 1024)  # For a checkpoint, a folder, the settings and a first table.
 _SETTINGS = const("data/settings")
 _SPARE = const("data/spare")
 CAMPAIGNS = "data/campaigns"
 _UNJOINED = const("data/campaigns/_")
+DELETED = "data/campaigns/-"  # A campaign's folder, while its files are being removed.
 
 
 def campaigns() -> list[str]:
@@ -47,6 +49,10 @@ def read_settings() -> dict[str, Any]:
     settings["older"] = settings.get("format", _FORMAT) < _FORMAT
     make_folder("data")
     make_folder(CAMPAIGNS)
+    if size_of(DELETED) >= 0:
+        from roller.store.deleting import clear_deleted
+
+        clear_deleted()
     if "campaign" not in settings:  # With its settings lost, it still finds its rolls.
         settings["campaign"] = (campaigns() + [""])[0]
     settings["faults"] = load("data/faults", {})[0] or []
@@ -122,8 +128,14 @@ def _replay(ledger: Ledger) -> None:
 
 def switch(shelf: Shelf, campaign: str) -> None:
     """The campaign that is left stays on flash, with a checkpoint that says how it stands."""
-    from roller.store.upkeep import save_table
+    from roller.store.upkeep import free_bytes, save_table
 
+    if shelf.campaign and free_bytes(shelf.ledger) < _SWITCH_BYTES:
+        from roller.store.space import make_room
+
+        make_room(shelf.ledger)
+        if free_bytes(shelf.ledger) < _SWITCH_BYTES:
+            raise Full(FULL)
     if shelf.ledger.unsaved_mark:
         shelf.ledger.append(b"")
     if shelf.campaign:

@@ -12,10 +12,15 @@ from shared_rules.table.entry import lengthen, unpack_entry
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import TypeAlias
 
     from roller.store.journal import Journal
     from roller.store.ledger import Ledger
     from shared_rules.table.changes import Effect
+
+    # By an entry's id, its newest undo or redo: the cursor, whether it is an undo, and whether it
+    # is waiting for the laptop.
+    Verdicts: TypeAlias = dict[str, tuple[int, bool, bool]]
 
 
 def backwards(journal: Journal, cursor: int) -> Iterator[tuple[int, bytes, list[Effect] | None]]:
@@ -41,18 +46,17 @@ def backwards(journal: Journal, cursor: int) -> Iterator[tuple[int, bytes, list[
             records = read_some(path, starts[-1])[0] if starts else []
 
 
-def newest_first(ledger: Ledger, before: int, undone: dict[str, bool]) -> Iterator[Item]:
-    """The entries before a cursor, except undos.
+def newest_first(ledger: Ledger, before: int, undone: Verdicts) -> Iterator[Item]:
+    """The entries before a cursor, except undos and redos.
 
-    Those are gathered in `undone`, which says whether each is waiting for the laptop. It has to
-    hold the ones from the cursor on already.
+    Those are gathered in `undone`, which has to hold the ones from the cursor on already.
     """
     for cursor, packed, effects in backwards(ledger.journal, before):
         item = Item(cursor, unpack_entry(packed), effects or [])
-        target = item.entry.undoes()
-        if target:
-            undone[target] = effects is None and cursor >= ledger.confirmed
-        else:
-            item.undone = item.entry.id in undone
-            item.waiting = undone.get(item.entry.id, False)
+        target = item.entry.target()
+        if not target:
+            _, item.undone, item.waiting = undone.get(item.entry.id, (0, False, False))
             yield item
+        elif target not in undone or undone[target][0] <= cursor:
+            waiting = effects is None and cursor >= ledger.confirmed
+            undone[target] = cursor, bool(item.entry.undoes()), waiting

@@ -66,6 +66,10 @@ class Shelf:
             raise
         self.ledger.revision += 1
 
+    def outdate_hello(self) -> None:
+        """Makes a laptop greet it again. Each link compares `identity` with the one it told of."""
+        self.identity = dict(self.identity)
+
     def sign(self, entry: Entry) -> Entry:
         self.author.sign(entry, self.campaign, self.ledger.position)
         entry.name_newcomers()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from micropython import const
 
+from roller.store.ledger import FULL
 from roller.store.records import DAMAGED, HEARD, OWN
 from shared_rules.packing import pack, unpack
 from shared_rules.refusal import Refusal
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     Message: TypeAlias = dict[str, Any]
 
 _PULL_BYTES = const(1500)
+_ENOSPC = const(28)
 # Each module, and the verbs that it answers.
 _MODULES = (
     "greeting hello faults bye",
@@ -88,8 +90,10 @@ class Sync:
         except Refusal as refusal:
             code, message = "full", str(refusal)
         except Exception as error:
-            self.shelf.keep_fault(error)
-            code, message = "fault", repr(error)
+            code, message = "full", FULL
+            if not (isinstance(error, OSError) and error.args[0] == _ENOSPC):
+                self.shelf.keep_fault(error)
+                code, message = "fault", repr(error)
         return pack({"error": code, "message": message})
 
     def ledger(self) -> Ledger:

@@ -16,10 +16,11 @@ def on_open(sync: Sync, args: Message) -> None:
         raise Declined("bad", "not a campaign's id")
     if "upto" in args:
         sync.all_pulled(args)
-    if sync.desk.unfinished and sync.shelf.campaign:
-        raise Declined("busy", "a roll is being played")
-    sync.greeted = False
+    busy = "a roll is being played" if sync.desk.unfinished else sync.desk.busy()
+    if busy and sync.shelf.campaign:
+        raise Declined("busy", busy)
     switch(sync.shelf, args["campaign"])
+    sync.greeted = False
 
 
 def on_visit(sync: Sync, args: Message) -> Message:

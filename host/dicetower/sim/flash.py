@@ -63,6 +63,9 @@ class Flash:
     def mkdir(self, name: str) -> None:
         (self.folder / name).mkdir()
 
+    def rmdir(self, name: str) -> None:
+        (self.folder / name).rmdir()
+
     def remove(self, name: str) -> None:
         (self.folder / name).unlink()
         self._sizes.pop(self.folder / name, None)

@@ -30,6 +30,21 @@ def _group(table: Table, who: str | None) -> list[str]:
     raise Refusal(name_of(table, who) + " is in no group that is in the scene and has morale")
 
 
+def _name(table: Table, group: list[str]) -> str:
+    sheet = table[group[0]]
+    if len(group) == 1:
+        return str(sheet["name"])
+    return sheet.get("group") or ("Foes" if is_foe(sheet) else "Allies")
+
+
+def _whose(table: Table, params: Params) -> str:
+    """The name of the group that would save, or "" if none would."""
+    try:
+        return _name(table, _group(table, params.get("who")))
+    except Refusal:
+        return ""
+
+
 def _morale(table: Table, params: Params) -> Rule:
     group = _group(table, params.get("who"))
     left = [each for each in group if able(table[each])]
@@ -50,9 +65,7 @@ def _morale(table: Table, params: Params) -> Rule:
         limit = max([table[each].get("morale", 0) for each in group] + [len(group) // 2 + 1])
         for each in group:
             draft.set(each, "morale", limit if len(left) >= limit else 1)
-    facts: Params = {"name": name or ("Foes" if is_foe(sheet) else "Allies"), "outcome": "waived"}
-    if len(group) == 1:
-        facts["name"] = sheet["name"]
+    facts: Params = {"name": _name(table, group), "outcome": "waived"}
     if not params.get("waive"):
         score = ASSUMED_SCORE
         for each in leaders[:1]:
@@ -86,4 +99,4 @@ _PARAMS = (
     Param("who", CHARACTER, "Group of", when=ONCE, offers=_members),
     Param("waive", FLAG, "Waive it", when=ONCE),
 )
-ACTIONS = (Action("morale", _PARAMS, _morale, _tell, repeats=False, odds=True),)
+ACTIONS = (Action("morale", _PARAMS, _morale, _tell, repeats=False, odds=True, group=_whose),)

@@ -31,7 +31,9 @@ def _initiative(table: Table, params: Params) -> Rule:
     totals = []
     for subject in able:
         sheet = table[subject]
-        (natural,) = yield Throw([Die(20, sheet["name"])], "", subject)
+        throw = Throw([Die(20, sheet["name"])], "", subject)
+        throw.later = len(able) - len(totals) - 1
+        (natural,) = yield throw
         totals.append(min(_LARGEST, natural + sheet.get("dex", 0) + sheet.get("level", 0)))
     draft = Draft(table)
     start_fight(draft, GAME)

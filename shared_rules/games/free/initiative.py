@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.dice.evaluate import roll
-from shared_rules.dice.notation import parse
+from shared_rules.dice.notation import DICE, parse
 from shared_rules.games.declare import FLAG, NOTATION, Action, Param
 from shared_rules.games.draft import Draft
 from shared_rules.games.fight import start_fight
@@ -16,11 +16,30 @@ from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import name_of, present
 
 if TYPE_CHECKING:
-    from shared_rules.games.play import Params, Rule
+    from collections.abc import Generator
+    from typing import Any
+
+    from shared_rules.games.play import Params, Rule, Throw
     from shared_rules.table.entry import Entry
     from shared_rules.table.sheets import Table
 
 _LARGEST = 999_999_999
+
+
+def _dice_in(expr: str) -> int:
+    return sum([step.number for step in parse(expr) if step.mark == DICE])
+
+
+def _followed(rolling: Generator[Throw, Any, Any], later: int) -> Generator[Throw, Any, Any]:
+    """The same roll, with each throw saying how many dice of other characters' come after it."""
+    faces = None
+    while True:
+        try:
+            throw = rolling.send(faces)
+        except StopIteration as stop:
+            return stop.value
+        throw.later = later
+        faces = yield throw
 
 
 def _initiative(table: Table, params: Params) -> Rule:
@@ -31,12 +50,13 @@ def _initiative(table: Table, params: Params) -> Rule:
     draft = Draft(table)
     start_fight(draft, GAME)
     yield ""
+    exprs = [table[each].get("initiative_roll") or params.get("roll", "d20") for each in able]
+    counts = [] if params.get("seated") else [_dice_in(expr) for expr in exprs]
     for place, subject in enumerate(able):
-        sheet = table[subject]
         total = len(able) - place
-        if not params.get("seated"):
-            expr = sheet.get("initiative_roll") or params.get("roll", "d20")
-            total = yield from draft.counting(roll(expr, sheet["name"]), subject)
+        if counts:
+            rolling = roll(exprs[place], table[subject]["name"])
+            total = yield from draft.counting(_followed(rolling, sum(counts[place + 1 :])), subject)
         draft.set(subject, "initiative", max(-_LARGEST, min(_LARGEST, total)))
     order = [[each, draft.table[each]["initiative"]] for each in in_order(draft.table, able)]
     return draft.result({"order": order})
