@@ -2,10 +2,11 @@
 
 import pytest
 from playwright.sync_api import expect
-from web_support import field, tracker_in_thread
+from web_support import field, newest, sheet_of, tracker_in_thread
 
 from dicetower.campaign.conflicts import open_conflicts
 from dicetower.campaign.database import data_folder
+from shared_rules.dice.die import ENTERED
 
 
 @pytest.fixture
@@ -62,6 +63,31 @@ def test_the_count_leads_to_the_list_on_a_phone_and_follows_the_campaign(crossed
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     crossed.prepare("free")
     expect(page.locator("#conflicts")).to_be_hidden()
+
+
+def test_with_real_dice_the_owed_save_asks_for_its_face(crossed, url, visit):
+    crossed.sync()
+    page, position = visit(url), crossed.campaign.position()
+    page.get_by_label("Real dice").check()
+    page.get_by_role("button", name="Roll the save").click()
+    expect(page.get_by_label("Face of the d20")).to_be_focused()
+    page.keyboard.type("21\n")
+    expect(page.locator(".conflict").first).to_contain_text("'21' is not a face")
+    assert crossed.campaign.position() == position
+    page.keyboard.type("19\n")
+    expect(page.locator("#conflicts-flag")).to_have_text("1 to settle")
+    assert newest(crossed.campaign).dice == [[20, 19, ENTERED]]
+    assert sheet_of(crossed.campaign, "Ada")["conditions"] == ["critical_damage"]
+
+
+def test_those_of_another_campaign_are_announced_and_one_click_away(crossed, url, visit):
+    page, name = visit(url), crossed.campaign.name
+    crossed.sync()
+    crossed.prepare("free")
+    elsewhere = page.get_by_role("button", name=f"2 to settle in {name}")
+    elsewhere.click()
+    expect(page.locator(".conflict")).to_have_count(2)
+    expect(elsewhere).to_have_count(0)
 
 
 def test_a_request_that_is_out_of_date_changes_nothing(crossed, client):

@@ -31,7 +31,7 @@ def test_an_entry_tells_all_and_undo_strikes_it_through(campaign, url, visit):
 
     entry.get_by_role("button", name="Undo").click()
     expect(entry.locator("del")).to_have_css("text-decoration-line", "line-through")
-    expect(entry.get_by_role("button")).to_have_count(0)
+    expect(entry.get_by_role("button")).to_have_text("Redo")
     expect(field(page, "Bailiff", "HP")).to_have_value("5")
 
 

@@ -35,7 +35,8 @@ def form_for(
     actions, shown = first + rest, min(len(first), _MOST_BUTTONS)
     action = next((each for each in actions if each.name == name), None)
     if action is None:
-        action, values = (first or _harmless(rest))[0], {}
+        # Nobody asked for this action, so it has no amount that a stray Enter could deal.
+        action, values = (first or _harmless(rest))[0], {"amount": []}
     return {
         "who": who,
         "menu": [{"name": each.name, "label": each.label} for each in actions[:shown]],

@@ -11,25 +11,30 @@ from dicetower.campaign.actions import game_of, record
 from dicetower.campaign.database import open_database
 from dicetower.campaign.report import Reporter
 from dicetower.campaign.values import quote
+from dicetower.files.deleting import delete_campaign
 from dicetower.files.party_csv import read_party
-from dicetower.rolling import finish
+from dicetower.library.notes import import_with_notes
+from dicetower.rolling import finish, logging_abandoned
 from dicetower.web import views
 from dicetower.web.models import (
     CampaignInfo,
     Choice,
+    Deleted,
     Edit,
     Failure,
     Intent,
     LogPage,
     Party,
+    Renaming,
     WholePlay,
 )
 from dicetower.web.playing import odds_of, once, read_play, result_of
 from dicetower.web.tracker import Missing, TheTracker
+from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import SHARED, seated
 
 if TYPE_CHECKING:
-    from dicetower.campaign.campaign import Logged
+    from dicetower.campaign.campaign import Campaign, Logged
 
 MAX_PAGE_ENTRIES = 500
 _PARTY_FILE = {
@@ -64,9 +69,24 @@ def import_campaign(
     """Starts a campaign from the JSON or CSV party file in the body, and makes it current."""
     given = read_party(data, game)
     with open_database(tracker.folder) as database:
-        info = views.campaign_info(party.import_party(database, given, name, game))
+        info = views.campaign_info(import_with_notes(database, given, name, game))
     tracker.bridge.follow()
     return info
+
+
+@router.patch("/campaigns/{campaign_id}")
+def rename_campaign(tracker: TheTracker, campaign_id: str, renaming: Renaming) -> CampaignInfo:
+    """Gives a campaign a new name, as a log entry that reaches its handhelds."""
+    with tracker.campaign(campaign_id) as campaign:
+        shelf.rename(campaign, renaming.name)
+        return views.campaign_info(campaign)
+
+
+@router.delete("/campaigns/{campaign_id}")
+def remove_campaign(tracker: TheTracker, campaign_id: str) -> Deleted:
+    """Deletes a campaign, and says where its copy is kept."""
+    with tracker.campaign(campaign_id) as campaign:
+        return Deleted(copy_path=str(delete_campaign(campaign)))
 
 
 @router.put("/current")
@@ -94,14 +114,23 @@ def edit_sheet(tracker: TheTracker, campaign_id: str, sheet_id: str, edit: Edit)
         game_of(campaign)  # Refuses a game from a later version.
         if subject not in (SHARED, *seated(campaign.table())):
             raise Missing(f"{campaign.name} has no sheet with the id {quote(sheet_id)}")
-        party.edit(campaign, subject, edit.values, edit.was)
+        if edit.typed is None and edit.values is not None:
+            party.edit(campaign, subject, edit.values, edit.was)
+        elif edit.values is None and edit.typed is not None:
+            party.edit_typed(campaign, subject, edit.typed, edit.was)
+        else:
+            raise Refusal("an edit needs either values or typed")
         return views.party_of(campaign)
 
 
 @router.post("/campaigns/{campaign_id}/play")
 def play(tracker: TheTracker, campaign_id: str, whole: WholePlay) -> dict[str, Any]:
     """Plays an action or notation to its end, and answers as `dicetower do --json` does."""
-    with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
+    with (
+        tracker.campaign(campaign_id) as campaign,
+        logging_abandoned(campaign),
+        campaign.database.writing(),
+    ):
         table = campaign.table()
 
         def play_it() -> Logged:
@@ -136,7 +165,20 @@ def read_log(
 def undo_entry(tracker: TheTracker, campaign_id: str, entry_id: str) -> dict[str, Any]:
     """Takes an entry back, and returns the new entry that says so."""
     with tracker.campaign(campaign_id) as campaign:
-        if campaign.find(entry_id) is None:
-            raise Missing(f"{campaign.name} has no entry with the id {quote(entry_id)}")
+        _require_entry(campaign, entry_id)
         logged = campaign.undo(entry_id)
         return Reporter(campaign).report(logged)
+
+
+@router.post("/campaigns/{campaign_id}/log/{entry_id}/redo")
+def redo_entry(tracker: TheTracker, campaign_id: str, entry_id: str) -> dict[str, Any]:
+    """Brings back an undone entry, given its id or its undo's, and returns the new entry."""
+    with tracker.campaign(campaign_id) as campaign:
+        _require_entry(campaign, entry_id)
+        logged = campaign.redo(entry_id)
+        return Reporter(campaign).report(logged)
+
+
+def _require_entry(campaign: Campaign, entry_id: str) -> None:
+    if campaign.find(entry_id) is None:
+        raise Missing(f"{campaign.name} has no entry with the id {quote(entry_id)}")

@@ -24,6 +24,7 @@ from dicetower.web import (
     sharing_routes,
     smart_routes,
     toolkit_routes,
+    undo_routes,
 )
 from dicetower.web.assets import STATIC, name_media_types
 from dicetower.web.guard import Guard, failure
@@ -55,8 +56,8 @@ def make_app(tracker: Tracker) -> ASGIApp:
         app.include_router(part.router)
     app.include_router(smart_routes.router)
     app.include_router(fairness_routes.router)
-    app.include_router(page_routes.router, include_in_schema=False)
-    app.include_router(play_routes.router, include_in_schema=False)
+    for part in (page_routes, play_routes, undo_routes):
+        app.include_router(part.router, include_in_schema=False)
     if tracker.handheld is not None:
         app.include_router(demo_routes.router_for(tracker.handheld), include_in_schema=False)
     app.add_api_route("/", _page, include_in_schema=False)

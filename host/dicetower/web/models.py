@@ -17,8 +17,17 @@ class Choice(Given):
     campaign: str = Field(description="A campaign's id.")
 
 
+class Renaming(Given):
+    name: str
+
+
 class Edit(Given):
-    values: dict[str, Any] = Field(description="New values by field, as a party file has them.")
+    values: dict[str, Any] | None = Field(
+        None, description="New values by field, as a party file has them."
+    )
+    typed: dict[str, str] | None = Field(
+        None, description="In place of `values`: text by field, as `dicetower edit` takes it."
+    )
     was: dict[str, Any] = Field(
         default_factory=dict, description="The edit is refused unless these values still hold."
     )
@@ -46,6 +55,10 @@ class CampaignInfo(BaseModel):
     name: str
     game: str
     current: bool
+
+
+class Deleted(BaseModel):
+    copy_path: str = Field(serialization_alias="copy", description="The file that restores it.")
 
 
 class Sheet(BaseModel):

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path
 from fastapi.responses import StreamingResponse
 
-from dicetower.campaign import conflicts, notices, shelf
+from dicetower.campaign import conflicts, notices, party, shelf
 from dicetower.campaign.database import open_database
-from dicetower.samples import import_sample
+from dicetower.samples import read_sample
 from dicetower.web import events
 from dicetower.web.forms import describe_games
 from dicetower.web.models import Given
@@ -20,6 +20,7 @@ router = APIRouter(prefix="/page")
 
 class Sample(Given):
     game: str
+    name: str = ""
 
 
 class Handheld(Given):
@@ -28,6 +29,7 @@ class Handheld(Given):
 
 class Settlement(Given):
     cure: str | None = None
+    dice: str | None = None
 
 
 @router.get("/events")
@@ -42,8 +44,9 @@ def list_games() -> dict[str, Any]:
 
 @router.post("/sample", status_code=204)
 def start_sample(tracker: TheTracker, sample: Sample) -> None:
+    name, given = read_sample(sample.game)
     with open_database(tracker.folder) as database:
-        import_sample(database, sample.game)
+        party.import_party(database, given, sample.name or name)
     tracker.bridge.follow()
 
 
@@ -59,7 +62,7 @@ def settle_conflict(
     tracker: TheTracker, campaign_id: str, conflict_id: int, settlement: Settlement
 ) -> None:
     with tracker.campaign(campaign_id) as campaign:
-        conflicts.settle(campaign, conflict_id, settlement.cure)
+        conflicts.settle(campaign, conflict_id, settlement.cure, settlement.dice)
 
 
 @router.delete("/campaigns/{campaign_id}/conflicts", status_code=204)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from fastapi import APIRouter
 from pydantic import Field
 
+from dicetower.rolling import logging_abandoned
 from dicetower.web import held, steps, typed
 from dicetower.web.action_form import form_for
 from dicetower.web.models import Attempt, Given, Intent
@@ -56,7 +57,11 @@ def preview_roll(tracker: TheTracker, campaign_id: str, intent: Intent) -> dict[
 
 @router.post("/roll")
 def start_roll(tracker: TheTracker, campaign_id: str, start: Start) -> dict[str, Any]:
-    with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
+    with (
+        tracker.campaign(campaign_id) as campaign,
+        logging_abandoned(campaign),
+        campaign.database.writing(),
+    ):
         logged = once(campaign, start, lambda: steps.start(campaign, start, start.real))
         return _progress(campaign, logged)
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from dicetower.campaign.actions import record
 from dicetower.campaign.database import new_tag
 from dicetower.faces import BULK_WORDS, Faces
+from dicetower.rolling import AbandonedRoll
 from dicetower.web import held
 from dicetower.web.held import Held
 from dicetower.web.playing import read_play
@@ -39,7 +40,13 @@ def start(campaign: Campaign, intent: Intent, real: bool) -> Logged | None:
     if held.find(campaign):
         raise Conflict("another roll is unfinished: finish it, or abandon it")
     table = campaign.table()
-    return go_on(campaign, Held(new_tag(8), read_play(campaign, intent, table), real), table)
+    play = read_play(campaign, intent, table)
+    try:
+        return go_on(campaign, Held(new_tag(8), play, real), table)
+    except Refusal as refusal:
+        if not play.dice:
+            raise
+        raise AbandonedRoll(str(refusal), play.abandon()) from None
 
 
 def answer(campaign: Campaign, step: str, faces: list[str], option: int) -> Logged | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from dicetower.campaign import shelf
+from dicetower.campaign import findings, shelf
 from dicetower.campaign.actions import game_of
 from dicetower.campaign.conflicts import open_conflicts
 from dicetower.campaign.notices import open_notices
@@ -60,6 +60,7 @@ def overview(database: Database) -> dict[str, Any]:
         view: dict[str, Any] = {
             "campaigns": [campaign_info(each).model_dump() for each in shelf.campaigns(database)],
             "notices": [notice._asdict() for notice in open_notices(database)],
+            "conflicts_elsewhere": _conflicts_elsewhere(database),
         }
         if campaign := shelf.current(database):
             try:
@@ -72,3 +73,16 @@ def overview(database: Database) -> dict[str, Any]:
             except Refusal as refusal:
                 view["problem"] = str(refusal)  # The other campaigns are still on offer.
     return view
+
+
+def _conflicts_elsewhere(database: Database) -> list[dict[str, Any]]:
+    """How many there are to settle in each campaign but the current one."""
+    current = database.setting("current")
+    return [
+        {"id": campaign.id, "name": campaign.name, "count": count}
+        for campaign in shelf.campaigns(database)
+        # The first test is one indexed query, where the second reads all the sheets.
+        if campaign.id != current
+        and findings.unsettled(campaign)
+        and (count := len(open_conflicts(campaign)))
+    ]

@@ -7,6 +7,9 @@ import { controlFor } from "./params.js";
 
 const TABLE = "";
 
+/** Damage and the like are done to the form's character, and not by them. */
+const takesAmount = (form) => form.params.some(({ name }) => name === "amount");
+
 export function actionForm(desk) {
   const [who, rest, go, error] = ["who", "rest", "go", "action-error"].map(byId);
   const odds = oddsView(byId("action-odds"), desk);
@@ -22,7 +25,9 @@ export function actionForm(desk) {
   let controls = new Map();
   let wanted = {}; // What was last asked for, until the answer is shown.
   let loading = Promise.resolve();
-  let touched = false;
+  let touched = false; // Whether anything has been picked since the form was last played,
+  let edited = false; // and whether a parameter has been changed.
+  let unasked = false; // Whether it came up by itself after an action, with no key pressed since.
   let playing = false;
   let fighting = false;
   let names = new Map();
@@ -86,10 +91,18 @@ export function actionForm(desk) {
     const overridden = [...controls.values()].filter(({ shape }) => shape.follows === name);
     if (controls.get(name).read().length) overridden.forEach((control) => control.write([]));
     choose({ who: form.who, action: form.action.name, values: values() });
+    edited = true;
+  }
+
+  function restart(setup) {
+    touched = edited = unasked = false;
+    setText(error, "");
+    return load(setup);
   }
 
   function choose(setup) {
     touched = true;
+    edited = unasked = false;
     setText(error, "");
     return load(setup);
   }
@@ -125,6 +138,12 @@ export function actionForm(desk) {
     choose({ who: who.value, action: target.value }),
   );
   byId("action").addEventListener("keydown", (event) => {
+    const stray = unasked && event.key === "Enter" && !event.target.closest("#saved");
+    if (!playing) unasked = false;
+    if (stray && !playing && !missing()) {
+      event.preventDefault();
+      return setText(error, `Press Enter again for ${form.action.label}.`);
+    }
     // Browsers submit on Enter from some kinds of control only.
     if (event.key !== "Enter" || event.isComposing || event.target.matches("button")) return;
     event.preventDefault();
@@ -161,21 +180,35 @@ export function actionForm(desk) {
       (first ?? go).focus({ preventScroll: true });
       byId("action").scrollIntoView({ block: "nearest" });
     },
-    reset() {
-      touched = false;
-      setText(error, "");
+    reset: () => restart({}),
+    /**
+     * Follows a change that was made elsewhere. `passed` is given if the turn has passed: `from`
+     * names who lost it, and `by` is the action. What is being set up for later stays.
+     */
+    refresh(passed) {
+      const spent = passed?.from.includes(names.get(form?.who));
+      const done = spent && (!edited || passed.by === form.action.name);
+      if (!passed || (touched && !done)) return load(current());
+      touched = edited = false;
       return load({});
     },
-    /** A turn that passes elsewhere moves the form on, unless something is being set up in it. */
-    refresh: (turnPassed) => load(turnPassed && fighting && !touched ? {} : current()),
-    moveOn(entry) {
-      touched = false;
-      setText(error, "");
-      if (entry.fight || !form) return load({});
-      const joining = form.who === TABLE && form.params.some(({ name }) => name === "name");
+    /** Sets up what is likeliest after an entry of this tab's. */
+    async moveOn(entry) {
+      if (!form) return restart({});
+      const { who: id, action } = form;
+      const own = entry.action === action.name;
+      const joining = id === TABLE && form.params.some(({ name }) => name === "name");
       const decided = entry.flags.some((flag) => flag.startsWith("fight_"));
-      const again = form.action.repeats || joining || entry.action !== form.action.name;
-      return load({ who: form.who, action: again && !decided ? form.action.name : null });
+      const over = decided || entry.action === "end-fight";
+      const again = !over && (action.repeats || joining || !own);
+      const nextAmount = own && takesAmount(form) && !over;
+      const kept = again || nextAmount ? action.name : null;
+      const stays = nextAmount || !(entry.fight || over);
+      const loaded = restart(stays ? { who: id, action: kept, values: { amount: [] } } : {});
+      // Enter goes on to the next turn's action, or repeats what is safe to. All else needs two.
+      unasked = !(entry.fight || again);
+      await loaded;
+      unasked = !touched && (takesAmount(form) || !(entry.fight || again));
     },
   };
 }

@@ -2,6 +2,7 @@
 
 import { byId, h, same, setText, toast } from "./dom.js";
 import { queue, send } from "./http.js";
+import { manageDialog } from "./manage.js";
 
 const MAX_NAME = 60;
 const NO_GAME = "the party names no game";
@@ -10,6 +11,7 @@ const NO_GAME = "the party names no game";
 export function campaignControls(games) {
   const select = byId("campaign");
   const dialog = byId("start-dialog");
+  const showManaged = manageDialog(games);
   const inTurn = queue();
   let shown = null;
   let currentId = "";
@@ -30,6 +32,7 @@ export function campaignControls(games) {
   return (campaigns, current) => {
     if (same(campaigns, shown)) return;
     shown = campaigns;
+    showManaged(campaigns);
     currentId = current?.id ?? "";
     select.replaceChildren(...campaigns.map(({ id, name }) => h("option", { value: id }, name)));
     select.value = currentId;
@@ -48,6 +51,7 @@ function wireStart(games, dialog) {
   const whichGame = byId("which-game");
   let busy = false; // A double click would otherwise start two campaigns.
   let file = null;
+  const typedName = () => byId("start-name").value.trim();
 
   async function begin(path, body, onFailure = showError) {
     if (busy) return;
@@ -56,6 +60,7 @@ function wireStart(games, dialog) {
     try {
       await send("POST", path, body);
       whichGame.hidden = true;
+      byId("start-name").value = "";
       dialog.close();
     } catch (error) {
       onFailure(error.message);
@@ -66,7 +71,7 @@ function wireStart(games, dialog) {
 
   function importFile(game) {
     const stem = file.name.replace(/\.[^.]*$/, "").trim() || "Campaign";
-    const name = [...stem].slice(0, MAX_NAME).join("");
+    const name = typedName() || [...stem].slice(0, MAX_NAME).join("");
     const query = new URLSearchParams(game ? { name, game } : { name });
     return begin(`/api/campaigns?${query}`, file, (cause) => {
       // A browser cannot read a file again once it has been mended, so it has to be picked again.
@@ -88,9 +93,11 @@ function wireStart(games, dialog) {
   });
   for (const [game, { title }] of Object.entries(games)) {
     byId("file-games").append(h("button", { onclick: () => importFile(game) }, title));
-    const sample = () => begin("/page/sample", { game });
-    const empty = () =>
-      begin(`/api/campaigns?${new URLSearchParams({ name: title, game })}`, { characters: [] });
+    const sample = () => begin("/page/sample", { game, name: typedName() });
+    const empty = () => {
+      const query = new URLSearchParams({ name: typedName() || title, game });
+      begin(`/api/campaigns?${query}`, { characters: [] });
+    };
     byId("start-games").append(
       h(
         "li.beside",

@@ -1,19 +1,20 @@
 // What devices did to the same thing while apart, listed until the GM settles it.
 
-import { byId, h, listIn, setText, toast } from "./dom.js";
+import { byId, h, listIn, selectOnEntry, setText, toast } from "./dom.js";
 import { playPath, send } from "./http.js";
 
-/** Returns a function that shows a campaign's open conflicts. */
-export function conflictsView() {
+/** Returns a function that shows a campaign's open conflicts, and counts those of the others. */
+export function conflictsView(desk) {
   const section = byId("conflicts");
   const flag = byId("conflicts-flag");
-  const list = listIn(byId("conflict-list"), (conflict) => drawConflict(conflict, settle));
+  const list = listIn(byId("conflict-list"), (conflict) => drawConflict(conflict, desk, settle));
+  const listElsewhere = listIn(byId("conflicts-elsewhere"), drawElsewhere);
   let campaignId = null;
   let shown = [];
 
-  function settle(conflict, cure) {
+  function settle(conflict, cure, dice) {
     section.focus({ preventScroll: true }); // The button that has the focus is about to go.
-    send("POST", playPath(campaignId, "conflicts", conflict.id), { cure }).catch(toast);
+    return send("POST", playPath(campaignId, "conflicts", conflict.id), { cure, dice });
   }
 
   flag.addEventListener("click", () => {
@@ -24,7 +25,7 @@ export function conflictsView() {
     send("DELETE", `${playPath(campaignId, "conflicts")}?upto=${shown.at(-1).id}`).catch(toast);
   });
 
-  return (campaign, conflicts = []) => {
+  return (campaign, conflicts = [], elsewhere = []) => {
     const count = `${conflicts.length} to settle`;
     const fresh = conflicts.filter(({ id }) => !shown.some((old) => old.id === id));
     campaignId = campaign?.id;
@@ -34,16 +35,33 @@ export function conflictsView() {
     setText(byId("conflicts-title"), count);
     setText(flag, count);
     list(conflicts);
+    listElsewhere(elsewhere);
     if (fresh.length) setText(byId("conflicts-news"), `${count}. ${fresh.at(-1).title}`);
     else if (!conflicts.length) setText(byId("conflicts-news"), "");
   };
 }
 
-function drawConflict(conflict, settle) {
+function drawElsewhere({ id, name, count }) {
+  const onclick = () => send("PUT", "/api/current", { campaign: id }).catch(toast);
+  const title = `Switch to ${name}`;
+  return h("button.to-settle", { onclick, title }, `${count} to settle in ${name}`);
+}
+
+function drawConflict(conflict, desk, settle) {
   const titleId = `conflict-${conflict.id}`;
-  const button = (spec, label, cure) => {
-    // The second click of a double click would land on whichever one has moved under it.
-    const onclick = (event) => event.detail < 2 && settle(conflict, cure);
+  const asking = h("div");
+  const button = (spec, { key, label, die }) => {
+    function onclick(event) {
+      // The second click of a double click would land on whichever one has moved under it.
+      if (event.detail > 1) return;
+      if (!(die && desk.real())) return settle(conflict, key).catch(toast);
+      const cancel = () => {
+        asking.replaceChildren();
+        event.target.focus();
+      };
+      asking.replaceChildren(faceForm(die, (face) => settle(conflict, key, face), cancel));
+      asking.querySelector("input").focus();
+    }
     return h(spec, { onclick, "aria-describedby": titleId }, label);
   };
   return h(
@@ -55,8 +73,31 @@ function drawConflict(conflict, settle) {
     h(
       "p.cures",
       {},
-      conflict.cures.map(({ key, label }) => button("button", label, key)),
-      button("button.primary", "Settled", null),
+      conflict.cures.map((cure) => button("button", cure)),
+      button("button.primary", { key: null, label: "Settled" }),
     ),
+    asking,
+  );
+}
+
+/** Asks for the face of the real die that a cure throws. */
+function faceForm(die, answer, cancel) {
+  const input = h("input", { autocomplete: "off", required: true, size: 4 });
+  const error = h("p.error", { role: "alert" });
+  function onsubmit(event) {
+    event.preventDefault();
+    answer(input.value).catch((refusal) => {
+      setText(error, refusal.message);
+      input.focus();
+    });
+  }
+  selectOnEntry(input, true);
+  return h(
+    "form.cures",
+    { onsubmit, onkeydown: (event) => event.key === "Escape" && cancel() },
+    h("label", {}, `Face of the ${die} `, input),
+    h("button", { type: "submit" }, "Done"),
+    h("button.quiet", { onclick: cancel }, "Cancel"),
+    error,
   );
 }

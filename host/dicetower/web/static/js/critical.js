@@ -29,17 +29,23 @@ function foeWounds({ wounds, health }) {
   };
 }
 
-/** The Exhausted card and each Status fill a slot, as a Wound does. */
+/** Exhausted, Out and each Status fill a slot, as a Wound does. One card more puts a PC Out. */
 function woundSlots({ wounds, conditions, statuses }, slots) {
   const cards = [
     ...(conditions.includes("exhausted") ? ["Exhausted"] : []),
     ...statuses.map((status) => status.name),
   ].map((text) => ({ kind: "slot status", text, action: text, step: 0 }));
+  const out = conditions.includes("out");
+  if (out) cards.push({ kind: "slot filled", text: "Out", action: "Clear Out", clears: "out" });
   const room = Math.min(Math.max(slots - cards.length, wounds), MAX_PIPS);
-  const rest = marks(wounds, room, "slot", "Heal a Wound", "Add a Wound");
+  const rest = marks(wounds, out ? wounds : room, "slot", "Heal a Wound", "Add a Wound");
+  const named = (pip) => ({ ...pip, text: pip.step < 0 ? "Wound" : "Empty" });
+  const pips = [...cards, ...rest.map(named)];
+  if (!out && cards.length + wounds >= slots)
+    pips.push({ kind: "slot last", text: "+ Out", action: "Add a Wound, and go Out", step: 1 });
   return {
     label: "Wound slots",
-    pips: [...cards, ...rest.map((pip) => ({ ...pip, text: pip.step < 0 ? "Wound" : "Empty" }))],
+    pips,
     total: wounds > MAX_PIPS ? String(wounds) : "",
   };
 }
@@ -52,17 +58,21 @@ function marks(count, room, kind, take, give) {
   );
 }
 
-/** A row of pips. A click on one adds its step to the field. */
+/** A row of pips. A click on one adds its step to the field, or `clears` a condition. */
 function counter(field, sheet, describe) {
   const label = h("span.label");
   const row = h("span.pips");
   const total = h("span.total");
   const element = h("div.counter", { role: "group", "data-field": field.name }, label, row, total);
   let count = 0;
+  let conditions = [];
   let pips = [];
 
-  function change(step) {
-    const plan = () => ({ values: { [field.name]: count + step }, was: { [field.name]: count } });
+  function change({ step, clears }) {
+    const plan = () =>
+      clears
+        ? { values: { conditions: conditions.filter((it) => it !== clears) }, was: { conditions } }
+        : { values: { [field.name]: count + step }, was: { [field.name]: count } };
     sheet.edit(plan).then(
       () => sheet.complain(field, ""),
       (error) => sheet.complain(field, error.message),
@@ -74,16 +84,18 @@ function counter(field, sheet, describe) {
     update(values) {
       const view = describe(values);
       count = values[field.name];
+      conditions = values.conditions;
       pips = view.pips;
       setText(label, view.label);
       setText(total, view.total);
       element.setAttribute("aria-label", `${view.label}: ${count}`);
       // The buttons are reused, so that the one just pressed keeps the focus.
       while (row.children.length > pips.length) row.lastChild.remove();
-      pips.forEach(({ kind, text, action, step }, at) => {
-        const onclick = () => change(pips[at].step);
+      pips.forEach(({ kind, text, action, step, clears }, at) => {
+        const onclick = () => change(pips[at]);
         const button = row.children[at] ?? row.appendChild(h("button", { onclick }));
-        Object.assign(button, { className: `pip ${kind}`, title: action, disabled: !step });
+        const disabled = !(step || clears);
+        Object.assign(button, { className: `pip ${kind}`, title: action, disabled });
         button.setAttribute("aria-label", action);
         setText(button, text ?? "");
       });

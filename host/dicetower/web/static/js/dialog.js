@@ -1,4 +1,4 @@
-// A dialog with a title and a way out, and the button in the top bar that opens one.
+// A dialog with a title and a way out, the button in the top bar that opens one, and a question.
 
 import { byId, h } from "./dom.js";
 
@@ -16,3 +16,23 @@ export function dialog(id, title, ...children) {
 
 export const toolButton = (label, onclick) =>
   byId("tools").appendChild(h("button", { "aria-haspopup": "dialog", onclick }, label));
+
+/** Asks a question, and gives whether the answer was `yes`. A stray Enter cancels. */
+export function confirm(question, yes) {
+  const buttons = h(
+    "form.beside",
+    { method: "dialog" },
+    h("button", { type: "submit", autofocus: true }, "Cancel"),
+    h("button.primary", { type: "submit", value: "yes" }, yes),
+  );
+  const text = h("p", { id: "question" }, question);
+  const about = { role: "alertdialog", "aria-labelledby": text.id };
+  const element = document.body.appendChild(h("dialog.ask", about, text, buttons));
+  element.showModal();
+  return new Promise((resolve) =>
+    element.addEventListener("close", () => {
+      element.remove();
+      resolve(element.returnValue === "yes");
+    }),
+  );
+}

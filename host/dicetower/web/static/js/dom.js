@@ -45,6 +45,28 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+export const isTextField = (element) =>
+  element.matches("textarea, input:not([type=radio], [type=checkbox])");
+
+/**
+ * Selects a field's text whenever it is entered, so that typing replaces it. Enter ends an entry,
+ * though the field keeps the focus. A further click places the caret, unless `everyClick`.
+ */
+export function selectOnEntry(input, everyClick = false) {
+  let entering = true;
+  input.addEventListener("focus", () => entering && input.select());
+  // Switching to another window is not leaving the field: the typing may be half done.
+  input.addEventListener("blur", () => (entering ||= document.activeElement !== input));
+  input.addEventListener("keydown", (event) => (entering = event.key === "Enter"));
+  input.addEventListener("mousedown", (event) => {
+    if (event.button !== 0 || !input.value || !(entering || everyClick)) return;
+    event.preventDefault(); // The click would put the caret in place of the selection.
+    input.focus();
+    input.select();
+    entering = false;
+  });
+}
+
 /** Shows why something failed that has no better place to say so. */
 export function toast(error) {
   const note = h("p.alert", {}, error.message);

@@ -14,8 +14,8 @@ const CALENDAR = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "
 export const toneOf = (outcome) =>
   Object.keys(TONES).find((name) => TONES[name].includes(outcome));
 
-/** With no `undo` or no `reveal`, it has no button for that. */
-export function drawEntry(entry, undo, reveal) {
+/** It has a button only for those of `undo`, `redo` and `reveal` that are given. */
+export function drawEntry(entry, { undo, redo, reveal } = {}) {
   const dice = entry.action === "mark-die" ? [] : entry.dice; // A die's test is under Fairness.
   const minor = !entry.outcome && (!dice.length || entry.flags.includes("abandoned"));
   const plainEdit = entry.action === "edit" && entry.changed.length > 0; // Its changes say it all.
@@ -46,6 +46,7 @@ export function drawEntry(entry, undo, reveal) {
       entry.undone && h("span.end", {}, "Undone"),
       reveal && entry.revealable && button("Reveal", reveal),
       undo && entry.undoable && button("Undo", undo),
+      redo && entry.undone && entry.can_redo && button("Redo", redo),
     ),
   );
 }

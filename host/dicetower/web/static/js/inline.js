@@ -1,12 +1,13 @@
 // A name or a number that is typed over where it stands.
 
-import { h } from "./dom.js";
+import { h, selectOnEntry } from "./dom.js";
 import { CONFLICT } from "./http.js";
 
 const STEPS = { ArrowUp: 1, ArrowDown: -1 };
 const asText = (value) => String(value ?? "");
+const isSigned = (text) => /^\s*[+-]/.test(text);
 
-/** Enter or leaving the field saves, and Escape gives up. */
+/** Enter or leaving the field saves, and Escape gives up. The tracker decides what +2 means. */
 export function inlineInput(field, sheet) {
   const numeric = field.kind === "number";
   const input = h("input.inline", {
@@ -15,12 +16,11 @@ export function inlineInput(field, sheet) {
     autocomplete: "off",
     spellcheck: "false",
     placeholder: numeric && "–",
-    inputmode: numeric && field.range[0] >= 0 && "numeric", // A phone's digit pad has no minus.
   });
   let latest = null; // The tracker's value.
   let was = null; // The value that is being typed over.
   let typing = false;
-  let sent = null; // The text that was last sent, whether or not it was accepted.
+  let sent = null; // What was sent, accepted or not, if nothing has been typed since.
   let refusal = null; // Why it was not.
 
   function fit() {
@@ -53,45 +53,55 @@ export function inlineInput(field, sheet) {
   }
 
   async function save() {
-    const text = (sent = input.value);
+    const mine = (sent = { [field.name]: input.value });
     complain(null);
     try {
-      await sheet.edit(() => ({ values: { [field.name]: text }, was: { [field.name]: was } }));
+      await sheet.edit(() => ({ typed: mine, was: { [field.name]: was } }));
     } catch (error) {
       if (typing) complain(error);
       return;
     }
-    if (input.value === text) finish();
+    if (sent === mine) finish();
     else was = latest; // Typing went on in the meantime, over the value that was just saved.
   }
 
   function typed() {
     typing = true;
+    sent = null;
     fit();
   }
 
+  /** Steps a typed change as a change, and a value as a value, which below 0 needs its "=". */
+  function step(by) {
+    const number = Number(input.value.replace(/^=/, "")) + by;
+    if (!Number.isInteger(number)) return;
+    const [low, high] = field.range;
+    const value = Math.min(high, Math.max(low, number));
+    if (typing && isSigned(input.value)) input.value = number < 0 ? number : `+${number}`;
+    else input.value = value < 0 ? `=${value}` : value;
+    typed();
+  }
+
   input.addEventListener("input", typed);
-  input.addEventListener("focus", () => typing || input.select());
+  selectOnEntry(input, numeric);
   input.addEventListener("blur", () => {
     // Switching to another window is not leaving the field: the typing may be half done.
-    if (!typing || input.value === sent || document.activeElement === input) return;
-    if (input.value === asText(was)) finish();
+    if (!typing || sent || document.activeElement === input) return;
+    if (input.value === asText(was) && !isSigned(input.value)) finish();
     else save();
   });
   input.addEventListener("keydown", (event) => {
     if (event.isComposing) return;
-    if (event.key === "Enter" && typing) {
+    if (event.key === "Enter") {
       if (refusal?.status === CONFLICT) was = latest;
-      if (refusal || input.value !== sent) save();
+      if (typing && (refusal || !sent)) save();
       input.select();
     } else if (event.key === "Escape") {
-      const saving = input.value === sent && !refusal; // Too late to give that up.
+      const saving = sent && !refusal; // Too late to give that up.
       if (typing && !saving) finish();
       else input.blur();
-    } else if (numeric && event.key in STEPS && Number.isInteger(Number(input.value))) {
-      const [low, high] = field.range;
-      input.value = Math.min(high, Math.max(low, Number(input.value) + STEPS[event.key]));
-      typed();
+    } else if (numeric && event.key in STEPS) {
+      step(STEPS[event.key]);
     } else {
       return;
     }

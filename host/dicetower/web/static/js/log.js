@@ -2,41 +2,44 @@
 
 import { byId, h, listIn, same, toast } from "./dom.js";
 import { drawEntry } from "./entry.js";
-import { campaignPath, send } from "./http.js";
+import { campaignPath, queue, send } from "./http.js";
+import { redo, undo } from "./undo.js";
 
 const MAX_ANNOUNCED = 5;
+const MAX_PAGE = 500;
+
+const reveal = (campaignId, entryId) =>
+  send("POST", campaignPath(campaignId, "log", entryId, "reveal")).catch(toast);
 
 /** Returns a function that shows a campaign's newest page of entries. */
 export function logView() {
-  const list = listIn(byId("log"), (entry) => drawEntry(entry, undo, reveal));
+  const button = (act) => (entry) => {
+    byId("history").focus({ preventScroll: true }); // The button that has the focus is about to go.
+    act(campaignId, entry.id);
+  };
+  const buttons = { undo: button(undo), redo: button(redo), reveal: button(reveal) };
+  const list = listIn(byId("log"), (entry) => drawEntry(entry, buttons));
+  const inTurn = queue();
   let campaignId = null;
   let names = null;
   let entries = [];
 
   function draw() {
-    const undone = new Set(entries.map((entry) => entry.undoes));
-    const struck = { undone: true, undoable: false, revealable: false };
-    entries = entries.map((entry) =>
-      entry.undoable && undone.has(entry.id) ? { ...entry, ...struck } : entry,
-    );
-    // A roll's mark is newer than it is, so it is on the page too, while the roll may be stale.
-    const shown = new Set(entries.filter((entry) => !entry.undone).map((entry) => entry.reveals));
-    entries = entries.map((entry) => {
-      if (!(entry.revealable || entry.revealed) || entry.undoes) return entry;
-      const revealed = shown.has(entry.id);
-      return { ...entry, revealed, revealable: !revealed && !entry.undone };
-    });
     list(entries);
     byId("older").hidden = !(entries.at(-1)?.position > 1);
   }
 
-  function post(entry, what) {
-    byId("history").focus({ preventScroll: true }); // The button that has the focus is about to go.
-    send("POST", campaignPath(campaignId, "log", entry.id, what)).catch(toast);
+  /** Reads older entries again, since an undo, a redo or a reveal changes what they say. */
+  async function refresh(id, stale) {
+    for (let at = 0; at < stale.length; at += MAX_PAGE) {
+      const before = stale[at].position + 1;
+      const query = new URLSearchParams({ before, limit: Math.min(MAX_PAGE, stale.length - at) });
+      const page = await send("GET", `${campaignPath(id, "log")}?${query}`);
+      const now = new Map(page.entries.map((entry) => [entry.id, entry]));
+      entries = entries.map((entry) => now.get(entry.id) ?? entry);
+      draw();
+    }
   }
-
-  const undo = (entry) => post(entry, "undo");
-  const reveal = (entry) => post(entry, "reveal");
 
   byId("older").addEventListener("click", async () => {
     const last = entries.at(-1);
@@ -65,6 +68,8 @@ export function logView() {
     names = namesNow;
     draw();
     announce(fresh);
+    if (fresh.some((entry) => entry.undoes || entry.redoes || entry.reveals))
+      inTurn(() => refresh(campaign.id, older)).catch(toast);
   };
 }
 

@@ -17,6 +17,7 @@ import { simulator } from "./simulator.js";
 import { smartPanel } from "./smart.js";
 import { themeSwitch } from "./theme.js";
 import * as toolkit from "./toolkit.js";
+import { undoShortcuts } from "./undo.js";
 
 const RETRY_MS = 1000;
 
@@ -36,15 +37,19 @@ function start(games) {
   const showParty = partyView(games, play.playAs);
   const smart = smartPanel(play.caught);
   const showLog = logView();
-  const showConflicts = conflictsView();
+  const showConflicts = conflictsView(play.desk);
   const tools = [files, sharing, library, toolkit, fairness];
   const parts = tools.map(({ mount }) => mount({ games, play }));
   let campaigns = [];
   let handhelds = [];
+  let currentId;
+  undoShortcuts(() => currentId);
   listen({
     overview(overview) {
       campaigns = overview.campaigns;
       const current = campaigns.find((campaign) => campaign.current);
+      if (current?.id !== currentId) byId("toast").replaceChildren(); // Its Undo is not this one's.
+      currentId = current?.id;
       showConnection(true);
       showProblem(overview.problem);
       showCampaigns(campaigns, current);
@@ -52,7 +57,7 @@ function start(games) {
       play.show(current, overview);
       smart.roll(overview.play?.roll);
       showLog(current, overview.log, overview.party);
-      showConflicts(current, overview.conflicts);
+      showConflicts(current, overview.conflicts, overview.conflicts_elsewhere);
       showNotices(overview.notices);
       for (const show of parts) show(current, overview);
       showHandhelds(handhelds, campaigns);

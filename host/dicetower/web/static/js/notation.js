@@ -1,6 +1,6 @@
 // The line for plain notation.
 
-import { byId, setText } from "./dom.js";
+import { byId, selectOnEntry, setText } from "./dom.js";
 import { oddsView } from "./odds.js";
 
 const PAUSE_MS = 200; // Half-typed notation is nearly always wrong.
@@ -11,7 +11,7 @@ export function notationLine(desk) {
   const intent = () => ({ action: "roll", params: { expr: input.value } });
   let timer;
 
-  input.addEventListener("focus", () => input.select());
+  selectOnEntry(input);
   input.addEventListener("input", () => {
     clearTimeout(timer);
     setText(error, "");

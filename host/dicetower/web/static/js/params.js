@@ -1,9 +1,10 @@
 // A control for any declared parameter: {element, read(), write(words)}. A value is a list of
 // words, which is empty if the parameter is left out.
 
-import { h } from "./dom.js";
+import { h, selectOnEntry } from "./dom.js";
 
 const PICKED = ["choice", "character", "item"];
+const STEPS = { ArrowUp: 1, ArrowDown: -1 };
 
 export function controlFor(param, changed) {
   const control = kindOf(param)(param, () => changed(param.name));
@@ -36,19 +37,25 @@ function checkbox(param, onchange) {
   };
 }
 
+/** A number is text too: a browser's number field drops letters, and so reads 2d6 as 26. */
 function textBox(param, oninput) {
-  const [min, max] = param.range ?? [];
   const numeric = param.kind === "number" && !param.many;
   const list = param.options.length > 0 && `offers-${param.name}`;
   const input = h("input", { autocomplete: "off", spellcheck: "false", list, oninput });
-  if (numeric) Object.assign(input, { type: "number", min, max });
-  input.addEventListener("focus", () => input.select());
+  selectOnEntry(input, numeric);
+  input.addEventListener("keydown", (event) => {
+    const number = Number(input.value) + STEPS[event.key];
+    if (!numeric || !Number.isInteger(number)) return;
+    event.preventDefault();
+    const [low, high] = param.range;
+    input.value = Math.min(high, Math.max(low, number));
+    oninput();
+  });
   const offers = param.options.map(({ value, label }) => h("option", { value }, label));
   const suggestions = list && h("datalist", { id: list }, offers);
   return {
     element: h("div.control", {}, labelled(param, input), suggestions),
-    // What is not a number has no value, and must be refused instead of being left out.
-    read: () => (input.validity.badInput ? ["?"] : input.value.trim() ? [input.value] : []),
+    read: () => (input.value.trim() ? [input.value] : []),
     write: (words) => (input.value = words.join(",")),
   };
 }

@@ -6,6 +6,7 @@ import { arrange, byId, toast } from "./dom.js";
 import { campaignPath, queue, send } from "./http.js";
 import { tell } from "./library/news.js";
 import { notesLine } from "./library/notes.js";
+import { undo } from "./undo.js";
 
 export const cardOf = (id) => byId("sheets").querySelector(`[data-sheet="${CSS.escape(id)}"]`);
 
@@ -40,7 +41,7 @@ function table(campaign, game, isShown, playAs) {
     figures: game.figures,
     play: () => playAs(id),
     names: () => latest.characters.map((sheet) => sheet.values.name),
-    /** `plan` runs when the edits before it are done, and gives {values, was}. */
+    /** `plan` runs when the edits before it are done, and gives {values or typed, was}. */
     edit: (plan) =>
       inTurn(async () => {
         const party = await send("PATCH", campaignPath(campaign.id, "sheets", id), plan());
@@ -58,7 +59,7 @@ function table(campaign, game, isShown, playAs) {
     const entry = await send("POST", campaignPath(campaign.id, "play"), body);
     if (element.contains(document.activeElement) || document.activeElement === document.body)
       (beside?.querySelector(".whole") ?? tools.querySelector("button")).focus();
-    tell(`Removed ${who}.`, () => send("POST", campaignPath(campaign.id, "log", entry.id, "undo")));
+    tell(`Removed ${who}.`, () => undo(campaign.id, entry.id));
   }
 
   function card(sheet, make) {

@@ -1,7 +1,7 @@
 // The Play panel: its parts, the kind of dice that they roll, and who plays next.
 
 import { actionForm } from "./action.js";
-import { byId, listIn, same } from "./dom.js";
+import { byId, isTextField, listIn, same } from "./dom.js";
 import { drawEntry } from "./entry.js";
 import { fightView } from "./fight.js";
 import { playPath, send } from "./http.js";
@@ -88,17 +88,25 @@ export function playPanel() {
       if (!play) return;
       const switched = campaign.id !== campaignId;
       campaignId = campaign.id;
-      const now = { position: party.position, turn: [play.fight?.round, play.fight?.turn] };
+      const now = { position: party.position, fight: play.fight };
       fight.show(play, party);
       showUnfinished(play.roll);
       showLatest(log.entries.filter((entry) => entry.id === latestId));
       form.seat(party.characters, play.fight);
       if (switched) form.reset();
-      else if (now.position !== seen.position) form.refresh(!same(now.turn, seen.turn));
+      else if (now.position !== seen.position) form.refresh(passed(seen.fight, now.fight, log));
       seen = now;
       offerDue();
     },
   };
+}
+
+/** If the turn has passed, or a fight has begun or ended: who lost the turn, and by what action. */
+function passed(before, now, log) {
+  if (same([before?.round, before?.turn], [now?.round, now?.turn])) return null;
+  const kept = now && now.round === before?.round ? now.turn : [];
+  const from = (before?.turn ?? []).filter((name) => !kept.includes(name));
+  return { from, by: log.entries[0].action };
 }
 
 /** The second click of a double click, or a held key, would play whatever has come up next. */
@@ -116,8 +124,7 @@ export function ignoreRepeats(panel) {
 function takeShortcut(event) {
   const id = SHORTCUTS[event.key?.toLowerCase()];
   if (!id || event.altKey || event.ctrlKey || event.metaKey) return;
-  const typing = "select, textarea, dialog, input:not([type=radio], [type=checkbox])";
-  if (event.target.closest(typing)) return;
+  if (isTextField(event.target) || event.target.closest("select, dialog")) return;
   event.preventDefault();
   (waitingControl() ?? byId(id)).focus();
 }

@@ -34,7 +34,7 @@ export function editRole(device, pcs) {
     "form",
     { onchange: showParts, onsubmit: save },
     h("h2", { id: "role-title" }, `Set up ${device.name}`),
-    h("label", {}, "Name", h("input", { name: "name", value: device.name, maxlength: 20 })),
+    h("label", {}, "Name", h("input", { name: "name", value: device.name })),
     h(
       "fieldset",
       {},

@@ -1,6 +1,6 @@
 // A roll that waits for real dice or for a choice. The server holds it, and sends it to every tab.
 
-import { byId, h, setText } from "./dom.js";
+import { byId, h, selectOnEntry, setText } from "./dom.js";
 import { drawDice } from "./entry.js";
 import { typedReporter } from "./typed.js";
 
@@ -117,7 +117,7 @@ export function rollForm(desk, element) {
       "data-word": word,
       "data-count": count,
     });
-    input.addEventListener("focus", () => input.select());
+    selectOnEntry(input, true);
     input.addEventListener("keydown", (event) => {
       // In the last box it is typed, so that "1 5" is refused and not taken for 15.
       if (![" ", ","].includes(event.key) || !inputs()[at + 1]) return;
