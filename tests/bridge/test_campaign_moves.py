@@ -30,6 +30,8 @@ def test_a_move_hands_the_rolls_over_first_and_keeps_the_history(player, laptop)
     player.hit("Bailiff", "Ada", 3)
     laptop.start("exp")
     assert home.position() == 2
+    assert large_type(player) == ["3 DAMAGE"]  # A result stays until a key is pressed.
+    player.press("ok")
     assert player.selected().startswith("Tansy")
     shelf.use(home)
     laptop.sync(move=True)

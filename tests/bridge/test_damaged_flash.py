@@ -71,7 +71,7 @@ def test_a_sheet_that_others_have_changed_too_is_reported_instead(hit, player, l
     garble_first_entry(player)
     laptop.edit("Ada", hp=3)
     assert "gap" not in [entry["action"] for entry in laptop.synced_log()]
-    assert laptop.read_notices()[-1].endswith("changed on it: Ada: HP 1→3")
+    assert laptop.read_notices()[-1].endswith("changes on it:\nAda: HP 1→3")
 
 
 @pytest.mark.parametrize("lost", ["0", "1"])
@@ -155,8 +155,8 @@ def test_after_a_restore_it_says_what_the_history_did_not_bring_back(player, lap
     restore()
     conversation = Conversation(Cable(player).wire(), laptop.database)
     lines = sync_and_tell(conversation, laptop.database, "port", True, False).lines
-    assert lines[1].endswith("Check what has changed on it:")
-    assert lines[2] == "  Ada: HP 2→4"
+    assert lines[1].endswith("kept here as a campaign of their own:")
+    assert lines[3] == "  Ada: HP 2→4"
     laptop.read_notices()
 
 

@@ -1,4 +1,4 @@
-"""Makes a campaign on the laptop from one that only a handheld has."""
+"""Makes a campaign on the laptop from what only a handheld has."""
 
 from __future__ import annotations
 
@@ -8,10 +8,13 @@ from dicetower.bridge.inbox import Inbox, campaign_started
 from dicetower.bridge.pulling import pages, read_table
 from dicetower.campaign import shelf
 from dicetower.campaign.shapes import is_sound
-from dicetower.campaign.values import read_text
+from dicetower.campaign.values import MAX_TEXT, read_text
+from shared_rules.dice.fair import FairSource
+from shared_rules.link.identity import MOST_LETTERS
+from shared_rules.packing import pack
 from shared_rules.refusal import Refusal
-from shared_rules.table.changes import effects_between
-from shared_rules.table.entry import Entry
+from shared_rules.table.changes import effects_between, enact
+from shared_rules.table.entry import CAMPAIGN_LENGTH, Entry
 from shared_rules.table.sheets import SHARED, VEILED, is_seated, read, write
 
 if TYPE_CHECKING:
@@ -21,13 +24,15 @@ if TYPE_CHECKING:
     from dicetower.bridge.wire import Wire
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.database import Database
+    from shared_rules.table.sheets import Table
 
 
 def take_in(
     wire: Wire, database: Database, name: str, standing: Standing, tally: Counter[str]
 ) -> Campaign | None:
     """A campaign that was started on the handheld, and that no laptop has had, comes whole."""
-    if not standing.campaign or standing.position:
+    deleted = shelf.deleted_name(database, standing.campaign)
+    if not standing.campaign or standing.position or deleted:
         return None
     earlier = []
     for page in pages(wire, 0, {"from": 0}):
@@ -36,6 +41,8 @@ def take_in(
             with database.writing():  # With its first entry, or not at all.
                 if known := shelf.by_id(database, standing.campaign):
                     return known  # A copy of the handheld was quicker.
+                if shelf.deleted_name(database, standing.campaign):
+                    return None
                 campaign = shelf.create(database, *start, standing.campaign)
                 inbox = Inbox(campaign, name)
                 for each in earlier:
@@ -62,12 +69,35 @@ def copy_party(wire: Wire, database: Database, hello: Hello) -> Campaign:
     name = read_text(read(table, SHARED, "name", "Party"), "its campaign's name")
     with database.writing():  # Nothing is kept unless the handheld goes along.
         campaign = shelf.create(database, name, read_text(game, "its game"))
-        write(table, SHARED, "name", campaign.name)
-        kept = [each for each in sorted(table) if each == SHARED or is_seated(table, each)]
-        campaign.record(Entry("import", {}, {}, [], [["make", each, table[each]] for each in kept]))
+        _import(campaign, table)
         _use_if_first(campaign)
         wire.call("open", campaign=campaign.id, upto=upto)
     return campaign
+
+
+def keep_copy(original: Campaign, handheld: str, table: Table) -> Campaign:
+    """Keeps a handheld's table of a campaign as another campaign. Call it while writing.
+
+    The id comes from the table, so a sync that is tried again makes no second copy.
+    """
+    database = original.database
+    copy_id = FairSource(pack([original.id, table])).tag(CAMPAIGN_LENGTH)
+    if known := shelf.by_id(database, copy_id):
+        return known
+    sound: Table = {SHARED: {"game": original.game}}
+    enact(sound, [each for each in effects_between({}, table) if is_sound(each, original.game)])
+    write(sound, SHARED, VEILED, None)
+    ending = f" from {handheld[:MOST_LETTERS]}"
+    name = original.name[: MAX_TEXT - len(ending)].strip() + ending
+    copy = shelf.create(database, name, original.game, copy_id)
+    _import(copy, sound)
+    return copy
+
+
+def _import(campaign: Campaign, table: Table) -> None:
+    write(table, SHARED, "name", campaign.name)
+    kept = [each for each in sorted(table) if each == SHARED or is_seated(table, each)]
+    campaign.record(Entry("import", {}, {}, [], [["make", each, table[each]] for each in kept]))
 
 
 def _use_if_first(campaign: Campaign) -> None:

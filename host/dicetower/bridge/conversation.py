@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from dicetower.bridge import adopting, approval, registry
 from dicetower.bridge.exchange import Exchange, TooLarge, differs, refuse_if_too_large
 from dicetower.bridge.hello import Standing, greet, read_reply
+from dicetower.bridge.outbox import renamed_since
 from dicetower.bridge.wire import Declined, LinkError
 from dicetower.campaign import shelf
 from dicetower.campaign.secrets import players_table
+from dicetower.repair import counted
 from shared_rules.refusal import Refusal
 from shared_rules.table.roster import forget_removed
 
@@ -25,6 +27,10 @@ if TYPE_CHECKING:
 
 _ATTEMPTS = 20
 _AGAIN = ("hello", "behind")  # The errors that starting again may cure.
+_EXPLAINED = {
+    "busy": "it cannot change campaign yet, because {}",
+    "full": "its flash is full. To make room, delete a campaign on it, under Campaigns",
+}
 _Result = TypeVar("_Result")
 
 
@@ -43,21 +49,22 @@ class Conversation:
         self._database = database
         self._cable = cable
         self._standing: Standing | None = None  # None until it has said hello.
-        self._visited: set[Standing] = set()
+        self._visited: set[tuple[Standing, str, str | None]] = set()  # With its role and name.
         self._approve = self._adopt = False
 
     def meet(self) -> Hello:
         """Learns who it is and gives it its role. Nothing of any campaign is sent."""
         return self._persist(self._greeted)
 
-    def sync(self, *, move: bool = False, adopt: bool = False) -> Campaign:
+    def sync(self, *, move: bool = False, adopt: bool = False, follow: bool = False) -> Campaign:
         """Returns the handheld's campaign.
 
         `move` takes it into the current one. Where that would need the GM's consent, `adopt`
-        starts a campaign from the handheld's own party instead.
+        starts a campaign from the handheld's own party instead, and `follow`, which otherwise
+        moves it too, stops short.
         """
         self._adopt = adopt
-        return self._persist(lambda: self._attempt(move))
+        return self._persist(lambda: self._attempt(move or follow, move))
 
     def start_over(self) -> None:
         """Another link has been syncing it, so what it last said here is out of date."""
@@ -98,7 +105,8 @@ class Conversation:
                 if declined.code == "locked":
                     raise LinkError("the connection was lost") from None
                 if declined.code not in _AGAIN:
-                    raise Refusal(f"it says: {declined}") from None
+                    words = _EXPLAINED.get(declined.code, "it says: {}")
+                    raise Refusal(words.format(declined)) from None
             except BaseException:
                 self._standing = None  # Its last message may or may not have been acted on.
                 raise
@@ -118,7 +126,7 @@ class Conversation:
             self._standing = hello
         return self.hello
 
-    def _attempt(self, move: bool) -> Campaign | None:
+    def _attempt(self, move: bool, agreed: bool) -> Campaign | None:
         hello, database = self._greeted(), self._database
         if hello is None or (standing := self._standing) is None:
             return None
@@ -132,17 +140,20 @@ class Conversation:
             self.tally["left_behind"] += standing.waiting
             self._adopt = False
             return None
-        if foreign and not move:
-            raise NeedsConsent(_why_foreign(campaign))
+        if foreign and not agreed:
+            raise NeedsConsent(_why_foreign(database, standing, campaign))
+        if foreign and shelf.current(database) is None:
+            raise Refusal("this laptop has no campaign to give it. To keep its own, use --adopt")
         current = shelf.require_current(database)
         if campaign is None:
             self._open(hello, current)
-            self.tally["left_behind"] += hello.waiting if hello.campaign else 0
+            if hello.campaign:
+                self.tally.update(left_behind=hello.waiting, left=1)
             return None
         leaving = move and campaign.id != current.id
         exchange = Exchange(self._wire, hello, campaign, self.tally)
         try:
-            self._standing = exchange.run(standing)
+            self._standing = exchange.run(standing, agreed=foreign)
         except TooLarge:
             if not leaving:
                 raise
@@ -171,10 +182,13 @@ class Conversation:
             known = shelf.by_id(self._database, closed.campaign)
             unveiled = hello.role == "player" and closed.position and not closed.veiled
             ours = not differs(known, closed) if known else not closed.position
-            if ours and (closed.waiting or unveiled) and closed not in self._visited:
+            key = closed, hello.role, known and known.name
+            if not ours or key in self._visited:
+                continue
+            if closed.waiting or unveiled or (known and renamed_since(known, closed.position)):
                 visited, self._standing = True, None
                 self._visit(hello, closed.campaign)
-                self._visited.add(closed)
+            self._visited.add(key)
         return visited
 
     def _visit(self, hello: Hello, campaign_id: str) -> None:
@@ -200,7 +214,10 @@ class Conversation:
         self._wire.call("open", campaign=campaign.id, **guard)
 
 
-def _why_foreign(campaign: Campaign | None) -> str:
+def _why_foreign(database: Database, standing: Standing, campaign: Campaign | None) -> str:
+    if campaign is None and (name := shelf.deleted_name(database, standing.campaign)):
+        return f"it is in {name}, which was deleted on this laptop"
     if campaign is None:
         return "it is in a campaign that this laptop does not have"
-    return f"its log of {campaign.name} differs from this laptop's, as after restoring a backup"
+    cause = "a repair" if counted.repairs(campaign) else "restoring a backup"
+    return f"its log of {campaign.name} differs from this laptop's, as after {cause}"

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from dicetower.bridge import repaired
 from dicetower.bridge.inbox import Inbox
 from dicetower.bridge.outbox import batches, news_since
 from dicetower.bridge.pulling import pages, read_table
 from dicetower.bridge.stocktaking import Stock
 from dicetower.bridge.wire import Declined
 from dicetower.campaign import notices
+from dicetower.repair import counted
 from shared_rules.packing import pack
 from shared_rules.refusal import Refusal
 
 if TYPE_CHECKING:
     from collections import Counter
+    from collections.abc import Iterable
     from typing import Any
 
     from dicetower.bridge.hello import Hello, Standing
     from dicetower.bridge.outbox import News
+    from dicetower.bridge.pulling import Page
     from dicetower.bridge.wire import Wire
     from dicetower.campaign.campaign import Campaign
     from shared_rules.table.sheets import Table
@@ -50,21 +54,26 @@ class Exchange:
         self._hello = hello
         self._campaign = campaign
         self._tally = tally
+        self._reached = 0  # The position in the laptop's log that its table is known to include.
 
-    def run(self, standing: Standing) -> Standing:
-        """Returns how it stands afterwards. If the logs differ, the GM has to have agreed."""
+    def run(self, standing: Standing, *, agreed: bool = False) -> Standing:
+        """Returns how it stands afterwards. If the logs differ, the GM has to have `agreed`."""
         hello, campaign = self._hello, self._campaign
-        veil, restored = hello.role == "player", differs(campaign, standing)
-        # What it did before its table was veiled, it did in another role.
-        inbox = Inbox(
-            campaign, hello.name, own_undos_only=veil and standing.veiled and not restored
-        )
+        with campaign.database.reading():
+            veil, restored = hello.role == "player", differs(campaign, standing)
+            # What it did before its table was veiled, it did in another role.
+            own_only = veil and standing.veiled and not restored
+            inbox = Inbox(campaign, hello.name, own_undos_only=own_only)
+        if restored and not agreed:
+            raise Declined("hello", "the laptop's log has been replaced")
+        self._reached = 0 if restored else standing.position
         offered = self._pull(inbox, standing, restored)
         recast, closed = veil != standing.veiled, standing.campaign != hello.campaign
         if inbox.damaged and closed:
             return standing  # Its sheets can be read only once it is open.
+        stock = None
         if (inbox.damaged or restored) and "sheets" in hello.can:
-            self._take_stock(standing, inbox, restored)
+            stock = self._take_stock(standing, inbox, restored)
         if not (offered or restored or recast) and campaign.position() == standing.position:
             return standing
         whole = recast or closed or inbox.damaged
@@ -77,6 +86,9 @@ class Exchange:
         else:
             self._send_history(news)
         values |= {"staged": self._stage(news)} if news.patch is None else {"patch": news.patch}
+        if stock:  # Last, so that a sync that keeps failing does not keep making copies.
+            with inbox.writing():
+                stock.keep_the_rest(self._reached)
         self._wire.call("settle", upto=self.upto, base=standing.position, **values)
         now = {"position": news.position, "hash": news.hash, "waiting": 0, "veiled": veil}
         return standing.model_copy(update=now)
@@ -88,7 +100,7 @@ class Exchange:
             where["heard"] = True
         offered = faults = waiting = 0
         try:
-            for page in pages(self._wire, standing.position, where):
+            for page in self._pages(inbox, standing, where):
                 inbox.take(page)
                 offered += page.gap.entries if page.gap else len(page.entries)
                 self.upto, faults, waiting = page.next, page.faults, page.waiting
@@ -102,6 +114,19 @@ class Exchange:
             self._fetch_faults()
         return offered + faults + inbox.damaged
 
+    def _pages(self, inbox: Inbox, standing: Standing, where: dict[str, int]) -> Iterable[Page]:
+        """After a repair they are all read first, to find out which ones the sheets include."""
+        campaign, chip, position = self._campaign, self._hello.key(), standing.position
+        found, restored = pages(self._wire, position, where), "heard" in where
+        if not (counted.repairs(campaign) if restored else repaired.new_repairs(campaign, chip)):
+            return found
+        held = list(found)
+        with inbox.writing():
+            repaired.name_lost_entries(campaign, chip, held, position)
+            if restored:
+                self._reached = repaired.position_reached(campaign, held, position)
+        return held
+
     def _has_had_others(self, standing: Standing, inbox: Inbox) -> bool:
         """A power cut can lose a confirmation after the entries that it confirmed were dropped."""
         return any(
@@ -110,17 +135,17 @@ class Exchange:
             if each.entry.action != "gap" or not inbox.had_gap
         )
 
-    def _take_stock(self, standing: Standing, inbox: Inbox, restored: bool) -> None:
-        """After a restore nothing is kept, as other handhelds may yet bring the entries."""
+    def _take_stock(self, standing: Standing, inbox: Inbox, restored: bool) -> Stock:
+        """After a restore no gap is logged, as other handhelds may yet bring the entries."""
         shown = read_table(self._wire)[0]
         newer = next(pages(self._wire, standing.position, {"from": self.upto}))
         if newer.entries or newer.gap:
             raise Declined("behind", "there are newer entries")
         stock = Stock(self._campaign, self._hello.name, standing, shown)
-        with self._campaign.database.writing():
-            if not (restored or inbox.set_aside):
+        if not (restored or inbox.set_aside):
+            with inbox.writing():
                 stock.keep_undisputed(inbox.ids)
-            stock.report_the_rest(0 if restored else standing.position)
+        return stock
 
     def _fetch_faults(self) -> None:
         got: dict[str, str] = {}

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from dicetower.bridge import registry
-from dicetower.campaign import gaps, notices
+from dicetower.bridge.wire import Declined
+from dicetower.campaign import gaps, notices, shelf
 from dicetower.campaign.netting import changes_for
 from dicetower.campaign.shapes import entry_is_sound, is_sound
 from dicetower.campaign.values import read_text
+from dicetower.repair import counted
 from shared_rules.packing import pack, unpack
 from shared_rules.refusal import Refusal
 from shared_rules.table.entry import DEVICE_LENGTH, unpack_entry
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from dicetower.bridge.pulling import Page
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.gaps import Gap
@@ -38,12 +42,35 @@ class Inbox:
         self._campaign = campaign
         self._origin = origin
         self._own_undos_only = own_undos_only
+        self._end = self._end_of_log()
+
+    def _end_of_log(self) -> tuple[int, bytes | None]:
+        with self._campaign.database.reading():
+            position = self._campaign.position()
+            return position, self._campaign.hash_at(position)
+
+    def check_log(self) -> None:
+        """Has the sync start again if the campaign has been deleted or restored under it."""
+        campaign, (position, expected) = self._campaign, self._end
+        if (
+            not shelf.by_id(campaign.database, campaign.id)
+            or campaign.hash_at(position) != expected
+        ):
+            raise Declined("hello", "the laptop's log has been replaced")
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction on the log that this sync began with."""
+        with self._campaign.database.writing():
+            self.check_log()
+            yield
+            self._end = self._end_of_log()
 
     def take(self, page: Page) -> None:
         """It is committed when this returns."""
         self.damaged |= page.damaged
         if page.entries or page.gap:
-            with self._campaign.database.writing():
+            with self.writing():
                 for record in page.entries:
                     self._take(record)
                 if page.gap:
@@ -52,13 +79,13 @@ class Inbox:
     def _take(self, record: bytes) -> None:
         campaign = self._campaign
         try:
-            body, announced, heard = _read(record)
+            body, announced, heard_at = read_record(record)
             entry = unpack_entry(body)
         except ValueError:
             self._set_aside(notices.UNREADABLE, record)
             return
         self.fields.update((effect[0], effect[1]) for effect in announced or ())
-        known, target = campaign.body_of(entry.id), entry.undoes()
+        known, target, heard = campaign.body_of(entry.id), entry.target(), heard_at is not None
         if not entry.id or entry.campaign not in ("", campaign.id):
             self._set_aside(notices.UNREADABLE, record)
         elif known not in (None, body):
@@ -72,39 +99,64 @@ class Inbox:
         else:
             origin = registry.author_of(campaign.database, entry.id) if heard else None
             self._append(record, entry, origin or self._origin)
+            if not heard:
+                counted.note_arrival(campaign, entry.id)
 
     def _append(self, record: bytes, entry: Entry, origin: str) -> None:
-        campaign, target = self._campaign, entry.undoes()
+        campaign, target = self._campaign, entry.target()
         instead: list[Change] | None = None
-        body, announced, heard = _read(record)
-        if gaps.has_counted(campaign, entry.id):
-            announced, instead = [], []
-        elif target and gaps.has_counted(campaign, target) and not gaps.is_undone(campaign, target):
+        body, announced, heard_at = read_record(record)
+        self.ids.add(entry.id)
+        is_counted = gaps.has_counted(campaign, entry.id)
+        rest = counted.uncounted(campaign, entry.id, announced or []) if is_counted else []
+        if is_counted and not (rest and rest == announced):
+            if target and _is_overtaken(campaign, entry, target):
+                return
+            instead = [] if target else changes_for(rest, campaign.table())
+            announced = announced if instead else []
+        elif target and _is_in_a_gap(campaign, entry, target):
             # The gap cannot be worked out again without it, so the handheld's sums have to do.
             instead = changes_for(announced or [], campaign.table()) or None
-            if announced is None or (heard and not announced):
+            if announced is None or (heard_at is not None and not announced):
                 self._set_aside(notices.UNDO_IN_GAP, record)
         campaign.append(body, origin, announced or [], instead)
-        self.ids.add(entry.id)
         self.new += 1
 
     def _take_gap(self, gap: Gap, records: list[bytes]) -> None:
         self.had_gap, whole = True, {}
+        if counted.includes(self._campaign, gap):
+            return
         if unsound := [each for each in gap.effects if not is_sound(each, self._campaign.game)]:
             self._set_aside(notices.UNREADABLE, pack(unsound))
             gap = gap._replace(effects=[each for each in gap.effects if each not in unsound])
         for record in records:
             with suppress(ValueError):  # That has been reported.
-                body, announced, _ = _read(record)
+                body, announced, _ = read_record(record)
                 entry = unpack_entry(body)
                 whole[entry.id] = announced or []
                 # Any other undo has cancelled out in the gap, but this one waited for the laptop.
-                if announced is None and gaps.brings(self._campaign, gap, entry.undoes() or ""):
+                if announced is None and gaps.brings(self._campaign, gap, entry.target() or ""):
                     self._set_aside(notices.UNDO_IN_GAP, record)
-        self.new += gaps.log_gap(self._campaign, gap, self._origin, whole)
+        if gaps.log_gap(self._campaign, gap, self._origin, whole):
+            counted.note_arrival(self._campaign, gap.last)
+            self.new += 1
 
     def _set_aside(self, kind: str, record: bytes) -> None:
         self.set_aside += notices.keep(self._campaign.database, self._origin, kind, record)
+
+
+def _is_overtaken(campaign: Campaign, entry: Entry, target: str) -> bool:
+    """Whether an undo or redo that has been counted would now upset what the log has settled."""
+    if (campaign.undo_of(target) is not None) == bool(entry.undoes()):
+        return False
+    later = any(each.instead != [] for each in campaign.undos_and_redos(target))
+    return later or not gaps.has_counted(campaign, target)
+
+
+def _is_in_a_gap(campaign: Campaign, entry: Entry, target: str) -> bool:
+    """Whether a gap has counted what an undo or redo names, in the other state."""
+    is_redo = bool(entry.redoes())
+    return gaps.has_counted(campaign, target) and gaps.is_undone(campaign, target) == is_redo
 
 
 def _one_author(first: str, second: str) -> bool:
@@ -115,18 +167,18 @@ def campaign_started(records: list[bytes], campaign_id: str) -> tuple[str, str] 
     """The campaign's name and game, if the entry that began it is among these."""
     for record in records:
         with suppress(ValueError, Refusal):
-            entry = unpack_entry(_read(record)[0])
+            entry = unpack_entry(read_record(record)[0])
             match entry.action, entry.campaign == campaign_id, entry.changes:
                 case "import", True, [["make", "", {"name": name, "game": str(game)}], *_]:
                     return read_text(name, "name"), read_text(game, "game")
     return None
 
 
-def _read(record: bytes) -> tuple[bytes, list[Effect] | None, bool]:
-    """The entry, its effects, and whether the handheld only heard of it."""
+def read_record(record: bytes) -> tuple[bytes, list[Effect] | None, int | None]:
+    """The entry, its effects, and its position if the handheld only heard of it."""
     match unpack(record):
         case [bytes(body), None, *_]:
-            return body, None, False
+            return body, None, None
         case [bytes(body), list(effects), *rest] if all(map(gaps.is_effect, effects)):
-            return body, effects, bool(rest) and type(rest[0]) is int
+            return body, effects, rest[0] if rest and type(rest[0]) is int else None
     raise ValueError("not a record")

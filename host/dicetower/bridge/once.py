@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _NOT_FOUND = "no handheld was found: plug one in, or name its port with --port"
 _CHOICES = (
     "Add --move to give it this laptop's current party, or --adopt to start a campaign here from "
-    "its own. Neither erases a roll"
+    "its own. Either way its rolls and its sheets are kept"
 )
 
 
@@ -124,6 +124,14 @@ def sync_and_tell(
     lines.append(f"{name} is in step with {campaign.name}: {entries} received.")
     if left := tally["left_behind"]:
         lines.append(f"Entries that it keeps for the campaign that it left: {left}.")
+    elif tally["left"]:
+        lines.append("The campaign that it left is not on this laptop, and stays on the handheld.")
+    for closed in conversation.hello.closed if conversation.hello else ():
+        if closed.waiting and (deleted := shelf.deleted_name(database, closed.campaign)):
+            lines.append(
+                f"It has unsynced entries of {deleted}, which was deleted here. They arrive if "
+                "you restore that campaign's copy."
+            )
     if campaign.id != (current := shelf.require_current(database)).id:
         lines.append(
             f"The current campaign is {current.name}. To take the handheld there, add --move."

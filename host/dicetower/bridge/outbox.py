@@ -10,7 +10,7 @@ from dicetower.campaign.marks import kind_of
 from dicetower.campaign.secrets import players_may_read, players_table, touches_secrets
 from shared_rules.packing import pack
 from shared_rules.table.roster import forget_removed
-from shared_rules.table.sheets import read
+from shared_rules.table.sheets import SHARED, read
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -38,6 +38,7 @@ class News(NamedTuple):
 def news_since(campaign: Campaign, position: int, inbox: Inbox, *, veil: bool, whole: bool) -> News:
     """With `veil` it is for a player. With `whole` there is no patch."""
     with campaign.database.reading():
+        inbox.check_log()
         table, newest = campaign.table(), campaign.position()
         seen = players_table(table) if veil else table
         others = (
@@ -68,20 +69,28 @@ def news_since(campaign: Campaign, position: int, inbox: Inbox, *, veil: bool, w
         return News(newest, campaign.hash_at(newest) or b"", seen, patch, history)
 
 
+def renamed_since(campaign: Campaign, position: int) -> bool:
+    """Whether an entry past that position has changed the campaign's name."""
+    query = "SELECT id FROM entries WHERE campaign = ? AND position > ? AND instr(effects, ?)"
+    values = campaign.id, max(1, position), pack(SHARED) + pack("name")
+    found = (campaign.find(each) for (each,) in campaign.database.sql.execute(query, values))
+    return any(x[:2] == [SHARED, "name"] for each in found if each for x in each.effects)
+
+
 def _is_history(campaign: Campaign, logged: Logged) -> bool:
     if logged.entry.action in ("import", "gap"):  # They would not fit a message.
         return False
-    target = campaign.find(logged.entry.undoes() or "")
+    target = campaign.find(logged.entry.target() or "")
     if kind_of((target or logged).entry):
         return False
     # One that a gap has counted, or that came after its undo, would be held as having done nothing.
-    if logged.undone and logged.entry.changes and not logged.effects:
+    if logged.entry.changes and not logged.effects and campaign.undos_and_redos(logged.entry.id):
         return False
     return not (logged.instead == [] and has_counted(campaign, logged.entry.id))
 
 
 def _undoes_one_held(campaign: Campaign, logged: Logged, position: int) -> bool:
-    target = campaign.find(logged.entry.undoes() or "")
+    target = campaign.find(logged.entry.target() or "")
     return target is not None and target.position <= position
 
 

@@ -45,6 +45,7 @@ class Known(BaseModel):
     waiting: int = 0
     battery: int | None = None
     seen: int = 0
+    repairs: dict[str, list[str]] = {}  # By a repair's gap, its newest entries from before that.
 
     def identity(self) -> dict[str, Any]:
         return self.model_dump(include={"name", "role", "characters", "code", "gauge"})
@@ -119,6 +120,7 @@ def meet(database: Database, hello: Hello) -> Known:
             waiting=hello.waiting + sum(each.waiting for each in hello.closed),
             battery=known.battery if known and hello.identity.gauge else None,
             seen=int(time.time()),
+            repairs=known.repairs if known else {},
             **hello.identity.model_dump(),
         )
         wiped = known and known.personal and not said.personal

@@ -1,12 +1,13 @@
 """Compares a handheld's sheets with the log's before they are replaced, when entries are missing.
 
-After damage to its flash, or a restore, its sheets may be all that is left of some rolls.
+After damage to its flash, a restore or a repair, its sheets may be all that is left of some rolls.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from dicetower.bridge.adopting import keep_copy
 from dicetower.campaign import notices
 from dicetower.campaign.secrets import players_table
 from dicetower.campaign.shapes import is_sound
@@ -55,8 +56,11 @@ class Stock:
             campaign.sign(entry)
             campaign.append(entry.pack(), self._origin)
 
-    def report_the_rest(self, since: int) -> None:
-        """Values that it has as they were at that position, if any, are only out of date."""
+    def keep_the_rest(self, since: int) -> None:
+        """If its sheets still differ, keeps them as a campaign, and tells the GM how they differ.
+
+        Values that it has as they were at that position, if any, are only out of date.
+        """
         ours, shown = self._seen(self._campaign.table()), dict(self._shown)
         if since:
             then = self._campaign.table()
@@ -66,14 +70,17 @@ class Stock:
                 if read(shown, subject, field) == was:
                     write(shown, subject, field, now)
         shown = _present(shown)
+        if shown == ours or not self._shown:
+            return
+        copy = keep_copy(self._campaign, self._origin, self._shown)
         both = shown.keys() & ours.keys()
         effects = [each for each in effects_between(shown, ours) if each[0] in both]
         lines = tell_effects([x for x in effects if is_sound(x, self._campaign.game)], ours)
         for table, news in ((shown, "is gone"), (ours, "is added")):
             lines += [f"{name_of(table, x)} {news}" for x in table if x and x not in both]
-        if lines:
-            text = "\n".join(lines).encode()
-            notices.keep(self._campaign.database, self._origin, notices.REPLACED, text)
+        head = f"That campaign is {copy.name}. In {self._campaign.name}, this changes on it:"
+        text = "\n".join([head, *(lines or ["The state of play"])]).encode()
+        notices.keep(self._campaign.database, self._origin, notices.KEPT, text)
 
     def _seen(self, table: Table) -> Table:
         return _present(players_table(table) if self._standing.veiled else table)

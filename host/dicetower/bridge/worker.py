@@ -172,9 +172,7 @@ class Worker(Thread):
         try:
             self._seats.take(self, conversation.meet().key())
             self._answer(conversation, database)
-            if self.following in wishes and self.brought not in wishes:
-                conversation.sync()  # Following is no consent, and this stops short of that.
-            conversation.sync(move=bool(wishes))
+            conversation.sync(move=self.brought in wishes, follow=self.following in wishes)
         except NeedsConsent as refusal:
             problem, consent = str(refusal), True
         except Refusal as refusal:

@@ -17,6 +17,7 @@ NOT_ITS_OWN = "not its own"
 UNDO_IN_GAP = "undo in gap"
 GAPS_OVERLAP = "gaps overlap"
 REPLACED = "replaced"
+KEPT = "kept"
 _TITLES = {
     FAULT: "reported an error",
     CLASH: "sent an entry whose id belongs to a different one; it is kept, but not applied",
@@ -25,6 +26,7 @@ _TITLES = {
     UNDO_IN_GAP: "undid an entry that it gave up for room, which still counts: check the sheets",
     GAPS_OVERLAP: "and a copy of it both gave up some of the same entries: check the sheets",
     REPLACED: "had sheets that the log does not add up to. Check what has changed on it",
+    KEPT: "had other sheets than this laptop. They are kept here as a campaign of their own",
 }
 
 
@@ -50,7 +52,7 @@ def open_notices(database: Database) -> list[Notice]:
 
 
 def _detail(kind: str, body: bytes) -> str:
-    is_text = kind in (FAULT, REPLACED)
+    is_text = kind in (FAULT, REPLACED, KEPT)
     return printable(body.decode(errors="replace").strip()) if is_text else body.hex()
 
 

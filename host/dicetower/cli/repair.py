@@ -28,10 +28,10 @@ def repair() -> None:
         say("The latest changes were in the -wal file, so some of them may be lost.")
     if done.doubtful:
         say(f"These tables may have lost rows: {', '.join(done.doubtful)}.")
-    if "settings" in done.doubtful:
-        say("Check the library and your notes, which are among the settings. A backup has them.")
+    if done.library:
+        say(f"From the automatic backups: {done.library}.")
     if done.lost_commits or any(each.lost or each.end_unknown for each in done.campaigns):
-        say("Handhelds may hold lost entries: run `dicetower sync --move`, then check the sheets.")
+        say("Handhelds may hold lost entries: run `dicetower sync --move` with each.")
     say(f"The damaged file is kept as {done.kept_as}")
 
 

@@ -30,17 +30,27 @@ class Chain:
         self.rejected = 0
         self.last_seen = 0
 
-    def fill_from(self, older: Chain, taken: set[str]) -> int:
-        """Takes what a backup has of the holes, unless its log is another one."""
-        mine = {each.entry.id: at for at, each in self.survivors.items()}
-        if any(mine.get(each.entry.id, at) != at for at, each in older.survivors.items()):
-            return 0
-        missing = {
-            at: each
-            for at, each in older.survivors.items()
-            if at not in self.survivors and each.entry.id not in taken
-        }
+    def fill_from(
+        self, older: Chain, taken: set[str], length: int | None, ids: set[str] | None
+    ) -> int:
+        """Takes what a backup has of the holes, up to where its log becomes another one.
+
+        `length` is this log's and `ids` include all of its entries', if those are known.
+        """
+        missing = {}
+        for at, each in sorted(older.survivors.items()):
+            if at in self.survivors:
+                if self.survivors[at].entry.id != each.entry.id:
+                    break
+            elif each.entry.id in taken or (ids is not None and each.entry.id not in ids):
+                break
+            elif length is None or at <= length:
+                missing[at] = each
         self.survivors |= missing
+        # The backup's marks are out of date.
+        undone = {x.entry.target(): x.entry.undoes() for _, x in sorted(self.survivors.items())}
+        for _, entry, row in missing.values():
+            row["undone"] = int(entry.can_be_undone() and bool(undone.get(entry.id)))
         return len(missing)
 
 

@@ -17,7 +17,7 @@ from shared_rules.table.entry import unpack_entry
 from shared_rules.table.sheets import read
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
     from shared_rules.table.changes import Effect
     from shared_rules.table.sheets import Table
@@ -157,14 +157,14 @@ def _examine_logs(sql: sqlite3.Connection) -> str | None:
     query = "SELECT * FROM entries WHERE campaign = ? ORDER BY position"
     names = [column.name for column in layout()["entries"]]
     for campaign, name in sql.execute("SELECT id, name FROM campaigns").fetchall():
-        rows = [dict(zip(names, row, strict=True)) for row in sql.execute(query, (campaign,))]
+        rows = (dict(zip(names, row, strict=True)) for row in sql.execute(query, (campaign,)))
         sheets = sql.execute("SELECT id, body FROM sheets WHERE campaign = ?", (campaign,))
         if fault := fault_in_log(rows, {subject: unpacked(body) for subject, body in sheets}):
             return f"{fault} of {name} is damaged"
     return None
 
 
-def fault_in_log(rows: list[dict[str, Any]], sheets: Table) -> str | None:
+def fault_in_log(rows: Iterable[dict[str, Any]], sheets: Table) -> str | None:
     """The entries have to form a chain, and their effects have to add up to the sheets."""
     table: Table = {}
     previous = b""
@@ -190,7 +190,7 @@ def _is_sound(row: dict[str, Any]) -> bool:
     except ValueError:
         return False
     return (
-        (row["id"], row["undoes"], row["mark"]) == (entry.id, entry.undoes(), kind_of(entry))
+        (row["id"], row["undoes"], row["mark"]) == (entry.id, entry.target(), kind_of(entry))
         and is_time(row["received"])
         and row["undone"] in (0, 1)
         and (row["announced"] is None or effects_in(row["announced"]) is not None)

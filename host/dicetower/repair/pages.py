@@ -6,7 +6,6 @@ own page. The layout is that of https://www.sqlite.org/fileformat.html.
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -72,13 +71,15 @@ class Pages:
             except (ValueError, LookupError):
                 yield None
 
-    def keys(self, number: int) -> Iterator[list[Any]]:
-        """What a page of an index holds: the indexed values, and then a rowid."""
+    def keys(self, number: int) -> Iterator[list[Any] | None]:
+        """What a page of an index holds: the indexed values and a rowid, or None if unreadable."""
         kind, page, offsets = self._parse(number)
         for at in offsets if kind in (_INDEX_LEAF, _INDEX_BRANCH) else ():
-            with suppress(ValueError, LookupError):
+            try:
                 length, start = _varint(page, at if kind == _INDEX_LEAF else at + 4)
                 yield _record(page[start : start + length])
+            except (ValueError, LookupError):
+                yield None
 
     def _parse(self, number: int) -> tuple[int, bytes, list[int]]:
         page, at = self._pages.get(number, b""), _header_at(number)

@@ -5,14 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.campaign import shelf
+from dicetower.campaign.database import new_tag
 from dicetower.campaign.marks import kind_of
+from dicetower.repair import counted
 from dicetower.repair.chain import Chain, chains
 from dicetower.repair.health import fault_in_log, is_readable, layout, unpacked
 from dicetower.repair.mend import Mended
-from dicetower.repair.remains import POSITIONS
+from dicetower.repair.remains import IDS, POSITIONS
 from shared_rules.games.declare import GAMES
 from shared_rules.packing import pack
-from shared_rules.table.entry import DEVICE_LENGTH, RUN_LENGTH
+from shared_rules.table.entry import RUN_LENGTH
 from shared_rules.table.sheets import SHARED
 
 if TYPE_CHECKING:
@@ -20,11 +22,16 @@ if TYPE_CHECKING:
 
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.database import Database
+    from dicetower.repair.chain import Survivor
     from dicetower.repair.remains import Remains
     from shared_rules.table.sheets import Table
 
+_ID = 2  # Its place among the columns of an entry.
+_NO_GAP = "repair-"
 _LOG_TABLES = ("campaigns", "entries", "sheets")
-_RUN = DEVICE_LENGTH + RUN_LENGTH
+_NAMED_ROWS = ("settings", "handhelds")
+# A roll that was unfinished then has been finished since. The library has a newer copy.
+_NOT_FROM_BACKUPS = ("unfinished/", "npc/")
 
 
 class Account(NamedTuple):
@@ -44,31 +51,30 @@ class Rebuilder:
         self._database = database
         self._remains = remains
         self._backups = backups
-        self._listed: dict[str, tuple[str, str]] = {}
-        for source in (remains, *backups):
-            for campaign, name, game in _readable(source, "campaigns"):
-                self._listed.setdefault(campaign, (name, game))
+        self._listed = {row[0]: (row[1], row[2]) for row in self._named_rows("campaigns")}
         self._sheets: dict[str, Table] = {}
         for campaign, subject, body in _readable(remains, "sheets"):
             if type(sheet := unpacked(body)) is dict and sheet:
                 self._sheets.setdefault(campaign, {})[subject] = sheet
         self._used_ids: set[str] = set()
+        self._lost_ids: dict[int, list[str]] = {}  # By rowid.
 
     def rebuild(self) -> list[Account]:
         """Call it while writing."""
         self._copy_other_tables()
-        known = {*self._listed, *self._sheets}
-        found = chains(self._remains.rows["entries"], known)
-        from_backup: dict[str, int] = {}
-        for backup in self._backups:
-            for campaign, older in chains(backup.rows["entries"], known).items():
-                taken = {x.entry.id for chain in found.values() for x in chain.survivors.values()}
-                added = found.setdefault(campaign, Chain()).fill_from(older, taken)
-                from_backup[campaign] = from_backup.get(campaign, 0) + added
-        accounts = []
+        remains, known = self._remains, {*self._listed, *self._sheets}
+        found = chains(remains.rows["entries"], known)
+        from_backup = self._fill_holes(found, known)
+        kept = {each.entry.id for chain in found.values() for each in chain.survivors.values()}
+        rowids = {cell.rowid for cell in remains.rows["entries"] if cell.values[_ID] in kept}
+        for rowid, keys in remains.keys.items():
+            if rowid not in rowids:
+                self._lost_ids[rowid] = [x for x in keys if counted.split_id(x) and x not in kept]
+        accounts, present = [], {row[0] for row in _readable(remains, "campaigns")}
         for campaign in dict.fromkeys([*self._listed, *found, *self._sheets]):
             chain = found.get(campaign, Chain())
-            if identity := self._identify(campaign, chain):
+            deleted = campaign not in present and shelf.deleted_name(self._database, campaign)
+            if not deleted and (identity := self._identify(campaign, chain)):
                 made = shelf.create(self._database, *identity, campaign)
                 accounts.append(self._fill(made, chain, from_backup.get(campaign, 0)))
         if shelf.current(self._database) is None:
@@ -77,83 +83,151 @@ class Rebuilder:
                 shelf.use(newest)
         return accounts
 
+    def _named_rows(self, table: str) -> list[list[Any]]:
+        """Those that are left, and from the backups those that may have been lost."""
+        rows = {row[0]: row for row in _readable(self._remains, table)}
+        for backup in self._backups:
+            for row in _readable(backup, table):
+                if self._remains.may_have_had(table, row[0]) and not (
+                    table == "settings" and row[0].startswith(_NOT_FROM_BACKUPS)
+                ):
+                    rows.setdefault(row[0], row)
+        return list(rows.values())
+
     def _copy_other_tables(self) -> None:
         for table in layout().keys() - _LOG_TABLES:
-            rows = _readable(self._remains, table)
-            for backup in self._backups if table not in self._remains.whole else ():
-                # A roll that was unfinished then has been finished since.
-                older = _readable(backup, table)
-                rows = rows or [row for row in older if not str(row[0]).startswith("unfinished/")]
+            if table in _NAMED_ROWS:
+                rows = self._named_rows(table)
+            else:
+                rows = _readable(self._remains, table)
+                for backup in self._backups if table not in self._remains.whole else ():
+                    rows = rows or _readable(backup, table)
             self._insert(table, [row for row in rows if row != ["device", ""]], "OR REPLACE")
 
+    def _fill_holes(self, found: dict[str, Chain], known: set[str]) -> dict[str, int]:
+        """Says how many entries each campaign has got from the backups."""
+        added: dict[str, int] = {}
+        for backup in self._backups:
+            for campaign, older in chains(backup.rows["entries"], known).items():
+                if campaign not in known and campaign not in found:
+                    continue
+                taken = {x.entry.id for chain in found.values() for x in chain.survivors.values()}
+                chain = found.setdefault(campaign, Chain())
+                # The backup may be from before a restore, and have entries that this log never had.
+                length = self._length(campaign, chain) if self._is_measured() else None
+                ids = self._remains.names if IDS in self._remains.whole else None
+                count = chain.fill_from(older, taken, length, ids)
+                added[campaign] = added.get(campaign, 0) + count
+        return added
+
+    def _is_measured(self) -> bool:
+        """A whole index knows the length of each log, even where its last rows are gone."""
+        return not self._remains.whole.isdisjoint(("entries", POSITIONS))
+
+    def _length(self, campaign: str, chain: Chain) -> int:
+        return max(chain.last_seen, len(self._remains.indexed[campaign]), *chain.survivors, 0)
+
     def _identify(self, campaign: str, chain: Chain) -> tuple[str, str] | None:
-        """Its name and game, which its first entry and its shared sheet hold too."""
+        """Its name and game, which its shared sheet and its first entry hold too."""
         name, game = self._listed.get(campaign, (None, None))
         sheets = [self._sheets.get(campaign, {}).get(SHARED, {})]
-        match chain.survivors[1].entry.changes if 1 in chain.survivors else None:
-            case [["make", "", dict(first)], *_]:
-                sheets.insert(0, first)
         if not (chain.survivors or sheets[0]):
             # Unless it is lost whole, its id is a garbled copy of another campaign's.
             return (name, game) if name and game and self._remains.indexed[campaign] else None
-        games = [x for x in (game, *(each.get("game") for each in sheets)) if type(x) is str]
+        match chain.survivors[1].entry.changes if 1 in chain.survivors else None:
+            case [["make", "", dict(first)], *_]:
+                sheets.append(first)
+        games = [x for x in (game, *(each.get("game") for each in sheets[::-1])) if type(x) is str]
         names = [x for x in (name, *(each.get("name") for each in sheets)) if type(x) is str]
         playable = [each for each in games if each in GAMES]
         return [*names, f"Recovered {campaign}"][0], [*playable, *games, "free"][0]
 
     def _fill(self, campaign: Campaign, chain: Chain, from_backup: int) -> Account:
-        survivors = []
+        remains, survivors = self._remains, []
         for _, survivor in sorted(chain.survivors.items()):
             if survivor.entry.id not in self._used_ids:
                 self._used_ids.add(survivor.entry.id)
                 survivors.append(survivor)
         sheets = self._sheets.get(campaign.id, {})
-        indexed = self._remains.indexed[campaign.id]
-        length = max(chain.last_seen, len(indexed), *chain.survivors, 0)
-        lost = length - len(survivors)
-        rows = [x.row | {"undoes": x.entry.undoes(), "mark": kind_of(x.entry)} for x in survivors]
+        lost = self._length(campaign.id, chain) - len(survivors)
+        rows = [x.row | {"undoes": x.entry.target(), "mark": kind_of(x.entry)} for x in survivors]
         sound = bool(rows) and not lost and not fault_in_log(rows, sheets)
-        # A whole index knows the length of the log, even where its last rows are gone.
-        counted = not self._remains.whole.isdisjoint(("entries", POSITIONS))
-        end_unknown = not counted and not sound
+        lost_ids = self._ids_lost_from(campaign.id)
+        unnamed = IDS not in remains.whole
+        maybe_more = bool(lost_ids) or (unnamed and "entries" in remains.broken)
+        end_unknown = not self._is_measured() and (maybe_more or not sound)
+        gaps: list[str] = []
         if sound and all(row["campaign"] == campaign.id for row in rows):
             table = sheets
         else:
             mended = Mended(campaign.id, self._database.author)
             shared = {"game": campaign.game, "name": campaign.name}
-            if sheets and (lost or end_unknown):
-                mended.fit_to(survivors, sheets, shared)
-                ids = [each.entry.id for each in survivors]
-                self._fold(campaign, mended.gaps, ids + [x for y in indexed.values() for x in y])
+            if lost or end_unknown:
+                complete = SHARED in sheets and self._has_every_sheet()
+                mended.fit_to(survivors, sheets, shared, complete=complete)
             else:
                 mended.replay(survivors, shared)
-            rows, table = mended.rows, mended.table
+            rows, table, gaps = mended.rows, mended.table, mended.gaps
         names = [column.name for column in layout()["entries"]]
         self._insert("entries", [[row[name] for name in names] for row in rows])
         self._insert("sheets", [(campaign.id, each, pack(sheet)) for each, sheet in table.items()])
+        if "folded" not in remains.whole:
+            _refold(campaign, survivors)
+        if lost or end_unknown:
+            # If what is lost changed nothing in all, there is no gap, and any name will do.
+            spare = _NO_GAP + new_tag(RUN_LENGTH) if sheets else None
+            _fold(campaign, gaps[-1] if gaps else spare, lost_ids, survivors if unnamed else None)
         same = sum(sheets.get(subject) == sheet for subject, sheet in table.items())
         return Account(
             campaign.name, len(survivors), from_backup, lost, end_unknown, same, len(table) - same
         )
 
-    def _fold(self, campaign: Campaign, gaps: list[str], ids: list[str]) -> None:
-        """The sheets include the lost entries, so those must not count again if they come back.
+    def _has_every_sheet(self) -> bool:
+        count = sum(map(len, self._sheets.values()))
+        return "sheets" in self._remains.whole and count == len(self._remains.rows["sheets"])
 
-        A handheld hands its entries over in order, so all of a run had arrived up to its highest.
-        """
-        highest: dict[str, int] = {}
-        for entry_id in ids:
-            run, count = entry_id[:_RUN], entry_id[_RUN:]
-            if count.isascii() and count.isdigit() and len(count) < 10:
-                highest[run] = max(highest.get(run, 0), int(count))
-        own = self._database.setting("device") or ""
-        runs = [(run, last) for run, last in highest.items() if not run.startswith(own)]
-        for gap in gaps[-1:]:
-            self._insert("folded", [(campaign.id, run, 1, last, gap) for run, last in runs])
+    def _ids_lost_from(self, campaign: str) -> list[str]:
+        """Includes those whose campaign is not known."""
+        indexed = self._remains.indexed
+        elsewhere = {x for each in indexed if each != campaign for x in indexed[each].values()}
+        return [x for rowid, ids in self._lost_ids.items() if rowid not in elsewhere for x in ids]
 
     def _insert(self, table: str, rows: Iterable[Sequence[Any]], clause: str = "") -> None:
         marks = ", ".join("?" * len(layout()[table]))
         self._database.sql.executemany(f"INSERT {clause} INTO {table} VALUES ({marks})", rows)
+
+
+def _fold(
+    campaign: Campaign, gap: str | None, ids: list[str], around: list[Survivor] | None
+) -> None:
+    """Records the lost entries as counted by that gap. With none, they count when they come back.
+
+    Where some ids are lost, those of the entries `around` them tell more: a run arrives in order.
+    """
+    sql = campaign.database.sql
+    query = "SELECT run, first, last, gap FROM folded WHERE campaign = ?"
+    for run, first, last, older in sql.execute(query, (campaign.id,)).fetchall():
+        if not (campaign.find(older) or older.startswith(_NO_GAP)):  # That gap is lost.
+            sql.execute("DELETE FROM folded WHERE run = ? AND gap = ?", (run, older))
+            if gap:
+                counted.mark_runs(campaign, gap, [(run, first, last)])
+    if gap and around is not None:
+        arrived = ids + counted.newest_arrivals(campaign) + [each.entry.id for each in around]
+        own = campaign.database.setting("device") or "?"
+        runs = filter(None, (counted.split_id(x) for x in arrived if not x.startswith(own)))
+        counted.mark_runs(campaign, gap, [(run, 1, last) for run, last in runs])
+    if gap:
+        counted.mark_repair(campaign, gap, unnamed=around is not None)
+        counted.mark(campaign, gap, ids)
+
+
+def _refold(campaign: Campaign, survivors: list[Survivor]) -> None:
+    """Gives back to each gap what can be told, without its rows, of the entries that it covers."""
+    for _, entry, _ in survivors:
+        if entry.action == "gap" and entry.params.get("repair"):
+            counted.mark_repair(campaign, entry.id, unnamed=True)
+        elif entry.action == "gap" and not entry.params:  # It is named for its last entry.
+            counted.mark(campaign, entry.id, [entry.id.rstrip("g")])
 
 
 def _readable(remains: Remains, table: str) -> list[list[Any]]:

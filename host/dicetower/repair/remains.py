@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from dicetower.repair.pages import Cell
 
+IDS = "sqlite_autoindex_entries_1"  # The index of entries by id.
 POSITIONS = "sqlite_autoindex_entries_2"  # The index of entries by campaign and position.
 _FORMAT_1_ENTRY_COLUMNS = 10
 
@@ -21,15 +22,18 @@ _FORMAT_1_ENTRY_COLUMNS = 10
 class Remains:
     """`rows` are in the order that they were written, and their values are not yet checked.
 
-    `whole` has the tables and indexes of which nothing is missing. `indexed` has each campaign's
-    positions as the indexes know them, even where the row is gone. With each come the keys that
-    have its rowid: the entry's id, and perhaps some from other indexes, which look alike.
+    `whole` has the tables and indexes of which nothing is missing, and `broken` the tables of which
+    something is. The indexes know of rows that are gone: `indexed` has the rowid at each position
+    of each campaign, and `keys` has the texts for each rowid. Those are an entry's id, and perhaps
+    some from other indexes, which look alike. `names` has them all.
     """
 
     def __init__(self, pages: Pages) -> None:
         self.rows: dict[str, list[Cell]] = {table: [] for table in layout()}
         self.whole: set[str] = set()
-        self.indexed: dict[str, dict[int, list[str]]] = defaultdict(dict)
+        self.broken: set[str] = set()
+        self.indexed: dict[str, dict[int, int]] = defaultdict(dict)
+        self.keys: dict[int, list[str]] = defaultdict(list)
         owners = self._follow_schema(pages)
         runs: list[tuple[str, list[Cell]]] = []
         for number in sorted({*pages.in_use(), *owners}):
@@ -43,7 +47,15 @@ class Remains:
         # A page's rows stay together, so that a garbled rowid cannot disturb another page's.
         for table, rows in sorted(runs, key=lambda run: run[1][len(run[1]) // 2].rowid):
             self.rows[table] += rows
+        self.broken -= self.whole
         self._read_indexes(pages)
+        self.names = {name for names in self.keys.values() for name in names}
+
+    def may_have_had(self, table: str, name: str) -> bool:
+        """Whether a row with that key may be lost, or garbled."""
+        if f"sqlite_autoindex_{table}_1" in self.whole:
+            return name in self.names
+        return table not in self.whole
 
     def _follow_schema(self, pages: Pages) -> dict[int, str]:
         owners: dict[int, str] = {}
@@ -55,25 +67,23 @@ class Remains:
                         # A garbled pointer can lead into another table's pages.
                         own = {leaf for leaf in leaves if _could_hold(table, pages, leaf)}
                         owners |= dict.fromkeys(own, table)
+                        self.broken.add(table)
                         if whole and own == leaves:
                             self.whole.add(table)
-                    case ["index", name, _, int(root), _] if name == POSITIONS:
-                        if pages.leaves(root, of_index=True)[1]:
-                            self.whole.add(POSITIONS)
+                    case ["index", str(name), _, int(root), _]:
+                        leaves, whole = pages.leaves(root, of_index=True)
+                        if whole and all(all(pages.keys(leaf)) for leaf in leaves):
+                            self.whole.add(name)
         return owners
 
     def _read_indexes(self, pages: Pages) -> None:
-        ids: dict[int, list[str]] = defaultdict(list)
-        places = []
         for number in pages.in_use():
             for key in pages.keys(number):
                 match key:
                     case [str(name), int(rowid)]:
-                        ids[rowid].append(name)
+                        self.keys[rowid].append(name)
                     case [str(campaign), int(position), int(rowid)]:
-                        places.append((campaign, position, rowid))
-        for campaign, position, rowid in places:
-            self.indexed[campaign][position] = ids[rowid]
+                        self.indexed[campaign][position] = rowid
 
 
 def read_remains(path: Path) -> Remains:

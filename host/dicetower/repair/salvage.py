@@ -15,6 +15,7 @@ from dicetower.campaign.files import DATABASE, StorageError, TooNew, beside, put
 from dicetower.campaign.schema import FORMAT, LAST_FORMAT, upgrade
 from dicetower.campaign.trouble import lack_of_room_or_right
 from dicetower.campaign.wal import read_wal
+from dicetower.files.automatic import automatic_backups, recover_library
 from dicetower.repair.health import examine, layout
 from dicetower.repair.rebuild import Account, Rebuilder
 from dicetower.repair.remains import read_remains
@@ -34,6 +35,7 @@ class Repair(NamedTuple):
     campaigns: list[Account]
     doubtful: list[str]  # The other tables that may have lost rows.
     lost_commits: bool  # Whether the newest changes were in a damaged -wal file.
+    library: str  # The NPCs and notes that came from a backup, in words.
 
 
 def repair(folder: Path) -> Repair | None:
@@ -96,12 +98,14 @@ def _find_fault(path: Path) -> str | None:
 
 def _rebuild(path: Path, fault: str, lost_commits: bool) -> Repair:
     remains = read_remains(path)
-    older = [read_remains(backup) for backup in backups(path.parent)]
+    copies = automatic_backups(path.parent)[:1] + backups(path.parent)
+    older = [read_remains(copy) for copy in copies]
     with _draft(path) as draft:
         with closing(sqlite3.connect(draft, isolation_level=None)) as sql:
             database = Database(sql)
             with database.writing():
                 accounts = Rebuilder(database, remains, older).rebuild()
+                library = recover_library(database, path.parent).tell()
             # Closing would do this too, but says nothing if the disk is full.
             sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         kept_as = _keep(path)
@@ -109,7 +113,7 @@ def _rebuild(path: Path, fault: str, lost_commits: bool) -> Repair:
         _remove(path, _ENDINGS[1:])
         put_in_place(draft, path)
     doubtful = sorted(layout().keys() - remains.whole - {"campaigns", "entries", "sheets"})
-    return Repair(fault, kept_as, accounts, doubtful, lost_commits)
+    return Repair(fault, kept_as, accounts, doubtful, lost_commits, library)
 
 
 def _keep(path: Path) -> Path:

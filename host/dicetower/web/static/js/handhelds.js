@@ -40,7 +40,7 @@ function describe(device, campaigns) {
   const state = astray ? "astray" : link ? "connected" : "away";
   const adopt = device.needs_consent;
   const bring = Boolean(link && current) && (elsewhere || foreign || adopt);
-  const why = foreign && adopt ? "" : problem;
+  const why = foreign && adopt ? "" : problem.replace(/^./, (first) => first.toUpperCase());
   return { id, port, name, words, facts: facts(device), problem: why, state, bring, adopt };
 }
 

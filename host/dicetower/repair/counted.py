@@ -1,0 +1,89 @@
+"""Remembers which lost entries the repaired sheets include, so that none of them counts again.
+
+Repair puts their ids in the table `folded`, as a handheld's gap does, with a row that has no run to
+mark the repair. If it could not read all the ids, the bridge adds the rest from the handhelds.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.table.entry import DEVICE_LENGTH, RUN_LENGTH
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.campaign.gaps import Gap
+    from shared_rules.table.changes import Effect
+
+_RUN = DEVICE_LENGTH + RUN_LENGTH
+_ARRIVED = "arrived/"
+_WIDEN = """INSERT INTO folded VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+    SET first = min(first, excluded.first), last = max(last, excluded.last)"""
+
+
+def split_id(text: str) -> tuple[str, int] | None:
+    """The run and the count, if it is the id of an entry that somebody made."""
+    run, count = text[:_RUN], text[_RUN:]
+    is_id = text.isascii() and run.isalnum() and count.isdigit() and len(count) < 10
+    return (run, int(count)) if is_id else None
+
+
+def note_arrival(campaign: Campaign, entry_id: str) -> None:
+    """Keeps each device's newest id apart from the log, as the end of a log is easily lost."""
+    if split_id(entry_id):
+        device = entry_id[:DEVICE_LENGTH]
+        others = [each for each in newest_arrivals(campaign) if not each.startswith(device)]
+        campaign.database.set_setting(_ARRIVED + campaign.id, " ".join([*others, entry_id]))
+
+
+def newest_arrivals(campaign: Campaign) -> list[str]:
+    return (campaign.database.setting(_ARRIVED + campaign.id) or "").split()
+
+
+def mark(campaign: Campaign, gap: str, ids: Iterable[str]) -> None:
+    """Records that the gap stands for these entries, and for those between them in their runs."""
+    parts = filter(None, map(split_id, ids))
+    mark_runs(campaign, gap, [(run, count, count) for run, count in parts])
+
+
+def mark_runs(campaign: Campaign, gap: str, runs: Iterable[tuple[str, int, int]]) -> None:
+    campaign.database.sql.executemany(_WIDEN, [(campaign.id, *each, gap) for each in runs])
+
+
+def mark_repair(campaign: Campaign, gap: str, *, unnamed: bool) -> None:
+    """With `unnamed`, its gap also stands for entries whose ids are lost."""
+    mark_runs(campaign, gap, [("", 0, int(unnamed))])
+
+
+def repairs(campaign: Campaign) -> dict[str, bool]:
+    """Each repair's gap, oldest first, and whether that stands for entries whose ids are lost."""
+    query = "SELECT gap, last FROM folded WHERE run = '' AND campaign = ? ORDER BY rowid"
+    return {gap: bool(x) for gap, x in campaign.database.sql.execute(query, (campaign.id,))}
+
+
+def _gaps_over(campaign: Campaign, run: str, first: int, last: int) -> list[str]:
+    query = "SELECT gap FROM folded WHERE run = ? AND last >= ? AND first <= ? AND campaign = ?"
+    return [x for (x,) in campaign.database.sql.execute(query, (run, first, last, campaign.id))]
+
+
+def uncounted(campaign: Campaign, entry_id: str, effects: list[Effect]) -> list[Effect]:
+    """Of a counted entry's effects, those that went missing after all, with their sheets."""
+    run, count = split_id(entry_id) or ("", -1)
+    for gap in _gaps_over(campaign, run, count, count):
+        logged = campaign.find(gap)
+        match logged and logged.entry.result:
+            case {"sheets": list(sheets), "fields": list(fields)}:
+                effects = [x for x in effects if x[0] not in sheets and x[:2] not in fields]
+            case _:
+                return []
+    return effects
+
+
+def includes(campaign: Campaign, gap: Gap) -> bool:
+    """Whether a handheld's gap had arrived in full before a repair lost all or part of it."""
+    run, count = split_id(gap.last) or ("", -1)
+    over = [x for each, span in gap.runs.items() for x in _gaps_over(campaign, each, *span)]
+    arrived = campaign.find(gap.last) or _gaps_over(campaign, run, count, count)
+    return bool(arrived) and not repairs(campaign).keys().isdisjoint(over)
