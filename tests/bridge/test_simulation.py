@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 
 import simulate_sync
-from dicetower.bridge import conversation, exchange, outbox, registry
+from dicetower.bridge import conversation, exchange, outbox, registry, repaired, stocktaking
 from dicetower.bridge.inbox import Inbox
 from dicetower.campaign import gaps
+from dicetower.repair import counted, mend
 from mayhem.evening import run_seed
 from mayhem.unit import Unit
 
@@ -28,6 +29,8 @@ FAULTS = [
     *("rolled in a sync", "laptop played in a sync", "two syncs at once"),
     *("wipe", "clone", "old flash put back", "restore", "GM agreed", "party copied"),
     *("new role", "campaign switched", "campaign started on a handheld"),
+    *("database cut short", "database page zeroed", "entries lost in a repair", "notice: kept"),
+    *("ids lost with their entries", "sheets lost with their entries"),
 ]
 
 
@@ -113,6 +116,22 @@ def overlook_a_restore(monkeypatch):
         monkeypatch.setattr(module, "differs", lambda campaign, standing: False)
 
 
+def forget_what_a_repair_kept(monkeypatch):
+    monkeypatch.setattr(counted, "mark", lambda *args: None)
+
+
+def count_entries_again_if_their_ids_are_lost(monkeypatch):
+    monkeypatch.setattr(repaired, "name_lost_entries", lambda *args: None)
+
+
+def overlook_lost_undos(monkeypatch):
+    monkeypatch.setattr(mend, "_lost_undos", lambda survivors, holes: {x: [] for x in holes})
+
+
+def replace_sheets_unkept(monkeypatch):
+    monkeypatch.setattr(stocktaking, "keep_copy", lambda original, *args: original)
+
+
 def drop_files_unfolded(monkeypatch):
     def spoil(module):
         module.fold_oldest = lambda ledger: None
@@ -136,6 +155,10 @@ def never_store_a_patch(monkeypatch):
         (send_players_all_history, "was sent the secret"),
         (forget_roles_after_a_wipe, "has the wrong role"),
         (overlook_a_restore, "is not the laptop's"),
+        (forget_what_a_repair_kept, "is out by"),
+        (count_entries_again_if_their_ids_are_lost, "is out by"),
+        (overlook_lost_undos, "changed which entries are undone"),
+        (replace_sheets_unkept, "was replaced, and not kept"),
         (drop_files_unfolded, "these are lost"),
         (never_store_a_patch, "before a restart"),
     ],

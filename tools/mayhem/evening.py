@@ -14,6 +14,7 @@ from dicetower.campaign import shelf
 from dicetower.samples import import_sample
 from mayhem import stored
 from mayhem.chance import Broken, Chance, Trace
+from mayhem.damage import damage_and_repair
 from mayhem.laptop import Crash, Laptop
 from mayhem.moves import Moves
 from mayhem.syncing import Syncing
@@ -33,7 +34,8 @@ _STEPS = 36
 _MOST_CAMPAIGNS = 3
 _MOST_ROUNDS = 6
 _ROLES = ("gm", "player", "shared")
-_MOVES = {"purse": 7, "action": 5, "undo": 4, "secret": 3, "edit": 1, "roll": 1, "presses": 1}
+_MOVES = {"purse": 7, "action": 5, "undo": 4, "redo": 2, "secret": 3}
+_MOVES |= {"edit": 1, "rename": 1, "roll": 1, "presses": 1}
 
 
 class Outcome(NamedTuple):
@@ -114,6 +116,7 @@ class Evening:
             (self._clone, 3),
             (self._put_back, 4),
             (self._restore, 5),
+            (self._damage, 3),
             (self._recast, 3),
             (self._change_campaign, 5),
         ):
@@ -135,7 +138,9 @@ class Evening:
 
     def _burst(self, unit: Unit) -> None:
         for _ in range(3 + self._chance.below(10)):
-            self._moves.at_handheld(unit, self._chance.weighted(_MOVES | {"purse": 25, "undo": 14}))
+            self._moves.at_handheld(
+                unit, self._chance.weighted(_MOVES | {"purse": 25, "undo": 14, "redo": 6})
+            )
 
     def _move_at_laptop(self, unit: Unit) -> None:
         campaign = self.laptop.campaign(unit.shelf.campaign)
@@ -210,7 +215,19 @@ class Evening:
         number = self._chance.below(len(self._backups))
         self._trace.meet("restore", f"of backup {number}")
         self.laptop.restore(self._backups[number])
+        self._start_again()
+
+    def _damage(self, unit: Unit) -> None:
+        backup = self._backups[-1] if self._chance.one_in(3) else None
+        damage_and_repair(self.laptop, backup, self._chance, self._trace)
+        if not self.laptop.campaigns():
+            import_sample(self.laptop.database, self._chance.pick(GAMES))
+        self._start_again()
+
+    def _start_again(self) -> None:
         self._syncing.hang_up()
+        if self._trace.met["restore"]:  # A handheld's history may then be that of another log.
+            self.laptop.unsure |= self.laptop.unnamed
         for each in self._units:
             each.hearsay |= stored.unsettled(each.memory.files)
         for each, image in self._copies.items():
@@ -258,10 +275,11 @@ class Evening:
         self._syncing.calm()
         for unit in units:
             unit.memory.fuse = 0
+            unit.memory.blocks += 10  # A full one could not open its other campaigns.
             self._moves.open_campaign(unit, unit.shelf.campaign)  # It ends a roll in progress.
         for unit in units:
             self._syncing.sync(unit)
-        if not self._trace.met["restore"]:  # Then no campaign has to be opened to be synced.
+        if not laptop.rewound:  # Then no campaign has to be opened to be synced.
             Verdict(laptop, units, witness, Trace()).check_present()
         for _ in range(_MOST_ROUNDS):
             if not sum(map(self._catch_up, units)):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 from typing import TYPE_CHECKING, NamedTuple
 
+from dicetower.bridge import registry
 from dicetower.campaign import shelf
 from dicetower.campaign.database import Database
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from mayhem.witness import Witness
     from shared_rules.table.sheets import Table
+
+Notice = tuple[str, str, bytes]
 
 
 class Crash(BaseException):
@@ -37,6 +40,8 @@ class _Connection(sqlite3.Connection):
 class Backup(NamedTuple):
     data: bytes
     players: frozenset[bytes]
+    carried: frozenset[str]
+    notices: frozenset[Notice]
 
 
 class Laptop:
@@ -44,6 +49,11 @@ class Laptop:
         self.sql = sqlite3.connect(":memory:", isolation_level=None, factory=_Connection)
         self.database = Database(self.sql)
         self.players: set[bytes] = set()  # The chips that it has cause to know as players'.
+        self.carried: set[str] = set()  # What it held when it was damaged, which the sheets keep.
+        self.unnamed: set[str] = set()  # The campaigns that have lost entries' ids too.
+        self.unsure: set[str] = set()  # Those in which what has counted cannot be known.
+        self.repaired = self.rewound = False  # A restore or a repair rewinds it.
+        self._notices: set[Notice] = set()  # Those that the GM has seen before some damage.
         self._witness = witness
 
     def start_again(self) -> None:
@@ -62,7 +72,7 @@ class Laptop:
 
     def own_entries(self) -> None:
         """Shows the witness those that it has committed since the last time."""
-        query = "SELECT id, body FROM entries WHERE id GLOB ? ORDER BY rowid"
+        query = "SELECT id, body FROM entries WHERE id GLOB ? OR origin = 'repair' ORDER BY rowid"
         for entry_id, body in self.sql.execute(query, (self.database.author.device + "*",)):
             if entry_id not in self._witness.entries:
                 self._witness.safe.add(self._witness.see(body, "laptop"))
@@ -74,7 +84,8 @@ class Laptop:
     def covered(self) -> dict[str, set[str]]:
         """The gaps that stand for each entry. They name runs, which go through other campaigns."""
         found: dict[str, set[str]] = {}
-        rows = self.sql.execute("SELECT campaign, run, first, last, gap FROM folded")
+        # A repair's own account is left out: it is what has to be checked.
+        rows = self.sql.execute("SELECT * FROM folded WHERE gap GLOB '*g' AND gap NOT GLOB '*-*'")
         for campaign, run, first, last, gap in rows:
             for count in range(first, last + 1):
                 entry = self._witness.entries.get(run + str(count))
@@ -83,15 +94,40 @@ class Laptop:
         return found
 
     def held(self) -> set[str]:
-        return (self.logged().keys() | self.covered().keys()) & self._witness.entries.keys()
+        ids = self.logged().keys() | self.covered().keys() | self.carried
+        return ids & self._witness.entries.keys()
+
+    def notices(self) -> set[Notice]:
+        return self._notices.union(self.sql.execute("SELECT origin, kind, body FROM notices"))
 
     def back_up(self) -> Backup:
-        return Backup(self.sql.serialize(), frozenset(self.players))
+        return Backup(
+            self.sql.serialize(),
+            frozenset(self.players),
+            frozenset(self.carried),
+            frozenset(self._notices),
+        )
 
     def restore(self, backup: Backup) -> None:
         held, campaigns = self.held(), {each.id for each in self.campaigns()}
         self.sql.deserialize(backup.data)
-        self.players = set(backup.players)
+        self.players, self.carried = set(backup.players), set(backup.carried)
+        self._notices = set(backup.notices)
+        self._start_rewound(held, campaigns)
+
+    def replace_by_repair(self, data: bytes, hit: set[str]) -> None:
+        """`hit` names the tables that have lost rows."""
+        held, campaigns = self.held(), {each.id for each in self.campaigns()}
+        self._notices, self.repaired = self.notices(), True
+        self.sql.deserialize(data)
+        self.carried |= set() if "sheets" in hit else held
+        self._start_rewound(held, campaigns)
+        if "handhelds" in hit:
+            known = (each for each in registry.everyone(self.database) if each.role == "player")
+            self.players &= {bytes.fromhex(each.chip) for each in known}
+
+    def _start_rewound(self, held: set[str], campaigns: set[str]) -> None:
+        self.rewound = True
         self.start_again()
         self._witness.restored_away |= held - self.held()
         self._witness.safe = self.held()

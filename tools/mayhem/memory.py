@@ -31,7 +31,7 @@ class MemoryFlash:
         self.fuse = 0  # The power goes at this many moments from now. Each write has two.
         self.powered = True
         self._chance = chance
-        self._blocks = blocks
+        self.blocks = blocks
         self._watch = watch
 
     def _moment(self, name: str) -> None:
@@ -46,9 +46,9 @@ class MemoryFlash:
 
     def _free(self) -> int:
         used = len(self.folders) + sum(map(_blocks, self.sizes()))
-        # A campaign cannot be given up, so a fifth would fill so small a flash for good.
+        # Nobody deletes a campaign here, so a fifth would fill so small a flash for good.
         campaigns = sum(folder.count("/") == 2 for folder in self.folders)
-        return max(0, self._blocks + 3 * max(0, campaigns - 4) - used)
+        return max(0, self.blocks + 3 * max(0, campaigns - 4) - used)
 
     def _require(self, found: bool) -> None:
         if not found:
@@ -79,7 +79,7 @@ class MemoryFlash:
 
     def statvfs(self, name: str) -> tuple[int, ...]:
         free = self._free()
-        return (BLOCK, BLOCK, self._blocks, free, free, 0, 0, 0, 0, 255)
+        return (BLOCK, BLOCK, self.blocks, free, free, 0, 0, 0, 0, 255)
 
     def listdir(self, name: str) -> list[str]:
         self._require(name in self.folders)

@@ -42,14 +42,16 @@ class Moves:
             if kind == "presses":
                 self._press(unit)
                 return
+            unit.give_up_rolls_if_full()
             unit.shelf.ledger.require_room()
-            if kind == "undo":
-                self._undo(unit)
+            if kind in ("undo", "redo"):
+                self._undo(unit, kind)
             else:
                 self._record(unit, kind)
             # As the main loop does after a press.
             unit.app._links.tell_laptop()
             unit.shelf.ledger.tidy(False)
+            unit.give_up_rolls_if_full()
         with unit.mortal():
             unit.wait(self._chance.pick((10, 1600)))
 
@@ -59,6 +61,7 @@ class Moves:
             screens = unit.app._screens
             screens.go_home()
             unit.app._desk.abandon()
+            unit.give_up_rolls_if_full()
             unit.module("roller.screens.campaigns").SCREEN(unit.app._desk).choose(campaign)
             unit.app._follow_table()
 
@@ -85,20 +88,24 @@ class Moves:
         if entry:
             desk.record(entry)
 
-    def _undo(self, unit: Unit) -> None:
+    def _undo(self, unit: Unit, kind: str) -> None:
         shelf, items = unit.shelf, []
         is_gm, depth = shelf.role() != "player", self._chance.pick((1, 1, 3, 12))
         newest_first = unit.module("roller.store.past").newest_first
         for item in newest_first(shelf.ledger, shelf.ledger.journal.end, {}):
             own = item.entry.id.startswith(shelf.author.device)
-            if item.entry.can_be_undone() and not item.undone and (own or is_gm):
+            if item.entry.can_be_undone() and item.undone == (kind == "redo") and (own or is_gm):
                 items.append(item)
             if len(items) == depth:
                 break
         if items:
-            before = set(unit.written)
+            before, item = set(unit.written), self._chance.pick(items)
             try:
-                unit.module("roller.store.rewinding").undo(shelf, self._chance.pick(items))
+                if kind == "undo":
+                    unit.module("roller.store.rewinding").undo(shelf, item)
+                else:
+                    device = "" if is_gm else shelf.author.device
+                    unit.module("roller.store.redoing").redo(shelf, item, device)
             finally:
                 if is_gm and read(unit.table(), SHARED, "veiled"):
                     self._witness.unveiled_undos |= unit.written - before
@@ -108,6 +115,9 @@ class Moves:
             if kind == "undo":
                 recent = [each.entry.id for each in campaign.log(campaign.position() - 12)]
                 campaign.undo(self._chance.pick(recent))
+                return
+            if kind == "redo":
+                campaign.redo()
                 return
             table = campaign.table()
             if kind in ("roll", "presses"):
@@ -135,6 +145,8 @@ class Moves:
             who = chance.pick(seats)
             counts = sorted(name for name, value in table[who].items() if type(value) is int)
             change = ["set", who, chance.pick(counts), chance.below(12)]
+        elif kind == "rename":
+            change = ["set", SHARED, "name", chance.pick(_WORDS)]
         elif kind == "secret" and foes:
             who, critical = chance.pick(foes), table[SHARED]["game"] == "critical"
             hide = ["set", who, "hidden", None if table[who].get("hidden") else True]

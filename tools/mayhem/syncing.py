@@ -10,7 +10,7 @@ from dicetower.bridge.wire import Declined, LinkError, Wire
 from dicetower.campaign import shelf
 from mayhem.chance import Broken
 from mayhem.line import Line
-from mayhem.verdict import check_table, copies
+from mayhem.verdict import check_kept, check_table, copies
 from shared_rules.packing import unpack
 from shared_rules.refusal import Refusal
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from shared_rules.table.sheets import Table
 
 _AT_ONCE = (0.0,) * 5  # Answers come at once or never.
-_TO_BE_EXPECTED = ("a roll is being played", "no party to make a campaign of")
+_TO_BE_EXPECTED = ("a roll is being played", "no party to make a campaign of", "flash is full")
 
 
 class Syncing:
@@ -120,13 +120,14 @@ class Syncing:
                 raise Broken(f"{unit.label} was refused: {refusal}") from refusal
         finally:
             line.expect({})
+        self._laptop.own_entries()  # It may have kept the handheld's party as a campaign.
 
     def _agreed(self, unit: Unit, conversation: Conversation, bring: bool, adopt: bool) -> Campaign:
         try:
             campaign = conversation.sync()
         except NeedsConsent as question:
             known = self._laptop.campaign(unit.shelf.campaign)
-            if known and not self._trace.met["restore"] and not self.disturbed:
+            if known and not self._laptop.rewound and not self.disturbed:
                 raise Broken(f"the GM is asked about {unit.label} without cause") from question
             self._trace.meet("party copied" if adopt else "GM agreed", unit.label)
             if adopt:
@@ -134,9 +135,10 @@ class Syncing:
             if not known:
                 return conversation.sync(move=True)
             shelf.use(known)
-            held = copies(self._witness, unit)[known.id]
+            held, shown = copies(self._witness, unit)[known.id], dict(unit.table())
             campaign = conversation.sync(move=True)
             if not self.disturbed:  # Or some may have made way for new rolls.
                 self._witness.safe |= held
+                check_kept(unit, shown, known, self._laptop)
             return campaign
         return conversation.sync(move=True) if bring else campaign

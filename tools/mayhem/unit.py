@@ -120,6 +120,11 @@ class Unit(Handheld):
     def campaigns(self) -> list[str]:
         return cast("list[str]", self.module("roller.store.opening").campaigns())
 
+    def give_up_rolls_if_full(self) -> None:
+        """Answers as a GM would who has to play on."""
+        if self.shelf.ledger.full:
+            self.module("roller.store.space").give_up_oldest(self.shelf.ledger)
+
     @contextmanager
     def mortal(self, doing: str = "") -> Iterator[None]:
         """If the power goes inside, it comes back."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import combinations, product
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from dicetower.campaign import notices
@@ -10,8 +10,9 @@ from dicetower.campaign.landing import land
 from dicetower.repair import health
 from mayhem import stored
 from mayhem.chance import Broken
+from mayhem.purses import check_purses
 from mayhem.unit import without_tombstones
-from mayhem.witness import PURSES, as_player_sees
+from mayhem.witness import as_player_sees
 from shared_rules.packing import unpack
 from shared_rules.table.sheets import SHARED, read, write
 
@@ -39,6 +40,24 @@ def check_table(unit: Unit, table: Table, campaign: Campaign) -> None:
     if table != wanted:
         rows = _difference(table, wanted)
         raise Broken(f"{unit.label}'s table of {campaign.id} is not the laptop's: {rows}")
+
+
+def check_kept(unit: Unit, shown: Table, campaign: Campaign, laptop: Laptop) -> None:
+    """The table that it showed before it was given the laptop's must not be lost."""
+    shown = without_tombstones(shown)
+    veiled = read(shown, SHARED, "veiled")
+    write(shown, SHARED, "veiled", None)
+    ours = without_tombstones(as_player_sees(campaign.table()) if veiled else campaign.table())
+    rows = _difference(shown, ours)
+    if laptop.repaired:  # It may be only out of date.
+        once = [effect[:3] for logged in campaign.log() for effect in logged.effects]
+        rows = [row for row in rows if row[2] is not None and list(row[:3]) not in once]
+    for other in laptop.campaigns():
+        start = land({}, "import", next(other.log()).entry.changes)
+        if all(row[:2] == (SHARED, "name") for row in _difference(shown, start)):
+            return
+    if rows:
+        raise Broken(f"{unit.label}'s table of {campaign.id} was replaced, and not kept: {rows}")
 
 
 def copies(witness: Witness, unit: Unit) -> dict[str, set[str]]:
@@ -80,30 +99,34 @@ class Verdict:
             raise Broken(f"the database is taken for damaged: {damage}")
         for campaign in self._laptop.campaigns():
             self._check_log(campaign, list(campaign.log()))
-            if campaign.id not in self._overlapping:
-                self._check_purses(campaign)
+            if campaign.id in self._overlapping | self._laptop.unsure:
+                self._trace.meet("campaign whose sums are not checked", campaign.id)
+                continue
+            entries, held = self._witness.entries, self._laptop.held()
+            present = [x for x in entries.values() if x.campaign == campaign.id and x.id in held]
+            check_purses(campaign, present, [entries[each] for each in self._refused])
 
     def _check_notices(self) -> None:
         witness = self._witness
-        for origin, kind, body in self._laptop.sql.execute(
-            "SELECT origin, kind, body FROM notices"
-        ):
+        for origin, kind, body in sorted(self._laptop.notices()):
             if kind == notices.GAPS_OVERLAP and self._gaps_cross(body.decode()):
-                self._overlapping.add(self._logged.get(body.decode() + "g", ""))
+                self._overlapping.add(witness.entries[body.decode()].campaign)
             elif kind in (notices.UNDO_IN_GAP, notices.NOT_ITS_OWN):
                 undo = stored.id_in(unpack(body))
-                in_gap = witness.entries[undo].undoes() in witness.folded
+                in_gap = witness.entries[undo].target() in witness.folded | self._laptop.carried
                 if not (in_gap if kind == notices.UNDO_IN_GAP else undo in witness.unveiled_undos):
                     raise Broken(f"{origin} has the notice {kind!r} for {undo} without cause")
                 # A copy of that handheld, in another role, may have handed it over after all.
                 if kind == notices.UNDO_IN_GAP or undo not in self._logged:
                     self._refused.add(undo)
-            elif kind != notices.REPLACED or not self._trace.met["restore"]:
+            elif kind != notices.KEPT or not self._laptop.rewound:
                 raise Broken(f"{origin} has the notice {kind!r}: {body!r}")
             self._trace.meet(f"notice: {kind}")
 
     def _gaps_cross(self, last: str) -> bool:
         """Whether that gap and another have some entries in common, and each has more."""
+        if self._laptop.repaired:  # The other may be a repair's.
+            return True
         members: dict[str, set[str]] = {}
         for entry_id, gaps in self._covered.items():
             for gap in gaps:
@@ -119,7 +142,7 @@ class Verdict:
         if unfolded := self._covered.keys() - witness.folded:
             raise Broken(f"a gap claims {sorted(unfolded)}, which were never folded")
         missing = _surviving(witness, self._units) - self._refused
-        missing -= self._logged.keys() | self._covered.keys()
+        missing -= self._laptop.held()
         # A campaign waits on the handheld if a restore has lost it, or if it never got its party.
         begun = {each.campaign for each in witness.entries.values() if each.action == "import"}
         for unit in self._units:
@@ -134,14 +157,14 @@ class Verdict:
     def _check_log(self, campaign: Campaign, log: list[Logged]) -> None:
         summed: Table = {}
         replayed: Table = {}
-        undone = {each.entry.undoes() for each in log}
+        undone = {each.entry.target(): bool(each.entry.undoes()) for each in log}
         for position, logged in enumerate(log, 1):
             entry = logged.entry
             if logged.position != position or entry.campaign not in ("", campaign.id):
                 raise Broken(f"{entry.id} is out of place in {campaign.id}")
             if entry.action != "gap" and logged.body != self._witness.bodies.get(entry.id):
                 raise Broken(f"nobody made {entry.id} as the log has it")
-            if logged.undone != (entry.id in undone):
+            if logged.undone != undone.get(entry.id, False):
                 raise Broken(f"{entry.id} is wrongly marked as undone, or as standing")
             for subject, field, before, after in logged.effects:
                 if read(summed, subject, field) != before:
@@ -152,29 +175,3 @@ class Verdict:
         table = campaign.table()
         if rows := _difference(table, summed) + _difference(table, replayed):
             raise Broken(f"the table of {campaign.id} is not the replay of its log: {rows}")
-
-    def _check_purses(self, campaign: Campaign) -> None:
-        present = [
-            entry
-            for entry in self._witness.entries.values()
-            if entry.campaign == campaign.id
-            and (entry.id in self._logged or entry.id in self._covered)
-        ]
-        undone = {each.undoes() for each in present if each.id not in self._refused}
-        # Where one undo of an entry counted and another was reported, either may have prevailed.
-        doubted = undone & {self._witness.entries[each].undoes() for each in self._refused}
-        for purse in PURSES:
-            amounts = {
-                entry.id: change[3]
-                for entry in present
-                for change in entry.changes
-                if change[:3] == ["add", SHARED, purse]
-            }
-            total = sum(amounts[each] for each in amounts if each not in undone)
-            # A party that was copied from a handheld starts with something.
-            total += sum(x.changes[0][2].get(purse, 0) for x in present if x.action == "import")
-            extras = product(*((0, amounts[each]) for each in amounts if each in doubted))
-            excess = read(campaign.table(), SHARED, purse, 0) - total
-            if excess not in map(sum, extras):
-                alike = [each for each in amounts if amounts[each] == abs(excess)]
-                raise Broken(f"{purse} of {campaign.id} is out by {excess}, as by {alike}")

@@ -24,7 +24,8 @@ def as_player_sees(table: Table) -> Table:
     seen = {}
     for subject, sheet in table.items():
         if not sheet.get("hidden"):
-            secret = () if sheet.get("revealed") else ("weakness",)
+            secret: tuple[str, ...] = () if sheet.get("revealed") else ("weakness",)
+            secret += () if sheet.get("side", "pc") == "pc" else ("group",)
             seen[subject] = {field: sheet[field] for field in sheet if field not in secret}
     return {subject: sheet for subject, sheet in seen.items() if sheet}
 
