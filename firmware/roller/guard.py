@@ -39,7 +39,7 @@ def _listed(who: Any) -> list[str]:
 class Guard:
     """With `solo` it is a player's, and refuses what a shared one asks the code for."""
 
-    fields = ("side", "hidden", "weakness", "revealed")  # Only the GM edits these.
+    fields = ("side", "hidden", "weakness", "revealed", "group")  # Only the GM edits these.
 
     def __init__(self, shelf: Shelf, solo: bool) -> None:
         self.solo = solo
@@ -85,9 +85,15 @@ class Guard:
         entry, table = item.entry, self.table()
         if entry.audience or entry.extra:
             return True
+        if entry.action == "morale" and entry.result.get("name") in [
+            sheet.get("group") for sheet in table.values() if is_foe(sheet)
+        ]:
+            return True
         for row in item.effects + [change[1:] for change in entry.changes]:
             # A sheet that has gone altogether may have been a hidden one.
             if row[0] not in table or row[1:2] in (["weakness"], ["hidden"]):
+                return True
+            if entry.action == "edit" and row[1:2] == ["group"]:
                 return True
             # Finding a weakness names it, and the find may have been undone since.
             if row[1:] == ["revealed", True] and not table[row[0]].get("revealed"):
@@ -129,7 +135,7 @@ class Guard:
 
     def allows(self, route: Route) -> bool:
         name, args = route.name, route.args
-        if name in ("actions", "editor"):
+        if name in ("actions", "editor", "saving"):
             return not self.solo if args[0] == EVERYONE else self.plays(args[0])
         if name == "form":
             given = (args[2:3] or [None])[0] or {}

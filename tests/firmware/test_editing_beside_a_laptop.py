@@ -55,6 +55,22 @@ def test_a_value_stops_at_its_maximum(player, laptop):
     assert player.sheet("Ada")["hp"] == 4
 
 
+@pytest.mark.parametrize(("answer", "wounds"), [("Leave that out", None), ("Change it", 3)])
+def test_a_value_that_the_rules_refuse_loses_no_other(player, laptop, answer, wounds):
+    laptop.start("critical")
+    player.menu("Party", "Mercenary", "Edit")
+    player.set("Attack", 3)
+    player.set("Wounds", 5)
+    player.press("back")
+    player.pick(answer)
+    if wounds:
+        player.set("Wounds", wounds)
+        player.press("back")
+    sheet = player.sheet("Mercenary")
+    assert (sheet["attack"], sheet.get("wounds")) == (3, wounds)
+    assert sheet.get("conditions") == (wounds and ["out"])
+
+
 def test_the_last_foe_edited_to_no_hp_ends_the_fight(player, laptop):
     people = [{"name": "Ada", "hp": 9}, {"name": "Rat", "side": "npc", "hp": 2}]
     laptop.start("free", {"game": "free", "characters": people})

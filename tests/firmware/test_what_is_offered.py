@@ -3,6 +3,7 @@
 import pytest
 
 from eyes import large_type
+from tour import CODE
 
 
 def gang():
@@ -69,6 +70,23 @@ def test_a_morale_save_is_the_groups_and_is_made_once(player, laptop):
     assert large_type(player) == ["HOLDS"]
     player.press("ok", "ok")
     assert player.selected() != "Morale"
+
+
+def test_a_locked_handheld_does_not_name_a_foes_group(player, laptop):
+    laptop.start("bastionland", gang())
+    player.begin("Nat", "Morale")
+    player.enter(2)
+    laptop.edit("Oz", group="Gang too")
+    laptop.sync()
+    player.menu("Handheld", "Role")
+    player.press(*CODE, "ok", *CODE, "ok")
+    player.menu("History")
+    assert "Nothing rolled yet" in player.screen()
+    player.menu("Party")
+    player.seek("down", "Nat")
+    player.press("right")
+    assert "HP" in player.screen()
+    assert "Gang" not in player.screen()
 
 
 def test_suppressive_fire_is_on_the_first_page_and_cover_comes_next(player, laptop):

@@ -10,7 +10,6 @@ from shared_rules.games.play import GONE
 from shared_rules.games.story import label_of
 from shared_rules.games.turns import waiting
 from shared_rules.refusal import Refusal
-from shared_rules.table.entry import Entry
 from shared_rules.table.sheets import SHARED, is_foe, is_player, is_seated, name_of, read, seated
 
 if TYPE_CHECKING:
@@ -91,9 +90,11 @@ class Actions(Menu):
         desk, table, subject = self.desk, self.desk.table(), self._subject
         if value in ("edit", "settings"):
             return go("editor", subject, leave=1)
-        if value in ("hide", "show"):
-            changes = [["set", subject, "hidden", value == "hide" or None]]
-            desk.record(Entry("edit", {"who": subject}, {}, [], changes))
+        if value in ("hide", "show") and desk.game:
+            from shared_rules.games.editing import edit_changes
+
+            values = {"hidden": value == "hide" or None}
+            desk.record(edit_changes(desk.game, table, subject, values))
             desk.stay = True
             return FINISH
         if isinstance(value, dict):

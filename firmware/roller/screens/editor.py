@@ -7,15 +7,13 @@ from typing import TYPE_CHECKING
 from micropython import const
 
 from roller.keys import BACK, LEFT, OK, RIGHT
-from roller.screens.base import CLOSE, TO_ANCHOR, go
-from roller.screens.edits import Edits
+from roller.screens.base import CLOSE, go
 from roller.screens.menu import Menu, with_arrows
 from roller.screens.outline import Level, new_item
-from roller.store.room import require_room_for
 from shared_rules.games.declare import CHOICE, FLAG, NOTATION, NUMBER, TEXT, load
 from shared_rules.games.fields import MAP, NAME, RECORD, Field
-from shared_rules.games.play import GONE
 from shared_rules.games.story import caption
+from shared_rules.packing import pack, unpack
 from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import MAX_ITEMS, is_seated, name_of, seated
 
@@ -25,36 +23,48 @@ if TYPE_CHECKING:
     from roller.desk import Desk
     from roller.draw.canvas import Canvas
     from roller.screens.base import Route
+    from shared_rules.table.sheets import Sheet
 
 _ADD = const(-1)
 _REMOVE = const(-2)
 
 
 class Editor(Menu):
-    def __init__(self, desk: Desk, subject: str) -> None:
+    """`begun` takes up an edit that could not be saved: the sheet as it was, and as edited."""
+
+    def __init__(self, desk: Desk, subject: str, begun: tuple[Sheet, Sheet] | None = None) -> None:
         super().__init__(desk, "")
         desk.shelf.ledger.require_room()
         table, sheet = desk.table(), load(desk.game_name + ".sheet")
         whole = Field("", RECORD, sheet.FIELDS if subject else sheet.SHARED_FIELDS + (NAME,))
         self._subject = subject
-        self._edits = Edits(table[subject])
+        self._was = begun[0] if begun else dict(table[subject])
+        self._sheet: Sheet = begun[1] if begun else unpack(pack(self._was))
         title = name_of(table, subject) if subject else "Settings"
-        self._level = Level(title, whole, self._edits.sheet, table)
+        self._level = Level(title, whole, self._sheet, table)
         self._above: list[tuple[Level, Any, Field]] = []
         self._parts: dict[Any, Field] = {}
         self._run = 0  # How often the same arrow has been pressed, less than 0 for left.
-        self._saving = False  # A question or a full flash may hold that up.
 
-    def enter(self) -> Route | None:
-        self.refresh()
-        return self._save() if self._saving else None
+    def _follow(self, today: Sheet) -> None:
+        """Brings the unedited fields up to date, and keeps the edited ones to their maximum."""
+        was, sheet = self._was, self._sheet
+        for name in list(was) + list(today):
+            if sheet.get(name) == was.get(name) != today.get(name):
+                was[name], sheet[name] = today.get(name), unpack(pack(today.get(name)))
+                if name not in today:
+                    del was[name], sheet[name]
+        for field in self._level.field.options:
+            name = field.name
+            if field.most in sheet and sheet.get(name) not in (None, was.get(name)):
+                sheet[name] = min(sheet[name], sheet[field.most])
 
     def refresh(self) -> None:
         level = self._level
         level.table, guard = self.desk.table(), self.desk.guard
         if not self._above and (not self._subject or is_seated(level.table, self._subject)):
-            self._edits.follow(level.table[self._subject], level.field.options)
-        self.busy = "an edit is not saved yet" if self._above or self._edits.made() else ""
+            self._follow(level.table[self._subject])
+        self.busy = "an edit is not saved yet" if self._above or self._sheet != self._was else ""
         barred = guard.fields if guard and not self._above else ()
         parts = [each for each in level.parts() if each[0] not in barred]
         self._parts = dict(parts)
@@ -117,7 +127,9 @@ class Editor(Menu):
 
     def _go_up(self, held: Any) -> Route | None:
         if not self._above:
-            return self._save()
+            return (
+                go("saving", self._subject, self._was, self._sheet, leave=1) if self.busy else CLOSE
+            )
         self._level, key, part = self._above.pop()
         self._level.put(key, part, held)
         self.list.rows, self.list.at = [(key, "", "")], 0
@@ -136,8 +148,10 @@ class Editor(Menu):
         if key == "name" and self._subject and not self._above and text.lower() in others:
             raise Refusal("there is already a character called " + text)
         if key == _ADD or len(text) > len(level.get(key, part) or ""):
+            from roller.store.room import require_room_for
+
             table = dict(self.desk.shelf.ledger.table)
-            table[self._subject] = self._edits.sheet
+            table[self._subject] = self._sheet
             require_room_for(table, self._subject)
             if level.listed and len(level.held) >= MAX_ITEMS:
                 raise Refusal(f"a list has at most {MAX_ITEMS} things")
@@ -147,37 +161,6 @@ class Editor(Menu):
         level.held.append(new_item(part, text))
         if part.kind == RECORD:
             self._go_down(len(level.held) - 1, level.parts()[-1][1], level.held[-1])
-
-    def _save(self) -> Route:
-        desk, subject, self._saving, self.passing = self.desk, self._subject, True, True
-        if not self.busy:
-            return CLOSE
-        if not desk.game or (subject and not is_seated(desk.table(), subject)):
-            raise Refusal(GONE)
-        values, crossed = self._edits.values(desk.table()[subject])
-        if crossed:
-            return self._ask(crossed)
-        if not values:
-            return CLOSE
-        from shared_rules.games.editing import edit_changes
-
-        item = desk.record(edit_changes(desk.game, desk.table(), subject, values))
-        return go("result", item, False, 1, leave=TO_ANCHOR)
-
-    def _ask(self, name: str) -> Route:
-        """Which value is to stand, for a field that a sync has changed too."""
-        today, level = self.desk.table()[self._subject], self._level
-        part = self._parts.get(name) or Field(name, TEXT)
-        theirs = Level("", level.field, today, level.table).row(name, part)[1]
-        label, ours = level.row(name, part)
-
-        def answered(mine: int) -> Route:
-            self._edits.settle(name, today, bool(mine))
-            return CLOSE
-
-        text = label + " was changed on the laptop while you were editing."
-        answers = ["Keep the laptop's: " + theirs, "Use mine: " + ours]
-        return go("question", level.title, [text], answers, answered)
 
     def draw(self, canvas: Canvas) -> None:
         level, part = self._level, self._parts.get(self.list.value())

@@ -7,13 +7,19 @@ from typing import TYPE_CHECKING
 from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NOTATION, NUMBER
 from shared_rules.games.fields import MAP, RECORD, Field
 from shared_rules.games.story import caption
-from shared_rules.games.telling import show
 from shared_rules.table.sheets import name_of, seated
 
 if TYPE_CHECKING:
     from typing import Any
 
     from shared_rules.table.sheets import Table
+
+
+def _show(value: Any) -> str:
+    """As `telling.show`, whose module would not fit beside the editor and its keyboard."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value.get("name", "…") if isinstance(value, dict) else value)
 
 
 class Level:
@@ -91,13 +97,13 @@ class Level:
             label = name_of(self.table, key) if self.field.kind == CHARACTER else caption(key)
             return label, "✓" if value else ""
         if self.listed:
-            return ("Number", str(value)) if part.kind == NUMBER else (show(value), "")
+            return ("Number", str(value)) if part.kind == NUMBER else (_show(value), "")
         if isinstance(value, list):
-            shown = show(value[0]) if len(value) == 1 and part.kind == RECORD else str(len(value))
+            shown = _show(value[0]) if len(value) == 1 and part.kind == RECORD else str(len(value))
         elif part.kind in (CHOICE, FLAG) or value in part.extras:
-            shown = "-" if value is None else caption(show(value))
+            shown = "-" if value is None else caption(_show(value))
         else:
-            shown = "-" if value is None else show(value)
+            shown = "-" if value is None else _show(value)
         return caption(key), shown
 
 

@@ -11,7 +11,7 @@ from roller.keys import DOWN, LEFT, OK, RIGHT, UP
 from roller.screens.base import CLOSE, Screen, go
 from shared_rules.games.story import caption
 from shared_rules.games.telling import UNTOLD, show
-from shared_rules.table.sheets import name_of, seated
+from shared_rules.table.sheets import is_player, name_of, seated
 
 if TYPE_CHECKING:
     from typing import Any
@@ -46,6 +46,8 @@ def describe(subject: str, table: Table, secrets: bool) -> list[str]:
         if field == "occupants":  # Anyone else is hidden.
             value = [each for each in value if each in table]
         if value == [] or (field == "weakness" and not (secrets or sheet.get("revealed"))):
+            continue
+        if field == "group" and not (secrets or is_player(sheet)):
             continue
         if type(value) is int:
             if not (field[:4] == "max_" and field[4:] in sheet):

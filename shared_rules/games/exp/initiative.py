@@ -28,7 +28,7 @@ def _initiative(table: Table, params: Params) -> Rule:
     if not able:
         raise Refusal("there is nobody in the scene to take a turn")
     yield ""
-    totals = []
+    totals: list[int] = []
     for subject in able:
         sheet = table[subject]
         throw = Throw([Die(20, sheet["name"])], "", subject)
