@@ -9,6 +9,10 @@ from storage_support import FILE, dump_of, execute
 from dicetower.campaign import shelf
 from dicetower.campaign.database import data_folder, open_database
 from dicetower.cli.main import main
+from dicetower.rolling import finish
+from shared_rules.dice.quick import ROLL
+from shared_rules.games.play import Play
+from shared_rules.refusal import Refusal
 
 
 class Terminal(io.StringIO):
@@ -124,3 +128,12 @@ def test_nothing_is_deleted_if_its_copy_could_not_be_restored(run, copy):
     execute(data_folder(), "UPDATE entries SET hash = x'00' WHERE position = 2")
     assert "dicetower repair" in run("campaign delete bastionland --yes", 1)
     assert (names(run), copy.exists()) == (["exp", "bastionland"], False)
+
+
+def test_a_roll_that_comes_too_late_is_refused(run, copy):
+    with open_database(data_folder()) as database:
+        campaign = shelf.current(database)
+        run("campaign delete bastionland --yes")
+        with pytest.raises(Refusal, match="has been deleted"):
+            campaign.record(finish(Play(ROLL, {"expr": "d6"}), {}, None))
+    assert "healthy" in run("repair")

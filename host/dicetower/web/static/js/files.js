@@ -170,7 +170,7 @@ function downloadPart() {
   const element = part(
     "files-export",
     "Download",
-    row("party", "Party", "Every sheet, to import again."),
+    row("party", "Party", "Every sheet and your notes, to import again."),
     row("log", "Log", "Every entry, with its dice."),
     playersTick,
   );
