@@ -11,6 +11,8 @@ from shared_rules.dice.fair import FairSource
 from shared_rules.refusal import Refusal
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from shared_rules.dice.bulk import Bulk
     from shared_rules.dice.die import Face, Thrown
     from shared_rules.games.play import Throw
@@ -20,28 +22,54 @@ _FUDGE = {"+": "1", "+1": "1", "-": "-1", "\u2212": "-1", "\u22121": "-1"}
 BULK_WORDS = {SUMMED: "total", HIGHEST: "highest"}
 
 
+class ImpossibleFace(Refusal):
+    """What was typed is not a face of the die that it was given for."""
+
+
 class Faces:
     """`typed` lists faces in the order that they are asked for; "?" generates that one.
 
-    Where a rule needs no more, "total=28" or "highest=5" stands for several.
+    Where a rule needs no more, "total=28" or "highest=5" stands for several. `generate` stands in
+    for the fair source. If `flexible`, the list may be too short or too long once a die has been
+    generated, since how many dice follow can depend on that die.
     """
 
-    def __init__(self, typed: str | None) -> None:
-        self._source = FairSource(os.urandom(32))
+    def __init__(
+        self,
+        typed: str | None,
+        generate: Callable[[Die], Thrown] | None = None,
+        *,
+        flexible: bool = False,
+    ) -> None:
+        self._throw = generate or FairSource(os.urandom(32)).throw
         self._typed = None if typed is None else typed.split(",") if typed.strip() else []
+        self._flexible = flexible
         self._used = 0
+        self.generated: list[Thrown] = []
+
+    def are_typed(self) -> bool:
+        return self._typed is not None
 
     def answer(self, die: Die) -> Thrown:
         if self._typed is None:
-            return self._source.throw(die)
+            return self._generate(die)
         if self._used == len(self._typed):
-            purpose = f" ({die.label})" if die.label else ""
+            if self._flexible and self.generated:
+                return self._generate(die)
             raise Refusal(
-                f"too few dice: {self._used} given, and a {die_name(die.kind)}{purpose} comes next"
+                f"too few dice: {self._used} given, and a {self._describe(die)} comes next"
             )
         text = self._typed[self._used].strip()
         self._used += 1
-        return self._source.throw(die) if text == "?" else [die.kind, read_face(die, text), ENTERED]
+        return self._generate(die) if text == "?" else [die.kind, read_face(die, text), ENTERED]
+
+    def _generate(self, die: Die) -> Thrown:
+        self.generated.append(self._throw(die))
+        return self.generated[-1]
+
+    def _describe(self, die: Die) -> str:
+        """A label such as "STR 7" can tell what a generated die showed, so it is then left out."""
+        return die_name(die.kind) + (f" ({die.label})" if die.label and not self.generated else "")
 
     def answer_all(self, throw: Throw) -> list[Thrown]:
         """For the dice that a Play says are missing."""
@@ -52,7 +80,7 @@ class Faces:
             text = self._typed[self._used] if self._typed and self._typed[self._used :] else ""
             bulk = bulks.get(at)
             if "=" in text:
-                bulk = _bulk_meant(text, bulk, throw.dice[at])
+                bulk = _bulk_meant(text, bulk, self._describe(throw.dice[at]))
                 answers.append(bulk.thrown(_read_bulk(text, bulk)))
                 self._used += 1
                 at += len(bulk.dice)
@@ -60,7 +88,7 @@ class Faces:
             try:
                 answers.append(self.answer(throw.dice[at]))
             except Refusal as refusal:
-                raise Refusal(f"{refusal}{self._hint(bulks, at)}") from None
+                raise type(refusal)(f"{refusal}{self._hint(bulks, at)}") from None
             at += 1
         return answers
 
@@ -72,21 +100,18 @@ class Faces:
         return ""
 
     def refuse_leftovers(self) -> None:
-        if self._typed is not None and self._used < len(self._typed):
+        if self._typed and self._typed[self._used :] and not (self._flexible and self.generated):
             raise Refusal(f"too many dice: {len(self._typed)} given, {self._used} needed")
 
 
-def _bulk_meant(text: str, bulk: Bulk | None, die: Die) -> Bulk:
+def _bulk_meant(text: str, bulk: Bulk | None, die: str) -> Bulk:
     word, text = text.partition("=")[0].strip().casefold(), text.strip()
     if word not in BULK_WORDS.values():
-        raise Refusal(f"{text!r} is not a face, nor total=N or highest=N")
+        raise ImpossibleFace(f"{text!r} is not a face, nor total=N or highest=N")
     if bulk is None:
-        purpose = f" ({die.label})" if die.label else ""
-        raise Refusal(
-            f"{text!r} will not do here: the roll needs the face of a {die_name(die.kind)}{purpose}"
-        )
+        raise ImpossibleFace(f"{text!r} will not do here: the roll needs the face of a {die}")
     if word != BULK_WORDS[bulk.mark]:
-        raise Refusal(
+        raise ImpossibleFace(
             f"{text!r} will not do here: for {bulk.name}, give each face or "
             f"{BULK_WORDS[bulk.mark]}=N"
         )
@@ -101,7 +126,7 @@ def _read_bulk(text: str, bulk: Bulk) -> int:
     else:
         number = int(plain) if re.fullmatch(r"[-+]?[0-9]{1,9}", plain) else bulk.low - 1
     if not bulk.low <= number <= bulk.high:
-        raise Refusal(
+        raise ImpossibleFace(
             f"{text!r} cannot be the {BULK_WORDS[bulk.mark]} of {bulk.name}, "
             f"which is {bulk.low} to {bulk.high}"
         )
@@ -123,7 +148,7 @@ def read_face(die: Die, text: str) -> Face:
         if 1 <= number <= die.sides:
             return number
         known = f"1 to {die.sides}"
-    raise Refusal(f"{text!r} is not a face of a {die_name(die.kind)}, which shows {known}")
+    raise ImpossibleFace(f"{text!r} is not a face of a {die_name(die.kind)}, which shows {known}")
 
 
 def _number(sides: int, text: str) -> int:

@@ -1,21 +1,36 @@
-"""Rolls notation without a campaign, for Python programs."""
+"""Plays a roll to its end with nobody to ask: for Python programs, commands and the API."""
 
 from __future__ import annotations
 
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from dicetower.faces import Faces
+from dicetower.faces import Faces, ImpossibleFace
 from dicetower.sums import Roll, RolledDie, RolledHighest, RolledTotal, read_sum
-from shared_rules.dice.die import DROPPED, HIGHEST, SOURCE_MASK, SOURCES, SUMMED
+from shared_rules.dice.die import DROPPED, GENERATED, HIGHEST, SOURCE_MASK, SOURCES, SUMMED
+from shared_rules.dice.fair import FairSource
 from shared_rules.dice.quick import ROLL
 from shared_rules.games.play import Choice, Play, Throw
 from shared_rules.refusal import Refusal
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from dicetower.campaign.campaign import Campaign
     from dicetower.sums import Rolled
-    from shared_rules.dice.die import Thrown
+    from shared_rules.dice.die import Die, Thrown
     from shared_rules.table.entry import Entry
     from shared_rules.table.sheets import Table
+
+_TRIALS = 30
+
+
+class AbandonedRoll(Refusal):
+    """A roll that could not be finished after a die was generated. `entry` has its dice."""
+
+    def __init__(self, cause: str, entry: Entry) -> None:
+        super().__init__(cause)
+        self.entry = entry
 
 
 def roll(expr: str, dice: str | None = None) -> Roll:
@@ -25,7 +40,7 @@ def roll(expr: str, dice: str | None = None) -> Roll:
     """
     if dice is None and (plain := read_sum(expr)):
         return plain.roll()
-    entry = finish(Play(ROLL, {"expr": expr}), {}, dice)
+    entry = _play_out(Play(ROLL, {"expr": expr}), {}, Faces(dice))
     return Roll(entry.result["total"], [_rolled(thrown) for thrown in entry.dice])
 
 
@@ -40,9 +55,67 @@ def _rolled(thrown: Thrown) -> Rolled:
 
 
 def finish(play: Play, table: Table, typed: str | None) -> Entry:
-    """Plays to the end with nobody to ask: a choice that may be declined is declined."""
-    faces = Faces(typed)
-    generate = faces.answer if typed is None else None
+    """Plays to the end, so that no refusal can be used to throw a generated die again.
+
+    Faces that cannot fit are refused before any die is generated. After that, missing dice are
+    generated and spare faces are not used. If the roll still cannot end, this raises
+    AbandonedRoll: call it within `logging_abandoned`.
+    """
+    if typed is None or "?" in typed:
+        _refuse_if_hopeless(play, table, typed)
+    faces = Faces(typed, flexible=True)
+    try:
+        return _play_out(play, table, faces)
+    except Refusal as refusal:
+        if not faces.generated:
+            raise
+        held = sum(thrown[2] == GENERATED for thrown in play.dice)
+        play.dice += faces.generated[held:]  # Those of a throw that was refused partway.
+        raise AbandonedRoll(str(refusal), play.abandon()) from None
+
+
+@contextmanager
+def logging_abandoned(campaign: Campaign) -> Iterator[None]:
+    """Logs the dice of an AbandonedRoll. Put it outside the transaction that the refusal ends."""
+    try:
+        yield
+    except AbandonedRoll as abandoned:
+        campaign.record(abandoned.entry)
+        raise Refusal(f"{abandoned}. The dice so far are logged as abandoned") from None
+
+
+def _refuse_if_hopeless(play: Play, table: Table, typed: str | None) -> None:
+    """Tries the roll with fixed stand-ins for the generated dice, so the answer never varies.
+
+    It refuses if no trial ends, or if any trial meets an impossible face.
+    """
+    refusals, can_end = [], False
+    for stand_in in _stand_ins():
+        try:
+            _play_out(
+                Play(play.action, play.params, list(play.dice)), table, Faces(typed, stand_in)
+            )
+        except ImpossibleFace:
+            raise
+        except Refusal as refusal:
+            refusals.append(refusal)
+        else:
+            can_end = True
+        if can_end and typed is None:
+            return
+    if not can_end:
+        raise refusals[0]
+
+
+def _stand_ins() -> Iterator[Callable[[Die], Thrown]]:
+    yield lambda die: [die.kind, die.face(0), GENERATED]
+    yield lambda die: [die.kind, die.face(die.sides - 1), GENERATED]
+    yield from [FairSource(b"trial").throw] * _TRIALS
+
+
+def _play_out(play: Play, table: Table, faces: Faces) -> Entry:
+    """A choice that may be declined is declined."""
+    generate = None if faces.are_typed() else faces.answer
     while isinstance(step := play.advance(table, generate), Throw | Choice):
         if isinstance(step, Throw):
             play.dice += faces.answer_all(step)

@@ -9,7 +9,7 @@ from dicetower.campaign.database import data_folder, has_database, open_database
 from dicetower.campaign.report import Reporter, report_unlogged
 from dicetower.campaign.values import quote
 from dicetower.cli.output import say_result
-from dicetower.rolling import finish
+from dicetower.rolling import AbandonedRoll, finish
 from shared_rules.dice.quick import ROLL
 from shared_rules.games.play import Play
 from shared_rules.refusal import Refusal
@@ -50,7 +50,10 @@ def run(words: list[str], dice: list[str], as_json: bool) -> None:
     expr = " ".join(" ".join(words).split())
     if not expr:
         raise Refusal("roll needs dice, as in: dicetower roll 2d6+3")
-    entry = finish(Play(ROLL, {"expr": expr}), {}, only_dice(dice))
+    try:
+        entry = finish(Play(ROLL, {"expr": expr}), {}, only_dice(dice))
+    except AbandonedRoll as abandoned:
+        raise Refusal(f"{abandoned}. {_log_if_playing(abandoned.entry)['text']}") from None
     say_result(_log_if_playing(entry), as_json)
 
 
