@@ -105,7 +105,7 @@ def test_adding_makes_what_add_foe_makes_and_is_undone_at_once(database, campaig
         theirs = play_action(other, "add-foe", params, None)
         assert [row[2] for row in ours.entry.changes] == [row[2] for row in theirs.entry.changes]
         assert ours.entry.params | {"name": "Imp"} == theirs.entry.params
-    assert [people(campaign)[name]["group"] for name in ("Imp 3", "Imp 6")] == ["Imp", "Imp 4"]
+    assert [people(campaign)[name]["group"] for name in ("Imp h3", "Imp h6")] == ["Imp", "Imp h4"]
     campaign.undo()
     campaign.undo()
     assert people(campaign) == before
@@ -273,10 +273,10 @@ def test_the_command_line_keeps_and_adds(run, database):
     assert "--replace" in run("library save bailiff", 2)
     assert run("library save bailiff --replace --json")["values"]["armor"] == 2
     assert "player's character" in run("library save Ada", 2)
-    assert run("library add 2 x bailiffs --hidden") == "Bailiff 2, Bailiff 3 | Joined\n"
-    assert people(shelf.current(database))["Bailiff 3"]["hidden"]
-    assert run("library notes 'bailiff 3'") == "Takes bribes\n"
+    assert run("library add 2 x bailiffs --hidden") == "Bailiff h1, Bailiff h2 | Joined\n"
+    assert people(shelf.current(database))["Bailiff h2"]["hidden"]
+    assert run("library notes 'bailiff h2'") == "Takes bribes\n"
     assert run("library show bailiff").endswith("\n  Takes bribes\n")
-    assert "bribes" not in run("export") + json.dumps(run("log --json"))
+    assert "bribes" not in run("export --players") + json.dumps(run("log --json"))
     run("library delete bailiff")
     assert 'no "bailiff"' in run("library add bailiff", 2)

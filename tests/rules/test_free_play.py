@@ -78,7 +78,7 @@ def test_a_full_list_of_conditions_takes_no_new_one():
         ("create", {}, ["Hero 1"]),
         ("create", {"name": "Zoé"}, ["Zoé"]),
         ("add-foe", {"count": 3}, ["Foe 1", "Foe 3", "Foe 4"]),
-        ("add-foe", {"name": "Wren", "count": 2}, ["Wren 1", "Wren 2"]),
+        ("add-foe", {"name": "Wren", "count": 2}, ["Wren 2", "Wren 3"]),
         ("add-foe", {"name": "x" * 60, "count": 2}, ["x" * 56 + " 1", "x" * 56 + " 2"]),
     ],
 )

@@ -1,7 +1,7 @@
 """What players may see of a table and its log. Everything that is sent to them passes through here.
 
-The secrets are the GM's rolls and marks, hidden characters, and weaknesses that have not been
-revealed.
+The secrets are the GM's rolls and marks, hidden characters, NPCs' groups, and weaknesses that have
+not been revealed.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.campaign import Campaign
 from dicetower.campaign.marks import kind_of
+from dicetower.campaign.redaction import GROUP, WEAKNESS, is_known, known_weakness, redacted
 from dicetower.campaign.report import Reporter
 from dicetower.campaign.reveals import REVEAL, revealed_ids, roll_revealed_by
 from dicetower.campaign.values import texts_in
@@ -19,7 +20,7 @@ from dicetower.toolkit.standing import public_marks
 from dicetower.toolkit.state import MARKS, state_of
 from shared_rules.games.story import Story
 from shared_rules.table.entry import EVERYONE, Entry, unpack_entry
-from shared_rules.table.sheets import SHARED, VEILED, name_of, read, write
+from shared_rules.table.sheets import SHARED, VEILED, is_player, is_seated, name_of, read, write
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -29,20 +30,8 @@ if TYPE_CHECKING:
     from dicetower.toolkit.state import State
     from shared_rules.table.sheets import Table
 
-_WEAKNESS = "weakness"
 _ROLES = ("who", "target")  # The parameters that name characters in every game.
-# What the end of a turn, a fight or a scene changes on the sheets of those who took no part.
-_FIGHT_KEEPING = (
-    "turn",
-    "initiative",
-    "declared",
-    "struck",
-    "morale",
-    "fallen",
-    "cover",
-    "help",
-    "suppressed",
-)
+_ABOUT_ENTRIES = ("undo", "redo")  # Changes whose subject is an entry.
 _STRANGER = "?"  # Stands for a hidden character's id. No sheet has it, so it is told as Someone.
 
 
@@ -56,78 +45,50 @@ def keep_hidden(before: Table, after: Table) -> None:
 def players_table(table: Table) -> Table:
     seen = {subject: sheet for subject, sheet in table.items() if not sheet.get("hidden")}
     for subject, sheet in list(seen.items()):
-        if _WEAKNESS in sheet and not sheet.get("revealed"):
-            write(seen, subject, _WEAKNESS, None)
+        if WEAKNESS in sheet and not sheet.get("revealed"):
+            write(seen, subject, WEAKNESS, None)
+        if GROUP in sheet and not is_player(sheet):
+            write(seen, subject, GROUP, None)
     write(seen, SHARED, VEILED, True)
     return seen
 
 
-def _is_known(seen: Table, subject: str) -> bool:
-    """A sheet that has gone, as by an undo, may have been a hidden one. So may a scrap of one."""
-    return subject == SHARED or not {"name", "removed"}.isdisjoint(seen.get(subject, ()))
-
-
 def touches_secrets(fields: Iterable[tuple[str, str]], seen: Table) -> bool:
     """Whether naming these subjects' fields would tell players something, or change their view."""
-    secret = ("hidden", "revealed", _WEAKNESS)
-    return any(not _is_known(seen, subject) or field in secret for subject, field in fields)
+    secret = ("hidden", "revealed", "side", WEAKNESS)
+    return any(not is_known(seen, subject) or field in secret for subject, field in fields)
 
 
 def players_may_read(logged: Logged, table: Table, seen: Table) -> bool:
-    """An entry goes to them whole or not at all. `seen` is what they have of the table."""
+    """Whether it may go to them whole, as to a handheld. `seen` is what they have of the table."""
+    whole = redacted(logged, seen) is logged
+    return whole and _is_public(logged, table, seen) and not _names_unknown_weakness(logged, seen)
+
+
+def _is_public(logged: Logged, table: Table, seen: Table) -> bool:
+    """Whether it was made in the open, and is only about characters as players know them."""
     entry = logged.entry
     if entry.audience != EVERYONE or entry.extra:
         return False
-    changes = [change for change in entry.changes if change[0] != "undo"]
+    changes = [change for change in entry.changes if change[0] not in _ABOUT_ENTRIES]
     subjects = [str(row[1]) for row in changes] + [effect[0] for effect in logged.effects]
     cast = texts_in([entry.actor, *(entry.params.get(name) for name in _ROLES)])
-    if not all(_is_known(seen, subject) for subject in (*subjects, *cast)):
+    if not all(is_known(seen, subject) for subject in (*subjects, *cast)):
         return False
     words = set(texts_in([entry.actor, entry.params, entry.result, changes, logged.effects]))
     if any(word in table and word not in seen for word in words):
         return False
-    if kind_of(entry):  # Its words are the GM's own, and were meant to be seen.
-        return True
-    if _WEAKNESS in words:
+    return not any(_tells_a_past(logged, subject, seen) for subject in set(subjects))
+
+
+def _names_unknown_weakness(logged: Logged, seen: Table) -> bool:
+    """Whether it is a find whose weakness is not on the foe's card, as players have that."""
+    entry = logged.entry
+    if entry.action != "find-weakness" or "name" not in entry.result:
         return False
-    if any(_tells_a_past(logged, subject, seen) for subject in set(subjects)):
-        return False
-    # Finding a weakness names it, as does using it, and the find may have been undone since.
-    found = [row[1] for row in changes if row[2:3] == ["revealed"]]
-    unfound = [table[word] for word in words if word in table and not table[word].get("revealed")]
-    stands = all(
-        not logged.undone if "removed" in table[subject] else table[subject].get("revealed")
-        for subject in found
-    )
-    return stands and not any(_name_in(sheet.get(_WEAKNESS)) in words for sheet in unfound)
-
-
-def _trimmed(logged: Logged, seen: Table) -> Logged:
-    """Less the secrets that it only brushes: a hidden foe's turn, or a newcomer's weakness."""
-    joining = logged.entry.action == "add-foe"
-
-    def is_aside(subject: Any, field: Any) -> bool:
-        if _is_known(seen, str(subject)):
-            return joining and field == _WEAKNESS
-        return field in _FIGHT_KEEPING
-
-    effects = [effect for effect in logged.effects if not is_aside(*effect[:2])]
-    changes = [each for each in logged.entry.changes if not (each[2:] and is_aside(*each[1:3]))]
-    if (effects, changes) == (logged.effects, logged.entry.changes):
-        return logged
-    entry = unpack_entry(logged.body)
-    entry.changes = [
-        [*each[:2], {field: value for field, value in each[2].items() if field != _WEAKNESS}]
-        if each[0] == "make" and joining
-        else each
-        for each in changes
-    ]
-    return logged._replace(body=entry.pack(), entry=entry, effects=effects)
-
-
-def _name_in(record: Any) -> str | None:
-    name = record.get("name") if isinstance(record, dict) else None
-    return name if isinstance(name, str) else None
+    foe = str(entry.params.get("target"))
+    public = (known_weakness(seen, foe), "none", "found")  # The rule's words for having no name.
+    return not read(seen, foe, "revealed") or entry.result["name"] not in public
 
 
 def _tells_a_past(logged: Logged, subject: str, seen: Table) -> bool:
@@ -197,17 +158,35 @@ class PlayersCampaign(Campaign):
         kind = kind_of(entry)
         if kind and (kind == REVEAL or logged.undone or entry.id in self._public.moot):
             return None
-        if undone := entry.undoes():
-            target = self._whole.find(undone)
-            # An undo is told in the words of what it takes back.
-            if target is None or target.entry.undoes() or not self.shown(target):
+        if named := entry.target():
+            target = self._whole.find(named)
+            # An undo or a redo is told in the words of the entry that it names.
+            if target is None or target.entry.target() or not self.shown(target):
                 return None
+        public = redacted(logged, self._seen)
         if entry.audience != EVERYONE and not (kind or entry.extra):
-            return self._revealed(logged) if (undone or entry.id) in self._reveals else None
-        logged = _trimmed(logged, self._seen)
-        if not players_may_read(logged, self._table, self._seen):
+            return self._revealed(public) if (named or entry.id) in self._reveals else None
+        if entry.action == "edit" and entry.changes and not public.entry.changes:
             return None
-        return logged._replace(announced=None, instead=None)
+        if not _is_public(public, self._table, self._seen):
+            return None
+        if _names_unknown_weakness(logged, self._seen) and not self._find_outlasted_foe(logged):
+            return None
+        return public._replace(announced=None, instead=None)
+
+    def _find_outlasted_foe(self, find: Logged) -> bool:
+        """Whether the foe has been removed, with the weakness still as this entry found it."""
+        foe = str(find.entry.params.get("target"))
+        if find.undone or is_seated(self._seen, foe):
+            return False
+        for later in self._whole.log(find.position):
+            for change in () if later.undone else later.changes():
+                if change[:2] == ["remove", foe]:
+                    return True
+                retracts = change[2:3] == [WEAKNESS] or change[2:] == ["revealed", None]
+                if change[1] == foe and retracts:
+                    return False
+        return False
 
     @cached_property
     def _public(self) -> Public:
@@ -220,19 +199,19 @@ class PlayersCampaign(Campaign):
     def _revealed(self, logged: Logged) -> Logged:
         """Revealing a roll does not reveal who is hidden, nor anything on their sheet."""
         entry = unpack_entry(logged.body)
-        if not _is_known(self._seen, entry.actor):
+        if not is_known(self._seen, entry.actor):
             entry.actor = _STRANGER
             if "ability" in entry.result:
                 entry.result["ability"] = "Special ability"
         for name in _ROLES:
-            if not _is_known(self._seen, str(entry.params.get(name, SHARED))):
+            if not is_known(self._seen, str(entry.params.get(name, SHARED))):
                 entry.params[name] = _STRANGER
-        entry.changes = [change for change in entry.changes if change[0] == "undo"]
+        entry.changes = [change for change in entry.changes if change[0] in _ABOUT_ENTRIES]
         effects = [
             effect
             for effect in logged.effects
             if read(self._seen, effect[0], "name") or effect[0] == SHARED
-            if effect[1] not in (_WEAKNESS, "hidden", "name", "removed")
+            if effect[1] not in (WEAKNESS, "hidden", "name", "removed")
         ]
         return logged._replace(
             body=entry.pack(), entry=entry, effects=effects, announced=None, instead=None
@@ -258,7 +237,7 @@ class PlayersReporter(Reporter):
 
     def _standing(self, logged: Logged) -> dict[str, Any]:
         revealed = {"revealed": True} if logged.entry.audience != EVERYONE else {}
-        return {"secret": False, "undoable": False, "notes": []} | revealed
+        return {"secret": False, "undoable": False, "can_redo": False, "notes": []} | revealed
 
 
 def players_log(campaign: Campaign, after: int = 0, *, newest: bool = False) -> Iterator[Logged]:

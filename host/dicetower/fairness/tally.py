@@ -133,10 +133,10 @@ def _secrets(campaign: Campaign) -> dict[str, list[Any]]:
 
 
 def _still_holds(tally: _Tally, campaign: Campaign, secrets: dict[str, list[Any]] | None) -> bool:
-    """A restored backup leaves another log. An edit or an undo can withhold earlier entries."""
+    """A restored backup leaves another log. An edit, undo or redo can withhold earlier ones."""
     if campaign.hash_at(tally.position) != tally.hash or secrets != tally.secrets:
         return False
-    return secrets is None or not any(each.entry.undoes() for each in campaign.log(tally.position))
+    return secrets is None or not any(each.entry.target() for each in campaign.log(tally.position))
 
 
 def count_faces(campaign: Campaign, *, players: bool = False) -> Counts:

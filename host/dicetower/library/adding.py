@@ -10,7 +10,7 @@ from dicetower.library import npcs
 from dicetower.library.fresh import sheet_for
 from dicetower.library.notes import read_notes, write_notes
 from dicetower.library.orders import read_order
-from shared_rules.games.cast import bring_in, free_names
+from shared_rules.games.cast import bring_in, free_names, next_name
 from shared_rules.games.declare import ONCE
 from shared_rules.games.draft import Draft
 from shared_rules.packing import pack
@@ -40,7 +40,7 @@ def add(
     sheet, notes = sheet_for(campaign.game, values), read_notes(notes)
     with campaign.database.writing():
         draft = Draft(campaign.table())
-        names = _names(draft.table, sheet["name"], count)
+        names = _names(draft.table, sheet["name"], count, hidden)
         if campaign.game == "bastionland" and count > 1:  # They share their morale.
             taken = [fold(draft.table[each].get("group", "")) for each in seated(draft.table)]
             sheet["group"] = names[0] if fold(sheet["name"]) in taken else sheet["name"]
@@ -78,13 +78,9 @@ def _warning(campaign: Campaign) -> str | None:
     )
 
 
-def _names(table: Table, name: str, count: int) -> list[str]:
-    """A lone Thug has no number. Later ones go on from him, as if he were Thug 1."""
-    here = {each: fold(table[each]["name"]) for each in seated(table)}
-    if count == 1 and not any(fold(name) in (it, npcs.usual_name(it)) for it in here.values()):
-        return free_names(table, {"name": name}, name)
-    first = {each: {"name": f"{name} 1"} for each, it in here.items() if it == fold(name)}
-    return free_names(table | first, {"count": count}, name)
+def _names(table: Table, name: str, count: int, hidden: bool) -> list[str]:
+    name = next_name(table, name, hidden) if count == 1 else name
+    return free_names(table, {"name": name, "count": count, "hidden": hidden}, name)
 
 
 def _params(action: Action, sheet: Sheet) -> dict[str, Any]:

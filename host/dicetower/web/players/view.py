@@ -56,7 +56,7 @@ def _log(campaign: PlayersCampaign, table: Table, on_show: set[str]) -> list[dic
 def _is_news(logged: Logged, table: Table, on_show: set[str]) -> bool:
     """An undo shows as its entry struck through, and the GM's preparation does not show at all."""
     entry = logged.entry
-    if entry.undoes() or entry.action in ("import", "gap", "mark-die"):
+    if entry.target() or entry.action in ("import", "gap", "mark-die"):
         return False
     foes = {row[0] for row in logged.effects if is_foe(table.get(row[0], {}))}
     if entry.action == "edit":

@@ -72,7 +72,7 @@ export function keepButton(sheet) {
   return {
     element,
     update({ name, side }) {
-      usualName = name.replace(/ \d{1,3}$/, "");
+      usualName = name.replace(/ h?\d{1,3}$/, "");
       element.hidden = side === "pc";
     },
   };

@@ -1,0 +1,103 @@
+"""Takes out of an entry the secrets that it only brushes, so that players can read the rest.
+
+`seen` is the table as players have it. What is taken out is chosen by its place in the entry, or
+for not being public, and never by looking for a secret's text: a removed sheet no longer has it.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from shared_rules.games.critical.skills import ATTRIBUTES, SKILLS
+from shared_rules.table.entry import unpack_entry
+from shared_rules.table.sheets import SHARED, is_player, is_seated, name_of, read
+
+if TYPE_CHECKING:
+    from dicetower.campaign.campaign import Logged
+    from shared_rules.table.changes import Change
+    from shared_rules.table.entry import Entry
+    from shared_rules.table.sheets import Table
+
+WEAKNESS = "weakness"
+GROUP = "group"
+# What the end of a turn, a fight or a scene changes on the sheets of those who took no part.
+_FIGHT_KEEPING = (
+    *("turn", "initiative", "declared", "struck", "morale", "fallen"),
+    *("cover", "help", "suppressed"),
+)
+_PLAIN_REASONS = (*SKILLS, *ATTRIBUTES, "exhausted", "help", "bonus", "unarmed")
+
+
+def is_known(seen: Table, subject: str) -> bool:
+    """A sheet that has gone, as by an undo, may have been a hidden one. So may a scrap of one."""
+    return subject == SHARED or not {"name", "removed"}.isdisjoint(seen.get(subject, ()))
+
+
+def known_weakness(seen: Table, subject: str) -> str | None:
+    return _name_in(read(seen, subject, WEAKNESS))
+
+
+def redacted(logged: Logged, seen: Table) -> Logged:
+    """The same object if there is nothing to take out."""
+    old = logged.entry
+
+    def is_aside(subject: str, field: Any, renames: bool) -> bool:
+        if field == "name":  # Someone hidden gave their name up to a newcomer.
+            return renames and old.action != "edit"
+        if not is_known(seen, subject):
+            return field in _FIGHT_KEEPING
+        if field == GROUP:
+            return not (is_seated(seen, subject) and is_player(seen[subject]))
+        return bool(field == WEAKNESS or (field, old.action) == ("revealed", "edit"))
+
+    def kept(change: Change) -> list[Change]:
+        match change:
+            case ["make", who, dict(sheet)] if is_known(seen, str(who)):
+                return [["make", who, {x: sheet[x] for x in sheet if not is_aside(who, x, False)}]]
+            case [_, who, field, *_] if is_aside(str(who), field, True):
+                return []
+        return [change]
+
+    effects = [row for row in logged.effects if not is_aside(row[0], row[1], None not in row[2:])]
+    changes = [each for change in old.changes for each in kept(change)]
+    params = old.params
+    if old.action == "add-foe":
+        params = {name: value for name, value in params.items() if name != GROUP}
+    result = old.result | _public_reasons(old, seen) | _public_group(old, seen)
+    if (effects, changes, params, result) == (logged.effects, old.changes, old.params, old.result):
+        return logged
+    entry = unpack_entry(logged.body)
+    entry.changes, entry.params, entry.result = changes, params, result
+    return logged._replace(body=entry.pack(), entry=entry, effects=effects)
+
+
+def _name_in(record: Any) -> str | None:
+    name = record.get("name") if isinstance(record, dict) else None
+    return name if isinstance(name, str) else None
+
+
+def _public_reasons(entry: Entry, seen: Table) -> dict[str, Any]:
+    """A Critical check's bonuses by name. Against a foe, any name not on show may be a weakness."""
+    lists = {key: entry.result[key] for key in ("bonuses", "harder") if key in entry.result}
+    if not lists or "target" not in entry.params:
+        return {}
+    sheet = seen.get(entry.actor, {})
+    cards = map(_name_in, [*sheet.get("equipment", ()), *sheet.get("statuses", ())])
+    public = [*_PLAIN_REASONS, *cards, known_weakness(seen, str(entry.params["target"]))]
+    return {
+        key: [each if type(each) is int or each in public else "other" for each in pairs]
+        for key, pairs in lists.items()
+        if isinstance(pairs, list)
+    }
+
+
+def _public_group(entry: Entry, seen: Table) -> dict[str, Any]:
+    """A morale save goes by its group's name, so for players it goes by one of its members."""
+    if entry.action != "morale" or "name" not in entry.result:
+        return {}
+    named = [entry.result.get("who"), entry.actor, *(change[1] for change in entry.changes)]
+    members = [name_of(seen, each) for each in named if each and is_known(seen, str(each))]
+    if not members:
+        return {"name": "A group"}
+    alone = len({each for each in named if each}) == 1 and entry.result["name"] == members[0]
+    return {"name": members[0] if alone else f"{members[0]}'s group"}
