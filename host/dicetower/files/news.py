@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from shared_rules.table.changes import Effect
+    from shared_rules.table.sheets import Table
 
 # What is said of an item that comes into a list, and of one that leaves it.
 _VERBS = {
@@ -26,7 +27,7 @@ def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def news_of(effects: Iterable[Effect]) -> str:
+def news_of(effects: Iterable[Effect], table: Table) -> str:
     """The effects are all on one sheet."""
     plain, phrases = [], list[str]()
     for _, field, before, after in effects:
@@ -34,7 +35,7 @@ def news_of(effects: Iterable[Effect]) -> str:
             phrases += _comings_and_goings(field, before or [], after or [])
         elif field not in _SILENT and f" {field} " not in UNTOLD:
             plain.append([SHARED, field, before, after])  # As the shared sheet's, it has no name.
-    numbers = [line.replace("→", " → ") for line in tell_effects(plain, {})]
+    numbers = [line.replace("→", " → ") for line in tell_effects(plain, table)]
     return "; ".join(numbers + phrases)
 
 

@@ -18,10 +18,10 @@ from dicetower.files.evenings import span_of
 from dicetower.files.markdown import bold, escape
 from dicetower.files.news import listed, news_of
 from shared_rules.dice.quick import ROLL
-from shared_rules.games.story import caption
+from shared_rules.games.story import caption, label_of
 from shared_rules.table.changes import effects_between
 from shared_rules.table.entry import EVERYONE
-from shared_rules.table.sheets import SHARED, is_foe, is_player, is_seated, name_of, seated
+from shared_rules.table.sheets import SHARED, is_seated, name_of, seated
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -30,11 +30,13 @@ if TYPE_CHECKING:
     from dicetower.files.chapters import Account, Chapter, Moment
     from dicetower.files.evenings import Evening
     from shared_rules.table.changes import Effect
+    from shared_rules.table.sheets import Table
 
 # What a group still talks about afterwards. Plain numbers are in the verdict already.
 _LASTING = ("conditions", "scars", "statuses")
 _REMARKABLE = ("critical", "critical_fail", "malfunction", "weird_good", "weird_bad")
 _MOST_ROLLS = 12
+_NOTHING = "There is nothing to tell."
 
 
 def recap(campaign: Campaign, number: int | None = None, *, players: bool = True) -> str:
@@ -43,8 +45,8 @@ def recap(campaign: Campaign, number: int | None = None, *, players: bool = True
         evening, last = span_of(campaign, number)
         account = account_of(campaign, evening.position, last, players=players)
         teller = _Teller(campaign, players)
-        blocks = [*_opening(campaign, evening, account, players), *teller.chapters(account)]
-        blocks += teller.party(account)
+        blocks = [*_opening(campaign, evening, account, players)]
+        blocks += [*teller.chapters(account), *teller.party(account)] or [_NOTHING]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -62,12 +64,14 @@ def _opening(
         facts.append("The GM's copy, with secrets")
     if facts:
         yield f"*{' · '.join(facts)}*"
-    if not account.chapters:
-        yield "Nothing was played."
 
 
 def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _is_bare(moment: Moment) -> bool:
+    return moment.logged.entry.action == ROLL.name and not moment.logged.entry.actor
 
 
 class _Teller:
@@ -95,14 +99,12 @@ class _Teller:
 
     def _name_fight(self, chapter: Chapter, account: Account) -> str:
         involved: list[str] = []
-        for logged, _ in chapter.moments:
+        for logged, *_ in chapter.moments:
             involved += [logged.entry.actor, *(effect[0] for effect in logged.effects)]
-        # One who has been removed since no longer has a side.
-        tables = (self._table, account.after, account.before)
         foes = [
             escape(name_of(self._table, subject))
             for subject in dict.fromkeys(involved)
-            if subject in self._table and any(is_foe(each.get(subject, {})) for each in tables)
+            if subject in self._table and subject in account.foes
         ]
         if len(foes) > 4:
             foes[3:] = [f"{len(foes) - 3} others"]
@@ -113,21 +115,28 @@ class _Teller:
             lines = [f"- {line}" for line in self._lines(list(moments))]
             yield "\n".join([f"*Round {number}*", *lines])
         if chapter.ending:
-            rounds = _count(chapter.moments[-1].round, "round")
-            yield f"**The party {chapter.ending}, in {rounds}.**"
+            yield f"**The party {chapter.ending}, in {_count(chapter.rounds, 'round')}.**"
 
     def _lines(self, moments: list[Moment]) -> Iterator[str]:
         """Rolls that belong to nobody share a line."""
-        entries = (moment.logged for moment in moments)
-        for bare, run in groupby(
-            entries, lambda x: x.entry.action == ROLL.name and not x.entry.actor
-        ):
-            lines = [self._line(logged, " " if bare else ": ") for logged in run]
+        for bare, run in groupby(moments, _is_bare):
+            lines = [
+                self._withheld_line(logged) if withheld else self._line(logged, bare)
+                for logged, _, withheld in run
+            ]
             if bare and len(lines) > _MOST_ROLLS:
                 lines[_MOST_ROLLS - 1 :] = [f"and {len(lines) - _MOST_ROLLS + 1} more"]
             yield from ["Rolled " + ", ".join(lines)] if bare else lines
 
-    def _line(self, logged: Logged, between: str) -> str:
+    def _withheld_line(self, logged: Logged) -> str:
+        """Says nothing of who else took part, since they may be hidden."""
+        entry, table = logged.entry, self._table
+        parts = [f"{name_of(table, entry.actor)}: {label_of(entry.action)}"] if entry.actor else []
+        for subject, own in groupby(logged.effects, lambda effect: effect[0]):
+            parts.append(f"{name_of(table, subject)}: {news_of(own, table)}")
+        return escape(". ".join(parts))
+
+    def _line(self, logged: Logged, bare: bool) -> str:
         entry = logged.entry
         story = self._reporter.story(entry)
         said = story.verdict.casefold()
@@ -138,35 +147,40 @@ class _Teller:
         remarks += story.why if kind_of(entry) else self._consequences(logged.effects, said)
         if entry.audience != EVERYONE:
             remarks.append("rolled in secret" if self._players else "secret")
-        line = f"{escape(story.title)}{between}{bold(story.verdict)}"
+        line = f"{escape(story.title)}{' ' if bare else ': '}{bold(story.verdict)}"
         return line + (f" ({escape('; '.join(remarks))})" if remarks else "")
 
     def _consequences(self, effects: list[Effect], said: str) -> Iterator[str]:
-        lasting = (effect for effect in effects if effect[1] in _LASTING)
+        # A removal empties the sheet, which is no recovery.
+        gone = [effect[0] for effect in effects if effect[1] == "removed"]
+        lasting = (effect for effect in effects if effect[1] in _LASTING and effect[0] not in gone)
         for subject, own in groupby(lasting, lambda effect: effect[0]):
-            news = news_of(own)
+            news = news_of(own, self._table)
             # "now Dead" adds nothing to the verdict "Dead".
             if news and subject in self._table and news.casefold().split(" ", 1)[1] != said:
                 yield f"{name_of(self._table, subject) if subject else 'The party'}: {news}"
 
     def party(self, account: Account) -> Iterator[str]:
-        """How the evening left each PC, against how it found them."""
+        """How the evening left each PC, against how it found them or how they joined it."""
         before, after = account.before, account.after
-        effects = effects_between(before, after)
         lines, unchanged = [], []
-        for subject in dict.fromkeys([*seated(after), *seated(before)]):
-            stays = is_seated(after, subject)
-            if subject not in self._table or not is_player((after if stays else before)[subject]):
+        for subject in seated(account.last):
+            if subject not in self._table:
                 continue
-            name = name_of(self._table, subject)
-            if stays != is_seated(before, subject):
-                lines.append(f"- {bold(name)} {'joined' if stays else 'left'}")
-            elif news := news_of(effect for effect in effects if effect[0] == subject):
-                lines.append(f"- {bold(name)}: {escape(news)}")
+            name = bold(name_of(self._table, subject))
+            moves = ["joined"] * (not is_seated(before, subject))
+            moves += ["left"] * (not is_seated(after, subject))
+            news = self._news(subject, account.first, account.last)
+            if moves or news:
+                lines.append(f"- {name} {listed(moves)}".rstrip() + (f": {news}" if news else ""))
             else:
-                unchanged.append(bold(name))
-        if news := news_of(effect for effect in effects if effect[0] == SHARED):
-            lines.append(f"- **The party**: {escape(news)}")
+                unchanged.append(name)
+        if news := self._news(SHARED, before, after):
+            lines.append(f"- **The party**: {news}")
         if lines:
             yield "## What changed"
             yield "\n".join(lines + [f"- Nothing for {listed(unchanged)}"] * bool(unchanged))
+
+    def _news(self, subject: str, before: Table, after: Table) -> str:
+        sheets = ({subject: each.get(subject, {})} for each in (before, after))
+        return escape(news_of(effects_between(*sheets), self._table))
