@@ -1,8 +1,10 @@
 """Bastionland's cast."""
 
+import json
 import re
 from collections import Counter
 from itertools import pairwise
+from random import Random
 
 import pytest
 
@@ -76,14 +78,25 @@ def test_a_tie_is_to_someone_living_and_there_is_none_in_an_empty_world():
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_names_stay_apart_even_at_a_full_table(kind):
+def test_names_stay_apart_even_at_a_full_table(kind, monkeypatch):
+    monkeypatch.setattr("os.urandom", Random(kind).randbytes)
     table = {}
     for number in range(200):
-        name = make_up(kind, str(number % 5), table).name
+        name = make_up(kind, None, table).name
         table[str(number)] = {"name": name}
     names = [sheet["name"] for sheet in table.values()]
     assert len(set(names)) == 200
     assert len({name.split()[-1] for name in names[:12]}) == 12
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_reroll_after_joining_changes_only_its_line(run, kind):
+    run("import --sample bastionland")
+    for seed in range(4):
+        added = run(f"cast {kind} --seed {seed} --add --json")
+        again = run(f"cast {kind} --seed {seed} --reroll statistics --json")
+        assert again["lines"][:-1] == added["lines"][:-1]
+        assert again["lines"][-1] != added["lines"][-1]
 
 
 def test_the_command_needs_no_campaign_and_its_seed_repeats(run):
@@ -104,7 +117,8 @@ def test_the_command_adds_what_it_would_show_and_keeps_the_story_off_the_sheet(r
     made = run(f"{line} --add --hidden")
     assert made.pop("added")["title"] == shown["name"]
     assert made == shown
-    sheet = run("export")
+    (sheet,) = (x for x in json.loads(run("export"))["characters"] if x["name"] == shown["name"])
+    sheet = json.dumps(sheet | {"notes": ""})
     assert shown["name"] in sheet
     assert not [line for line in shown["lines"][1:-1] if line["text"][:20] in sheet]
     assert run(f"library notes '{shown['name']}' --json") == {"text": shown["notes"]}

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import re
+from functools import partial
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -59,37 +60,56 @@ def require_bastionland(campaign: Campaign) -> None:
 def make_up(
     kind: str | None, seed: str | None, table: Table, rerolls: dict[str, int] | None = None
 ) -> Member:
-    """Any kind and a new seed, unless given. `rerolls` counts how often each part was rerolled."""
-    seed = FairSource(os.urandom(32)).tag(6) if seed is None else read_text(seed, "seed")
+    """Any kind and a new seed, unless given. `rerolls` counts how often each part was rerolled.
+
+    A seed's name does not depend on the table, so it stays once the member has joined that. A new
+    seed is one whose name ends in a word that is nobody else's, as the table will call it by that.
+    """
+    if seed is not None:
+        return _member(kind, read_text(seed, "seed"), table, rerolls)
+    names = [fold(table[each]["name"]) for each in seated(table)]
+    words = {word for name in names for word in re.findall(r"\w+", name)}
+    source, tries = FairSource(os.urandom(32)), 0
+    while True:
+        member = _member(kind, source.tag(6), table, rerolls)
+        name, tries = fold(member.name), tries + 1
+        if name not in names and (name.split()[-1] not in words or tries > _TRIES):
+            return member
+
+
+def _member(kind: str | None, seed: str, table: Table, rerolls: dict[str, int] | None) -> Member:
     any_kind = Drawer("common", FairSource(seed.encode())).pick(list(KINDS))
     kind = any_kind if kind is None else read_kind(kind)
     labels = {label.lower().replace(" ", "_"): label for label in KINDS[kind].parts}
     parts = ["name", *labels, "tie", "statistics"]
-    maker = _Maker(kind, seed, table, read_keys(rerolls or {}, parts, "rerolls"))
+    maker = _Maker(kind, seed, read_keys(rerolls or {}, parts, "rerolls"))
 
-    name = maker.roll("name", maker.name)
+    name = maker.text("name")
     story = [Line(part, label, maker.text(part)) for part, label in labels.items()]
-    if maker.company:
-        story.append(Line("tie", "Tie", maker.roll("tie", maker.tie)))
+    if company := _company(table, name):
+        story.append(Line("tie", "Tie", maker.roll("tie", partial(maker.tie, company))))
     values = fresh(GAME, maker.roll("statistics", maker.statistics) | {"name": name})
     statistics = Line("statistics", "Statistics", summarise(GAME, values))
     notes = "\n".join([KINDS[kind].label, *(f"{line.label}: {line.text}" for line in story)])
     return Member(kind, seed, name, [Line("name", "Name", name), *story, statistics], values, notes)
 
 
+def _company(table: Table, name: str) -> list[str]:
+    """The living people whom the member can be tied to, which leaves out the member."""
+    return [
+        sheet["name"]
+        for sheet in (table[each] for each in seated(table))
+        if sheet.get("kind", "person") == "person"
+        and set(_GONE).isdisjoint(sheet.get("conditions", ()))
+        and sheet["name"] != name
+    ]
+
+
 class _Maker:
-    def __init__(self, kind: str, seed: str, table: Table, rerolls: dict[str, Any]) -> None:
+    def __init__(self, kind: str, seed: str, rerolls: dict[str, Any]) -> None:
         self._kind = kind
         self._seed = seed
         self._rerolls = rerolls
-        sheets = [table[each] for each in seated(table)]
-        self._taken = {fold(sheet["name"]) for sheet in sheets}
-        self.company = [
-            sheet["name"]
-            for sheet in sheets
-            if sheet.get("kind", "person") == "person"
-            and set(_GONE).isdisjoint(sheet.get("conditions", ()))
-        ]
 
     def roll(self, part: str, make: Callable[[FairSource], _T]) -> _T:
         """A reroll never gives what it replaces."""
@@ -105,21 +125,10 @@ class _Maker:
     def text(self, part: str) -> str:
         return self.roll(part, lambda source: Drawer(self._kind, source).draw(part))
 
-    def name(self, source: FairSource) -> str:
-        """Its last word is what the table will call it, so that should be nobody else's."""
-        words = {word for name in self._taken for word in re.findall(r"\w+", name)}
-        tries = 0
-        while True:
-            name = Drawer(self._kind, source).draw("name")
-            tries += 1
-            distinct = fold(name).split()[-1] not in words
-            if fold(name) not in self._taken and (distinct or tries > _TRIES):
-                return name
-
-    def tie(self, source: FairSource) -> str:
+    def tie(self, company: list[str], source: FairSource) -> str:
         # By rank and not by place, so that a newcomer seldom changes a tie that is on show.
         salt = source.tag(8)
-        someone = min(self.company, key=lambda name: sha256((salt + name).encode()).digest())
+        someone = min(company, key=lambda name: sha256((salt + name).encode()).digest())
         return Drawer(self._kind, source, someone).draw("tie")
 
     def statistics(self, source: FairSource) -> dict[str, Any]:
