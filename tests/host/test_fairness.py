@@ -260,3 +260,11 @@ def test_a_damaged_entry_is_named(run, campaign):
     roll_d6(run, "1")
     campaign.database.sql.execute("UPDATE entries SET body = x'4f' WHERE position = 2")
     assert "damaged at entry 2" in run("fairness", 1)
+
+
+def test_leaving_out_secret_dice_does_not_deny_them(run):
+    run("import --sample critical")
+    run("do gm-roll")
+    said = run("fairness --players")
+    assert "no dice to judge yet, leaving out the GM's secret ones" in said
+    assert "Press back twice to finish" in said

@@ -23,7 +23,7 @@ def test_the_route_answers_as_the_command_does(client, campaign, run):
 
 def test_the_page_follows_the_rolls(visit, url, campaign):
     box = open_fairness(visit(url))
-    expect(box).to_contain_text("No dice have been thrown yet.")
+    expect(box).to_contain_text("There are no faces to judge yet, leaving out the GM's secret")
     roll(campaign, "2d20", "20,20")
     card = box.get_by_role("article", name="d20, entered")
     expect(card).to_contain_text("It needs 98 more rolls")
@@ -40,7 +40,7 @@ def test_secret_dice_are_shown_only_when_asked_for(visit, url, database):
     campaign = import_sample(database, "critical")
     play_action(campaign, "npc-attack", {"who": "Mercenary", "target": "Rook"}, None)
     box = open_fairness(visit(url))
-    expect(box).to_contain_text("No dice have been thrown yet.")
+    expect(box).to_contain_text("There are no faces to judge yet, leaving out the GM's secret")
     box.get_by_label("With the GM's secret dice").check()
     expect(box.get_by_role("article", name="D6, generated")).to_be_visible()
     box.get_by_label("With the GM's secret dice").uncheck()

@@ -8,6 +8,11 @@ from dicetower.cli.current import current_campaign
 from dicetower.cli.output import say, say_json
 from dicetower.cli.play import AsJson
 
+_TESTING = (
+    "To test one real die, choose Handheld, then Test a die, on a handheld. "
+    "Press back twice to finish, and sync."
+)
+
 
 def fairness(
     everything: Annotated[
@@ -27,7 +32,9 @@ def fairness(
     if as_json:
         say_json(rows)
     elif not rows:
-        say(f"{campaign.name} has no dice to judge yet. Roll some, or test one on a handheld.")
+        aside = ", leaving out the GM's secret ones" if players else ""
+        say(f"{campaign.name} has no dice to judge yet{aside}.")
+        say(_TESTING)
     else:
         for line in chart(rows, everything=everything):
             say(line)

@@ -10,7 +10,7 @@ const ABOUT =
   "and corrected typos do not. Fair dice get a false alarm in at most 1 campaign in 100, though " +
   "looking again and again gives chance more tries. A dashed line marks a fair die's count. A " +
   "mild bias is one face coming up half as often again as it should. To try one real die by " +
-  "itself, choose Handheld, then Test a die, on a handheld.";
+  "itself, choose Handheld, then Test a die, on a handheld. Press back twice to finish, and sync.";
 
 export function mount() {
   let campaignId = null;
@@ -47,7 +47,7 @@ export function mount() {
       const rows = await send("GET", asked);
       if (asked === path()) {
         show(rows);
-        setText(summary, summarise(rows));
+        setText(summary, summarise(rows, secrets.checked));
         setText(error, "");
         shownPath = asked;
       }
@@ -86,8 +86,9 @@ export function mount() {
 
 const titleOf = ({ name, die, source }) => (name ? `${name} (${die})` : `${die}, ${source}`);
 
-function summarise(rows) {
-  if (!rows.length) return "No dice have been thrown yet.";
+function summarise(rows, withSecrets) {
+  if (!rows.length && withSecrets) return "There are no faces to judge yet.";
+  if (!rows.length) return "There are no faces to judge yet, leaving out the GM's secret dice.";
   const suspects = rows.filter((row) => row.verdict === "suspect").map(titleOf);
   if (suspects.length) return `Suspect: ${suspects.join("; ")}.`;
   const judged = rows.some((row) => row.verdict !== "too_few");
