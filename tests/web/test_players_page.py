@@ -21,7 +21,7 @@ def test_it_follows_the_current_campaign_in_each_games_terms(database, url, visi
     expect(page.get_by_text("once the GM starts a campaign")).to_be_visible()
 
     campaign = import_sample(database, "bastionland")
-    expect(page.get_by_text("No dice have been rolled yet")).to_be_visible()
+    expect(page.get_by_text("There is no roll to show yet")).to_be_visible()
     do(campaign, "attack", "4", who="Bailiff", target="Ada")
     expect(card(page, "Ada")).to_contain_text("HP0/4STR10/10DEX13/13CHA9/9Scar 4")
     expect(card(page, "Bailiff")).to_have_text("BailiffHP5/5STR12/12Armor1")

@@ -143,8 +143,8 @@ def test_a_counter_steps_within_its_bounds_and_shows_only_its_present_value(kit)
     [
         ("POST", "/components", {"name": " "}, "name: is empty"),
         ("POST", "/components", {"name": "photo"}, "already"),
-        ("POST", "/components", {"name": "x" * 61}, "longer than 60"),
-        ("POST", "/components", {"name": "A", "text": "word\n" * 101}, "longer than 500"),
+        ("POST", "/components", {"name": "x" * 201}, "longer than 200"),
+        ("POST", "/components", {"name": "A", "text": "word\n" * 2001}, "may have 10,000"),
         ("POST", "/components", {"name": "A", "text": "\x1b[2J"}, "control character"),
         ("POST", "/components", {"name": "A", "kind": "map"}, "kind"),
         ("POST", "PHOTO", {"do": "use"}, "not a clue token"),

@@ -163,7 +163,7 @@ def test_a_counter_by_keyboard_and_from_two_tabs(kit, page, url, visit):
     expect(button(page, "Alarm: one more")).to_be_focused()
 
     button(page, "Edit Alarm").press("Enter")
-    page.get_by_role("spinbutton", name="Value").fill("0")
+    page.get_by_role("textbox", name="Value").fill("0")
     button(other, "Alarm: one less").click()
     expect(page.get_by_label("Counters")).to_contain_text("2/5")
     page.keyboard.press("Enter")

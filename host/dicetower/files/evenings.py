@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from shared_rules.table.entry import Entry
 
 KIND = "evening"
+_MOST_TITLE = 200
 
 
 class Evening(NamedTuple):
@@ -25,7 +26,7 @@ class Evening(NamedTuple):
 
 
 def start_evening(campaign: Campaign, title: str = "") -> Logged:
-    facts = {"title": read_text(title, "the evening's title")} if title.strip() else {}
+    facts = {"title": read_text(title, "the evening's title", _MOST_TITLE)} if title.strip() else {}
     return marks.record(campaign, KIND, facts)
 
 

@@ -11,7 +11,8 @@ from dicetower.web.models import Given
 MOST_SCENES = 100  # From the present episode on.
 MOST_COMPONENTS = 100
 MOST_COUNTERS = 20
-MOST_TEXT = 500
+MOST_NAME = 200
+MOST_TEXT = 10_000
 MOST_COUNT = 999
 
 SceneKind = Literal["narrative", "roleplay", "investigation", "action"]

@@ -91,8 +91,7 @@ def _holder(desk: Desk, name: str) -> Facts:
 
 
 def _read_lines(text: str) -> str:
+    if (length := len(text.strip())) > MOST_TEXT:
+        raise Refusal(f"text: has {length:,} characters, and may have {MOST_TEXT:,}")
     lines = [line.strip() and read_text(line, "text", MOST_TEXT) for line in text.splitlines()]
-    tidy = "\n".join(lines).strip()
-    if len(tidy) > MOST_TEXT:
-        raise Refusal(f"text: is longer than {MOST_TEXT} characters")
-    return tidy
+    return "\n".join(lines).strip()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from dicetower.campaign import marks
 from dicetower.campaign.database import new_tag
 from dicetower.campaign.values import fold, quote, read_text
+from dicetower.toolkit.bodies import MOST_NAME
 from dicetower.toolkit.standing import current_state
 from dicetower.toolkit.state import now_at
 from dicetower.web.tracker import Conflict
@@ -49,7 +50,7 @@ def new_id(taken: Collection[str]) -> str:
 
 
 def read_name(name: str, others: Mapping[str, Component | Counter], own: str = "") -> str:
-    name = read_text(name, "name")
+    name = read_text(name, "name", MOST_NAME)
     if any(key != own and fold(other.name) == fold(name) for key, other in others.items()):
         raise Refusal(f"name: there is one called {quote(name)} already")
     return name

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from dicetower.campaign.actions import play_action
 from dicetower.campaign.values import read_text
-from dicetower.toolkit.bodies import MOST_SCENES
+from dicetower.toolkit.bodies import MOST_NAME, MOST_SCENES
 from dicetower.toolkit.desk import Desk, differences
 from dicetower.toolkit.state import SCENE, SCENE_KINDS, Clock
 from dicetower.toolkit.view import scenes_ahead
@@ -56,7 +56,7 @@ def _changes(desk: Desk, slot: Slot, edit: SceneEdit) -> Facts:
     what = f"scene {edit.scene}"
     wanted: Facts = {}
     if edit.title is not None:
-        wanted["title"] = edit.title.strip() and read_text(edit.title, f"{what}: title")
+        wanted["title"] = edit.title.strip() and read_text(edit.title, f"{what}: title", MOST_NAME)
     if edit.kinds is not None:
         wanted["kinds"] = [kind for kind in SCENE_KINDS if kind in edit.kinds]
     return differences(_face(desk, slot), wanted, edit.was, what)

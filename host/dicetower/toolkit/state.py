@@ -228,7 +228,9 @@ def _follow_component(state: State, facts: Facts, public: bool) -> None:
             state.outings[key] = replace(outing, component=edited, episode=facts["episode"])
     elif public and do in ("show", "give"):
         place, whose = "shown" if do == "show" else "given", _fields(facts, "to")
-        state.outings[key] = Outing(Component(**face), place, facts["episode"], **whose)
+        outing = Outing(Component(**face), place, facts["episode"], **whose)
+        state.outings.pop(key, None)  # So that the newest comes last.
+        state.outings[key] = outing
         state.components.setdefault(key, Component(**face))
     elif public and do in ("use", "take-back") and state.outings[key].is_out(facts["episode"]):
         place = "used" if do == "use" else "back"

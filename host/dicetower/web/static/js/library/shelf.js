@@ -2,6 +2,7 @@
 
 import { toast } from "../dom.js";
 import { campaignPath, send } from "../http.js";
+import { undoEntry } from "../undo.js";
 
 export const libraryPath = (game) => `/api/library/${encodeURIComponent(game)}`;
 
@@ -31,7 +32,7 @@ export function openShelf() {
         text: `Added ${entry.title}${body.hidden ? ", hidden" : ""}.`,
         warning: entry.warning,
         sheets: entry.sheets,
-        undo: () => send("POST", campaignPath(id, "log", entry.id, "undo")),
+        undo: () => undoEntry(id, entry.id),
       };
     },
     save: ({ values, notes }) => send("POST", libraryPath(shelf.campaign.game), { values, notes }),

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 
 const MAX_PIPS = 8;
+const LONG_TEXT = 300; // A text with more characters gets a whole row.
 
 export function drawCharacter({ name, ally, away, down, acting, conditions, slots, stats, notes }) {
   const tags = [
@@ -51,7 +52,7 @@ function drawFigure({ label, value, most, harm }) {
 
 export function drawComponent({ name, kind, text, holder }) {
   return h(
-    "article.sheet",
+    text.length > LONG_TEXT ? "article.sheet.long" : "article.sheet",
     { "aria-label": name },
     h("header", {}, h("h3", {}, name)),
     h("p.kind", {}, kind, holder && ` · ${holder}`),

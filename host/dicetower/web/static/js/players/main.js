@@ -13,12 +13,16 @@ const TROUBLES = {
   expired: "This link has been replaced. Ask the GM for the new one.",
 };
 const SCALES = [1.3, 1.2, 1.1, 1, 0.9, 0.8, 0.7, 0.6];
+const PAGE_MS = 15_000;
+const PANES = [byId("people"), byId("clue-side")];
 
 const showParty = listIn(byId("party"), drawCharacter);
 const showFoes = listIn(byId("foes"), drawCharacter);
 const showClues = listIn(byId("clues"), drawComponent);
 const showRolls = rollsView();
 let shownFight = null;
+let newestClue = null;
+let pager = null;
 
 function showConnection(trouble) {
   setText(byId("connection"), TROUBLES[trouble] ?? "Live");
@@ -37,7 +41,8 @@ function show({ campaign, shared, party, foes, fight, toolkit, log }) {
   const withTurn = (card) => ({ ...card, acting: fight?.turn.includes(card.name) ?? false });
   showParty(party.map(withTurn));
   showFoes(foes.map(withTurn));
-  showClues(toolkit.components.map((component, at) => ({ ...component, at }))); // Twins differ.
+  const clues = toolkit.components.map((component, at) => ({ ...component, at })); // Twins differ.
+  showClues(clues.reverse());
   byId("foe-side").hidden = !foes.length;
   byId("clue-side").hidden = !toolkit.components.length;
   byId("pool").replaceChildren(
@@ -48,6 +53,11 @@ function show({ campaign, shared, party, foes, fight, toolkit, log }) {
   showFight(fight);
   showRolls(campaign.name, log);
   fit();
+  if (!same(clues[0], newestClue)) {
+    newestClue = clues[0];
+    byId("clue-side").scrollTop = 0;
+    restartPaging();
+  }
 }
 
 function showScene(scene) {
@@ -70,13 +80,35 @@ function showFight(fight) {
 
 /** Nobody can scroll a TV, so the cards take the largest size at which they all fit. */
 function fit() {
-  const board = byId("board");
-  for (const scale of SCALES) {
-    board.style.setProperty("--scale", scale);
-    if (board.scrollHeight <= board.clientHeight) return;
+  const [people, clues] = PANES;
+  const tops = PANES.map((pane) => pane.scrollTop); // Trying other sizes moves them.
+  const fits = (pane) => pane.scrollHeight <= pane.clientHeight;
+  const newestFits = () => byId("clues").firstChild?.offsetHeight < clues.clientHeight * 0.8;
+  const findScale = (scales, enough) =>
+    scales.some((scale) => {
+      byId("board").style.setProperty("--scale", scale);
+      return fits(people) && enough();
+    });
+  // Small type is no use for clues that need several pages anyway.
+  const ordinary = SCALES.filter((scale) => scale <= 1);
+  if (!findScale(SCALES, () => fits(clues))) findScale(ordinary, newestFits);
+  PANES.forEach((pane, at) => (pane.scrollTop = tops[at]));
+}
+
+/** What still does not fit is shown a page at a time. */
+function turnPages() {
+  for (const pane of PANES) {
+    const atEnd = pane.scrollTop + pane.clientHeight >= pane.scrollHeight - 1;
+    pane.scrollTop = atEnd ? 0 : pane.scrollTop + pane.clientHeight * 0.8;
   }
 }
 
+function restartPaging() {
+  clearInterval(pager);
+  pager = setInterval(turnPages, PAGE_MS);
+}
+
+for (const use of ["wheel", "touchmove", "keydown"]) addEventListener(use, restartPaging);
 byId("connection").before(themeSwitch());
 addEventListener("resize", fit);
 watch(show, showConnection);

@@ -7,6 +7,7 @@ import {
   editOf,
   name,
   nameInput,
+  numberIn,
   numberInput,
   openForm,
   press,
@@ -15,7 +16,6 @@ import {
 } from "./parts.js";
 
 const KINDS = { card: "Clue card", token: "Clue token", other: "Other" };
-const MAX_TEXT = 500;
 
 const isOut = ({ place }) => place === "shown" || place === "given";
 
@@ -104,9 +104,9 @@ export function openComponent(desk, item, episode = desk.state.episode) {
   const kinds = Object.keys(KINDS).map((value) =>
     h("input", { type: "radio", name: "kind", value, checked: value === start.kind }),
   );
-  const text = h("textarea", { rows: 4, maxlength: MAX_TEXT }, start.text);
+  const text = h("textarea", { rows: 4 }, start.text);
   const lent = h("input", { type: "checkbox", checked: start.lent });
-  const due = numberInput(start.due, 0, { required: true, max: null });
+  const due = numberInput(start.due, { required: true });
   const another = h("button", { type: "submit" }, "Add, then another");
   const note = h("p.kit-hint", { role: "status" });
   const seen = "The players have this, and will see your changes.";
@@ -115,7 +115,7 @@ export function openComponent(desk, item, episode = desk.state.episode) {
   async function save(overrule, button) {
     const kind = kinds.find((radio) => radio.checked).value;
     const values = { name: title.value, kind, text: text.value, lent: lent.checked };
-    values.due = due.valueAsNumber;
+    values.due = numberIn(due, "Episode", start.due);
     if (item) {
       const edit = editOf(start, values);
       return desk.ask("PATCH", ["components", item.id], overrule ? { ...edit, was: {} } : edit);

@@ -6,6 +6,7 @@ import {
   editOf,
   name,
   nameInput,
+  numberIn,
   numberInput,
   openForm,
   press,
@@ -59,14 +60,14 @@ function counterPill(desk) {
 /** Edits an item, or with none makes one. */
 export function openCounter(desk, item) {
   const title = nameInput(item?.name);
-  const value = numberInput(item?.value ?? 0, 0, { required: true });
-  const most = numberInput(item?.most, 1, { placeholder: "None" });
+  const value = numberInput(item?.value ?? 0, { required: true });
+  const most = numberInput(item?.most, { placeholder: "None" });
   const shown = h("input", { type: "checkbox" });
   title.placeholder = "Such as Alarm, or Hours to dawn";
 
   function save(overrule) {
-    const values = { name: title.value, value: value.valueAsNumber };
-    values.most = most.value ? most.valueAsNumber : null;
+    const values = { name: title.value, value: numberIn(value, "Value", item?.value) };
+    values.most = numberIn(most, "Maximum", item?.most);
     if (!item) return desk.ask("POST", ["counters"], { ...values, shown: shown.checked });
     const edit = editOf(item, values);
     return desk.ask("PATCH", ["counters", item.id], overrule ? { ...edit, was: {} } : edit);

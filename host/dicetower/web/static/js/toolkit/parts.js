@@ -1,10 +1,8 @@
 // Controls that the toolkit's parts share.
 
 import { dialog } from "../dialog.js";
-import { arrange, h, same, setText } from "../dom.js";
+import { arrange, h, same, selectOnEntry, setText } from "../dom.js";
 import { CONFLICT } from "../http.js";
-
-export const MAX_NAME = 60;
 
 /** A button that acts once for a double click or a held key, since its meaning may have changed. */
 export function press(spec, text, act, title) {
@@ -22,11 +20,24 @@ export const tick = (label, input) => h("label.check", {}, input, label);
 
 export const chip = (label, input) => h("label.chip", {}, input, label);
 
-export const nameInput = (value = "") =>
-  h("input", { value, maxlength: MAX_NAME, required: true, autocomplete: "off" });
+// No maxlength and no type=number: they drop what is typed without a word.
+export const nameInput = (value = "") => h("input", { value, required: true, autocomplete: "off" });
 
-export const numberInput = (value, min, more) =>
-  h("input", { type: "number", value: String(value ?? ""), min: String(min), max: 999, ...more });
+export function numberInput(value, more) {
+  const text = String(value ?? "");
+  const input = h("input", { value: text, inputmode: "numeric", autocomplete: "off", ...more });
+  selectOnEntry(input, true);
+  return input;
+}
+
+/** The number typed, or null for none. +2 and -2 change `start`. Anything else is refused. */
+export function numberIn(input, label, start) {
+  const text = input.value.trim().replace("−", "-");
+  if (!text) return null;
+  if (!/^[+-]?\d{1,9}$/.test(text))
+    throw new Error(`${label}: expected a whole number, found "${text}"`);
+  return Number(text) + (/^[+-]/.test(text) ? (start ?? 0) : 0);
+}
 
 /** Says what a button does, and to what. */
 export function name(button, text, label) {

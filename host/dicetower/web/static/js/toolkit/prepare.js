@@ -4,7 +4,7 @@ import { dialog } from "../dialog.js";
 import { h, same, setText, toast } from "../dom.js";
 import { CONFLICT } from "../http.js";
 import { componentList, openComponent } from "./components.js";
-import { MAX_NAME, editOf, opener, rowsIn } from "./parts.js";
+import { editOf, opener, rowsIn } from "./parts.js";
 import { kindChips, sceneAt, withKind } from "./scene.js";
 
 const USUAL_SCENES = 3;
@@ -68,7 +68,7 @@ export function prepareDialog(desk) {
     };
     const number = h("span.label");
     const oninput = () => change({ title: title.value });
-    const title = h("input", { maxlength: MAX_NAME, autocomplete: "off", oninput });
+    const title = h("input", { autocomplete: "off", oninput });
     const kinds = kindChips("", (kind, on) =>
       change({ kinds: withKind(drafted(scene).kinds, kind, on) }),
     );

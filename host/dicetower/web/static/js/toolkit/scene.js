@@ -2,7 +2,7 @@
 
 import { h, setText } from "../dom.js";
 import { CONFLICT } from "../http.js";
-import { MAX_NAME, chip, name, press } from "./parts.js";
+import { chip, name, press } from "./parts.js";
 
 export const KINDS = ["narrative", "roleplay", "investigation", "action"];
 
@@ -84,7 +84,6 @@ function titleInput(desk, present) {
   const element = h("input.kit-title", {
     "aria-label": "Scene title",
     placeholder: "Name this scene",
-    maxlength: MAX_NAME,
     autocomplete: "off",
     oninput: () => (typedFor ??= present()),
     onblur: () => typedFor?.overrule || save(),
