@@ -34,7 +34,6 @@ _QUIET_MS = const(1500)
 _LITTER = const(24)  # How many small steps may pass between two collections.
 # By the display's level, how long after the last press it drops to the next. Dim can be read.
 _IDLE_MS = const((0, 600_000, 120_000))
-_SHORT = const("Sync soon, or delete a campaign. Nothing is given up unless you say so.")
 _ENOSPC = const(28)
 _NO_RULES = const(("testing", "parting"))  # Screens that go on while the game is not loaded.
 
@@ -124,7 +123,10 @@ class App:
                 self._follow_table()
             elif not self._desk.game:
                 self._follow_game()
-            self._warn_if_short()
+            if self._shelf.ledger.short and not self._warned:
+                from roller.warnings import warn_of_flash
+
+                self._warned = warn_of_flash(self._screens)
             self._links.tell_laptop()
             self._draw()
             if key != OK:
@@ -183,11 +185,9 @@ class App:
         board, screens = self._board, self._screens
         key = board.buttons.stuck()
         if key:
-            fault = "The %s button is stuck. Check its wiring." % key
-            self._shelf.keep_fault(fault)
-            if screens.top().anchor and not self._desk.lock:  # A notice would put off locking.
-                screens.tell("", fault)
-                self._stale = True
+            from roller.warnings import warn_of_button
+
+            self._stale |= warn_of_button(self._desk, screens, key)
         display, key = board.display, screens.top().cue or board.buttons.take()
         if board.parts:
             key = board.parts.take(key, screens)
@@ -200,14 +200,6 @@ class App:
             display.level -= 1
             self._stale = True
         return key
-
-    def _warn_if_short(self) -> None:
-        """Once, and between rolls, where it covers no result."""
-        screens = self._screens
-        between = screens.top().anchor and screens.branch() != "quick"
-        if self._shelf.ledger.short and between and not self._warned:
-            self._warned = True
-            screens.tell("Nearly full", _SHORT)
 
     def _follow_role(self) -> None:
         if self._desk.role != self._shelf.role():
@@ -241,7 +233,9 @@ class App:
             if left != self._campaign:
                 self._links.forget_greetings()
             if left and left != self._campaign:
-                self._screens.leave_campaign()
+                from roller.screens.parting import leave_campaign
+
+                leave_campaign(self._screens)
             self._follow_role()
             self._follow_game()
             if self._desk.guard:

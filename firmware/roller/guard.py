@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # Any screen that is not named here or in `allows` is the GM's.
 _OPEN = const(
     " party seats quick history notice keyboard grid code selftest dice testing"
-    " full parting question redoing "
+    " full parting question last "
 )
 _GMS_ACTIONS = const(" remove npc-attack ")
 # They name no `who`, and are not the table's.

@@ -70,16 +70,6 @@ class Navigator:
     def go_home(self) -> None:
         self.follow(Route(len(self.stack)))
 
-    def leave_campaign(self) -> None:
-        """Closes every screen that holds something of one table. A result stays, to be read."""
-        shown, _, name = self.stack[-1]
-        leave = len(self.stack) - 1 - (self.branch() in ("quick", "party", "campaigns"))
-        if name == "result":
-            self._desk.drop_game()
-            self.follow(Route(leave, "parting", (shown,)))
-        else:
-            self.follow(Route(leave))
-
     def refuse(self, cause: str) -> None:
         if self.top().passing:
             self._close()

@@ -51,9 +51,9 @@ def test_any_presses(player, laptop, game, party, heap_free):
         player.menu(rng.choice(["Party"] * 5 + ["History", "Quick roll", "Undo last"]))
         player.press(*["down"] * rng.randrange(8), "ok", *["down"] * rng.choice([0, 0, 1, 3, 9]))
         for _ in range(rng.randrange(40)):
-            player.press(rng.choice(KEYS))
             if player.text()[0].startswith(("Campaigns", "▲ This way up")):
                 player.press("back")
+            player.press(rng.choice(KEYS))
             meddle(rng, player, laptop)
         player.press(*["back"] * 20)
         assert "Undo last" in player.screen()

@@ -82,7 +82,7 @@ def check_entries(entries, playable):
         assert entry.audience == 0
         assert doers(entry) <= playable
         assert entry.action != "remove"
-        assert entry.actor or entry.action in ("roll", "undo", "damage-roll", "resolve")
+        assert entry.actor or entry.action in ("roll", "undo", "redo", "damage-roll", "resolve")
         if entry.action == "edit":
             assert {change[1] for change in entry.changes} <= playable
 

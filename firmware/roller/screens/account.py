@@ -59,7 +59,8 @@ class Account(Screen):
         if item.undone or item.waiting:
             state = "Undone" if item.undone else "Redone"
             paragraphs.insert(0, state + (_WAITING if item.waiting else "."))
-        self._lines = wrap([self.warning] + paragraphs, WIDTH - 7)
+        paragraphs.insert(0, self.warning)
+        self._lines = wrap(paragraphs, WIDTH - 7)
         if secret:  # Off the first page, so that the players can be shown that.
             self._lines += [""] * (_FIRST_LINES - len(self._lines)) + ["The GM's dice:"]
             self._lines += wrap(self._story.why, WIDTH - 7)

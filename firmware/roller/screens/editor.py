@@ -9,13 +9,12 @@ from micropython import const
 from roller.keys import BACK, LEFT, OK, RIGHT
 from roller.screens.base import CLOSE, go
 from roller.screens.menu import Menu, with_arrows
-from roller.screens.outline import Level, new_item
+from roller.screens.outline import Level
 from shared_rules.games.declare import CHOICE, FLAG, NOTATION, NUMBER, TEXT, load
 from shared_rules.games.fields import MAP, NAME, RECORD, Field
 from shared_rules.games.story import caption
 from shared_rules.packing import pack, unpack
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import MAX_ITEMS, is_seated, name_of, seated
+from shared_rules.table.sheets import is_seated, name_of
 
 if TYPE_CHECKING:
     from typing import Any
@@ -141,25 +140,12 @@ class Editor(Menu):
 
     def _typed(self, key: Any, part: Field, text: str) -> None:
         """A refusal leaves the keyboard open."""
-        table, level = self.desk.table(), self._level
-        if not text and part.kind != NUMBER and (part.required or key == _ADD):
-            raise Refusal("it cannot be empty")
-        others = [table[each]["name"].lower() for each in seated(table) if each != self._subject]
-        if key == "name" and self._subject and not self._above and text.lower() in others:
-            raise Refusal("there is already a character called " + text)
-        if key == _ADD or len(text) > len(level.get(key, part) or ""):
-            from roller.store.room import require_room_for
+        from roller.screens.typed import put_text
 
-            table = dict(self.desk.shelf.ledger.table)
-            table[self._subject] = self._sheet
-            require_room_for(table, self._subject)
-            if level.listed and len(level.held) >= MAX_ITEMS:
-                raise Refusal(f"a list has at most {MAX_ITEMS} things")
-        if key != _ADD:
-            level.put(key, part, part.check(text) if text and part.check else text or None)
-            return
-        level.held.append(new_item(part, text))
-        if part.kind == RECORD:
+        table, level = dict(self.desk.shelf.ledger.table), self._level
+        table[self._subject], level.table = self._sheet, self.desk.table()
+        put_text(table, self._subject, level, None if key == _ADD else key, part, text)
+        if key == _ADD and part.kind == RECORD:
             self._go_down(len(level.held) - 1, level.parts()[-1][1], level.held[-1])
 
     def draw(self, canvas: Canvas) -> None:

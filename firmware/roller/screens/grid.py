@@ -1,4 +1,4 @@
-"""A grid of cells that wraps round, and the screen that picks a choice from one."""
+"""Picks a choice from a grid."""
 
 from __future__ import annotations
 
@@ -6,40 +6,17 @@ from typing import TYPE_CHECKING
 
 from roller.draw.canvas import WIDTH
 from roller.draw.font import SMALL
-from roller.keys import BACK, DOWN, LEFT, OK, RIGHT
+from roller.keys import BACK, OK
 from roller.screens.base import CLOSE, Route, Screen
+from roller.screens.cells import Cells
 from shared_rules.games.story import caption
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable
 
     from roller.desk import Desk
     from roller.draw.canvas import Canvas
     from shared_rules.games.declare import Param
-
-
-class Cells:
-    def __init__(self, rows: Sequence[Sequence[str]]) -> None:
-        self.rows = rows
-        self.row = self.column = 0
-
-    def value(self) -> str:
-        return self.rows[self.row][self.column]
-
-    def move(self, key: str) -> None:
-        step, before = 1 if key in (RIGHT, DOWN) else -1, len(self.rows[self.row])
-        if key in (LEFT, RIGHT):
-            self.column = (self.column + step) % before
-        else:
-            self.row = (self.row + step) % len(self.rows)
-            self.column = (2 * self.column + 1) * len(self.rows[self.row]) // (2 * before)
-
-    def draw(self, canvas: Canvas, y: int, pitch: int, shown: Callable[[str], str]) -> None:
-        for number, row in enumerate(self.rows):
-            width = WIDTH // len(row)
-            for place, cell in enumerate(row):
-                here = number == self.row and place == self.column
-                canvas.cell(shown(cell), place * width, y + number * pitch, width, here)
 
 
 class Grid(Screen):

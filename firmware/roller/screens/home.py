@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from roller.screens.base import Route, go
 from roller.screens.menu import Menu, Rows
-from shared_rules.refusal import Refusal
 from shared_rules.table.sheets import SHARED, read
 
 if TYPE_CHECKING:
@@ -17,7 +16,7 @@ _ROWS = (
     ("quick", "Quick roll", ""),
     ("history", "History", ""),
     ("undo", "Undo last", ""),
-    ("redoing", "Redo", ""),
+    ("redo", "Redo", ""),
     ("type", "Type dice", ""),
     ("campaigns", "Campaigns", ""),
     ("handheld", "Handheld", ""),
@@ -42,7 +41,7 @@ class Home(Menu):
         self.list.fill(lock + list(_ROWS))
 
     def choose(self, value: str) -> Route | None:
-        desk, ledger = self.desk, self.desk.shelf.ledger
+        desk = self.desk
         if value == "lock" and desk.lock:
             if desk.guard:
                 return go("code", Route(0))
@@ -51,12 +50,4 @@ class Home(Menu):
         if value == "type":
             last = ({"expr": desk.typed}, desk.typed_real) if desk.typed else ()
             return go("form", "roll", SHARED, *last)
-        if value != "undo":
-            return go(value)
-        from roller.store.past import newest_first
-
-        for item in newest_first(ledger, ledger.journal.end, {}):
-            route = go("recall", item, True)
-            if item.entry.can_be_undone() and not item.undone and desk.offers(route):
-                return route
-        raise Refusal("there is nothing to undo")
+        return go("last", value == "redo") if value in ("undo", "redo") else go(value)

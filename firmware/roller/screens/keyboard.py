@@ -10,7 +10,7 @@ from roller.draw.canvas import PITCH, TOP, WIDTH, wrap
 from roller.draw.font import SMALL
 from roller.keys import BACK, OK
 from roller.screens.base import CLOSE, Screen
-from roller.screens.grid import Cells
+from roller.screens.cells import Cells
 
 if TYPE_CHECKING:
     from collections.abc import Callable

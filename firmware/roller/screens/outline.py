@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NOTATION, NUMBER
+from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NUMBER
 from shared_rules.games.fields import MAP, RECORD, Field
 from shared_rules.games.story import caption
 from shared_rules.table.sheets import name_of, seated
@@ -105,14 +105,3 @@ class Level:
         else:
             shown = "-" if value is None else _show(value)
         return caption(key), shown
-
-
-def new_item(field: Field, name: str) -> Any:
-    """What `Add` puts in a list."""
-    if field.kind != RECORD:
-        return name or field.options[0]
-    item: dict[str, Any] = {"name": name}
-    for part in field.options[1:]:
-        if part.required:
-            item[part.name] = "d6" if part.kind == NOTATION else part.options[0]
-    return item
