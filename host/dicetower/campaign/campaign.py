@@ -162,6 +162,8 @@ class Campaign:
         """
         entry = unpack_entry(body)
         with self.database.writing():
+            if not self._sql.execute("SELECT 1 FROM campaigns WHERE id = ?", (self.id,)).fetchone():
+                raise Refusal(f"{self.name} has been deleted")
             # After a restore, an undo can come back before the entry that it takes back.
             undone = entry.can_be_undone() and self.undo_of(entry.id) is not None
             effects: list[Effect] = []

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from shared_rules.games.critical.dice import FACES
 from shared_rules.games.critical.game import SLOTS, able, has_card
-from shared_rules.games.critical.harm import count_cards
 from shared_rules.games.critical.skills import ATTRIBUTES, SKILLS
 from shared_rules.games.declare import CHOICE, FLAG, NUMBER, TEXT
 from shared_rules.games.fields import MAP, RECORD, Field, character, count, flag, records, shared
@@ -101,6 +100,8 @@ FIELDS = character(
 
 def after_edit(draft: Draft, who: str) -> None:
     """Typed Wounds and cards put someone Out as dealt ones do, and taking them off clears it."""
+    from shared_rules.games.critical.harm import count_cards  # Only saving needs the room.
+
     old, new = draft.before[who], draft.table[who]
     was, wounds = old.get("wounds", 0), new.get("wounds", 0)
     most = new.get("health", 0) if has_card(new) else SLOTS + 1
