@@ -82,13 +82,13 @@ def test_the_box_completes_a_name_and_adds_in_one_step(page, campaign):
     page.locator("#foe-tools").get_by_label("Hidden").check()
     box(page).fill("thu x2")
     page.locator("#foe-tools").get_by_role("button", name="Add").dblclick()
-    expect(card(page, "Thug 2")).to_be_visible()
+    expect(card(page, "Thug h2")).to_be_visible()
     box(page).fill("2 Dragons")
     box(page).press("Enter")
     expect(page.locator("#foe-tools")).to_contain_text('no "Dragons"')
     expect(box(page)).to_have_value("2 Dragons")
     expect(page.locator("#foes article")).to_have_count(4)
-    assert sheet_of(campaign, "Thug 2")["hidden"]
+    assert sheet_of(campaign, "Thug h2")["hidden"]
 
 
 def test_a_card_replaces_an_npc_only_when_told_to(page, campaign):
