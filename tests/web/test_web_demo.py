@@ -83,9 +83,9 @@ def test_a_roll_by_mouse_or_keyboard_appears_in_the_log(page):
 
 def test_an_edit_appears_on_the_handheld(page):
     open_party(page)
-    field(page, "Ada", "HP").fill("37")
+    field(page, "Ada", "HP").fill("-2")
     page.keyboard.press("Enter")
-    expect(screen(page)).to_contain_text("37 HP")
+    expect(screen(page)).to_contain_text("Ada  2 HP")
 
 
 def test_the_handheld_follows_a_switch_and_gets_the_keys_back_from_the_mouse(page):
