@@ -119,7 +119,7 @@ def test_a_gap_that_crosses_a_longer_one_is_not_taken_for_known(player, laptop, 
     fold(player)
     laptop.sync()
     assert pounds(laptop) == 7
-    assert "both gave up some of the same entries" in "".join(laptop.read_notices())
+    assert "gave up some of the same entries" in "".join(laptop.read_notices())
 
 
 def test_a_gap_does_not_take_back_what_only_a_crossing_one_did(player, laptop, tmp_path):

@@ -31,6 +31,7 @@ FAULTS = [
     *("new role", "campaign switched", "campaign started on a handheld"),
     *("database cut short", "database page zeroed", "entries lost in a repair", "notice: kept"),
     *("ids lost with their entries", "sheets lost with their entries"),
+    *("campaign deleted on a handheld", "campaign deleted on the laptop"),
 ]
 
 
@@ -42,11 +43,10 @@ def test_every_seed_ends_in_step_and_every_fault_is_met(first):
     assert [fault for fault in FAULTS if not met[fault]] == []
 
 
-@pytest.mark.parametrize("seed", [2967, 3870, 4616, 5924, 6153, 9888])
+@pytest.mark.parametrize("seed", [231, 316])
 def test_seeds_that_meet_something_rare(seed):
-    """In turn: a player's undo that also comes from a copy; no block for a checkpoint; a secret
-    that is hidden in mid-sync; a lost confirmation of dropped entries; no block for a table;
-    five campaigns on one handheld.
+    """In turn: a redo in a gap, of an entry that a repair lost; a gap that ends with an undo, and
+    begins with entries that a repair lost.
     """
     assert not run_seed(seed).failure
 
@@ -159,7 +159,7 @@ def never_store_a_patch(monkeypatch):
         (count_entries_again_if_their_ids_are_lost, "is out by"),
         (overlook_lost_undos, "changed which entries are undone"),
         (replace_sheets_unkept, "was replaced, and not kept"),
-        (drop_files_unfolded, "these are lost"),
+        (drop_files_unfolded, "entries are missing"),
         (never_store_a_patch, "before a restart"),
     ],
 )

@@ -184,6 +184,38 @@ def test_an_undo_and_its_redo_count_once_whichever_is_lost(player, lost):
     assert on_laptop(hp) == 799
 
 
+def give_up_all(player):
+    """Folds its unsynced entries into a gap, and drops the history before them."""
+    ledger, module = player.stored().ledger, player.interpreter._load
+    module("roller.store.ends").start_file(ledger.journal)
+    module("roller.store.upkeep").save_table(ledger)
+    module("roller.store.folding").fold_oldest(ledger)
+
+
+def newest(player):
+    ledger = player.stored().ledger
+    return next(player.interpreter._load("roller.store.past").newest_first(ledger, 2**29, {}))
+
+
+def test_a_redo_counts_though_its_entry_and_undo_are_lost_and_given_up(player):
+    hit_on(player, 1)
+    player.interpreter._load("roller.store.rewinding").undo(player.stored(), newest(player))
+    synced(player)
+    for (entry_id,) in execute(data_folder(), "SELECT id FROM entries WHERE position > 1"):
+        lose(entry_id)
+    player.interpreter._load("roller.store.redoing").redo(player.stored(), newest(player))
+    give_up_all(player)
+    assert hp_afterwards(player) == 899
+
+
+def test_a_gap_that_was_lost_counts_once(player):
+    hit_on(player, 5)
+    give_up_all(player)
+    synced(player)
+    lose(on_laptop(lambda laptop: next(laptop.campaign.log(1)).entry.id))
+    assert hp_afterwards(player) == 895
+
+
 def test_a_character_whose_joining_was_undone_in_a_lost_entry_stays_away(player):
     on_laptop(lambda laptop: laptop.do("create", name="Oops"))
     lose(on_laptop(lambda laptop: laptop.campaign.undo()).entry.id)

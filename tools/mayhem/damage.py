@@ -40,7 +40,7 @@ def damage_and_repair(laptop: Laptop, backup: Backup | None, chance: Chance, tra
         trace.meet("database page zeroed", str(sorted(pages)))
     hit = {name for name, its in leaves.items() if its & pages}
     tables, logged = {x.id: x.table() for x in laptop.campaigns()}, laptop.logged()
-    undone = _undone(laptop)
+    undone, was_repaired = _undone(laptop), laptop.repaired
     laptop.replace_by_repair(_repaired(damaged, backup), hit)
     left = laptop.logged()
     shortened = {campaign for entry_id, campaign in logged.items() if entry_id not in left}
@@ -60,6 +60,8 @@ def damage_and_repair(laptop: Laptop, backup: Backup | None, chance: Chance, tra
             raise Broken(f"a repair has changed the sheets of {campaign_id}")
     if not backup and _undone(laptop) & logged.keys() != undone & left.keys():
         raise Broken("a repair has changed which entries are undone")
+    if "folded" in hit and was_repaired:  # That table had the ids which an earlier repair lost.
+        laptop.unnamed |= tables.keys()
     if shortened and (IDS in hit or 1 in pages):
         trace.meet("ids lost with their entries")
         laptop.unnamed |= shortened

@@ -119,6 +119,7 @@ class Evening:
             (self._damage, 3),
             (self._recast, 3),
             (self._change_campaign, 5),
+            (self._delete_campaign, 1),
         ):
             events[event] = weight * chance.pick((0, 0, 1, 1, 3))
         self._syncing.damage = chance.pick((0, 40, 12))
@@ -190,6 +191,8 @@ class Evening:
     def _overwrite(self, unit: Unit, image: Image, fault: str, where: str = "") -> None:
         self._trace.meet(fault, unit.label + where)
         self._witness.safe |= self.laptop.held()
+        if image is not BLANK:  # The laptop matches one history to a repair for each board.
+            self.laptop.unsure |= self.laptop.unnamed
         unit.overwrite(image)
 
     def _wipe(self, unit: Unit) -> None:
@@ -268,6 +271,17 @@ class Evening:
         elif others := [each for each in unit.campaigns() if each != unit.shelf.campaign]:
             self._trace.meet("campaign switched", unit.label)
             self._moves.open_campaign(unit, chance.pick(others))
+
+    def _delete_campaign(self, unit: Unit) -> None:
+        chance, known = self._chance, self.laptop.campaigns()
+        if len(known) > 1 and chance.one_in(2):
+            campaign = chance.pick(known)
+            self._trace.meet("campaign deleted on the laptop", campaign.id)
+            self.laptop.delete(campaign)
+            self._syncing.hang_up()
+        elif unit.shelf.campaign:
+            self._witness.safe |= self.laptop.held()
+            self._moves.delete_campaign(unit, chance.pick(unit.campaigns()))
 
     def finish(self) -> None:
         self._trace.say("calm")

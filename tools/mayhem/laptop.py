@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import sqlite3
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.bridge import registry
 from dicetower.campaign import shelf
 from dicetower.campaign.database import Database
+from dicetower.campaign.files import DATABASE
+from dicetower.files.deleting import delete_campaign
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -50,9 +54,10 @@ class Laptop:
         self.database = Database(self.sql)
         self.players: set[bytes] = set()  # The chips that it has cause to know as players'.
         self.carried: set[str] = set()  # What it held when it was damaged, which the sheets keep.
+        self.deleted: set[str] = set()  # Campaigns that must not come back.
         self.unnamed: set[str] = set()  # The campaigns that have lost entries' ids too.
         self.unsure: set[str] = set()  # Those in which what has counted cannot be known.
-        self.repaired = self.rewound = False  # A restore or a repair rewinds it.
+        self.repaired = self.rewound = False  # A restore, a repair or a deletion rewinds it.
         self._notices: set[Notice] = set()  # Those that the GM has seen before some damage.
         self._witness = witness
 
@@ -112,7 +117,7 @@ class Laptop:
         held, campaigns = self.held(), {each.id for each in self.campaigns()}
         self.sql.deserialize(backup.data)
         self.players, self.carried = set(backup.players), set(backup.carried)
-        self._notices = set(backup.notices)
+        self._notices, self.deleted = set(backup.notices), set()
         self._start_rewound(held, campaigns)
 
     def replace_by_repair(self, data: bytes, hit: set[str]) -> None:
@@ -122,9 +127,22 @@ class Laptop:
         self.sql.deserialize(data)
         self.carried |= set() if "sheets" in hit else held
         self._start_rewound(held, campaigns)
+        if "settings" in hit:
+            self.deleted = set()
         if "handhelds" in hit:
             known = (each for each in registry.everyone(self.database) if each.role == "player")
             self.players &= {bytes.fromhex(each.chip) for each in known}
+
+    def delete(self, campaign: Campaign) -> None:
+        held, campaigns = self.held(), {each.id for each in self.campaigns()}
+        fuse, self.sql.fuse = self.sql.fuse, 0  # The run has to know whether it was committed.
+        with TemporaryDirectory(prefix="dicetower-simulation-") as folder:
+            self.database.path = Path(folder) / DATABASE  # Its copy goes beside that.
+            delete_campaign(campaign)
+        self.sql.fuse = fuse
+        self.deleted.add(campaign.id)
+        self.carried -= {x for x in held if self._witness.entries[x].campaign in ("", campaign.id)}
+        self._start_rewound(held, campaigns)
 
     def _start_rewound(self, held: set[str], campaigns: set[str]) -> None:
         self.rewound = True

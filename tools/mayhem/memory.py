@@ -46,7 +46,7 @@ class MemoryFlash:
 
     def _free(self) -> int:
         used = len(self.folders) + sum(map(_blocks, self.sizes()))
-        # Nobody deletes a campaign here, so a fifth would fill so small a flash for good.
+        # Nobody here deletes a campaign for room, so a fifth would fill so small a flash for good.
         campaigns = sum(folder.count("/") == 2 for folder in self.folders)
         return max(0, self.blocks + 3 * max(0, campaigns - 4) - used)
 
@@ -98,6 +98,12 @@ class MemoryFlash:
         self._require(name in self.files)
         self._moment(name)
         del self.files[name]
+        self._moment(name)
+
+    def rmdir(self, name: str) -> None:
+        self._require(name in self.folders)
+        self._moment(name)
+        self.folders.remove(name)
         self._moment(name)
 
     def rename(self, old: str, new: str) -> None:

@@ -65,6 +65,14 @@ class Moves:
             unit.module("roller.screens.campaigns").SCREEN(unit.app._desk).choose(campaign)
             unit.app._follow_table()
 
+    def delete_campaign(self, unit: Unit, campaign: str) -> None:
+        with unit.mortal(), suppress(unit.module("shared_rules.refusal").Refusal):
+            unit.app._screens.go_home()
+            unit.app._desk.abandon()
+            unit.module("roller.store.deleting").delete(unit.shelf, campaign)
+            unit.app._desk.drop_game()
+            unit.app._follow_table()
+
     def _press(self, unit: Unit) -> None:
         """It may well end in the middle of a roll."""
         screens, base = unit.app._screens, unit.module("roller.screens.base")

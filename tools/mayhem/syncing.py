@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from shared_rules.table.sheets import Table
 
 _AT_ONCE = (0.0,) * 5  # Answers come at once or never.
-_TO_BE_EXPECTED = ("a roll is being played", "no party to make a campaign of", "flash is full")
+_TO_BE_EXPECTED = ("cannot change campaign yet", "no party to make a campaign of", "flash is full")
 
 
 class Syncing:

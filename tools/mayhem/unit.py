@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from dicetower.sim.handheld import Handheld
@@ -73,6 +74,8 @@ class Unit(Handheld):
             module.SLOTS = self._build.slots
         elif module.__name__ == "roller.app":
             module.App._draw = lambda app: None  # It would take most of the time.
+        elif module.__name__ == "roller.store.deleting":
+            module.delete = partial(self._delete, module.delete)
         elif module.__name__ == "roller.store.shelf":
             record = module.Shelf.record
 
@@ -83,6 +86,19 @@ class Unit(Handheld):
                 return cursor
 
             module.Shelf.record = shown
+
+    def _delete(self, delete: Callable[[Any, str], None], shelf: Any, campaign: str) -> None:
+        """It stops answering for that campaign's entries, even if the power goes halfway."""
+        folder, entries = stored.folders(self.memory.files).get(campaign), self._witness.entries
+        try:
+            delete(shelf, campaign)
+        finally:
+            if folder and campaign not in stored.folders(self.memory.files):
+                self._trace.meet("campaign deleted on a handheld", f"{self.label} {campaign}")
+                named = folder.named & self.written
+                self.written -= folder.own | {
+                    x for x in named if entries[x].campaign in ("", campaign)
+                }
 
     def _watch(self, path: str, data: bytes) -> None:
         files, (folder, _, name) = self.memory.files, path.rpartition("/")

@@ -51,6 +51,7 @@ def check_kept(unit: Unit, shown: Table, campaign: Campaign, laptop: Laptop) -> 
     rows = _difference(shown, ours)
     if laptop.repaired:  # It may be only out of date.
         once = [effect[:3] for logged in campaign.log() for effect in logged.effects]
+        once += [[x, *value] for x, sheet in campaign.table().items() for value in sheet.items()]
         rows = [row for row in rows if row[2] is not None and list(row[:3]) not in once]
     for other in laptop.campaigns():
         start = land({}, "import", next(other.log()).entry.changes)
@@ -113,7 +114,7 @@ class Verdict:
                 self._overlapping.add(witness.entries[body.decode()].campaign)
             elif kind in (notices.UNDO_IN_GAP, notices.NOT_ITS_OWN):
                 undo = stored.id_in(unpack(body))
-                in_gap = witness.entries[undo].target() in witness.folded | self._laptop.carried
+                in_gap = witness.entries[undo].target() in witness.folded or self._laptop.repaired
                 if not (in_gap if kind == notices.UNDO_IN_GAP else undo in witness.unveiled_undos):
                     raise Broken(f"{origin} has the notice {kind!r} for {undo} without cause")
                 # A copy of that handheld, in another role, may have handed it over after all.
@@ -139,6 +140,8 @@ class Verdict:
     def check_present(self) -> None:
         self._check_notices()
         witness, known = self._witness, {each.id for each in self._laptop.campaigns()}
+        if back := known & self._laptop.deleted:
+            raise Broken(f"{sorted(back)} was deleted, and has come back")
         if unfolded := self._covered.keys() - witness.folded:
             raise Broken(f"a gap claims {sorted(unfolded)}, which were never folded")
         missing = _surviving(witness, self._units) - self._refused

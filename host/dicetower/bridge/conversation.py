@@ -182,7 +182,7 @@ class Conversation:
             known = shelf.by_id(self._database, closed.campaign)
             unveiled = hello.role == "player" and closed.position and not closed.veiled
             ours = not differs(known, closed) if known else not closed.position
-            key = closed, hello.role, known and known.name
+            key = closed, hello.role, known.name if known else None
             if not ours or key in self._visited:
                 continue
             if closed.waiting or unveiled or (known and renamed_since(known, closed.position)):

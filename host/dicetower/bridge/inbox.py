@@ -71,9 +71,12 @@ class Inbox:
         self.damaged |= page.damaged
         if page.entries or page.gap:
             with self.writing():
+                # This comes first, as the gap's last entry may be among those that it kept whole.
+                is_counted = page.gap and counted.includes(self._campaign, page.gap)
                 for record in page.entries:
                     self._take(record)
-                if page.gap:
+                self.had_gap |= bool(page.gap)
+                if page.gap and not is_counted:
                     self._take_gap(page.gap, page.entries)
 
     def _take(self, record: bytes) -> None:
@@ -123,9 +126,7 @@ class Inbox:
         self.new += 1
 
     def _take_gap(self, gap: Gap, records: list[bytes]) -> None:
-        self.had_gap, whole = True, {}
-        if counted.includes(self._campaign, gap):
-            return
+        whole = {}
         if unsound := [each for each in gap.effects if not is_sound(each, self._campaign.game)]:
             self._set_aside(notices.UNREADABLE, pack(unsound))
             gap = gap._replace(effects=[each for each in gap.effects if each not in unsound])
@@ -154,9 +155,14 @@ def _is_overtaken(campaign: Campaign, entry: Entry, target: str) -> bool:
 
 
 def _is_in_a_gap(campaign: Campaign, entry: Entry, target: str) -> bool:
-    """Whether a gap has counted what an undo or redo names, in the other state."""
-    is_redo = bool(entry.redoes())
-    return gaps.has_counted(campaign, target) and gaps.is_undone(campaign, target) == is_redo
+    """Whether a gap has counted what an undo or redo names, in the other state.
+
+    If the log has no word of that state, it is as the handheld says.
+    """
+    if not gaps.has_counted(campaign, target):
+        return False
+    is_undone = gaps.is_undone(campaign, target)
+    return not campaign.undos_and_redos(target) or is_undone == bool(entry.redoes())
 
 
 def _one_author(first: str, second: str) -> bool:

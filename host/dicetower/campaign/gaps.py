@@ -102,7 +102,9 @@ def _had(
         if logged.entry.action == "gap" and not _includes(campaign, gap, logged):
             # What the two have in common cannot be told from the rest, where both touch a field.
             notices.keep(campaign.database, origin, notices.GAPS_OVERLAP, gap.last.encode())
-            shown = [effect for effect in shown if effect[:2] in fields]
+            # Most of a repair's gap is others' entries, so none of it is taken off.
+            is_repair = logged.entry.params.get("repair")
+            shown = [effect for effect in shown if effect[:2] in fields and not is_repair]
         had += shown
     return had
 
