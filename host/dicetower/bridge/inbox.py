@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from dicetower.bridge import registry
 from dicetower.bridge.wire import Declined
 from dicetower.campaign import gaps, notices, shelf
-from dicetower.campaign.netting import changes_for
 from dicetower.campaign.shapes import entry_is_sound, is_sound
 from dicetower.campaign.values import read_text
 from dicetower.repair import counted
@@ -115,11 +114,11 @@ class Inbox:
         if is_counted and not (rest and rest == announced):
             if target and _is_overtaken(campaign, entry, target):
                 return
-            instead = [] if target else changes_for(rest, campaign.table())
+            instead = [] if target else gaps.carried_over(campaign, rest)
             announced = announced if instead else []
         elif target and _is_in_a_gap(campaign, entry, target):
             # The gap cannot be worked out again without it, so the handheld's sums have to do.
-            instead = changes_for(announced or [], campaign.table()) or None
+            instead = gaps.carried_over(campaign, announced or []) or None
             if announced is None or (heard_at is not None and not announced):
                 self._set_aside(notices.UNDO_IN_GAP, record)
         campaign.append(body, origin, announced or [], instead)

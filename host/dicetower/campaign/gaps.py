@@ -12,10 +12,11 @@ from dicetower.campaign import notices
 from dicetower.campaign.netting import changes_for, less, moved
 from shared_rules.packing import pack
 from shared_rules.table.entry import DEVICE_LENGTH, RUN_LENGTH, Entry
+from shared_rules.table.sheets import read
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
-    from shared_rules.table.changes import Effect
+    from shared_rules.table.changes import Change, Effect
 
 _RUN = DEVICE_LENGTH + RUN_LENGTH
 
@@ -75,7 +76,7 @@ def log_gap(campaign: Campaign, gap: Gap, origin: str, whole: dict[str, list[Eff
     if count <= 0 and all(campaign.body_of(each) or has_counted(campaign, each) for each in ends):
         return False
     effects = less(gap.effects, _had(campaign, gap, origin, counted, whole))
-    changes = changes_for(_with_undos(campaign, effects, early, inside), campaign.table())
+    changes = carried_over(campaign, _with_undos(campaign, effects, early, inside))
     entry = Entry("gap", {}, {"count": max(1, count)}, [], changes)
     entry.id, entry.campaign, entry.seen = gap.last + "g", campaign.id, gap.seen
     while campaign.body_of(entry.id):
@@ -90,6 +91,27 @@ def log_gap(campaign: Campaign, gap: Gap, origin: str, whole: dict[str, list[Eff
         [(pack([]), each) for each in inside],
     )
     return True
+
+
+def carried_over(campaign: Campaign, effects: list[Effect]) -> list[Change]:
+    """Changes that do to the campaign's table what those effects did to a handheld's.
+
+    Clearing a number would cover a redo that adds to it, so if one can come, it goes to 0 instead.
+    """
+    table = campaign.table()
+    changes = changes_for(effects, table)
+    for at, change in enumerate(changes):
+        match change:
+            case ["set", subject, field, None] if type(now := read(table, subject, field)) is int:
+                if _undone_addition(campaign, subject, field):
+                    changes[at] = ["add", subject, field, -now, None, None]
+    return changes
+
+
+def _undone_addition(campaign: Campaign, subject: str, field: str) -> bool:
+    query = "SELECT id FROM entries WHERE campaign = ? AND undone"
+    undone = (campaign.find(x) for (x,) in campaign.database.sql.execute(query, (campaign.id,)))
+    return any(x[:3] == ["add", subject, field] for each in undone if each for x in each.changes())
 
 
 def _had(
