@@ -33,7 +33,7 @@ def write_ending_in(files: dict[str, bytes], path: str) -> tuple[int, bytes]:
         if int.from_bytes(earlier[:4]) != head + 1:
             break
         data = earlier[6:] + data
-    return head // 2, b"" if head % 2 else data
+    return head // 2, b"" if head % 2 or not files[path] else data
 
 
 def journal(files: dict[str, bytes]) -> dict[int, bytes]:
