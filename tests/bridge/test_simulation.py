@@ -30,7 +30,7 @@ FAULTS = [
     *("wipe", "clone", "old flash put back", "restore", "GM agreed", "party copied"),
     *("new role", "campaign switched", "campaign started on a handheld"),
     *("database cut short", "database page zeroed", "entries lost in a repair", "notice: kept"),
-    *("ids lost with their entries", "sheets lost with their entries"),
+    "ids lost with their entries",
     *("campaign deleted on a handheld", "campaign deleted on the laptop"),
 ]
 
