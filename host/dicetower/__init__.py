@@ -4,5 +4,5 @@ from dicetower.rolling import roll
 from dicetower.sums import Roll, RolledDie, RolledHighest, RolledTotal
 from shared_rules.refusal import Refusal
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = ["Refusal", "Roll", "RolledDie", "RolledHighest", "RolledTotal", "__version__", "roll"]

@@ -27,8 +27,7 @@ CHECK = {"action": "check", "params": {"who": "Una", "skill": "stealth", "diffic
 def command(monkeypatch, capsys):
     def run(*words):
         monkeypatch.setattr(sys, "argv", ["dicetower", *words, "--json"])
-        with pytest.raises(SystemExit, match="0"):
-            main()
+        main()
         return json.loads(capsys.readouterr().out)
 
     return run
