@@ -1,1 +1,1 @@
-"""A Pico in rp2040py, wired as a handheld and plugged into the real dicetower."""
+"""An emulated Pico, wired as a handheld and plugged into the real dicetower."""

@@ -1,6 +1,6 @@
 """The emulated board: its buttons, its display and its USB port. It runs only when told to.
 
-rp2040py counts the processor's cycles. The times of a real I2C bus and a real flash are added here.
+The core counts the processor's cycles and the time of a real I2C bus. A real flash's is added here.
 """
 
 from __future__ import annotations
@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING
 
 from rp2040py.boards import BoardSpec
 from rp2040py.device.base_device import BaseDevice, ResetCause
-from rp2040py.execute_batch import execute_batch
 from rp2040py.external.key_mock import KeyMock
-from rp2040py.memory_map import FLASH_START_ADDRESS
 from rp2040py.peripherals.ssi import CMD_PAGE_PROGRAM, CMD_SECTOR_ERASE
 from rp2040py.usb.cdc import TX_FIFO_SIZE
 
 from dicetower.sim.board import Panel
 from dicetower.sim.handheld import TAP_MS
+from emulation.core import Core
 from shared_rules.boards import pins_for
 
 if TYPE_CHECKING:
@@ -25,8 +24,6 @@ if TYPE_CHECKING:
 
 _KEYS = ("up", "down", "left", "right", "ok", "back")
 _DISPLAY_ADDRESS = 0x3C
-_INSTRUCTIONS_PER_TICK = 64
-_I2C_BYTE_NS = 22_500
 _FLASH_NS = {CMD_PAGE_PROGRAM: 400_000, CMD_SECTOR_ERASE: 45_000_000}
 _FLASH_BYTES = 2 * 2**20
 
@@ -41,34 +38,20 @@ class Pico:
         self.on_drawn: Callable[[], None] = lambda: None
         self.on_erase: Callable[[], None] = lambda: None  # As one begins.
         self._device = BaseDevice(board=BoardSpec(image=image))
-        self._simulator, mcu = self._device.simulator, self._device.mcu
-        self._alarm = self._simulator.clock.create_alarm(self._simulator.stop)
-        mcu.core.pc = FLASH_START_ADDRESS
+        self._clock, mcu = self._device.simulator.clock, self._device.mcu
+        self._core = Core(mcu)
+        mcu.watchdog.on_watchdog_trigger = lambda: self._reset(ResetCause.WATCHDOG)
         pins = pins_for("pico")
         self._buttons = {key: KeyMock(pins[key] or 0, active_high=False) for key in _KEYS}
         for button in self._buttons.values():
             button.attach(mcu)
-        self._wire_display((pins["sda"] or 0) >> 1 & 1)
+        self._core.attach_display((pins["sda"] or 0) >> 1 & 1, _DISPLAY_ADDRESS, self._draw)
         self._wire_usb()
         self._slow_flash()
 
-    def _wire_display(self, number: int) -> None:
-        bus, message = self._device.mcu.i2c[number], bytearray()
-
-        def write(byte: int) -> None:
-            self._simulator.clock.tick(_I2C_BYTE_NS * (1 if message else 2))  # With the address.
-            message.append(byte)
-            bus.complete_write(True)
-
-        def stop() -> None:
-            if message:
-                self.panel.writeto(_DISPLAY_ADDRESS, bytes(message))
-                message.clear()
-                self.on_drawn()
-            bus.complete_stop()
-
-        bus.on_connect = lambda address, mode: bus.complete_connect(address == _DISPLAY_ADDRESS)
-        bus.on_write_byte, bus.on_stop = write, stop
+    def _draw(self, message: bytes) -> None:
+        self.panel.writeto(_DISPLAY_ADDRESS, message)
+        self.on_drawn()
 
     def _slow_flash(self) -> None:
         """Interrupts are off meanwhile, as on a real one, so they wait."""
@@ -80,7 +63,7 @@ class Pico:
             if command == CMD_SECTOR_ERASE:
                 self.erases += 1
                 self.on_erase()
-            self._simulator.clock.tick(_FLASH_NS.get(command, 0))
+            self._clock.tick(_FLASH_NS.get(command, 0))
             carry_out()
 
         chip._apply_command = slowly  # type: ignore[method-assign]
@@ -102,7 +85,7 @@ class Pico:
         cdc.on_serial_data = self.received.extend
 
     def seconds(self) -> float:
-        return float(self._simulator.clock.nanos) / 1e9
+        return float(self._clock.nanos) / 1e9
 
     def run(self, span_ms: int) -> None:
         cdc = self._device.cdc
@@ -116,14 +99,11 @@ class Pico:
                     cdc.send_serial_byte(byte)
                 del self.sent[:size]
                 self._answer(endpoint, size)
-            self._simulator.stopped = False
-            self._alarm.schedule(1e6)
-            while not self._simulator.stopped:
-                execute_batch(self._simulator, _INSTRUCTIONS_PER_TICK)
+            self._core.run(1_000_000)
 
     def tap(self, key: str, after_ms: float = 0, held_ms: float = TAP_MS) -> None:
         """A finger that comes and goes while it runs, whatever it is doing."""
-        button, clock = self._buttons[key], self._simulator.clock
+        button, clock = self._buttons[key], self._clock
         clock.create_alarm(button.press).schedule(after_ms * 1e6)
         clock.create_alarm(button.release).schedule((after_ms + held_ms) * 1e6)
 
@@ -139,4 +119,8 @@ class Pico:
 
     def restart(self) -> None:
         self.panel = Panel()
-        self._device.hard_reset(cause=ResetCause.POWER_ON)
+        self._reset(ResetCause.POWER_ON)
+
+    def _reset(self, cause: ResetCause) -> None:
+        self._device.hard_reset(cause=cause)
+        self._core.reset()

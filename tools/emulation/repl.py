@@ -44,6 +44,10 @@ def execute(pico: Pico, line: str) -> str:
     return printed.strip()
 
 
+def write_file(pico: Pico, name: str, text: str) -> None:
+    execute(pico, f"f = open({name!r}, 'w'); f.write({text!r}); f.close()")
+
+
 def wipe_data(pico: Pico) -> None:
     execute(pico, f"exec({_WIPE!r})")
 
