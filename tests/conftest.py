@@ -1,6 +1,12 @@
 """Fixtures and settings for every test."""
 
+import os
+import random
+import tempfile
+from contextlib import contextmanager
+
 import pytest
+import seeded_bytes
 from hypothesis import settings
 
 pytest.register_assert_rewrite("commands", "eyes", "workbench")
@@ -14,6 +20,54 @@ from workbench import Laptop, WatchedPlayer  # noqa: E402
 # A run must give the same answer on every machine, however slow or busy.
 settings.register_profile("dicetower", derandomize=True, deadline=None, database=None)
 settings.load_profile("dicetower")
+
+
+def pytest_configure(config):
+    """Seeds this process, and every Python that it starts."""
+    streams = tempfile.TemporaryDirectory(prefix="dicetower-streams-")
+    config.add_cleanup(streams.cleanup)
+    os.environ[seeded_bytes.FOLDER_VARIABLE] = streams.name
+    os.environ[seeded_bytes.SEED_VARIABLE] = "collection"
+    path = [seeded_bytes.FOLDER, os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, path))
+    seeded_bytes.install()
+
+
+@contextmanager
+def seeded(seed):
+    """Draws random bytes and numbers from this seed, and then goes back to the one before."""
+    before, state = os.environ[seeded_bytes.SEED_VARIABLE], random.getstate()
+    os.environ[seeded_bytes.SEED_VARIABLE] = seed
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        os.environ[seeded_bytes.SEED_VARIABLE] = before
+        random.setstate(state)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """Seeds a test and its fixtures from its id, so that it plays the same when run alone."""
+    with seeded(ascii(item.nodeid)):
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_fixture_setup(fixturedef, request):
+    """Seeds a fixture that tests share from its own name, whichever of them asks first."""
+    if fixturedef.scope == "function":
+        return (yield)
+    with seeded(ascii((request.node.nodeid, fixturedef.argname, request.param_index))):
+        return (yield)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks as slow whatever needs a browser or MicroPython."""
+    for item in items:
+        if {"chromium", "micropython"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 def require(path, advice):

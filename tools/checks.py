@@ -27,7 +27,15 @@ def static_checks() -> list[Check]:
 
 def pytest_check(args: list[str]) -> Check:
     # The last -n wins, so the caller can choose another number of workers.
-    return Check("pytest", ["pytest", "-n", "2", *args])
+    # Without cached bytecode, each command that a test starts would compile dicetower afresh.
+    return Check("pytest", ["pytest", "-n", "2", *args], {"PYTHONDONTWRITEBYTECODE": ""})
+
+
+def for_tests(args: list[str]) -> list[Check]:
+    """Returns every check, or with --quick only the tests that are not marked as slow."""
+    if "--quick" in args:
+        return [pytest_check(["-m", "not slow", *(arg for arg in args if arg != "--quick")])]
+    return [*static_checks(), pytest_check(args)]
 
 
 def run(checks: list[Check]) -> int:
