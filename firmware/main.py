@@ -1,14 +1,11 @@
 """What the board runs when it starts. Ctrl-C stops it, and `app.run()` carries on."""
 
-import roller.board  # noqa: F401  It starts the radio, before the heap is measured.
-from roller.modules import Modules
+from handheld.module_loader import ModuleLoader, load
 
-modules = Modules()
-modules.hold(__import__, "roller.board.assembly")
-modules.hold(__import__, "roller.app")
+modules = ModuleLoader()
+load("drivers.early_radio").start()
+modules.drop()
+del modules
 
-from roller.app import App  # noqa: E402
-from roller.board.assembly import Board  # noqa: E402
-
-app = App(Board(), modules)
+app = load("app").App()
 app.run()

@@ -6,8 +6,8 @@ Usage: seeded_evening.py FILE COUNT, where FILE holds a packed table.
 import sys
 from binascii import hexlify
 
-from shared_rules.dice.fair import FairSource, below
-from shared_rules.games.declare import (
+from shared_rules.dice.random_source import FairSource, below
+from shared_rules.engine.definitions import (
     CHARACTER,
     CHOICE,
     FLAG,
@@ -17,13 +17,13 @@ from shared_rules.games.declare import (
     NUMBER,
     load_game,
 )
-from shared_rules.games.play import Choice, Play
-from shared_rules.games.telling import tell, tell_effects
-from shared_rules.packing import pack, unpack
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import apply, effects_between
-from shared_rules.table.entry import Author, unpack_entry
-from shared_rules.table.sheets import seated
+from shared_rules.engine.entry_text import describe, describe_effects
+from shared_rules.engine.play import Choice, Play
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import pack, unpack
+from shared_rules.state.changes import apply, effects_between
+from shared_rules.state.entry import Author, unpack_entry
+from shared_rules.state.sheets import seated
 
 # A handheld offers these by itself, in every game.
 COMMON = "end-turn end-fight remove remove-fallen named-roll save-roll forget-roll"
@@ -136,10 +136,12 @@ def main():
         except Refusal as refusal:
             print("refused", str(refusal))
             continue
-        story = tell(unpack_entry(entry.pack()), action, table)
+        story = describe(unpack_entry(entry.pack()), action, table)
         print("entry", hexlify(entry.pack()).decode())
         print("story", story.title, "|", story.verdict, "|", " / ".join(story.why))
-        print("effects", hexlify(pack(effects)).decode(), " / ".join(tell_effects(effects, table)))
+        print(
+            "effects", hexlify(pack(effects)).decode(), " / ".join(describe_effects(effects, table))
+        )
         print("table", game.summary(table[""]), game.menu(table, ""))
         for each in seated(table):
             print(game.brief(table[each]), game.menu(table, each))

@@ -1,6 +1,7 @@
 """Who may import what, so that the rules stay pure and the firmware fits a stock board."""
 
 import ast
+from graphlib import TopologicalSorter
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -21,8 +22,8 @@ STAND_INS = {"typing.TYPE_CHECKING", "__future__.annotations"}
 TYPES_ONLY = {"_typeshed", "collections.abc", "types", "typing", "typing_extensions"}
 
 IMPURE = "shared_rules imports only itself and pure modules of stock MicroPython"
-NOT_STOCK = "the firmware imports only roller, shared_rules and stock MicroPython"
-NOT_BOARD = "only roller/board/ touches the hardware, the clock or the serial stream"
+NOT_STOCK = "the firmware imports only handheld, shared_rules and stock MicroPython"
+NOT_BOARD = "only handheld/drivers/ touches the hardware, the clock or the serial stream"
 FIRMWARE_IN_HOST = "the host starts the firmware as a process, and never imports it"
 RANDOM = "dice come from the fair source, never from `random`"
 UNGUARDED = "on a board, this exists only under `if TYPE_CHECKING:`"
@@ -62,7 +63,7 @@ def broken_rule(path, found):
     if found.within("random", "urandom"):
         return RANDOM
     if path.is_relative_to("host"):
-        if found.within("roller", "firmware", "dicetower._firmware"):
+        if found.within("handheld", "firmware", "dicetower._firmware"):
             return FIRMWARE_IN_HOST
         # The simulator is where the stand-ins for the hardware live.
         if found.within(*HARDWARE) and not path.is_relative_to("host/dicetower/sim"):
@@ -74,9 +75,9 @@ def broken_rule(path, found):
         return None if found.guarded or found.name in STAND_INS else UNGUARDED
     if path.is_relative_to("shared_rules"):
         return None if found.within("shared_rules", *PURE) else IMPURE
-    if found.within(*BOARD_ONLY) and not path.is_relative_to("firmware/roller/board"):
+    if found.within(*BOARD_ONLY) and not path.is_relative_to("firmware/handheld/drivers"):
         return NOT_BOARD
-    return None if found.within("roller", "shared_rules", *STOCK) else NOT_STOCK
+    return None if found.within("handheld", "shared_rules", *STOCK) else NOT_STOCK
 
 
 def violations(filename, source):
@@ -101,9 +102,76 @@ def test_the_source_keeps_to_the_import_rules(folder):
     assert not report, "\n".join(report)
 
 
+# From the bottom up. Each may import itself and those on earlier lines.
+LAYERS = {
+    "shared_rules": [
+        "errors boards on_demand",
+        "protocol",
+        "dice",
+        "state",
+        "engine",
+        "games.critical games.bastionland games.exp games.free",
+    ],
+    "firmware/handheld": [
+        "keys version module_loader",
+        "storage",
+        "drivers",
+        "ui",
+        "sync",
+        "screens",
+        "startup startup_error switching troubles",
+        "app",
+    ],
+}
+
+
+def module_imports(folder):
+    """By each module's name within the folder, its imports of the folder's other modules."""
+    package = PurePosixPath(folder).name
+    paths = [path for path in (ROOT / folder).rglob("*.py") if path.stem != "__init__"]
+    names = {
+        ".".join(path.relative_to(ROOT / folder).with_suffix("").parts): path for path in paths
+    }
+    return {
+        module: [
+            found._replace(name=other)
+            for found in imports(ast.parse(path.read_bytes()), ())
+            for other in names
+            if found.within(f"{package}.{other}")
+        ]
+        for module, path in names.items()
+    }
+
+
+def layer_of(module, folder):
+    lines = enumerate(LAYERS[folder])
+    (place,) = [
+        (at, x) for at, line in lines for x in line.split() if f"{module}.".startswith(f"{x}.")
+    ]
+    return place
+
+
+@pytest.mark.parametrize("folder", LAYERS)
+def test_nothing_imports_from_a_layer_above_or_beside_it(folder):
+    pairs = [(module, x.name) for module, found in module_imports(folder).items() for x in found]
+    assert len(pairs) > 100
+    places = {module: layer_of(module, folder) for pair in pairs for module in pair}
+    assert [
+        (a, b) for a, b in pairs if places[a] != places[b] and places[a][0] <= places[b][0]
+    ] == []
+
+
+@pytest.mark.parametrize("folder", LAYERS)
+def test_there_is_no_circle_of_imports_but_for_type_hints(folder):
+    graph = {
+        x: [y.name for y in found if not y.guarded] for x, found in module_imports(folder).items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) == len(graph)
+
+
 RULES = "shared_rules/dice/example.py"
-SCREEN = "firmware/roller/screens/example.py"
-BOARD = "firmware/roller/board/example.py"
+SCREEN = "firmware/handheld/screens/example.py"
+BOARD = "firmware/handheld/drivers/example.py"
 HOST = "host/dicetower/cli/example.py"
 SIM = "host/dicetower/sim/example.py"
 
@@ -115,10 +183,10 @@ SIM = "host/dicetower/sim/example.py"
         (RULES, "import time", IMPURE),
         (RULES, "from dataclasses import dataclass", IMPURE),
         (RULES, "from micropython import const", IMPURE),
-        (RULES, "from roller import app", IMPURE),
+        (RULES, "from handheld import app", IMPURE),
         (RULES, "if TYPE_CHECKING:\n import dicetower", IMPURE),
         (SCREEN, "import itertools", NOT_STOCK),
-        (SCREEN, "import rollers", NOT_STOCK),
+        (SCREEN, "import handhelds", NOT_STOCK),
         (SCREEN, "import utime", NOT_STOCK),
         (BOARD, "from dicetower.sim import board", NOT_STOCK),
         (SCREEN, "from machine import Pin", NOT_BOARD),
@@ -126,10 +194,10 @@ SIM = "host/dicetower/sim/example.py"
         (SCREEN, "def late():\n import time as clock", NOT_BOARD),
         ("firmware/main.py", "import select", NOT_BOARD),
         (HOST, "import machine", NOT_BOARD),
-        (HOST, "import roller.app", FIRMWARE_IN_HOST),
-        (HOST, "from firmware.roller import app", FIRMWARE_IN_HOST),
-        (HOST, "from .._firmware import roller", FIRMWARE_IN_HOST),
-        (SIM, "importlib.import_module('roller.app')", FIRMWARE_IN_HOST),
+        (HOST, "import handheld.app", FIRMWARE_IN_HOST),
+        (HOST, "from firmware.handheld import app", FIRMWARE_IN_HOST),
+        (HOST, "from .._firmware import handheld", FIRMWARE_IN_HOST),
+        (SIM, "importlib.import_module('handheld.app')", FIRMWARE_IN_HOST),
         (RULES, "import random", RANDOM),
         (BOARD, "__import__('random')", RANDOM),
         (HOST, "from random import randint", RANDOM),
@@ -151,9 +219,9 @@ def test_a_violation_is_caught(filename, source, rule):
     ("filename", "source"),
     [
         (RULES, "from __future__ import annotations\nfrom typing import TYPE_CHECKING"),
-        (RULES, "import hashlib, sys\nfrom . import random\nfrom ..table import entry"),
+        (RULES, "import hashlib, sys\nfrom . import random\nfrom ..state import entry"),
         (RULES, "if TYPE_CHECKING:\n from typing import Any\n import collections.abc"),
-        (SCREEN, "import framebuf, gc\nfrom shared_rules import dice\nfrom ..draw import font"),
+        (SCREEN, "import framebuf, gc\nfrom shared_rules import dice\nfrom ..ui import font"),
         (BOARD, "import bluetooth, machine, select, time\nfrom os import urandom"),
         (HOST, "import select, time, shared_rules\nfrom typing import Any"),
         (SIM, "import machine"),

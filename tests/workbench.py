@@ -23,10 +23,10 @@ class WatchedPlayer(Player):
 
     def stored(self):
         """The firmware's own record of who it is and what it holds."""
-        return self.interpreter.main["app"]._shelf
+        return self.interpreter.main["app"]._store
 
     def table(self):
-        return self.stored().ledger.table
+        return self.stored().log.table
 
     def sheet(self, name):
         return self.table()[ids_by_name(self.table())[name]]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from emulation.image import uf2_file
 
-EMULATED = ("presses", "memory", "syncing")
+EMULATED = ("presses", "memory", "census", "syncing")
 OTHERS = ("wear", "rolling", "command", "tracker", "exporting")
 
 

@@ -2,7 +2,9 @@
 
   demo [ARGS]        open the tracker with a simulated handheld; ARGS go to `dicetower demo`
   test [ARGS]        run ruff, mypy and pytest; ARGS go to pytest (-n0 for a single process)
+  test --quick       run only the tests that are not marked as slow, in under a minute
   lint               run ruff and mypy
+  heap [--seeds N]   find the least heap in which the handheld gets through an evening
   run SCRIPT [ARGS]  run a Python script in the development environment
 
 Each command first sets up what it needs, in .venv and .tools.
@@ -44,11 +46,13 @@ def _dispatch(command: str, args: "list[str]") -> int:
         environment.install_development()
         environment.install_stubs()
         environment.install_micropython()
-        return checks.run([*checks.static_checks(), checks.pytest_check(args)])
+        return checks.run(checks.for_tests(args))
     if command == "lint" and not args:
         environment.install_development()
         environment.install_stubs()
         return checks.run(checks.static_checks())
+    if command == "heap":
+        command, args = "run", [str(environment.ROOT / "tools" / "heap.py"), *args]
     if command == "run" and args:
         environment.install_development()
         environment.install_micropython()

@@ -1,6 +1,7 @@
 """A long evening at a full table, taking the deepest and the hungriest ways through the firmware.
 
-It uses real dice wherever a face decides which screen comes next.
+The handheld is a shared one, and each game starts with it locked. It uses real dice wherever a face
+decides which screen comes next.
 """
 
 from pathlib import Path
@@ -13,7 +14,7 @@ from dicetower.campaign.party import edit, import_party
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.samples import read_sample
 from dicetower.sim.cable import sync
-from tour import Player
+from tour import CODE, Player
 
 
 def full_table(game: str) -> dict[str, Any]:
@@ -32,10 +33,14 @@ def play_evening(player: Player, home: Path) -> None:
     with open_database(home) as database:
         player.press(*["ok"] * 45)
         player.wait(2000)
+        player.menu("Handheld", "Role")
+        player.press(*CODE, "ok", *CODE, "ok")
         for game, play in (("bastionland", _bastionland), ("critical", _critical), ("exp", _exp)):
             campaign = import_party(database, full_table(game), game)
             sync(player, database, move=True)
+            _lock(player, "Lock")
             play(player, campaign, database)
+            _lock(player, "Unlock")
             _fight(player, database)
             player.menu("History")
             player.press("right", "right", "down", "ok", "back")
@@ -44,6 +49,7 @@ def play_evening(player: Player, home: Path) -> None:
             player.restart()
             player.menu("Party")
             player.press("right", "right", "back")
+        _lock(player, "Unlock")
         player.menu("Type dice")
         player.type("((((((((4d6!k3+1)))))))*2)")
         player.press("ok")
@@ -55,6 +61,14 @@ def play_evening(player: Player, home: Path) -> None:
         player.menu("History")
         player.press("ok", "down")
         sync(player, database)
+
+
+def _lock(player: Player, way: str) -> None:
+    """Locks or unlocks it, unless it is so already."""
+    player.menu()
+    player.seek("up", "^(Lock|Unlock)")
+    if player.selected() == way:
+        player.press("ok", *[*CODE, "ok"] * (way == "Unlock"))
 
 
 def _bastionland(player: Player, campaign: Campaign, database: Database) -> None:
@@ -78,7 +92,8 @@ def _bastionland(player: Player, campaign: Campaign, database: Database) -> None
     sync(player, database)
     player.enter(2)
     assert "WOUNDED" in player.screen()
-    player.press("ok")
+    _lock(player, "Unlock")
+    player.menu("Party")
     for _ in range(20):
         player.seek("down", "HP")
         player.press("ok")
@@ -134,6 +149,8 @@ def _fight(player: Player, database: Database) -> None:
         player.press("back")
         if turn == 1:
             player.restart()
+            _lock(player, "Unlock")
+            player.menu("Party")
         if player.text()[0].startswith("Round"):
             play_through(player)
         else:

@@ -1,4 +1,4 @@
-"""Build the glyph modules of firmware/roller/draw from the pixel art in tools/fonts.
+"""Build the glyph modules of firmware/handheld/ui from the pixel art in tools/fonts.
 
 Run `python tools/make_fonts.py` after editing the art. An art file holds these lines:
 
@@ -19,18 +19,18 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ART = ROOT / "tools" / "fonts"
-OUTPUT = ROOT / "firmware" / "roller" / "draw"
-# Large type has a module of its own, which the firmware loads only while it is on screen.
-MODULES = {"glyphs.py": ("small",), "large_glyphs.py": ("large", "huge")}
+OUTPUT = ROOT / "firmware" / "handheld" / "ui"
+# Each has a module of its own, so that the firmware can load it only while it is on screen.
+MODULES = {"glyphs.py": "small", "large_glyphs.py": "large", "huge_glyphs.py": "huge"}
 BYTES_PER_LINE = 22
-CHARACTERS_PER_LINE = 14  # Leaves room for every one of them to be a \u escape.
 
 HEADER = '''\
 """Glyph data, built from tools/fonts by tools/make_fonts.py. Edit the art, not this file.
 
-A font is (height, gap, characters, widths, pages). Glyph i draws characters[i] and is widths[i]
-columns wide. One more glyph, the last, stands for every other character. A page holds 8 rows, a
-byte to a column with the top row in bit 0, and pads each glyph to the width of the widest.
+A font is (height, gap, others, slots, steps, columns). A character's code is its own below 128, or
+128 + n for the nth of `others`, which has three bytes of UTF-8 for each. By code, `steps` has its
+width with the gap, and `slots` its place in `columns`; slot 0 stands for a missing character. A
+slot has a run of columns for each 8 rows, padded to the widest step, with the top row in bit 0.
 """
 '''
 
@@ -107,37 +107,21 @@ def bytes_literals(data: bytes) -> list[str]:
     ]
 
 
-def text_literals(text: str) -> list[str]:
-    def escape(character: str) -> str:
-        plain = " " <= character <= "~" and character not in '"\\'
-        return character if plain else f"\\u{ord(character):04x}"
-
-    return [
-        '"' + "".join(map(escape, text[at : at + CHARACTERS_PER_LINE])) + '"'
-        for at in range(0, len(text), CHARACTERS_PER_LINE)
-    ]
-
-
 def constant(name: str, art: Art) -> list[str]:
-    characters = "".join(glyph for glyph in art.glyphs if len(glyph) == 1)
-    glyphs = [art.glyphs[glyph] for glyph in (*characters, "missing")]
-    widths = bytes(len(rows[0]) for rows in glyphs)
-    if widths[-1] == max(widths):
-        raise ValueError(f"{name}: Font.draw needs `missing` to be narrower than the widest glyph")
-    pages: list[str] = []
-    for top in range(0, art.height, 8):
-        page = b"".join(page_of(rows, top).ljust(max(widths), b"\0") for rows in glyphs)
-        pages += item(bytes_literals(page))
-    fields = [
-        f"{art.height},",
-        f"{art.gap},",
-        *item(text_literals(characters)),
-        *item(bytes_literals(widths)),
-        "(",
-        *indent(pages),
-        "),",
-    ]
-    return [f"{name}: tuple[int, int, str, bytes, tuple[bytes, ...]] = (", *indent(fields), ")"]
+    names = ["missing", *(glyph for glyph in art.glyphs if len(glyph) == 1)]
+    others = [glyph for glyph in names[1:] if not glyph.isascii()]
+    slots = [names.index(x) if x in names else 0 for x in [*map(chr, range(128)), *others]]
+    steps = [len(art.glyphs[names[slot]][0]) + art.gap for slot in slots]
+    columns = b"".join(
+        page_of(art.glyphs[glyph], top).ljust(max(steps), b"\0")
+        for glyph in names
+        for top in range(0, art.height, 8)
+    )
+    spelt = b"".join(glyph.encode().ljust(3) for glyph in others)
+    fields = [f"{art.height},", f"{art.gap},"]
+    for data in (spelt, bytes(slots), bytes(steps), columns):
+        fields += item(bytes_literals(data))
+    return [f"{name}: tuple[int, int, bytes, bytes, bytes, bytes] = (", *indent(fields), ")"]
 
 
 def item(literals: list[str]) -> list[str]:
@@ -153,10 +137,8 @@ def load(font: str) -> Art:
 
 
 def build(module: str) -> str:
-    lines = [HEADER, "# fmt: off"]
-    for font in MODULES[module]:
-        lines += ["", *constant(font.upper(), load(font))]
-    return "\n".join(lines) + "\n"
+    font = MODULES[module]
+    return "\n".join([HEADER, "# fmt: off", "", *constant(font.upper(), load(font)), ""])
 
 
 def main() -> None:

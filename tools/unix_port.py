@@ -19,6 +19,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 SCRIPTS = Path(__file__).parent / "unix"
+LEAST_HEAP = 192_000  # The tests hold the firmware to this. docs/speed.md says how it was found.
+_HARNESS_BYTES = 200_000
+
+
+class ReplayFailed(AssertionError):
+    pass
 
 
 class Recorder(Player):
@@ -33,7 +39,7 @@ class Recorder(Player):
         super()._run(code)
         output = self.board.port.receive()
         self.board.port.write(earlier + output)
-        digest = hashlib.sha256(self.pixels() + output).hexdigest()[:12]
+        digest = hashlib.sha256(self.board.panel.shown() + output).hexdigest()[:12]
         self.seen.append((digest, self.text()))
 
     def restart(self) -> None:
@@ -76,7 +82,8 @@ def run_micropython(
         text=True,
         check=False,
     )
-    assert done.returncode == 0, done.stdout[-600:] + done.stderr
+    if done.returncode:
+        raise ReplayFailed(done.stdout[-1500:] + done.stderr)
     return done.stdout.splitlines()
 
 
@@ -84,3 +91,21 @@ def install(micropython: str, firmware: Path, image: Path, program_bytes: int = 
     """Makes an image of a Pico W's flash with the firmware on it, and returns the bytes left."""
     code = f"install({str(image)!r}, {str(firmware)!r}, {program_bytes}); print(free_bytes())"
     return int(run_micropython(micropython, "-c", f"from flash_chip import *; {code}")[0])
+
+
+def replay(
+    micropython: str, firmware: Path, recorder: Recorder, image: Path, heap: int = 220_000
+) -> list[int]:
+    """Checks each screen and byte sent against the recording. Returns the heap in use at each."""
+    install(micropython, firmware, image)
+    command = ["replay.py", image, heap, recorder.radio or "none"]
+    lines = []
+    for boot in "\n".join(recorder.steps).split("boot")[1:]:
+        steps, size = f"boot{boot.rstrip()}\n", heap + _HARNESS_BYTES
+        lines += [x.split() for x in run_micropython(micropython, *command, steps=steps, heap=size)]
+    for (digest, _), (recorded, text) in zip(lines, recorder.seen, strict=False):
+        if digest != recorded:
+            raise ReplayFailed(f"MicroPython parts from CPython at the screen {text}")
+    if len(lines) != len(recorder.seen):
+        raise ReplayFailed("MicroPython rests more or less often than CPython")
+    return [int(held) for _, held in lines]

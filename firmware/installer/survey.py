@@ -40,14 +40,18 @@ def tell_system() -> None:
     tell("room", b"", sizes[1], sizes[1] * free)
 
 
+def tell_size(path: str) -> None:
+    if size_of(path) > -2:
+        tell("file", path.encode(), size_of(path))
+
+
 def tell_files(folders: tuple[str, ...]) -> None:
     """Those at the top, and all that are under these folders."""
     paths = list(os.listdir())
     while paths:
         path = paths.pop()
-        size = size_of(path)
-        tell("file", path.encode(), size)
-        if size == -1 and path.split("/")[0] in folders:
+        tell_size(path)
+        if size_of(path) == -1 and path.split("/")[0] in folders:
             paths += [path + "/" + name for name in os.listdir(path)]
 
 

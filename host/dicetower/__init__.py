@@ -2,7 +2,7 @@
 
 from dicetower.rolling import roll
 from dicetower.sums import Roll, RolledDie, RolledHighest, RolledTotal
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 __version__ = "0.5.0"
 __all__ = ["Refusal", "Roll", "RolledDie", "RolledHighest", "RolledTotal", "__version__", "roll"]

@@ -7,15 +7,14 @@ import re
 from typing import TYPE_CHECKING
 
 from shared_rules.dice.die import ENTERED, FUDGE, HIGHEST, SUMMED, Die, die_name
-from shared_rules.dice.fair import FairSource
-from shared_rules.refusal import Refusal
+from shared_rules.dice.random_source import FairSource
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from shared_rules.dice.bulk import Bulk
-    from shared_rules.dice.die import Face, Thrown
-    from shared_rules.games.play import Throw
+    from shared_rules.dice.die import Face, Throw, Thrown
+    from shared_rules.dice.entered_totals import Bulk
 
 _DIGITS = {10: 1, 100: 2, 1000: 3}
 _FUDGE = {"+": "1", "+1": "1", "-": "-1", "\u2212": "-1", "\u22121": "-1"}
@@ -73,7 +72,7 @@ class Faces:
 
     def answer_all(self, throw: Throw) -> list[Thrown]:
         """For the dice that a Play says are missing."""
-        from shared_rules.dice.bulk import offered
+        from shared_rules.dice.entered_totals import offered
 
         bulks, answers, at = offered(throw), [], 0
         while at < len(throw.dice):

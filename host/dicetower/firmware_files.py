@@ -4,13 +4,16 @@ from pathlib import Path
 
 import shared_rules
 
-# `dicetower flash` sends these as text, and the firmware never imports them.
+# `dicetower flash` sends these as text. The firmware itself imports only the last.
 _INSTALLER = {
     "survey": "installer/survey.py",
     "drafts": "installer/drafts.py",
     "history": "installer/history.py",
-    "unflashed": "roller/board/unflashed.py",
+    "unflashed": "handheld/drivers/needs_flashing.py",
+    "heap_probe": "handheld/drivers/heap_probe.py",
+    "heap": "handheld/drivers/heap.py",
 }
+_NOT_INSTALLED = set(_INSTALLER.values()) - {_INSTALLER["heap"]}
 
 
 def _firmware_folder() -> Path:
@@ -27,7 +30,16 @@ def firmware_files() -> dict[str, Path]:
         for folder, root in ((firmware, firmware), (rules, rules.parent))
         for path in sorted(folder.rglob("*.py"))
     }
-    return {name: path for name, path in found.items() if name not in _INSTALLER.values()}
+    return {name: path for name, path in found.items() if name not in _NOT_INSTALLED}
+
+
+def firmware_modules() -> dict[str, str]:
+    """The source of each module that goes into the bundle, by its name."""
+    return {
+        name.removesuffix(".py").replace("/", "."): path.read_text(encoding="utf-8")
+        for name, path in firmware_files().items()
+        if "/" in name and not name.startswith("lib/") and not name.endswith("__init__.py")
+    }
 
 
 def installer_source(name: str) -> str:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from dicetower.faces import Faces, ImpossibleFace
 from dicetower.sums import Roll, RolledDie, RolledHighest, RolledTotal, read_sum
-from shared_rules.dice.die import DROPPED, GENERATED, HIGHEST, SOURCE_MASK, SOURCES, SUMMED
-from shared_rules.dice.fair import FairSource
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.play import Choice, Play, Throw
-from shared_rules.refusal import Refusal
+from shared_rules.dice.die import DROPPED, GENERATED, HIGHEST, SOURCE_MASK, SOURCES, SUMMED, Throw
+from shared_rules.dice.random_source import FairSource
+from shared_rules.engine.play import Choice, Play
+from shared_rules.engine.roll_action import ROLL
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from dicetower.sums import Rolled
     from shared_rules.dice.die import Die, Thrown
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 _TRIALS = 30
 

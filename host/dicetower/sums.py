@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from shared_rules.dice.die import GENERATED, SOURCES
 from shared_rules.dice.notation import DICE, KEEPS, MAX_DICE, NEGATE, NUMBER, Step, parse, passes
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 _MOST_SIDES = 255  # A face has to fit a byte.
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, TypeAlias
 
     Face: TypeAlias = int | str
@@ -41,6 +42,38 @@ class Die:
         return self.faces[index] if self.faces else index + 1
 
 
+class Throw:
+    """Dice that are thrown together. The note says what has led to them.
+
+    Where a rule throws the same kind of die more than once, `purpose` tells the throws apart.
+
+    `fold(so far, place, face)` sums the dice up one by one, starting from None, into all that
+    matters of them for the outcome. Odds then take one run for each sum, not for each fall.
+
+    `bulk` lists the runs of dice of which the rule needs only the total or the highest, as (first,
+    count, mark); or it is the notation's steps from here on. See shared_rules.dice.entered_totals.
+    """
+
+    # A Play hands on only the dice that are missing. This then has the whole throw's faces so
+    # far, with None for each of those.
+    faces: Any = ()
+    later = 0  # How many more dice are sure to be asked for, in the throws after this one.
+
+    def __init__(
+        self,
+        dice: list[Die],
+        note: str = "",
+        purpose: str = "",
+        fold: Callable[[Any, int, Any], Any] | None = None,
+        bulk: Any = (),
+    ) -> None:
+        self.dice = dice
+        self.note = note
+        self.purpose = purpose
+        self.fold = fold
+        self.bulk = bulk
+
+
 def sides_of(kind: int | str) -> int:
     if isinstance(kind, int):
         return kind
@@ -53,14 +86,10 @@ def die_name(kind: int | str) -> str:
     return ("d" if isinstance(kind, int) else "D") + str(sides_of(kind))
 
 
-def thrown_name(thrown: Thrown) -> str:
-    if thrown[2] < SUMMED:
-        return die_name(thrown[0])
-    from shared_rules.dice.bulk import bulk_name
-
-    return bulk_name(thrown)
-
-
 def show_face(thrown: Thrown) -> str:
     """The face, in brackets if it did not count."""
     return f"({thrown[1]})" if thrown[2] & DROPPED else str(thrown[1])
+
+
+def signed(amount: int) -> str:
+    return f"+{amount}" if amount >= 0 else str(amount)

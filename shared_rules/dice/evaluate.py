@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import Die
+from shared_rules.dice.die import Die, Throw
 from shared_rules.dice.notation import (
     CLAMPS,
     COMPARE,
@@ -19,8 +19,8 @@ from shared_rules.dice.notation import (
     parse,
     passes,
 )
-from shared_rules.games.play import Throw
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+from shared_rules.on_demand import on_demand
 
 if TYPE_CHECKING:
     from collections.abc import Generator
@@ -60,13 +60,14 @@ def roll(
                 rest = program[at:]
                 faces = yield _request(_together(rest, label), end, f"{label}/{at}", rest)
             values, faces = faces[:number], faces[number:]
-            kept = yield from _modify(step, values, joined, first, label, f"{label}/{at}")
-            end += len(values)
+            kept = list(range(number))
             if step.modifiers:
+                kept = yield from _modify(step, values, joined, first, label, f"{label}/{at}")
                 counted = set(kept)
                 for place in range(len(values)):
                     if joined.get(place, place) not in counted:
                         dropped.add(first + place)
+            end += len(values)
             total = sum([values[place] for place in kept]) * times
         elif mark == POOL:
             members, stack = stack[-number:], stack[:-number]
@@ -110,6 +111,7 @@ def _request(dice: list[Die], thrown: int, purpose: str, bulk: Any = ()) -> Thro
     return Throw(dice, "", purpose, None, bulk)
 
 
+@on_demand
 def _modify(
     step: Step, values: list[int], joined: dict[int, int], first: int, label: str, purpose: str
 ) -> Generator[Throw, Any, list[int]]:

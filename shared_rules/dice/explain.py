@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import SUMMED
+from shared_rules.dice.die import SUMMED, signed
 from shared_rules.dice.evaluate import roll
 from shared_rules.dice.notation import COMPARE, COUNT, DICE, NEGATE, NUMBER, POOL
-from shared_rules.games.story import signed
 
 if TYPE_CHECKING:
     from typing import Any
@@ -21,7 +20,7 @@ _SIGNS = ("", "<", "=", "<=", ">", "", ">=")
 def explain(text: str, dice: list[Thrown], times: int = 1) -> str:
     """Such as "5 +(1) +4 = 9", or "" where that would only repeat the total."""
     if [1 for thrown in dice if thrown[2] >= SUMMED]:
-        from shared_rules.dice.bulk import spread
+        from shared_rules.dice.entered_totals import spread
 
         dice = spread(dice)
     trail: Trail = []
@@ -51,9 +50,10 @@ def explain(text: str, dice: list[Thrown], times: int = 1) -> str:
                     clamp = "" if sum(faces) == value else "→" + str(value)
                     parts = [signed(face) for face in faces]
                     part = _group(parts, len(own) > 1 or clamp != "") + clamp
-                    shown.append(part if place in kept else "(" + part + ")")
+                    part = part if place in kept else "(" + part + ")"
+                    shown.append(part if part[0] == "-" else "+" + part)
             end += len(values)
-            parts = _times([part if part[0] == "-" else "+" + part for part in shown], times)
+            parts = _times(shown, times)
         elif mark == POOL:
             parts = [
                 "+" + (_group(member) if place in kept else "(" + _group(member, False) + ")")
@@ -69,6 +69,7 @@ def explain(text: str, dice: list[Thrown], times: int = 1) -> str:
             if mark != NEGATE:
                 left, listed = stack.pop(), terms.pop()
                 if mark in (COMPARE, COUNT):
+                    listed = [each.lstrip("+") for each in listed]
                     part = ", ".join(listed) if mark == COUNT else _group(left, False)
                     part = f"+[{part} {_SIGNS[step.number]} {_group(parts, False)}]"
                     parts = _times([part], times if mark == COUNT else 1)

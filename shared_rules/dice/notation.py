@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from shared_rules.dice.die import FUDGE
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+from shared_rules.on_demand import on_demand
 
 MAX_DICE = 1000
 MAX_SIDES = 10000
@@ -96,7 +97,8 @@ def _parse(text: str) -> list[Step]:
         elif not step.number and waiting and waiting[-1].mark == "/":
             raise Misread("cannot divide by zero", text, start)
         while True:
-            reader.modify(step)
+            if reader.text[reader.at] not in "+-\n":
+                reader.modify(step)
             if step.mark != POOL or step.number > 1:
                 program.append(step)
             char = reader.peek()
@@ -120,7 +122,8 @@ def _parse(text: str) -> list[Step]:
         if char in "+-*/":
             waiting.append(Step(char))
         elif not waiting:
-            reader.finish()
+            if char != "\n":
+                reader.finish()
             return program
         elif char == ",":
             waiting[-1].number += 1
@@ -187,6 +190,7 @@ class _Reader:
             raise Misread(f"a die has 1 to {MAX_SIDES} sides", self.written, start)
         return step
 
+    @on_demand
     def modify(self, step: Step) -> None:
         """Reads the modifiers and [labels] that follow a term or a closing bracket."""
         low, high = (1, step.kind) if isinstance(step.kind, int) else (-1, 1)
@@ -225,11 +229,10 @@ class _Reader:
                 raise Misread(cause, self.written, start)
             step.modifiers.append((mark, test, number))
 
+    @on_demand
     def finish(self) -> None:
         """What is left has to be a label, and not notation that was mistyped."""
         text, start = self.text, self.at
-        if text[start] == "\n":
-            return
         end = start
         while "a" <= text[end] <= "z":
             end += 1

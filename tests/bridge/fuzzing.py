@@ -11,7 +11,7 @@ from dicetower.bridge.conversation import Conversation
 from dicetower.bridge.wire import Wire
 from dicetower.campaign.database import scratch_database
 from dicetower.sim.cable import Cable
-from shared_rules.packing import pack, unpack
+from shared_rules.protocol.packing import pack, unpack
 from workbench import Laptop, WatchedPlayer
 
 ODDITIES = [None, True, False, 0, 1, -1, 7, 2**30, 2**62, -(2**62), "", "name", "\x1b[2J"]
@@ -65,7 +65,7 @@ def eventful_sync(folder, database):
     player.hit("Bailiff", "Ada", 3)
     player.menu("Campaigns", "New: Free play")
     player.do("Table", "Add foe")
-    while not player.stored().ledger.given_up:
+    while not player.stored().log.given_up:
         quick_rolls(player, 50)
     player.do("Foe 1", "Damage")
     player.menu("Undo last")

@@ -9,7 +9,7 @@ from dicetower.bridge.conversation import Conversation
 from dicetower.bridge.wire import LinkError, Wire
 from dicetower.sim.cable import Cable
 from dicetower.sim.flash import Flash
-from shared_rules.link.frames import Decoder
+from shared_rules.protocol.frames import Decoder
 from workbench import WatchedPlayer
 
 
@@ -50,12 +50,12 @@ def quick_rolls(player, count):
     player.menu("Quick roll")
     author, ids = player.stored().author, []
     for _ in range(count):
-        before = player.stored().ledger.last_own
+        before = player.stored().log.last_own
         super(WatchedPlayer, player).press("ok")
-        if player.stored().ledger.last_own == before and "is full" in player.screen():
+        if player.stored().log.last_own == before and "is full" in player.screen():
             player.give_up_rolls()
             super(WatchedPlayer, player).press("ok")
-        assert player.stored().ledger.last_own > before, player.screen()
+        assert player.stored().log.last_own > before, player.screen()
         ids.append(author.device + player.stored().run + str(author._count))
     return ids
 

@@ -5,14 +5,25 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 import time
 from contextlib import contextmanager
 
+import seeded_bytes
+
+SEEDED_START = "import sitecustomize, runpy; runpy.run_module('dicetower', run_name='__main__')"
+
 
 class Commands:
-    def __init__(self, folder, python=(sys.executable,), **variables):
+    def __init__(self, folder, source=(), **variables):
+        """Runs the copy of dicetower in the `source` folders, or else the checkout."""
         self.flash = str(folder / "flash")
-        self._start = [*python, "-m", "dicetower"]
+        self._start = [sys.executable, "-m", "dicetower"]
+        if source:
+            # With -S no .pth file is read, so the libraries are found but the checkout is not.
+            self._start = [sys.executable, "-S", "-c", SEEDED_START]
+            path = [*source, seeded_bytes.FOLDER, sysconfig.get_path("purelib")]
+            variables["PYTHONPATH"] = os.pathsep.join(map(str, path))
         self._options = {"cwd": folder, "encoding": "utf-8", "stdout": subprocess.PIPE}
         self._options["env"] = os.environ | {"PYTHONIOENCODING": "utf-8"} | variables
 

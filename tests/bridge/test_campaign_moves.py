@@ -11,9 +11,10 @@ from dicetower.campaign.database import open_database
 from dicetower.samples import import_sample, read_sample
 from dicetower.sim.cable import sync
 from eyes import large_type
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 
+@pytest.mark.slow
 def test_rolls_go_to_their_own_campaign_when_another_is_current(player, laptop):
     laptop.start("bastionland")
     home = laptop.campaign

@@ -4,9 +4,11 @@ import pytest
 from apart import VICTIMS, damage, in_both_orders, rename, undo_last  # noqa: F401
 
 from dicetower.campaign.party import export_party, import_party
-from shared_rules.games.declare import GAMES
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import seated
+from shared_rules.engine.definitions import GAMES
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import seated
+
+pytestmark = pytest.mark.slow
 
 
 def names(apart):

@@ -4,7 +4,9 @@ import pytest
 from apart import damage, in_both_orders, undo_last  # noqa: F401
 
 from dicetower.campaign.actions import what_next
-from shared_rules.games.declare import GAMES
+from shared_rules.engine.definitions import GAMES
+
+pytestmark = pytest.mark.slow
 
 COUNTED = ["An earlier ending or a gap has already counted this entry."]
 LATE = "An initiative arrived after play had moved on. Its order is not used."

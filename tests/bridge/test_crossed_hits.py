@@ -3,14 +3,15 @@
 import pytest
 from apart import VICTIMS, damage, in_both_orders, undo_last  # noqa: F401
 
-from shared_rules.dice.fair import FairSource
-from shared_rules.games.declare import GAMES
+from shared_rules.dice.random_source import FairSource
+from shared_rules.engine.definitions import GAMES
 
 
 def first_hit(apart):
     return apart.laptop.log()[0]["id"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_hits_that_just_add_up_have_a_note_and_nothing_to_settle(apart, game):
     who, field, _ = VICTIMS[game]
@@ -24,6 +25,7 @@ def test_hits_that_just_add_up_have_a_note_and_nothing_to_settle(apart, game):
     assert note.startswith("The table had moved on.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "who", "amount", "title"),
     [
@@ -45,6 +47,7 @@ def test_hits_that_come_to_more_than_either_showed(apart, game, who, amount, tit
     assert apart.meet() == []
 
 
+@pytest.mark.slow
 def test_a_fall_that_a_healing_has_prevented(apart):
     apart.start("free")
     apart.laptop.do("damage", who="Goblin", amount="4")
@@ -58,6 +61,7 @@ def test_a_fall_that_a_healing_has_prevented(apart):
     assert apart.meet() == [apart.by_order(*titles)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "outcome"), [(b"3", "success"), (b"0", "failure")])
 def test_an_owed_save_is_rolled_with_its_consequence(apart, monkeypatch, seed, outcome):
     monkeypatch.setattr("dicetower.faces.FairSource", lambda _: FairSource(seed))
@@ -72,6 +76,7 @@ def test_an_owed_save_is_rolled_with_its_consequence(apart, monkeypatch, seed, o
     assert ("conditions" in apart.sheet("Ada")) == (save["total"] > 8)
 
 
+@pytest.mark.slow
 def test_a_failed_save_is_listed_again_when_it_was_never_owed(apart):
     apart.start("bastionland")
     apart.a.hit("Bailiff", "Ada", 3)
@@ -85,6 +90,7 @@ def test_a_failed_save_is_listed_again_when_it_was_never_owed(apart):
     assert (apart.sheet("Ada")["hp"], apart.sheet("Ada").get("conditions")) == (1, None)
 
 
+@pytest.mark.slow
 def test_a_scar_that_two_hits_come_to(apart):
     apart.start("bastionland")
     apart.a.hit("Bailiff", "Ada", 1)
@@ -95,6 +101,7 @@ def test_a_scar_that_two_hits_come_to(apart):
     assert apart.sheet("Ada")["scars"] == [scar]
 
 
+@pytest.mark.slow
 def test_a_scar_that_was_a_wound_after_all(apart):
     apart.start("bastionland")
     apart.a.hit("Bailiff", "Ada", 1)
@@ -103,6 +110,7 @@ def test_a_scar_that_was_a_wound_after_all(apart):
     assert apart.meet() == ["Ada owes a STR save against 9.", *apart.by_order(wrong, [])]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("face", "titles"),
     [(5, []), (8, ["Ada passed a STR save with 8, which fails against STR 7."])],
@@ -114,6 +122,7 @@ def test_a_save_against_less_str_is_listed_if_it_now_fails(apart, face, titles):
     assert apart.meet() == titles
 
 
+@pytest.mark.slow
 def test_a_score_that_was_assumed_is_not_written_in_twice(apart):
     apart.start("bastionland")
     apart.laptop.do("add-foe", hp="1")
@@ -128,6 +137,7 @@ def test_a_score_that_was_assumed_is_not_written_in_twice(apart):
     assert apart.sheet("Foe 1")["str"] == 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("tokens", "count"), [(1, 1), (2, 0)])
 def test_a_hero_token_spent_on_both_sides(apart, tokens, count):
     party = {
@@ -144,6 +154,7 @@ def test_a_hero_token_spent_on_both_sides(apart, tokens, count):
     assert apart.shared()["hero_tokens"] == 0
 
 
+@pytest.mark.slow
 def test_an_items_last_use_spent_on_both_sides(apart):
     apart.start("critical")
     apart.laptop.do("use", who="Imre", item="Medical Drone")
@@ -155,6 +166,7 @@ def test_an_items_last_use_spent_on_both_sides(apart):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["laptop", "handheld", "both"])
 @pytest.mark.parametrize(
     ("faces", "title", "field"),
@@ -199,6 +211,7 @@ def test_undoing_a_hit_that_a_fall_needed(apart):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_the_same_undo_from_two_places_is_nothing_to_settle(apart, game):
     apart.start(game)

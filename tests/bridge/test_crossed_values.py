@@ -7,8 +7,8 @@ import pytest
 from apart import VICTIMS, damage, in_both_orders, rename, type_in, undo_last  # noqa: F401
 
 from dicetower.campaign.conflicts import open_conflicts, settle
-from shared_rules.games.declare import GAMES
-from shared_rules.refusal import Refusal
+from shared_rules.engine.definitions import GAMES
+from shared_rules.errors import Refusal
 
 ODDITY = {
     "game": "bastionland",
@@ -23,6 +23,7 @@ ODDITY = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_typed_value_that_crosses_a_hit(apart, game):
     who, field, label = VICTIMS[game]
@@ -44,6 +45,7 @@ def test_a_typed_value_that_crosses_a_hit(apart, game):
     assert apart.sheet(who)[field] == apart.by_order(typed, start + step)
 
 
+@pytest.mark.slow
 def test_two_typed_values_unless_they_agree(apart):
     apart.start("bastionland")
     for player, pounds in ((apart.a, 7), (apart.b, 8)):
@@ -55,6 +57,7 @@ def test_two_typed_values_unless_they_agree(apart):
     assert apart.sheet("Ada")["pounds"] == apart.by_order(7, 8)
 
 
+@pytest.mark.slow
 def test_other_fields_and_what_was_seen_cross_nothing(apart):
     apart.start("bastionland")
     rename(apart.a, "Zoé", "Zed")
@@ -66,6 +69,7 @@ def test_other_fields_and_what_was_seen_cross_nothing(apart):
     assert (apart.sheet("Zed")["hp"], apart.sheet("Zed")["pounds"]) == (5, 9)
 
 
+@pytest.mark.slow
 def test_a_rest_that_crosses_a_hit(apart):
     apart.start("bastionland")
     apart.laptop.edit("Zoé", hp=4)
@@ -78,6 +82,7 @@ def test_a_rest_that_crosses_a_hit(apart):
     assert apart.sheet("Zoé")["hp"] == apart.by_order(6, 5)
 
 
+@pytest.mark.slow
 def test_a_rest_on_both_sides_is_listed_only_if_a_hit_came_between(apart):
     apart.start("bastionland")
     apart.laptop.edit("Zoé", hp=4)
@@ -90,6 +95,7 @@ def test_a_rest_on_both_sides_is_listed_only_if_a_hit_came_between(apart):
     assert apart.sheet("Ada")["hp"] == 4
 
 
+@pytest.mark.slow
 def test_a_recharge_crosses_a_use_of_that_item_alone(apart):
     apart.start("bastionland", ODDITY)
     apart.a.do("Ada", "Recharge", Item="Lamp")
@@ -102,6 +108,7 @@ def test_a_recharge_crosses_a_use_of_that_item_alone(apart):
     assert apart.meet() == ["Two devices changed Ada's Items."]
 
 
+@pytest.mark.slow
 def test_criticals_recharge_crosses_a_use(apart):
     apart.start("critical")
     apart.laptop.do("use", who="Imre", item="Medical Drone")
@@ -122,6 +129,7 @@ def test_wielding_would_lose_a_weapon_that_was_picked_up(player, laptop):
     assert laptop.synced_log()[-1]["notes"][-1] == "Two devices changed Rook's Weapons."
 
 
+@pytest.mark.slow
 def test_a_whole_list_that_crosses_a_new_item_can_have_both(apart):
     apart.start("bastionland", ODDITY)
     apart.laptop.do("carry", who="Ada", item="Maul", damage="d10")
@@ -140,6 +148,7 @@ def test_a_use_of_an_item_that_a_typed_list_has_dropped(apart):
     assert apart.meet() == ["Two devices changed Ada's Items."]
 
 
+@pytest.mark.slow
 def test_many_hits_across_one_typed_value_are_one_thing_to_settle(apart):
     apart.start("exp")
     apart.laptop.edit("Tansy", hps=30)
@@ -155,6 +164,7 @@ def test_many_hits_across_one_typed_value_are_one_thing_to_settle(apart):
         settle(apart.laptop.campaign, conflict.id)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", ["a", "b"])
 @pytest.mark.parametrize("met", [False, True], ids=["apart", "after meeting"])
 def test_it_goes_when_either_side_is_undone(apart, side, met):
@@ -171,6 +181,7 @@ def test_it_goes_when_either_side_is_undone(apart, side, met):
     assert apart.sheet("Wren")["hp"] == (23 if side == "a" else 20)
 
 
+@pytest.mark.slow
 def test_an_undo_that_crosses_a_typed_value(apart):
     apart.start("free")
     damage(apart.a, "Wren", 4)
@@ -182,6 +193,7 @@ def test_an_undo_that_crosses_a_typed_value(apart):
     assert apart.cure("Use HP 24") == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("changed", [False, True])
 def test_a_typed_value_that_comes_again_after_a_restore(player, laptop, changed):
     laptop.start("free")
@@ -199,6 +211,6 @@ def test_a_typed_value_that_comes_again_after_a_restore(player, laptop, changed)
     assert (player.sheet("Wren")["hp"], player.sheet("Osgood")["hp"]) == (20, 11)
     found = [conflict.title for conflict in open_conflicts(laptop.campaign)]
     assert found == ["Two devices changed Wren's HP."] * changed
-    assert [each.split("on it: ")[1] for each in laptop.read_notices()] == (
+    assert [each.split("changes on it:\n")[1] for each in laptop.read_notices()] == (
         [] if changed else ["Goblin: HP 7→6"]
     )

@@ -10,15 +10,17 @@ from dicetower.campaign import shelf
 from dicetower.sim.cable import Cable
 from eyes import large_type
 
+pytestmark = pytest.mark.slow
+
 
 def file_of(player, name):
-    return player.flash.folder / player.stored().ledger.journal.folder / name
+    return player.flash.folder / player.stored().log.journal.folder / name
 
 
 def checkpoint(player):
     """Rolls until the checkpoint includes all that has been played so far."""
-    end = player.stored().ledger.journal.end
-    while player.stored().ledger.saved < end:
+    end = player.stored().log.journal.end
+    while player.stored().log.saved < end:
         quick_rolls(player, 20)
         player.wait(2000)
 

@@ -7,7 +7,9 @@ import pytest
 from processes import Commands, wait_for
 
 from dicetower import running
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

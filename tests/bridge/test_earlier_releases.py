@@ -3,10 +3,7 @@
 import io
 import json
 import subprocess
-import sys
-import sysconfig
 import tarfile
-from os import pathsep
 from pathlib import Path
 
 import pytest
@@ -18,6 +15,8 @@ from dicetower.campaign.actions import play_action
 from dicetower.campaign.database import scratch_database
 from dicetower.samples import import_sample
 from workbench import WatchedPlayer
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).resolve().parents[2]
 RELEASES = {"0.1.0": "50d4872", "0.2.0": "8ab63e5", "0.3.0": "160669e"}
@@ -41,9 +40,8 @@ def old(release, tmp_path):
         for member in filter(tarfile.TarInfo.isfile, files):
             (source / member.name).parent.mkdir(parents=True, exist_ok=True)
             (source / member.name).write_bytes(files.extractfile(member).read())
-    path = pathsep.join([str(source / "host"), str(source), sysconfig.get_path("purelib")])
     home = str(tmp_path / "old home")
-    commands = Commands(tmp_path, (sys.executable, "-S"), PYTHONPATH=path, DICETOWER_HOME=home)
+    commands = Commands(tmp_path, [source / "host", source], DICETOWER_HOME=home)
     assert release in commands.run("--version")
     return commands
 

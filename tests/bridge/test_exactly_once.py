@@ -10,7 +10,7 @@ from dicetower.bridge.wire import LinkError
 from dicetower.sim.cable import Cable
 from evening import full_table
 from eyes import large_type
-from shared_rules.games.declare import GAMES
+from shared_rules.engine.definitions import GAMES
 from workbench import WatchedPlayer
 
 
@@ -64,6 +64,7 @@ def test_rolls_from_before_the_first_sync_join_the_current_campaign(player, lapt
     assert {entry["origin"] for entry in laptop.log()} == {laptop.sync().hello.name}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mishap", ["restart", "roll", "laptop killed", "answer lost"])
 @pytest.mark.parametrize("frame", range(10))
 def test_a_mishap_at_each_frame_of_a_sync(player, laptop, mishap, frame):
@@ -90,6 +91,7 @@ def test_a_mishap_at_each_frame_of_a_sync(player, laptop, mishap, frame):
     assert player.screen().count("Edited") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_an_evening_on_a_bad_cable(player, laptop, seed):
     rng = random.Random(seed)
@@ -148,6 +150,7 @@ def test_an_edit_in_the_middle_of_a_roll_counts_and_keeps_the_dice(player, lapto
     assert large_type(player) == ["2 DAMAGE"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_full_table_and_a_long_absence(player, laptop, game):
     laptop.start(game, full_table(game))
@@ -204,6 +207,7 @@ def test_the_same_undo_on_both_sides_is_one_undo(player, laptop):
     assert player.sheet("Ada")["hp"] == 3
 
 
+@pytest.mark.slow
 def test_two_handhelds_see_each_others_rolls(player, laptop, tmp_path):
     other = WatchedPlayer(tmp_path / "other")
     other.flash.urandom = lambda count: b"\1" * count

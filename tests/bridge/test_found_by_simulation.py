@@ -7,8 +7,8 @@ from dicetower.bridge import registry
 from dicetower.bridge.conversation import Conversation
 from dicetower.bridge.wire import LinkError
 from dicetower.campaign.sheets import ids_by_name
-from shared_rules.table.entry import Entry
-from shared_rules.table.sheets import SHARED
+from shared_rules.state.entry import Entry
+from shared_rules.state.sheets import SHARED
 from workbench import WatchedPlayer
 
 LURKER = {"name": "Lurker", "side": "npc", "hidden": True, "hp": 5, "seat": 9}
@@ -20,7 +20,7 @@ def _party(laptop):
 
 
 def firmware(player, name):
-    return player.interpreter._load("roller.store." + name)
+    return player.interpreter._load("handheld.storage." + name)
 
 
 def edit(*changes):
@@ -37,24 +37,24 @@ def pounds(laptop):
 
 
 def record(player, entry):
-    return player.interpreter.main["app"]._desk.record(entry).entry
+    return player.interpreter.main["app"]._context.record(entry).entry
 
 
 def undo(player, entry):
-    shelf = player.stored()
-    items = firmware(player, "past").newest_first(shelf.ledger, shelf.ledger.journal.end, {})
+    store = player.stored()
+    items = firmware(player, "history").newest_first(store.log, store.log.journal.end, {})
     item = next(each for each in items if each.entry.id == entry.id)
-    firmware(player, "rewinding").undo(shelf, item)
+    firmware(player, "undo").undo(store, item)
 
 
 def fold(player):
     """Gives up its whole journal, as it would once enough had been rolled."""
-    ledger = player.stored().ledger
-    firmware(player, "ends").start_file(ledger.journal)
-    firmware(player, "upkeep").save_table(ledger)
-    while ledger.journal.first < ledger.journal.end // firmware(player, "journal").SPAN:
-        firmware(player, "folding").fold_oldest(ledger)
-        firmware(player, "space")._drop_file(ledger)
+    log = player.stored().log
+    firmware(player, "journal_bounds").start_file(log.journal)
+    firmware(player, "checkpoints").save_table(log)
+    while log.journal.first < log.journal.end // firmware(player, "journal").SPAN:
+        firmware(player, "compaction").fold_oldest(log)
+        firmware(player, "free_space")._drop_file(log)
 
 
 def sent_to_a_player(laptop, tmp_path):

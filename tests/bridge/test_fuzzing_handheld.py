@@ -3,12 +3,15 @@
 import random
 
 import fuzzing
+import pytest
 from fuzzing import holding_at_most, mutated
 from linking import quick_rolls
 
 from dicetower.bridge.wire import Declined
 from dicetower.sim.cable import Cable
-from shared_rules.link.frames import FIRST, MAX_PAYLOAD, MORE, Decoder, encode
+from shared_rules.protocol.frames import FIRST, MAX_PAYLOAD, MORE, Decoder, encode
+
+pytestmark = pytest.mark.slow
 
 recorded = fuzzing.recorded
 
@@ -54,7 +57,7 @@ def test_no_request_is_more_than_declined_by_the_handheld(recorded):
         args = mutated(rng, rng.choice(by_verb[verb]))
         try:
             if verb == "settle" and isinstance(args, dict):  # So that it gets past the guards.
-                ledger = player.stored().ledger
+                ledger = player.stored().log
                 args |= {"base": ledger.position, "upto": ledger.journal.end}
             wire.call(verb, **args if isinstance(args, dict) else {})
         except Declined as declined:

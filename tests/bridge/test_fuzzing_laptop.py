@@ -26,11 +26,13 @@ from dicetower.samples import read_sample
 from dicetower.web.views import overview
 from parties import PARTIES
 from seeded_evening import Evening
-from shared_rules.games.declare import GAMES
-from shared_rules.link.frames import MAX_PAYLOAD, MORE, REPLY, Decoder, encode
-from shared_rules.packing import pack
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import undo_entry
+from shared_rules.engine.definitions import GAMES
+from shared_rules.errors import Refusal
+from shared_rules.protocol.frames import MAX_PAYLOAD, MORE, REPLY, Decoder, encode
+from shared_rules.protocol.packing import pack
+from shared_rules.state.entry import undo_entry
+
+pytestmark = pytest.mark.slow
 
 recorded = fuzzing.recorded
 
@@ -99,7 +101,8 @@ def test_no_sheets_from_a_damaged_handheld_stop_a_sync_or_the_tracker(game):
                 stock = Stock(campaign, "Sam", standing, read_table(Replayer(calls, None, None))[0])
                 if seed % 2:
                     stock.keep_undisputed(set())
-                stock.report_the_rest(1)
+                with database.writing():
+                    stock.keep_the_rest(1)
             assert "problem" not in overview(database), seed
             kept += campaign.position() - 1
     assert kept > 5

@@ -11,13 +11,15 @@ from dicetower.campaign.party import export_party
 from dicetower.sim.cable import Cable
 from workbench import WatchedPlayer
 
+pytestmark = pytest.mark.slow
+
 SMALL = 22 * 4096
 
 
 @pytest.fixture
 def player(tmp_path):
     player = WatchedPlayer(tmp_path / "small", SMALL)
-    player.heap_free = 10**6
+    player.keeps_code = True
     player.restart()
     return player
 
@@ -25,7 +27,7 @@ def player(tmp_path):
 def fill(player, beyond=1):
     """Rolls until that many entries have been given up, and returns how many it rolled."""
     count = 0
-    while player.stored().ledger.given_up < beyond:
+    while player.stored().log.given_up < beyond:
         count += len(quick_rolls(player, 50))
         assert count < 3000
     return count
@@ -53,7 +55,7 @@ def test_it_warns_before_it_gives_anything_up(player, laptop):
     assert player.text()[0].endswith("▲20")
     while "Full" not in player.text()[0]:
         quick_rolls(player, 10)
-    assert player.stored().ledger.given_up == 0
+    assert player.stored().log.given_up == 0
     player.press("back")
     assert "Sync soon" in player.screen()
     player.press("ok")
@@ -68,7 +70,7 @@ def test_the_gap_shows_in_the_log_and_keeps_the_party(player, laptop):
     count = 1 + fill(player, 150)
     player.restart()
     assert player.sheet("Ada")["hp"] == 1
-    given_up = player.stored().ledger.given_up
+    given_up = player.stored().log.given_up
     gap, *rolls = laptop.synced_log()
     assert gap["text"].startswith(f"Gap | {given_up} entries given up")
     assert gap["changed"] == ["Ada: HP 4→1"]
@@ -99,7 +101,7 @@ def test_history_that_the_laptop_has_goes_first(player, laptop):
     for _ in range(8):
         ids += quick_rolls(player, 120)
         laptop.sync()
-    assert player.stored().ledger.journal.first > 0
+    assert player.stored().log.journal.first > 0
     assert [entry["id"] for entry in laptop.log()] == ids
 
 
@@ -110,7 +112,7 @@ def test_entries_that_arrived_before_they_were_folded_count_once(player, laptop)
     player.hit("Bailiff", "Ada", 1)
     count = 2 + fill(player)
     pull_without_settling(laptop, player)
-    count += fill(player, player.stored().ledger.given_up + 1)
+    count += fill(player, player.stored().log.given_up + 1)
     laptop.synced_log()
     assert sheet(laptop, "Ada")["hp"] == 2
     assert accounted_for(laptop) == count
@@ -120,7 +122,7 @@ def test_a_fold_in_the_middle_of_a_sync_loses_nothing(player, laptop):
     laptop.start("bastionland")
     player.hit("Bailiff", "Ada", 3)
     counts = [1, fill(player)]
-    more = lambda: counts.append(fill(player, player.stored().ledger.given_up + 1))  # noqa: E731
+    more = lambda: counts.append(fill(player, player.stored().log.given_up + 1))  # noqa: E731
     Conversation(CutBefore(player, "gap", more), laptop.database).sync()
     assert len(counts) == 3
     assert (accounted_for(laptop), sheet(laptop, "Ada")["hp"]) == (sum(counts), 1)
@@ -176,7 +178,7 @@ def test_a_campaign_that_began_in_the_gap_becomes_one_on_the_laptop(player, lapt
     table = dict(player.table())
     fill(player)
     if lost:
-        (player.flash.folder / player.stored().ledger.journal.folder / lost).write_bytes(b"?")
+        (player.flash.folder / player.stored().log.journal.folder / lost).write_bytes(b"?")
         player.restart()
         assert player.table() == table
     laptop.sync()
@@ -191,7 +193,7 @@ def test_a_closed_campaign_gives_way_to_the_open_one(player, laptop):
     count = 1 + len(quick_rolls(player, 560))
     player.menu("Campaigns", "New: EXP")
     ids = quick_rolls(player, 250)
-    assert player.stored().ledger.given_up == 0
+    assert player.stored().log.given_up == 0
     laptop.sync()
     assert laptop.log()[0]["action"] == "gap"
     assert (accounted_for(laptop), sheet(laptop, "Ada")["hp"]) == (count, 1)
@@ -214,7 +216,7 @@ def test_a_damaged_gap_is_reported_and_the_rest_arrives(player, laptop):
     laptop.start("bastionland")
     player.hit("Bailiff", "Ada", 3)
     count = 1 + fill(player)
-    path = player.flash.folder / player.stored().ledger.journal.folder / "gap"
+    path = player.flash.folder / player.stored().log.journal.folder / "gap"
     path.write_bytes(b"?" + path.read_bytes()[1:])
     player.restart()
     laptop.synced_log()

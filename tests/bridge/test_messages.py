@@ -10,9 +10,9 @@ from dicetower.bridge.inbox import Inbox
 from dicetower.bridge.pulling import Page
 from dicetower.bridge.wire import Declined, LinkError, Wire
 from dicetower.sim.cable import Cable
-from shared_rules.packing import pack
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import Entry
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import pack
+from shared_rules.state.entry import Entry
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "protocol.md"
 
@@ -52,6 +52,7 @@ MARK = {"upto": 0, "base": 1, "position": 2, "hash": b"12345678"}
 IDENTITY = {"name": "Otter", "role": "gm", "characters": [], "code": "", "gauge": False}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("verb", "args"),
     [

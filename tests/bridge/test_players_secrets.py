@@ -4,7 +4,7 @@ import pytest
 from linking import Tap, give, wipe
 
 from dicetower.campaign.sheets import ids_by_name
-from shared_rules.table.entry import undo_entry
+from shared_rules.state.entry import undo_entry
 from workbench import WatchedPlayer
 
 PARTY = {
@@ -148,6 +148,7 @@ def test_a_new_handheld_is_the_gms(laptop, tap, tmp_path):
     assert leaked(other.sent) == [b"Lurker", b"Bad knee"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["critical", "bastionland", "exp", "free"])
 def test_a_foe_can_join_hidden(player, laptop, game):
     needed = {"hp": 4} if game == "bastionland" else {}

@@ -12,10 +12,10 @@ from dicetower.campaign.sheets import ids_by_name
 from dicetower.files.backups import restore_file
 from dicetower.files.deleting import delete_campaign
 from dicetower.sim.cable import Cable
-from shared_rules.dice.fair import FairSource
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.play import Play
-from shared_rules.refusal import Refusal
+from shared_rules.dice.random_source import FairSource
+from shared_rules.engine.play import Play
+from shared_rules.engine.roll_action import ROLL
+from shared_rules.errors import Refusal
 
 
 def talk(laptop, wire=None):
@@ -28,7 +28,7 @@ def told(laptop, *, move=False, adopt=False):
 
 
 def store(player, name):
-    return player.interpreter._load("roller.store." + name)
+    return player.interpreter._load("handheld.storage." + name)
 
 
 def held(player):
@@ -88,7 +88,7 @@ def test_a_restore_in_the_middle_of_a_sync_replaces_nothing(player, laptop):
     player.hit("Bailiff", "Zoé", 1)
     with pytest.raises(NeedsConsent):
         talk(laptop, CutBefore(player, "pull", restore)).sync()
-    assert (player.sheet("Ada")["hp"], player.stored().ledger.waiting) == (2, 1)
+    assert (player.sheet("Ada")["hp"], player.stored().log.waiting) == (2, 1)
 
 
 @pytest.mark.parametrize("in_a_sync", [False, True])
@@ -130,13 +130,14 @@ def test_with_every_campaign_deleted_its_party_can_be_adopted(player, laptop):
     assert parties(laptop) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("verb", ["hello", "pull", "settle"])
 def test_a_campaign_deleted_on_the_handheld_stays_here_and_can_go_back(player, laptop, verb):
     laptop.start("bastionland")
     laptop.edit("Ada", hp=2)
 
     def delete():
-        store(player, "deleting").delete(player.stored(), laptop.campaign.id)
+        store(player, "delete_campaign").delete(player.stored(), laptop.campaign.id)
 
     talk(laptop, CutBefore(player, verb, delete)).sync()
     assert (player.table(), player.sheet("Ada")["hp"]) == (laptop.campaign.table(), 2)

@@ -17,7 +17,7 @@ from dicetower.bridge.service import Bridge
 from dicetower.bridge.wire import LinkError
 from dicetower.campaign.database import data_folder
 from dicetower.sim.live import LiveHandheld
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 from tour import Player
 
 PICO, CH340 = (0x2E8A, 0x0005), (0x1A86, 0x7523)
@@ -87,6 +87,7 @@ def test_a_named_port_is_opened_only_while_the_same_gadget_is_on_it(laptop, plug
     assert ports.discover(laptop.database) == []
 
 
+@pytest.mark.slow
 def test_eight_sync_at_once_and_a_ninth_waits_for_a_place(laptop, plug_in, switch_on):
     laptop.prepare("exp")
     *eight, ninth = [(switch_on(f"board{number}").url, PICO) for number in range(9)]
@@ -132,6 +133,7 @@ def test_a_port_that_is_denied_names_the_cure(monkeypatch, error, cure):
         pass
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("given", "cause"),
     [

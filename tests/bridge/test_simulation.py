@@ -17,8 +17,11 @@ from dicetower.repair import counted, mend
 from mayhem.evening import run_seed
 from mayhem.unit import Unit
 
+pytestmark = pytest.mark.slow
+
 SEEDS = 300
 SHARE = 100
+IDS_LOST = 912  # A seed in which only a handheld can name the entries that a repair lost.
 FAULTS = [
     *(
         f"{how} bytes"
@@ -43,7 +46,7 @@ def test_every_seed_ends_in_step_and_every_fault_is_met(first):
     assert [fault for fault in FAULTS if not met[fault]] == []
 
 
-@pytest.mark.parametrize("seed", [231, 316, 601])
+@pytest.mark.parametrize("seed", [231, 316, 601, IDS_LOST])
 def test_seeds_that_meet_something_rare(seed):
     """In turn: a redo in a gap, of an entry that a repair lost; a gap that ends with an undo, and
     begins with entries that a repair lost; a redo that adds to a number which a gap has emptied.
@@ -134,9 +137,9 @@ def replace_sheets_unkept(monkeypatch):
 
 def drop_files_unfolded(monkeypatch):
     def spoil(module):
-        module.fold_oldest = lambda ledger: None
+        module.fold_oldest = lambda log: None
 
-    in_firmware(monkeypatch, "roller.store.folding", spoil)
+    in_firmware(monkeypatch, "handheld.storage.compaction", spoil)
 
 
 def never_store_a_patch(monkeypatch):
@@ -144,7 +147,7 @@ def never_store_a_patch(monkeypatch):
         encode = module.encode
         module.encode = lambda kind, value: encode(kind, [*value[:3], []] if kind == 4 else value)
 
-    in_firmware(monkeypatch, "roller.sync.settling", spoil)
+    in_firmware(monkeypatch, "handheld.sync.catch_up", spoil)
 
 
 @pytest.mark.parametrize(
@@ -165,4 +168,4 @@ def never_store_a_patch(monkeypatch):
 )
 def test_a_broken_bridge_or_store_is_caught(monkeypatch, sabotage, complaint):
     sabotage(monkeypatch)
-    assert any(complaint in run_seed(seed).failure for seed in range(SEEDS))
+    assert any(complaint in run_seed(seed).failure for seed in [IDS_LOST, *range(SEEDS)])

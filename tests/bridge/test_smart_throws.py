@@ -6,7 +6,6 @@ from concurrent.futures import Future
 import pytest
 import recording
 from linking import Tap, give
-from recording import replay
 
 from dicetower.bridge.conversation import Conversation
 from dicetower.bridge.wire import Declined
@@ -19,8 +18,8 @@ from dicetower.smart.held_roll import HeldRoll
 from dicetower.web import steps, typed
 from dicetower.web.models import Intent
 from eyes import check_screen, large_type
-from shared_rules.table.sheets import SHARED
-from unix_port import Recorder
+from shared_rules.state.sheets import SHARED
+from unix_port import Recorder, replay
 from workbench import faces
 
 firmware = recording.firmware
@@ -179,6 +178,7 @@ def test_a_die_keeps_its_thrower_through_a_handhelds_restart(table, laptop, play
     assert [die["face"] for die in laptop.synced_log()[0]["dice"]] == [1, 2, 17]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("expr", "throws", "total"),
     [

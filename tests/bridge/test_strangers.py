@@ -9,7 +9,7 @@ from dicetower.campaign import shelf
 from dicetower.campaign.database import scratch_database
 from dicetower.campaign.party import export_party
 from dicetower.sim.cable import Cable
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 from workbench import Laptop, WatchedPlayer
 
 
@@ -45,6 +45,7 @@ def test_a_wiped_handheld_gets_its_name_and_the_party_back(player, laptop):
     assert names(laptop) == ["Otter"]
 
 
+@pytest.mark.slow
 def test_a_clone_is_another_handheld_and_what_they_share_counts_once(player, laptop, tmp_path):
     laptop.start("bastionland")
     give(laptop, player, name="Otter")

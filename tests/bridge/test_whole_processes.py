@@ -1,17 +1,17 @@
 """`sim`, `sync` and `serve` as processes, joined by pyserial, from the checkout and a wheel."""
 
 import json
-import os
 import socket
 import subprocess
 import sys
-import sysconfig
 import zipfile
 from pathlib import Path
 
 import httpx
 import pytest
 from processes import Commands, wait_for
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -50,9 +50,7 @@ def test_the_whole_path_from_a_wheel(tmp_path):
     subprocess.run(build, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "installed")
-    # With -S no .pth file is read, so the libraries are found but the checkout is not.
-    path = os.pathsep.join([str(tmp_path / "installed"), sysconfig.get_path("purelib")])
-    whole_path(Commands(tmp_path, (sys.executable, "-S"), PYTHONPATH=path))
+    whole_path(Commands(tmp_path, [tmp_path / "installed"]))
 
 
 def test_a_handheld_is_moved_only_when_asked(commands):

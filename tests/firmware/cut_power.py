@@ -55,18 +55,18 @@ class ScratchChip(Chip):
         self._blocks[block] = memoryview(bytearray(ERASED))
 
 
-def ids_in(ledger):
-    from roller.store.gap import gap_records
-    from roller.store.records import DAMAGED, OWN, RUN
-    from shared_rules.packing import unpack
+def ids_in(log):
+    from handheld.storage.gap import gap_records
+    from handheld.storage.records import DAMAGED, OWN, RUN
+    from shared_rules.protocol.packing import unpack
 
     ids = []
-    for _, kind, body in gap_records(ledger):
+    for _, kind, body in gap_records(log):
         assert kind != DAMAGED, "the gap is damaged"
         if kind == RUN:
             run, low, high = unpack(body)
             ids += [run + str(number) for number in range(low, high + 1)]
-    for _, kind, body in ledger.journal.after(ledger.gap_end):
+    for _, kind, body in log.journal.after(log.gap_end):
         assert kind != DAMAGED, "the journal is damaged"
         if kind == OWN:
             ids.append(id_of(body))
@@ -75,8 +75,8 @@ def ids_in(ledger):
 
 def id_of(body):
     """Unpacking is slow, and every start meets the same entries."""
-    from shared_rules.packing import unpack
-    from shared_rules.table.entry import lengthen, unpack_entry
+    from shared_rules.protocol.packing import unpack
+    from shared_rules.state.entry import lengthen, unpack_entry
 
     if body not in known:
         known[body] = unpack_entry(unpack(lengthen(body))[0]).id
@@ -87,29 +87,29 @@ def look(chip):
     mount(chip, int(program_bytes), dated=False)
     handheld.start_over()
     handheld.take("boot")
-    from roller.store.opening import campaigns, open_ledger
-    from shared_rules.table.entry import Entry
+    from handheld.storage.load import campaigns, open_log
+    from shared_rules.state.entry import Entry
 
     app = handheld.main["app"]
     assert not app._stuck, "it is stuck"
-    shelf, ids, tables = app._shelf, [], {}
-    assert not shelf.faults, shelf.faults
-    for campaign in set(campaigns()) | {shelf.campaign}:
-        ledger = shelf.ledger if campaign == shelf.campaign else open_ledger(campaign)
-        assert not ledger.damaged, "a campaign is damaged"
-        ids += ids_in(ledger)
-        if ledger.table:
-            tables[campaign] = fingerprint(ledger.table)
-    found = {"campaign": shelf.campaign, "ids": ids, "tables": tables, "dice": dice_so_far(app)}
+    store, ids, tables = app._store, [], {}
+    assert not store.faults, store.faults
+    for campaign in set(campaigns()) | {store.campaign}:
+        log = store.log if campaign == store.campaign else open_log(campaign)
+        assert not log.damaged, "a campaign is damaged"
+        ids += ids_in(log)
+        if log.table:
+            tables[campaign] = fingerprint(log.table)
+    found = {"campaign": store.campaign, "ids": ids, "tables": tables, "dice": dice_so_far(app)}
 
-    made = app._desk.record(Entry("roll", {}, {}, [], [])).entry.id
-    shelf.ledger.tidy(True)
+    made = app._context.record(Entry("roll", {}, {}, [], [])).entry.id
+    handheld.main["app"]._context.tidy(True)
     mount(chip, int(program_bytes), dated=False)
-    ledger = open_ledger(shelf.campaign)
-    assert not ledger.damaged, "the next entry damaged it"
+    log = open_log(store.campaign)
+    assert not log.damaged, "the next entry damaged it"
     assert made not in ids, "an id was used again"
-    assert ids_in(ledger)[-1] == made, "the next entry was not kept"
-    assert ledger.table == shelf.ledger.table, "the next entry changed the table"
+    assert ids_in(log)[-1] == made, "the next entry was not kept"
+    assert log.table == store.log.table, "the next entry changed the table"
     return found
 
 

@@ -20,22 +20,22 @@ handheld.power_on()
 for line in sys.stdin:
     handheld.take(line)
 
-from roller.store.past import backwards  # noqa: E402
-from shared_rules.table.entry import unpack_entry  # noqa: E402
+from handheld.storage.history import backwards  # noqa: E402
+from shared_rules.state.entry import unpack_entry  # noqa: E402
 
-shelf = handheld.main["app"]._shelf
-ledger = shelf.ledger
-oldest = ledger.journal.first
-model, packed, effects = next(backwards(ledger.journal, ledger.journal.end))
+store = handheld.main["app"]._store
+log = store.log
+oldest = log.journal.first
+model, packed, effects = next(backwards(log.journal, log.journal.end))
 for _ in range(int(times)):
-    cursor = shelf.record([(shelf.sign(unpack_entry(packed)), effects)])
-    ledger.tidy(True)
-    if ledger.full or ledger.journal.first != oldest:
+    cursor = store.record([(store.sign(unpack_entry(packed)), effects)])
+    handheld.main["app"]._context.tidy(True)
+    if log.full or log.journal.first != oldest:
         break
 
 handheld.power_on()
 handheld.take("boot")
-journal = handheld.main["app"]._shelf.ledger.journal
+journal = handheld.main["app"]._store.log.journal
 print(journal.end - cursor)
 for at, packed, _ in backwards(journal, journal.end):
     if at > model:

@@ -83,15 +83,15 @@ def announce(part, name):
     setattr(part, name, announced)
 
 
-def note_entries(shelf):
-    record = shelf.record
+def note_entries(store):
+    record = store.record
 
     def noted(made):
         cursor = record(made)
         ids.extend([(entry.id, entry.campaign) for entry, _ in made])
         return cursor
 
-    shelf.record = noted
+    store.record = noted
 
 
 mount(LoggedChip(image), int(program_bytes), dated=False)
@@ -112,15 +112,15 @@ for line in sys.stdin:
         while held_back:
             replace(*held_back.pop(0))
         app = handheld.main["app"]
-        shelf = app._shelf
+        store = app._store
         if step == "boot":
-            note_entries(shelf)
-        if shelf.ledger.table:
-            tables[shelf.campaign] = fingerprint(shelf.ledger.table)
+            note_entries(store)
+        if store.log.table:
+            tables[store.campaign] = fingerprint(store.log.table)
         for deleted in set(tables) - set(os.listdir("data/campaigns")):  # noqa: PTH208
             del tables[deleted]
             ids[:] = [each for each in ids if each[1] != deleted]
-        seen = hashlib.sha256(handheld.board.panel.pixels() + handheld.board.port.receive())
-        held = {"campaign": shelf.campaign, "tables": tables, "dice": dice_so_far(app)}
+        seen = hashlib.sha256(bytes(handheld.board.panel.shown()) + handheld.board.port.receive())
+        held = {"campaign": store.campaign, "tables": tables, "dice": dice_so_far(app)}
         held["ids"] = [each[0] for each in ids]
         print("rest", seen.digest()[:6].hex(), json.dumps(held))

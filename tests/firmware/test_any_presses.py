@@ -8,7 +8,9 @@ from dicetower.campaign.party import export_party
 from dicetower.samples import read_sample
 from evening import full_table
 from eyes import check_screen
-from shared_rules.games.declare import GAMES
+from shared_rules.engine.definitions import GAMES
+
+pytestmark = pytest.mark.slow
 
 KEYS = ["up", "down", "left", "right"] * 2 + ["ok"] * 7 + ["back"] * 2
 NAMES = ["W" * 40, "Zoé Ångström-Muñoz þe £ord", "Дарья", "龍" * 12, "🎲", "i"]
@@ -39,12 +41,12 @@ def meddle(rng, player, laptop):
             laptop.edit(name, side=rng.choice(["pc", "npc"]), in_scene=rng.random() < 0.8)
 
 
-@pytest.mark.parametrize("heap_free", [100_000, 230_000], ids=["dropping code", "keeping code"])
+@pytest.mark.parametrize("keeps_code", [False, True], ids=["dropping code", "keeping code"])
 @pytest.mark.parametrize("party", [awkward_party, full_table])
 @pytest.mark.parametrize("game", GAMES)
-def test_any_presses(player, laptop, game, party, heap_free):
-    rng = random.Random(f"{game} {party.__name__} {heap_free}")
-    player.heap_free = heap_free
+def test_any_presses(player, laptop, game, party, keeps_code):
+    rng = random.Random(f"{game} {party.__name__} {keeps_code}")
+    player.keeps_code = keeps_code
     player.restart()
     laptop.start(game, party(game))
     for _ in range(25):

@@ -7,7 +7,6 @@ from dicetower.sim.cable import sync
 from eyes import check_screen, large_type
 from shared_rules.boards import pins_for
 from tour import CODE, Player
-from workbench import WatchedPlayer
 
 
 def hold(player, key, span_ms):
@@ -151,14 +150,3 @@ def test_it_says_nothing_until_it_is_asked(player):
 
 def test_the_virtual_board_is_wired_as_a_pico():
     assert pins_for("pico") == PICO_PINS
-
-
-@pytest.mark.parametrize(("radio", "tight"), [("nimble", True), ("", False)])
-def test_the_heap_is_measured_once_an_esp32s_radio_has_taken_its_share(tmp_path, radio, tight):
-    class Shrinking(WatchedPlayer):
-        @property
-        def heap_free(self):
-            return 140_000 if self.air and self.air.active else 192_000
-
-    Shrinking.radio = radio
-    assert Shrinking(tmp_path).interpreter.main["modules"].tight is tight

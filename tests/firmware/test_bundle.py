@@ -6,7 +6,6 @@ import pytest
 import recording
 from recording import run_micropython
 
-from dicetower.firmware_files import firmware_files
 from dicetower.flash import build
 
 firmware = recording.firmware
@@ -24,23 +23,23 @@ def run_on(micropython, board, code):
     return run_micropython(micropython, "-c", f"{start}\nimport bundle\nbundle.mount()\n{code}")
 
 
-def test_each_module_is_found_where_it_starts(micropython, board):
-    sources = {name: path for name, path in firmware_files().items() if "/" in name}
-    folders = build._short_folders(sources)
-    compiled = build.bundle_pieces(sources)[1:-1]
-    paths = [str(build._path_in_bundle(name, folders)) for name in sources]
-    sizes = [(path, len(code)) for path, code in zip(paths, compiled, strict=True)]
-    read = f"for path, size in {sizes}: print(open('/fw' + path, 'rb').read(size).hex())"
-    assert run_on(micropython, board, read) == [code.hex() for code in compiled]
+def test_a_module_is_found_by_its_name_and_takes_from_the_room(micropython, board):
+    code = (
+        "import gc; gc.threshold(50_000)\n"
+        "module = __import__('shared_rules.games.exp.game')\n"
+        "print(module is __import__('shared_rules.games.exp.game'))\n"
+        "print(30_000 < gc.threshold() < 49_000)"
+    )
+    assert run_on(micropython, board, code) == ["True", "True"]
 
 
 def test_files_that_an_earlier_release_left_are_not_used(micropython, board):
-    for name in ("roller/__init__.py", "roller/keys.py", "roller/gone.py", "lib/typing.py"):
+    for name in ("handheld/__init__.py", "handheld/keys.py", "handheld/gone.py"):
         (board / name).parent.mkdir(exist_ok=True)
         (board / name).write_text("print('left over')")
-    assert run_on(micropython, board, "import typing, roller.keys; print('ok')") == ["ok"]
-    with pytest.raises(AssertionError, match=r"no module named 'roller\.gone'"):
-        run_on(micropython, board, "import roller.gone")
+    assert run_on(micropython, board, "import handheld.keys; print('ok')") == ["ok"]
+    with pytest.raises(AssertionError, match="no module named 'handheld'"):
+        run_on(micropython, board, "import handheld.gone")
 
 
 def test_a_copy_that_was_cut_short_says_so(micropython, board):
@@ -50,7 +49,6 @@ def test_a_copy_that_was_cut_short_says_so(micropython, board):
         run_on(micropython, board, "")
 
 
-def test_paths_with_one_checksum_are_refused():
-    source = firmware_files()["lib/typing.py"]
-    with pytest.raises(ValueError, match="checksum of another path"):
-        build.bundle_pieces({"plumless.py": source, "buckeroo.py": source})
+def test_names_with_one_checksum_are_refused():
+    with pytest.raises(ValueError, match="checksum of another module"):
+        build.bundle_pieces({"plumless": "", "buckeroo": ""})

@@ -1,31 +1,52 @@
-"""A Pico's stack holds about 30 nested calls, or 12 nested imports."""
+"""A Pico's stack holds 32 nested calls, or 12 nested imports."""
 
+import inspect
+import linecache
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
 
 import scenes
 from dicetower.firmware_files import firmware_files
 from evening import play_evening
 from tour import Player
 
-PICO_CALLS = 30
-SPARE_CALLS = 6  # A button's interrupt takes three of them.
+pytestmark = pytest.mark.slow
+
+PICO_CALLS = 32
+SPARE_CALLS = 6  # A radio event takes about five of them.
 CALLS_PER_IMPORT = 2.5
 
 
 def deepest_chain(play):
-    """Its cost in calls, and the names in it."""
-    ours = {str(path) for path in firmware_files().values()}
-    chain, deepest = [], (0, [])
+    """Its cost in calls on a board, and the names in it.
+
+    There an `on_demand` function has a stub beneath it, and any call to another module or to a
+    stub may have to load that code first, unless it is the core's.
+    """
+    with TemporaryDirectory() as name:
+        core = Player(Path(name)).interpreter.main["app"]._modules._core
+    files = {str(path): name[:-3].replace("/", ".") for name, path in firmware_files().items()}
+    chain, deepest = [(0, "", "")], (0, [])
 
     def watch(frame, event, _):
         nonlocal deepest
         code = frame.f_code
-        if event == "call" and code.co_filename in ours:
-            chain.append(code.co_name)
-            imports = chain[1:].count("<module>")
-            cost = len(chain) + imports * (CALLS_PER_IMPORT - 1)
-            deepest = max(deepest, (cost, list(chain)))
-        elif event == "return" and code.co_filename in ours:
+        if event == "call" and code.co_filename in files:
+            (beneath, caller, _), module = chain[-1], files[code.co_filename]
+            stub = linecache.getline(code.co_filename, code.co_firstlineno).strip() == "@on_demand"
+            stub = stub and not code.co_flags & inspect.CO_GENERATOR
+            imported = code.co_name == "<module>" and caller
+            chain.append(
+                (beneath + stub + (CALLS_PER_IMPORT if imported else 1), module, code.co_name)
+            )
+            loads = stub or (module != caller and module not in core)
+            cost = max(chain[-1][0], beneath + stub + loads * (1 + CALLS_PER_IMPORT))
+            if cost > deepest[0]:
+                deepest = cost, [each[2] for each in chain[1:]]
+        elif event == "return" and code.co_filename in files:
             chain.pop()
 
     sys.setprofile(watch)

@@ -7,7 +7,7 @@ import pytest
 
 from dicetower.campaign import shelf
 from eyes import large_type
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 from tour import Player
 from workbench import WatchedPlayer
 
@@ -152,7 +152,7 @@ def test_a_full_handheld_gives_up_nothing_until_it_is_told_to(player, laptop):
     player.pick("Give up oldest rolls")
     player.press("ok")
     player.wait(2000)
-    assert player.stored().ledger.given_up == 0
+    assert player.stored().log.given_up == 0
     player.give_up_rolls()
     player.press("ok")
     gap, *rolls = laptop.synced_log()

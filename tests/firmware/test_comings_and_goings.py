@@ -3,7 +3,9 @@
 import pytest
 
 from dicetower.campaign.party import export_party
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+
+pytestmark = pytest.mark.slow
 
 
 def test_foes_are_refused_before_the_sheets_outgrow_a_sync(player, laptop):

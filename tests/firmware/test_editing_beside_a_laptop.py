@@ -3,7 +3,7 @@
 import pytest
 
 from eyes import large_type
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 
 def crossed(player, laptop):

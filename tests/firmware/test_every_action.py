@@ -9,10 +9,12 @@ from dicetower.campaign.sheets import fields_of, write_sheet
 from eyes import large_type
 from parties import table_of
 from seeded_evening import COMMON, Evening
-from shared_rules.games.declare import GAMES, load_game
-from shared_rules.games.story import label_of
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import SHARED, seated
+from shared_rules.engine.definitions import GAMES, load_game
+from shared_rules.engine.result_text import label_of
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import SHARED, seated
+
+pytestmark = pytest.mark.slow
 
 
 def occasions(game):

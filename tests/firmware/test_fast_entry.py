@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import recording
-from recording import replay
 from test_call_depth import PICO_CALLS, SPARE_CALLS, deepest_chain
 
 from dicetower.campaign.conflicts import open_conflicts
@@ -13,7 +12,7 @@ from dicetower.samples import import_sample
 from dicetower.sim.cable import sync
 from eyes import large_type
 from tour import Player
-from unix_port import Recorder
+from unix_port import Recorder, replay
 from workbench import account
 
 firmware = recording.firmware
@@ -119,8 +118,8 @@ def test_generated_dice_run_none_of_it(tmp_path, laptop):
     finally:
         sys.setprofile(None)
     ran = {Path(name).stem for name in files}
-    assert {"evaluate", "explain", "harm", "rolling"} <= ran
-    assert not ran & {"bulk", "terms", "tally", "catching", "smart"}
+    assert {"evaluate", "explain", "apply_damage", "play_action"} <= ran
+    assert not ran & {"entered_totals", "total_terms", "total_entry", "smart_dice"}
     laptop.sync()
     assert [len(entry["dice"]) > 1 for entry in laptop.log()] == [True, True]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import stored
 
-from shared_rules.packing import unpack
+from shared_rules.protocol.packing import unpack
 
 player, laptop = stored.player, stored.laptop
 FIXTURE = Path(__file__).resolve().parent.parent / "fixtures" / "handheld-3"
@@ -17,7 +17,7 @@ def test_what_was_in_the_slots_arrives_once_and_play_goes_on(player, laptop, rad
     player.radio = radio
     player.restart()
     assert {name: player.sheet(name)["hp"] for name in HP} == HP
-    assert player.stored().ledger.waiting == 23
+    assert player.stored().log.waiting == 23
     player.menu("Quick roll")
     player.press(*["ok"] * 20)
     player.restart()

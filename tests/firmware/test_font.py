@@ -13,7 +13,7 @@ import pytest
 
 import make_fonts
 from dicetower.sim import framebuf
-from roller.draw import glyphs, large_glyphs
+from handheld.ui import glyphs, huge_glyphs, large_glyphs
 
 NBSP = "\u00a0"
 LATIN_1 = "".join(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)]))
@@ -30,8 +30,11 @@ COVERAGE = {
 def fonts(monkeypatch):
     monkeypatch.setitem(sys.modules, "framebuf", framebuf)
     monkeypatch.setitem(sys.modules, "micropython", SimpleNamespace(const=lambda value: value))
-    font, large = (importlib.import_module(f"roller.draw.{name}") for name in ("font", "large"))
-    return SimpleNamespace(SMALL=font.SMALL, LARGE=large.LARGE, HUGE=large.HUGE, framebuf=framebuf)
+    font, large = (
+        importlib.import_module(f"handheld.ui.{name}") for name in ("font", "large_text")
+    )
+    huge = font.Font(*huge_glyphs.HUGE)
+    return SimpleNamespace(SMALL=font.SMALL, LARGE=large.LARGE, HUGE=huge, framebuf=framebuf)
 
 
 def picture(font, text, color=1):
@@ -60,10 +63,8 @@ def test_glyphs_module_is_up_to_date(module):
 
 
 def test_glyph_data_stays_small():
-    stored = vars(glyphs) | vars(large_glyphs)
-    data = [stored[name][2:] for name in COVERAGE]
-    size = sum(len(text.encode() + widths + b"".join(pages)) for text, widths, pages in data)
-    assert size < 4500
+    stored = vars(glyphs) | vars(large_glyphs) | vars(huge_glyphs)
+    assert sum(len(part) for name in COVERAGE for part in stored[name][2:]) < 5500
 
 
 @pytest.mark.parametrize("name", COVERAGE)
@@ -218,8 +219,9 @@ def test_micropython_lays_out_and_draws_the_same(fonts, micropython, tmp_path):
     cases = [*random_cases(60), *((text[-9:], 41) for text in COVERAGE.values())]
     script = tmp_path / "probe.py"
     script.write_text(
-        "import framebuf, json\nfrom roller.draw.font import SMALL\n"
-        "from roller.draw.large import HUGE, LARGE\n"
+        "import framebuf, json\nfrom handheld.ui.font import SMALL, Font\n"
+        "from handheld.ui.large_text import LARGE\n"
+        "from handheld.ui import huge_glyphs\nHUGE = Font(*huge_glyphs.HUGE)\n"
         f"{PROBE}\nfor case in {cases!r}:\n    print(json.dumps(probe(*case)))\n",
         encoding="utf-8",
     )

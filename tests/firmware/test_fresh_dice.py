@@ -33,7 +33,7 @@ def evening(player):
         player.press("ok")
         totals += player.large_type()
     assert all(total.isdigit() for total in totals), player.screen()
-    return " ".join(totals), player.interpreter.main["app"]._shelf.run
+    return " ".join(totals), player.interpreter.main["app"]._store.run
 
 
 def all_differ(evenings):
@@ -90,7 +90,7 @@ def test_a_die_in_an_unfinished_roll_is_not_repeated_either(stuck):
     for _ in range(3):
         start_failing(stuck, "commit", OSError(errno.ENOSPC, "ENOSPC"))
         stuck.enter("Roll it")
-    thrown = [die[1] for die in stuck.interpreter.main["app"]._desk.unfinished.dice]
+    thrown = [die[1] for die in stuck.interpreter.main["app"]._context.unfinished.dice]
     assert len(set(thrown)) == 3
 
 

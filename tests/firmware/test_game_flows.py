@@ -190,7 +190,7 @@ def test_each_character_is_offered_their_last_choices_after_a_restart(player, la
     laptop.start("critical")
     player.begin("Rook", "Check", Skill="Driving", Difficulty=4)
     player.enter(1)
-    player.begin("Imre", "Check", Dice="Auto", Skill="Empathy")
+    player.begin("Imre", "Check", Dice="Auto", Skill="Empathy", Difficulty=2)
     player.wait(pause_ms)
     player.restart()
     player.set_up("Rook", "Check")

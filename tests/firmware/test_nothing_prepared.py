@@ -112,6 +112,6 @@ def test_with_no_laptop_an_undo_that_would_wait_for_one_is_refused(player):
 def test_a_full_handheld_says_why_it_starts_no_campaign(player, laptop):
     laptop.start("exp")
     player.menu("Campaigns")
-    player.flash.capacity, player.stored().ledger.full = 0, True
+    player.flash.capacity, player.stored().log.full = 0, True
     player.pick("New: Free play")
     assert "is full" in player.screen()

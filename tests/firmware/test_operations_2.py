@@ -5,7 +5,7 @@ from pathlib import Path
 import stored
 
 from dicetower.web import held
-from shared_rules.table.changes import apply
+from shared_rules.state.changes import apply
 
 player, laptop = stored.player, stored.laptop
 FIXTURE = Path(__file__).resolve().parent.parent / "fixtures" / "operations-2"

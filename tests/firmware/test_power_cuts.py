@@ -45,9 +45,9 @@ def whole_evening(player, laptop):
     laptop.start("bastionland")
     player.hit("Bailiff", "Zoé", 2)
     laptop.do("attack", "1", who="Bailiff", target="Ada")
-    checkpoint, hp = player.stored().ledger.saved, player.sheet("Ada")["hp"]
+    checkpoint, hp = player.stored().log.saved, player.sheet("Ada")["hp"]
     laptop.sync()
-    assert (player.stored().ledger.saved, player.sheet("Ada")["hp"]) == (checkpoint, hp - 1)
+    assert (player.stored().log.saved, player.sheet("Ada")["hp"]) == (checkpoint, hp - 1)
     player.hit("Ada", "Bailiff", 1)
     player.menu("Undo last")
     player.press("ok")

@@ -1,15 +1,11 @@
-"""The firmware under real MicroPython, compiled as it ships, on real littlefs.
-
-The unix port has 64-bit pointers, so it needs more heap than a board for the same work.
-docs/speed.md has the figures that tie these limits to a Pico's.
-"""
+"""The firmware under real MicroPython, compiled as it ships, on real littlefs."""
 
 import random
 import shutil
+from itertools import pairwise
 
 import pytest
 import recording
-from recording import UNIX_PER_PICO, held_at_each_rest, replay
 
 import scenes
 from bench import playing
@@ -17,27 +13,13 @@ from dicetower.campaign.database import scratch_database
 from dicetower.campaign.party import import_party
 from dicetower.campaign.party_file import read_party_file
 from dicetower.sim.cable import sync
-from evening import play_evening
 from parties import PARTIES
-from shared_rules.games.declare import GAMES
-from unix_port import Recorder
+from shared_rules.engine.definitions import GAMES
+from unix_port import LEAST_HEAP, Recorder, replay
 
 firmware = recording.firmware
-BUDGET = 100_000
-HELD = 138_000  # On a Pico.
 KEYS = ["up", "down", "left", "right", "right", "ok", "ok", "ok"]
 ROUNDS = 20
-
-
-@pytest.fixture(scope="module")
-def evening(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("evening")
-    recorder, rng = Recorder(folder / "flash"), random.Random(5)
-    with pytest.MonkeyPatch.context() as patch:  # The laptop's ids decide where the gaps fall.
-        patch.setattr("os.urandom", rng.randbytes)
-        patch.setattr("secrets.randbelow", rng.randrange)
-        play_evening(recorder, folder)
-    return recorder
 
 
 def test_every_screen_has_the_same_pixels(micropython, firmware, tmp_path):
@@ -100,23 +82,6 @@ def test_any_presses_give_the_same_pixels(micropython, firmware, tmp_path, game)
     replay(micropython, firmware, recorder, tmp_path / "image")
 
 
-def test_an_evening_holds_no_more_heap_than_stated(micropython, firmware, evening, tmp_path):
-    held = replay(micropython, firmware, evening, tmp_path / "image", claim=BUDGET)
-    assert held <= HELD * UNIX_PER_PICO
-
-
-@pytest.mark.parametrize(
-    "heap", [150_000, 185_000, 239_000], ids=["dropping code", "keeping code", "a Pico"]
-)
-def test_an_evening_finds_room_in_a_small_heap(micropython, firmware, evening, tmp_path, heap):
-    replay(micropython, firmware, evening, tmp_path / "image", int(heap * UNIX_PER_PICO), heap)
-
-
-def test_too_small_a_heap_is_noticed(micropython, firmware, evening, tmp_path):
-    with pytest.raises(AssertionError, match=r"MemoryError|parts from CPython"):
-        replay(micropython, firmware, evening, tmp_path / "image", heap=BUDGET)
-
-
 def test_the_heap_does_not_grow_with_the_rolls(micropython, firmware, tmp_path):
     """A leak of one block for each action would come to 9 KB."""
     recorder, ends = Recorder(tmp_path / "flash"), []
@@ -125,5 +90,6 @@ def test_the_heap_does_not_grow_with_the_rolls(micropython, firmware, tmp_path):
         for _ in range(5):
             playing.grind(recorder, database, playing.ACTIONS_IN_A_BOUT)
             ends.append(len(recorder.seen) - 1)
-    held = held_at_each_rest(micropython, firmware, recorder, tmp_path / "image")
-    assert held[ends[-1]] - held[ends[1]] < 1500
+    held = replay(micropython, firmware, recorder, tmp_path / "image", LEAST_HEAP)
+    least = [min(held[start:end]) for start, end in pairwise(ends)]
+    assert least[-1] - least[0] < 1500

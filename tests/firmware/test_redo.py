@@ -2,7 +2,7 @@
 
 from dicetower.campaign.conflicts import open_conflicts
 from eyes import large_type, struck
-from shared_rules.table.sheets import seated
+from shared_rules.state.sheets import seated
 
 
 def undo(player):

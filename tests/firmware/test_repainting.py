@@ -7,17 +7,19 @@ import pytest
 from dicetower.campaign.party import import_party
 from dicetower.sim.cable import sync
 from evening import full_table
-from shared_rules.games.declare import GAMES
+from shared_rules.engine.definitions import GAMES
 from workbench import WatchedPlayer
+
+pytestmark = pytest.mark.slow
 
 KEYS = ["up", "down", "down", "left", "right", "right", "ok", "ok", "ok", "back"]
 PAGE_BYTES = 4 + 129
 
 
 class Roomy(WatchedPlayer):
-    """It loads code ahead, works out covered screens, and keeps its glyphs and its memo."""
+    """It keeps its code and its cache, and works out covered screens."""
 
-    heap_free = 239_000
+    keeps_code = True
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -26,8 +28,8 @@ def test_a_roomy_handheld_shows_what_a_tight_one_paints_afresh(player, laptop, t
     import_party(laptop.database, full_table(game), game)
     for each in (player, roomy):
         sync(each, laptop.database)
-    player.interpreter.modules["shared_rules.table.memo"].start = list
-    player.interpreter.modules["shared_rules.table.memo"]._last.clear()
+    player.interpreter.modules["shared_rules.state.cache"].start = list
+    player.interpreter.modules["shared_rules.state.cache"]._last.clear()
     canvas = player.interpreter.main["app"]._canvas
     for turn in range(12):
         for each in (player, roomy):
@@ -40,7 +42,7 @@ def test_a_roomy_handheld_shows_what_a_tight_one_paints_afresh(player, laptop, t
             assert roomy.pixels() == player.pixels(), f"{roomy.screen()}\n{player.screen()}"
             assert roomy.text() == player.text()
     assert roomy.stored().faults == []
-    assert "roller.screens.rolling" in roomy.interpreter.modules
+    assert "handheld.screens.play_action" in roomy.interpreter.modules
 
 
 def test_moving_the_cursor_paints_two_rows_and_sends_three_pages(player):

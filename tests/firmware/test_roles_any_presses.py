@@ -6,9 +6,11 @@ import pytest
 from secret_table import LURKER, SPY, WEAKNESS, give_to, secret_party, share
 
 from dicetower.campaign.sheets import ids_by_name
-from shared_rules.games.declare import GAMES
-from shared_rules.table.sheets import is_foe, is_player, seated
+from shared_rules.engine.definitions import GAMES
+from shared_rules.state.sheets import is_foe, is_player, seated
 from tour import CODE
+
+pytestmark = pytest.mark.slow
 
 KEYS = ["up", "down", "left", "right"] * 2 + ["ok"] * 7 + ["back"] * 2
 WAYS = ["Party"] * 6 + ["History", "History", "Undo last", "Quick roll"]
@@ -49,7 +51,7 @@ class Watch:
     def __init__(self, player):
         self.player = player
         self.ids = ids_by_name(player.table())
-        self.cursor = player.stored().ledger.journal.end
+        self.cursor = player.stored().log.journal.end
 
     def check_screen(self):
         table, screen = self.player.table(), self.player.screen()
@@ -61,12 +63,15 @@ class Watch:
 
     def entries(self):
         """Those that have been made since this was last asked."""
-        modules, journal = self.player.interpreter.modules, self.player.stored().ledger.journal
-        unpack, entry = modules["shared_rules.packing"].unpack, modules["shared_rules.table.entry"]
+        modules, journal = self.player.interpreter.modules, self.player.stored().log.journal
+        unpack, entry = (
+            modules["shared_rules.protocol.packing"].unpack,
+            modules["shared_rules.state.entry"],
+        )
         found = [
             entry.unpack_entry(unpack(entry.lengthen(body))[0])
             for _, kind, body in journal.after(self.cursor)
-            if kind == modules["roller.store.records"].OWN
+            if kind == modules["handheld.storage.records"].OWN
         ]
         self.cursor = journal.end
         return found
@@ -110,11 +115,11 @@ def test_a_player_sees_no_secret_and_acts_for_nobody_else(player, laptop, game, 
     assert len([entry for entry in entries if entry.actor]) > 5
 
 
-@pytest.mark.parametrize("heap_free", [100_000, 230_000], ids=["dropping code", "keeping code"])
+@pytest.mark.parametrize("keeps_code", [False, True], ids=["dropping code", "keeping code"])
 @pytest.mark.parametrize("game", GAMES)
-def test_a_locked_handheld_shows_no_secret_whatever_the_gm_did(player, laptop, game, heap_free):
-    rng = random.Random(f"{game} {heap_free}")
-    player.heap_free = heap_free
+def test_a_locked_handheld_shows_no_secret_whatever_the_gm_did(player, laptop, game, keeps_code):
+    rng = random.Random(f"{game} {keeps_code}")
+    player.keeps_code = keeps_code
     player.restart()
     prepare(player, laptop, game)
     share(player)

@@ -7,13 +7,15 @@ from tour import CODE
 
 
 def test_it_loads_nothing_of_the_other_roles(player, laptop):
-    player.heap_free = 230_000  # So that whatever is loaded stays.
+    player.keeps_code = True
     player.restart()
     laptop.start("bastionland")
     player.hit("Ada", "Bailiff", 2)
     player.menu("History")
-    assert "roller.screens.history" in player.interpreter.modules
-    assert not {"roller.guard", "roller.lock"} & set(player.interpreter.modules)
+    assert "handheld.screens.history" in player.interpreter.modules
+    assert not {"handheld.ui.player_access", "handheld.ui.gm_lock"} & set(
+        player.interpreter.modules
+    )
 
 
 def test_a_hidden_foe_is_marked_and_shown_in_two_presses(player, laptop):
@@ -43,7 +45,7 @@ def test_the_next_seat_skips_the_hidden(player, laptop):
 @pytest.mark.parametrize("rolls", [0, 5, 6, 7])
 def test_history_ends_with_what_was_given_up(player, rolls):
     player.press(*["ok"] * rolls)
-    player.stored().ledger.given_up = 120
+    player.stored().log.given_up = 120
     player.menu("History")
     player.press(*["down"] * (rolls + 3), "ok")
     assert player.selected() == "120 older given up"
@@ -105,10 +107,10 @@ def test_the_gauge_shows_the_charge_once_it_is_on(player):
 
 
 def test_the_radios_rows_are_there_only_with_a_radio(player):
-    player.stored().has_radio = False
+    player.interpreter.main["app"]._board.has_radio = False
     player.menu("Handheld")
     assert rows(player) == ["Name", "Role", "Test a die", "Battery gauge", *PARTS_ROWS, "About"]
-    player.stored().has_radio = True
+    player.interpreter.main["app"]._board.has_radio = True
     player.press("down")
     assert {"Bluetooth", "Pair laptop", "Forget laptops"} < set(rows(player))
     player.pick("Bluetooth")
@@ -118,9 +120,9 @@ def test_the_radios_rows_are_there_only_with_a_radio(player):
 
 def test_forgetting_laptops_takes_two_presses_together(player):
     shelf = player.stored()
-    shelf.has_radio = True
+    player.interpreter.main["app"]._board.has_radio = True
     player.menu("Handheld")
-    player.interpreter.modules["roller.store.files"].save(
+    player.interpreter.modules["handheld.storage.atomic_files"].save(
         "data/keys", {"chip": shelf.chip, "keys": [bytes(16)]}
     )
     player.pick("Forget laptops")

@@ -251,7 +251,7 @@ def test_plain_dice_stay(player, bastionland):
 
 
 def test_it_cannot_pair_or_change_its_role(player, bastionland):
-    player.stored().has_radio = True
+    player.interpreter.main["app"]._board.has_radio = True
     give_to(player, "Ada")
     player.menu("Handheld")
     own = ["Name", "Player", "Test a die", "Battery gauge", "Bluetooth"]

@@ -11,8 +11,8 @@ import pytest
 from dicetower.campaign.database import scratch_database
 from dicetower.sim.cable import sync
 from eyes import check_screen, large_type
-from shared_rules.packing import pack
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import pack
 from workbench import Laptop, WatchedPlayer
 
 SLOTS = 24
@@ -93,6 +93,7 @@ def short_evening(player, laptop, shown):
         laptop.sync()
 
 
+@pytest.mark.slow
 def test_a_power_cut_at_any_write_loses_nothing_that_was_shown(tmp_path):
     for step in itertools.count():
         player, shown, finished = WatchedPlayer(tmp_path / str(step)), [], False
@@ -115,6 +116,7 @@ def test_a_power_cut_at_any_write_loses_nothing_that_was_shown(tmp_path):
     assert campaign_file(player, "1").exists()
 
 
+@pytest.mark.slow
 def test_a_start_reads_no_more_of_a_long_journal_than_of_a_short_one(player, laptop):
     laptop.start("bastionland")
     player.hit("Bailiff", "Ada", 3)
@@ -134,7 +136,7 @@ def test_a_start_reads_no_more_of_a_long_journal_than_of_a_short_one(player, lap
 def test_a_damaged_record_costs_that_roll_alone_and_is_reported(player, laptop):
     laptop.start("exp")
     totals = roll(player, 3)
-    player.stored().ledger.journal.flush()
+    player.stored().log.journal.flush()
     flip(campaign_file(player, "0"), 80)
     player.restart()
     assert large_type(player) == ["DAMAGED"]
@@ -198,7 +200,7 @@ def test_a_file_that_a_failed_write_began_hides_no_later_roll(player, laptop):
 
     player.flash.commit = fail_in_the_next_file
     with pytest.raises(OSError, match="EIO"):
-        player.stored().ledger.append(record(3, bytes(4080)))
+        player.stored().append(record(3, bytes(4080)))
     player.flash.commit = commit
     totals += roll(player, 1)
     player.restart()
@@ -273,7 +275,7 @@ def test_no_room_for_a_checkpoint_is_no_error(player, laptop):
         roll(player, 1)
     capacity, player.flash.capacity = player.flash.capacity, 0
     player.wait(2000)
-    assert (player.stored().faults, player.stored().ledger.full) == ([], True)
+    assert (player.stored().faults, player.stored().log.full) == ([], True)
     player.menu("Campaigns", "New: Free play")
     assert "The handheld is full" in player.screen()
     player.flash.capacity = capacity

@@ -5,7 +5,6 @@ import random
 import pytest
 import recording
 import test_power_cuts
-from recording import UNIX_PER_PICO, replay
 from secret_table import give_to
 
 from dicetower.campaign.database import scratch_database
@@ -13,8 +12,10 @@ from dicetower.fairness.report import report
 from dicetower.files.recap import recap
 from dicetower.web.players.view import players_view
 from tour import CODE
-from unix_port import Recorder, install, run_micropython
+from unix_port import LEAST_HEAP, Recorder, install, replay, run_micropython
 from workbench import Laptop, WatchedPlayer, faces
+
+pytestmark = pytest.mark.slow
 
 firmware = recording.open_firmware
 cut_everywhere = test_power_cuts.cut_everywhere
@@ -226,8 +227,7 @@ def test_a_face_does_not_cost_an_erase(micropython, firmware, long_test, tmp_pat
 
 
 def test_it_fits_a_small_heap(micropython, firmware, long_test, tmp_path):
-    heap = 150_000
-    replay(micropython, firmware, long_test, tmp_path / "image", int(heap * UNIX_PER_PICO), heap)
+    replay(micropython, firmware, long_test, tmp_path / "image", LEAST_HEAP)
 
 
 @pytest.mark.parametrize("program_bytes", [256, 32], ids=["pico", "esp32"])

@@ -7,6 +7,8 @@ from bench import wear
 from bench.playing import GAMES
 from bench.wearing import Wearing
 
+pytestmark = pytest.mark.slow
+
 firmware = recording.firmware
 
 

@@ -9,20 +9,15 @@ from raw_repl import RawRepl
 from serial.tools import list_ports
 
 from dicetower.cli.main import main
-from dicetower.flash import install, preparing, survey, uf2
-
-
-@pytest.fixture(scope="session")
-def older_folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("older")
+from dicetower.flash import heap, install, preparing, survey, uf2
 
 
 @pytest.fixture
-def boards(micropython, tmp_path, older_folder, monkeypatch):
+def boards(micropython, tmp_path, monkeypatch):
     """The computer's own ports and drives are hidden, so that no test can reach a real board."""
     if sys.platform == "win32":
         pytest.skip("Windows has no ptys")
-    made = Boards(micropython, tmp_path, older_folder)
+    made = Boards(micropython, tmp_path)
     monkeypatch.setattr(list_ports, "comports", lambda: list(made.listed))
     monkeypatch.setattr(uf2, "_mount_points", lambda: sorted(tmp_path.glob("drive*")))
     monkeypatch.setattr(install, "_RESET_S", 0.05)
@@ -53,6 +48,6 @@ def dicetower(monkeypatch, capsys):
 def quickly(monkeypatch, tmp_path):
     """The same scripts go to the same board, without the second that mpremote takes to start."""
     runner = RawRepl(tmp_path / "script")
-    for module in (install, preparing, survey):
+    for module in (heap, install, preparing, survey):
         monkeypatch.setattr(module, "run_scripts", runner.run_scripts)
     return runner

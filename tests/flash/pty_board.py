@@ -1,4 +1,4 @@
-"""Stand-ins for a board on a serial port, and for what earlier releases put on one."""
+"""Stand-ins for a board on a serial port, and for the firmware that one may hold."""
 
 import json
 import os
@@ -15,20 +15,18 @@ from serial.tools.list_ports_common import ListPortInfo
 from dicetower.bridge import ports
 from dicetower.bridge.hello import greet
 from dicetower.bridge.wire import NeedsFlashing, Wire
-from dicetower.firmware_files import firmware_files
-from dicetower.flash.build import build, bundle_pieces
+from dicetower.firmware_files import firmware_files, firmware_modules
+from dicetower.flash.build import build, bundle_pieces, firmware_version
 from dicetower.flash.ownership import stamped
 from dicetower.sim import board
-from shared_rules.packing import pack
+from shared_rules.protocol.packing import pack
 from unix_port import SCRIPTS
 
 PICO_USB, CH340 = (0x2E8A, 0x0005), (0x1A86, 0x7523)
-OLDER, UNFLASHED = "0.0.1-older", "needs flashing"
+OLDER, UNFLASHED = "0.0.1".ljust(len(firmware_version()), "0"), "needs flashing"
 _HERE = Path(__file__).parent
 _FIXTURES = _HERE.parent / "fixtures"
-LOOSE_MAIN = (_HERE / "released_main.txt").read_bytes()
-# As release 0.3.0 installed it.
-BUNDLE_MAIN = b"import bundle\n\nbundle.mount()\n\n" + LOOSE_MAIN
+LOOSE_MAIN = firmware_files()["main.py"].read_bytes()
 ROLLS = {
     path.relative_to(_FIXTURES / "handheld-2").as_posix(): path.read_bytes()
     for path in (_FIXTURES / "handheld-2" / "data").rglob("*")
@@ -41,30 +39,26 @@ def todays_files():
 
 
 @cache
-def older_bundle(folder, without=()):
-    """Today's, but for its version, which is longer so that every module after it moves."""
-    sources = {name: path for name, path in firmware_files().items() if "/" in name}
-    sources = {name: path for name, path in sources.items() if not name.startswith(without)}
-    text = sources["roller/__init__.py"].read_text().replace(build().version, OLDER)
-    sources["roller/__init__.py"] = folder / "older.py"
-    sources["roller/__init__.py"].write_text(text)
+def older_bundle(without=()):
+    """Today's, but for its version, which is as long so that no other module changes."""
+    sources = firmware_modules()
+    sources = {name: text for name, text in sources.items() if not name.startswith(without)}
+    sources["handheld.version"] = sources["handheld.version"].replace(build().version, OLDER)
     return b"".join(bundle_pieces(sources))
 
 
 def loose_files():
-    """Compiled module by module, as before there was a bundle."""
+    """The names that a copy by hand gives the compiled modules. They are never run."""
     names = [name for name in firmware_files() if "/" in name]
-    pieces = zip(names, build().pieces[1:-1], strict=True)
-    return {name.removesuffix("py") + "mpy": piece for name, piece in pieces}
+    return {name[:-2] + "mpy": bytes(50 if name.startswith("lib/") else 1500) for name in names}
 
 
 class Boards:
     """Boards on ptys, and the list of ports that this computer is taken to have."""
 
-    def __init__(self, micropython, folder, older):
+    def __init__(self, micropython, folder):
         self._micropython = micropython
         self._folder = folder
-        self._older = older
         self.closing = ExitStack()
         self.listed = []
         folders = [_HERE, SCRIPTS, Path(board.__file__).parent]
@@ -72,9 +66,9 @@ class Boards:
         self._variables = os.environ | {"MICROPYPATH": os.pathsep.join(map(str, folders))}
 
     def older_files(self, main=None, without=()):
-        """`without` has folders that it lacks, so that it is smaller."""
+        """`without` has packages that it lacks, so that it is smaller."""
         older_main = stamped(build().main.decode().partition("\n")[2] + "# Older.\n")
-        return {"main.py": main or older_main, "bundle.mpy": older_bundle(self._older, without)}
+        return {"main.py": main or older_main, "bundle.mpy": older_bundle(without)}
 
     def _call(self, call):
         command = [
@@ -150,6 +144,6 @@ def rolls_in(files):
     return {name: content for name, content in files.items() if name.split("/")[-1].isdigit()}
 
 
-def record(value):
-    head = struct.pack(">BBH", 0xD1, 1, len(pack(value))) + pack(value)
+def record(value, kind=1):
+    head = struct.pack(">BBH", 0xD1, kind, len(pack(value))) + pack(value)
     return head + zlib.crc32(head).to_bytes(4)

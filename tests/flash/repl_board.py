@@ -7,19 +7,27 @@ usage: repl_board.py IMAGE OPTIONS-AS-JSON
 
 The options are what it says of itself (`version`, `machine`, `mpy`), the write to flash at which it
 is unplugged (`unplug_at`), and the start of a script that runs until Ctrl-C (`stall_at`).
+With `heap` it reports that many bytes free. An ESP32 also has `blocks`, the largest that is free in
+each region of the IDF's, and `fuses`. With `radio` it has one, which takes that many bytes from the
+first block; it fails to start if that is negative. `broken` names something that `machine` lacks.
 """
 
+import builtins
+import gc
 import json
 import os
 import select
 import sys
 import time
 
+from bluetooth import NIMBLE, Air, Stack
 from board import Module, VirtualBoard
 from flash_chip import Chip, mount, unmount
 
 _RAW_BANNER = b"raw REPL; CTRL-B to exit\r\n>"
 _WINDOW = 2048
+_USED_BYTES = 4200
+_IMPORT = builtins.__import__
 options = json.loads(sys.argv[2])
 _MACHINE = options.get("machine", "Raspberry Pi Pico W with RP2040")
 
@@ -72,11 +80,13 @@ class Board:
         self.console = Console()
         self.chip = Flash(sys.argv[1])
         self.virtual = VirtualBoard(machine=_MACHINE)
+        self.virtual.fuses.update(options.get("fuses", []))
         self.globals = {}
 
     def start_over(self):
         if "draft" in self.globals:
             self.globals["draft"].close()  # A soft reset closes every file.
+        builtins.__import__ = _IMPORT
         unmount("/fw")
         mount(self.chip)
         sys.path[:] = ["", ".frozen", "lib"]
@@ -93,7 +103,27 @@ class Board:
         sys.modules.update({"sys": system, "time": time})
         sys.modules["select"] = Module(poll=lambda: self.console, POLLIN=1)
         sys.modules["machine"].reset = self.reset
+        if "broken" in options:
+            delattr(sys.modules["machine"], options["broken"])
+        self.air = Air(NIMBLE)
+        if "radio" in options:
+            self.air.failure = 5 * (options["radio"] < 0)
+            sys.modules["bluetooth"] = Stack(self.air)
+        if "heap" in options:
+            sys.modules["esp32"].idf_heap_info = lambda kind: [(0, 0, x, 0) for x in self.blocks()]
+            sys.modules["gc"] = Module(
+                collect=gc.collect,
+                threshold=gc.threshold,
+                mem_alloc=lambda: _USED_BYTES,
+                mem_free=lambda: options["heap"] + max(self.blocks() or [0]),
+            )
         self.globals = {"__name__": "__main__"}
+
+    def blocks(self):
+        blocks = list(options.get("blocks", []))
+        if blocks and self.air.active:
+            blocks[0] -= options["radio"]
+        return blocks
 
     def reset(self):
         raise Reset

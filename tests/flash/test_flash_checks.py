@@ -6,7 +6,6 @@ import select
 import pytest
 from pty_board import (
     CH340,
-    LOOSE_MAIN,
     OLDER,
     PICO_USB,
     ROLLS,
@@ -23,11 +22,11 @@ from dicetower.bridge.wire import LinkError
 from dicetower.campaign.database import data_folder, open_database
 from dicetower.flash import finding, repl
 from dicetower.flash.build import build
-from dicetower.flash.ownership import FOLDER, is_our_main, stale_paths
-from shared_rules.packing import unpack
+from dicetower.flash.ownership import FOLDER, is_our_main, stale_paths, stamped
+from shared_rules.protocol.packing import unpack
 
 pytestmark = pytest.mark.usefixtures("quickly")
-GAMES = ("shared_rules/games/critical/", "shared_rules/games/bastionland/")
+GAMES = ("shared_rules.games.critical.", "shared_rules.games.bastionland.")
 
 
 def test_a_port_that_may_be_a_printer_is_listed_and_sent_nothing(dicetower, boards):
@@ -142,19 +141,20 @@ def test_other_peoples_modules_called_bundle_are_moved_aside(dicetower, boards):
     assert outside_data(boards.files(image)) == todays_files() | kept
 
 
+@pytest.mark.slow
 def test_a_main_that_was_edited_is_no_longer_ours():
-    for main in (build().main, LOOSE_MAIN):
-        assert is_our_main(main)
-        assert is_our_main(main.replace(b"\n", b"\r\n"))
-        assert not is_our_main(main + b"print('mine')\n")
+    main = build().main
+    assert is_our_main(main)
+    assert is_our_main(main.replace(b"\n", b"\r\n"))
+    assert not is_our_main(main + b"print('mine')\n")
 
 
 def test_another_projects_files_of_the_same_names_are_not_stale():
-    theirs = {"roller": FOLDER, "roller/app.py": 900, "lib": FOLDER, "lib/typing.mpy": 1500}
+    theirs = {"handheld": FOLDER, "handheld/app.py": 900, "lib": FOLDER, "lib/typing.mpy": 1500}
     assert stale_paths(theirs) == []
-    ours = {"roller/store": FOLDER, "roller/store/files.mpy": 700}
+    ours = {"handheld/storage": FOLDER, "handheld/storage/load.mpy": 700}
     assert "lib/typing.mpy" not in stale_paths(theirs | ours)
-    assert "roller" in stale_paths(theirs | ours)
+    assert "handheld" in stale_paths(theirs | ours)
 
 
 def history(confirmed_files):
@@ -202,7 +202,7 @@ def test_a_flash_that_is_full_of_other_things_is_left_alone(dicetower, boards):
 
 def test_loose_files_make_way_when_not_even_the_notice_fits(dicetower, boards, quickly):
     loose = {name: bytes(2000) for name in loose_files() if name.count("/") == 2}
-    image = boards.image(dict([*loose.items()][:110]) | {"main.py": LOOSE_MAIN})
+    image = boards.image(dict([*loose.items()][:110]) | {"main.py": stamped("pass")})
     port = boards.plug_in(image)
     fill = "for number in range(300):\n with open(str(number), 'wb') as f: f.write(bytes(999))"
     with pytest.raises(LinkError, match=r"28|ENOSPC"):

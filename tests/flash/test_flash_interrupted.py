@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 from pty_board import (
-    BUNDLE_MAIN,
     LOOSE_MAIN,
     OLDER,
     ROLLS,
@@ -48,7 +47,7 @@ def test_it_starts_a_whole_version_or_says_so_and_is_then_mended(dicetower, boar
     today = build().version
     before, free_bytes, states = {
         "same main": (boards.older_files(build().main), None, {OLDER, today}),
-        "other main": (boards.older_files(BUNDLE_MAIN), None, {OLDER, UNFLASHED, today}),
+        "other main": (boards.older_files(), None, {OLDER, UNFLASHED, today}),
         "full": (boards.older_files(), 44 * 1024, {OLDER, UNFLASHED, today}),
         "new": ({}, None, {UNFLASHED, today}),
         "foreign": ({"main.py": THEIRS}, None, {UNFLASHED, today}),
@@ -67,7 +66,7 @@ def test_it_starts_a_whole_version_or_says_so_and_is_then_mended(dicetower, boar
         mended = boards.files(image)
         assert rolls_in(mended) == rolls_in(ROLLS)
         copies = {mended.pop(name) for name in list(mended) if ".bak" in name}
-        assert copies == ({THEIRS} if case == "foreign" else set())
+        assert copies == ({before["main.py"]} if case in ("foreign", "loose") else set())
         mended.pop("filler", None)
         assert outside_data(mended) == todays_files() | {"board.json": b'{\n  "flip": true\n}\n'}
         boards.unplug_all()

@@ -1,19 +1,15 @@
 """`dicetower flash`, with the real mpremote, against a stand-in for the board."""
 
-import io
 import itertools
 import os
 import re
 import signal
 import subprocess
 import sys
-import tarfile
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 from pty_board import (
-    BUNDLE_MAIN,
     LOOSE_MAIN,
     OLDER,
     PICO_USB,
@@ -31,7 +27,6 @@ from dicetower.campaign.database import data_folder
 from dicetower.cli.flash import Terminal
 from dicetower.flash.build import build
 from dicetower.flash.mpremote import run_scripts
-from dicetower.flash.survey import take_survey
 
 
 def test_a_new_board_is_found_and_flashed_and_says_hello(dicetower, boards):
@@ -45,7 +40,7 @@ def test_a_new_board_is_found_and_flashed_and_says_hello(dicetower, boards):
 
 
 def test_an_update_sends_only_what_changed_and_keeps_the_rolls(dicetower, boards):
-    image = boards.image(boards.older_files(BUNDLE_MAIN) | ROLLS)
+    image = boards.image(boards.older_files() | ROLLS)
     port = boards.plug_in(image)
     assert state_of(port) == OLDER
     sent_kb = int(re.search(r"Sent and verified (\d+) KB", dicetower("flash", "--port", port))[1])
@@ -56,35 +51,16 @@ def test_an_update_sends_only_what_changed_and_keeps_the_rolls(dicetower, boards
 
 
 def test_loose_files_go_from_a_full_flash_and_other_peoples_stay(dicetower, boards):
-    theirs = {"lib/sensor.py": b"1", 'roller/it\'s "mine".txt': b"2", "boot.py": b"", "é": b"3"}
-    loose = loose_files() | {"main.py": LOOSE_MAIN, "roller/sync.mpy": b"M"}
+    theirs = {"lib/sensor.py": b"1", 'handheld/it\'s "mine".txt': b"2", "boot.py": b"", "é": b"3"}
+    loose = loose_files() | {"main.py": LOOSE_MAIN}
     loose = {name: code for name, code in loose.items() if "/games/" not in name}
+    loose = {name: code for name, code in loose.items() if "/screens/" not in name}
     image = boards.image(loose | theirs, 20 * 1024)
-    assert "Removed the loose files" in dicetower("flash", "--port", boards.plug_in(image))
-    folders = {"lib/": b"", "roller/": b""}
+    assert "Removed the loose files" in dicetower("flash", "--port", boards.plug_in(image), "--yes")
+    folders = {"lib/": b"", "handheld/": b""}
     left = outside_data(boards.files(image))
     del left["filler"]
-    assert left == todays_files() | theirs | folders
-
-
-def test_a_pico_w_that_release_0_2_0_has_filled_is_updated(dicetower, boards):
-    command = ["git", "archive", "8ab63e5", "firmware", "shared_rules"]
-    made = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, check=False)
-    if made.returncode:
-        pytest.skip("this copy of the source comes without its git history")
-    with tarfile.open(fileobj=io.BytesIO(made.stdout)) as archive:
-        names = [name for name in archive.getnames() if name.endswith(".py")]
-        sizes = {name: min(4000, archive.getmember(name).size // 2) for name in names}
-    loose = {name.removeprefix("firmware/")[:-2] + "mpy": bytes(sizes[name]) for name in names}
-    loose |= {"main.py": LOOSE_MAIN, "lib/typing.mpy": b"M", "lib/__future__.mpy": b"M"}
-    del loose["main.mpy"]
-    image = boards.image(loose | ROLLS)
-    port = boards.plug_in(image)
-    assert take_survey(port, 60).free_bytes < 0
-    dicetower("flash", "--port", port)
-    files = boards.files(image)
-    assert outside_data(files) == todays_files()
-    assert rolls_in(files) == rolls_in(ROLLS)
+    assert left == todays_files() | theirs | folders | {"main.py.bak": LOOSE_MAIN}
 
 
 def test_somebody_elses_main_is_replaced_only_with_consent_and_is_kept(dicetower, boards):

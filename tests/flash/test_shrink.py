@@ -7,10 +7,14 @@ import sys
 import mpy_cross
 import pytest
 
-from dicetower.firmware_files import firmware_files
-from dicetower.flash import build
-from dicetower.flash.shrink.renaming import spellings
+from dicetower.firmware_files import firmware_files, firmware_modules
+from dicetower.flash.build import bundle_pieces
+from dicetower.flash.shrink.renaming import BUILT_IN, spellings
 from dicetower.flash.shrink.source import shrink, written
+from dicetower.flash.shrink.texts import short_texts
+from unix_port import run_micropython
+
+pytestmark = pytest.mark.slow
 
 BASE = '''\
 """A docstring."""
@@ -19,6 +23,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nowhere import Nothing
+
+from app.on_demand import on_demand
 
 STEP = 3
 WORD = "word"
@@ -37,6 +43,7 @@ class Base:
         self._first = first
         self.a = self.b = self.c = self.d = self.e = self.f = self.g = "public"
 
+    @on_demand
     def _inherited(self):
         return self._first, self._shared, self.a, self.b, self.c, self.d, self.e, self.f, self.g
 
@@ -47,12 +54,25 @@ def on_verb(amount, *, doubled=False):
     return counted
 
 
+def _helper(number):
+    print("helper", WORD)
+    return number + STEP
+
+
+@on_demand
+def seldom(number=1):
+    from app import rare
+
+    return _helper(number), rare.TEXTS
+
+
 def for_a_script(id):
-    raise Stopped(id)
+    raise Stopped(f"it has stopped at {id}")
 '''
 CHILD = """\
-import base
-from base import STEP, WORD as TEXT, Base, Stopped
+from app import base
+from app.base import STEP, WORD as TEXT, Base, Stopped, seldom
+from app.late import late
 
 
 class Child(Base):
@@ -68,7 +88,7 @@ class Child(Base):
 def outer(start):
     def inner(more):
         nonlocal start
-        start += more * STEP
+        start += more * STEP or late()
         return [start + each for each in range(2)]
 
     return inner
@@ -76,38 +96,63 @@ def outer(start):
 
 width, names = 6, {"key": "it's"}
 print(Child().everything(), getattr(Child(), "_named"), outer(1)(2), id(None) == id(None))
-print(getattr(base, "on_" + "verb")(STEP, doubled=True), base.STEP)
+print(getattr(base, "on_" + "verb")(STEP, doubled=True), seldom(), outer(2)(0))
 print(f"{{{TEXT!r:>{width}}}} {names['key']} {STEP:03d}")
 try:
     raise Stopped(TEXT)
 except Stopped as error:
-    print(repr(error))
+    print(type(error).__name__, error)
 """
-BUILT_IN_NAMES = 350  # Of those that are counted here: in MicroPython already, or only local.
-MADE_UP_NAMES = 640
-SCRIPT = "import child\nfrom base import for_a_script\nfor_a_script(7)\n"
+STOCK_NAMES = 165  # Of those that the firmware uses, how many more a Pico has than BUILT_IN.
+SOURCES = {
+    "app.base": BASE,
+    "app.child": CHILD,
+    "app.late": "print('late is loaded')\ndef late(): return 9",
+    "app.rare": "TEXTS = 'ab', 'ten letter', 'eleven long'",
+    "app.on_demand": "def on_demand(function): return function",
+}
+SCRIPT = """\
+import app.child
+from app.base import for_a_script
+try:
+    for_a_script(7)
+except Exception as error:
+    print(type(error).__name__, error)
+"""
 
 
-def run(folder, sources):
-    folder.mkdir()
-    for module, source in (sources | {"script": SCRIPT}).items():
-        (folder / f"{module}.py").write_text(source)
-    command = [sys.executable, "-B", "script.py"]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+def test_the_bundle_does_what_its_source_does_and_loads_a_module_when_it_is_called(
+    micropython, tmp_path
+):
+    (tmp_path / "app").mkdir()
+    for module, source in SOURCES.items():
+        (tmp_path / f"{module.replace('.', '/')}.py").write_text(source)
+    command = [sys.executable, "-B", "-c", SCRIPT]
+    loaded, *whole = subprocess.check_output(command, cwd=tmp_path, text=True).splitlines()
+    (tmp_path / "bundle.mpy").write_bytes(b"".join(bundle_pieces(SOURCES, (SCRIPT,))))
+    script = "import bundle\nbundle.mount()\n" + SCRIPT
+    assert len(whole) == 6
+    assert run_micropython(micropython, "-c", script, folder=tmp_path) == [
+        *whole[:2],
+        loaded,
+        *whole[2:],
+    ]
 
 
-def test_it_does_the_same_and_fails_on_the_same_line(tmp_path):
-    sources = {"base": BASE, "child": CHILD}
-    shrunk = shrink(sources, [SCRIPT])
-    before, after = run(tmp_path / "whole", sources), run(tmp_path / "shrunk", shrunk)
-    assert before.stdout.count("\n") == 4
-    assert after.stdout == before.stdout
-    line = BASE.splitlines().index("    raise Stopped(id)") + 1
-    assert f'base.py", line {line},' in after.stderr
-    assert after.stderr.endswith("Stopped: 7\n")
-    assert "= 2, 3, 4, 5, 6" in shrunk["child"]
+def test_what_a_board_does_not_need_is_not_in_its_module():
+    shrunk = shrink(SOURCES, [SCRIPT])
+    base, child = shrunk["app.base"].source, shrunk["app.child"].source
+    assert "= 2, 3, 4, 5, 6" in child
     for gone in ("typing", "docstring", "Nothing", "WORD", "counted", "_inherited", "amount"):
-        assert gone not in shrunk["base"] + shrunk["child"]
+        assert gone not in base + child
+    for moved in ("helper", "it has stopped"):
+        assert moved not in base
+        assert sum(moved in each.source for each in shrunk.values()) == 1
+
+
+def test_an_on_demand_function_that_could_not_be_moved_is_refused():
+    with pytest.raises(ValueError, match="line 2: on_demand needs plain arguments"):
+        shrink({"base": "@on_demand\ndef any_of(*values): return values"}, [])
 
 
 def test_a_constant_that_is_imported_and_then_changed_is_refused():
@@ -129,12 +174,10 @@ def test_writing_a_module_out_again_adds_nothing_to_its_bytecode(tmp_path):
         assert after == before or len(after) < len(before), name
 
 
-def test_all_the_names_fit_the_table_that_is_enlarged_at_the_start():
-    """The next enlargement would take 15 KB in one piece."""
-    files = firmware_files().items()
-    sources = {build._module(name): path.read_text("utf-8") for name, path in files}
-    names = {name + end for name in sources for end in ("", ".mpy")}
-    for tree in map(ast.parse, shrink(sources, []).values()):
-        texts = [x.value for x in ast.walk(tree) if isinstance(x, ast.Constant)]
-        names |= spellings(tree) | {x for x in texts if isinstance(x, str) and len(x) <= 10}
-    assert len(names) - BUILT_IN_NAMES + MADE_UP_NAMES < 2540
+def test_all_the_names_fit_the_table_that_is_made_at_the_start():
+    """At 620, MicroPython enlarges it by 4 KB in one piece, which a small heap may not have."""
+    names = set()
+    for shrunk in shrink(firmware_modules(), []).values():
+        tree = ast.parse(shrunk.source)
+        names |= spellings(tree) | short_texts(tree)
+    assert len(names - set(BUILT_IN)) - STOCK_NAMES < 620

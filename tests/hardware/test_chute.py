@@ -10,6 +10,8 @@ from hardware.models.shapes import box, disc, prism
 from hardware.models.tower import Tower
 from hardware.models.tray import Tray
 
+pytestmark = pytest.mark.slow
+
 # A cube in any attitude fits in a ball as wide as its long diagonal.
 TUMBLING_MM = 25 * sqrt(3)
 TOWER = Tower()

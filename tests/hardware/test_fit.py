@@ -8,6 +8,8 @@ from hardware.models.case import DISPLAYS, SKIN_MM, Case
 from hardware.models.contents import contents
 from hardware.models.kit import Kit
 
+pytestmark = pytest.mark.slow
+
 KIT = Kit()
 CASE = KIT.case
 

@@ -12,6 +12,8 @@ from hardware.models.kit import Kit
 from hardware.models.shapes import box
 from hardware.models.tower import Tower
 
+pytestmark = pytest.mark.slow
+
 STALE = "run `python3 tools/dev.py run hardware/build.py`"
 FILES = sorted((build.HERE / "stl").iterdir())
 each_file = pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)

@@ -15,6 +15,8 @@ from dicetower.files import automatic
 from dicetower.files.automatic import automatic_backups
 from dicetower.library.stored import COPY
 
+pytestmark = pytest.mark.slow
+
 COMMAND = [sys.executable, "-m", "dicetower"]
 
 

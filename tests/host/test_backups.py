@@ -67,6 +67,7 @@ def altered(statement):
     return alter
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
@@ -98,6 +99,7 @@ def test_an_older_format_is_upgraded_and_its_file_left_alone(run, backup, tmp_pa
     assert old.read_bytes() == data
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "spoil",
     [
@@ -136,6 +138,7 @@ def test_a_restore_that_fails_half_way_changes_nothing(run, backup, monkeypatch)
     assert dump_of(data_folder() / FILE) == before
 
 
+@pytest.mark.slow
 def test_an_open_link_carries_on_and_a_handheld_gives_its_later_rolls_back(run, backup, player):
     run("campaign use bastionland")
     with open_database(data_folder()) as database:

@@ -10,9 +10,9 @@ from dicetower.campaign import shelf
 from dicetower.campaign.database import data_folder, open_database
 from dicetower.cli.main import main
 from dicetower.rolling import finish
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.play import Play
-from shared_rules.refusal import Refusal
+from shared_rules.engine.play import Play
+from shared_rules.engine.roll_action import ROLL
+from shared_rules.errors import Refusal
 
 
 class Terminal(io.StringIO):
@@ -46,6 +46,7 @@ def test_a_new_name_is_logged_and_can_be_undone(run, copy):
     assert names(run) == ["exp", "bastionland"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
@@ -104,6 +105,7 @@ def test_the_last_campaign_can_be_deleted(run, copy):
     assert len(run("log --json")) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stdin", "cause"),
     [

@@ -10,7 +10,7 @@ from dicetower.campaign.actions import play_action
 from dicetower.campaign.database import open_database
 from dicetower.campaign.party import export_party
 from dicetower.campaign.report import Reporter
-from shared_rules.table.changes import apply
+from shared_rules.state.changes import apply
 
 VERDICTS = {
     "Night Shift": ["Started", "Success", "Critical failure"],

@@ -18,10 +18,10 @@ from dicetower.campaign.party import edit, export_party, import_party
 from dicetower.campaign.report import Reporter
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.rolling import finish
-from shared_rules.games.play import Play
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import apply, effects_between, enact
-from shared_rules.table.entry import Author, Entry, undo_entry
+from shared_rules.engine.play import Play
+from shared_rules.errors import Refusal
+from shared_rules.state.changes import apply, effects_between, enact
+from shared_rules.state.entry import Author, Entry, undo_entry
 
 BRAWL = {
     "game": "bastionland",
@@ -132,6 +132,7 @@ def test_an_entry_of_another_campaign_cannot_be_undone_from_this_one(database, c
     assert (ada(campaign), campaign.find(hit.entry.id).undone) == ((3, 10), False)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     st.lists(st.tuples(st.sampled_from(["hit", "heal", "undo"]), st.integers(1, 9)), max_size=14)

@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 from itertools import pairwise
-from random import Random
 
 import pytest
 
@@ -43,6 +42,7 @@ def test_every_row_can_be_drawn_and_has_only_slots_that_exist(kind):
         assert row.startswith("Unarmed") or row.split(" | ")[1].split()[0] in DAMAGE_DICE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_results_are_whole_sentences_and_varied(kind):
     members = [make_up(kind, str(seed), {"a": {"name": "Ada"}}) for seed in range(150)]
@@ -62,6 +62,7 @@ def test_with_no_kind_each_comes_up():
     assert min(counts[kind] for kind in KINDS) >= 15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_reroll_always_changes_its_line_and_no_other(kind):
     for part in texts(make_up(kind, "7", TABLE)):
@@ -77,9 +78,9 @@ def test_a_tie_is_to_someone_living_and_there_is_none_in_an_empty_world():
     assert "tie" not in texts(make_up("person", "1", {}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
-def test_names_stay_apart_even_at_a_full_table(kind, monkeypatch):
-    monkeypatch.setattr("os.urandom", Random(kind).randbytes)
+def test_names_stay_apart_even_at_a_full_table(kind):
     table = {}
     for number in range(200):
         name = make_up(kind, None, table).name
@@ -89,6 +90,7 @@ def test_names_stay_apart_even_at_a_full_table(kind, monkeypatch):
     assert len({name.split()[-1] for name in names[:12]}) == 12
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_reroll_after_joining_changes_only_its_line(run, kind):
     run("import --sample bastionland")
@@ -124,6 +126,7 @@ def test_the_command_adds_what_it_would_show_and_keeps_the_story_off_the_sheet(r
     assert run(f"library notes '{shown['name']}' --json") == {"text": shown["notes"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

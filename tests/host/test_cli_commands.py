@@ -11,8 +11,8 @@ from dicetower import __version__
 from dicetower.campaign import shelf
 from dicetower.campaign.database import data_folder, open_database
 from parties import PARTIES
-from shared_rules.games.declare import GAMES
-from shared_rules.table.entry import Entry
+from shared_rules.engine.definitions import GAMES
+from shared_rules.state.entry import Entry
 
 
 def test_version_and_help(run):
@@ -85,6 +85,7 @@ def test_an_evening(run):
     assert run("log").splitlines()[2].endswith("laptop  [undone] d6 | 3")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "line", "facts"),
     [

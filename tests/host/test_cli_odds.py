@@ -56,6 +56,7 @@ def test_a_chance_is_never_rounded_to_nothing_or_to_certainty():
     assert [percent(each) for each in chances] == ["0.0%", "<0.1%", "33.3%", ">99.9%", "100.0%"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "action", "outcomes"),
     [
@@ -99,6 +100,7 @@ def test_an_action_that_only_rolls_notation_has_its_totals(run, game, action, me
     assert run(f"odds {action} --json")["mean"] == mean
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

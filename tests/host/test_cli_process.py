@@ -11,6 +11,8 @@ import pytest
 from dicetower.campaign.database import data_folder, open_database
 from dicetower.samples import import_sample
 
+pytestmark = pytest.mark.slow
+
 COMMAND = [sys.executable, "-m", "dicetower"]
 ATTACK = ["do", "attack", "who=Bailiff", "target=Zoé", "--dice", "7,3"]
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from shared_rules.games.declare import GAMES
+from shared_rules.engine.definitions import GAMES
 
 
 def sheets(run):

@@ -17,11 +17,11 @@ from dicetower.campaign.report import Reporter
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.samples import import_sample
 from seeded_evening import Evening
-from shared_rules.games.declare import GAMES
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import apply, effects_between, enact
-from shared_rules.table.entry import Author, Entry, undo_entry
-from shared_rules.table.sheets import SHARED, seated
+from shared_rules.engine.definitions import GAMES
+from shared_rules.errors import Refusal
+from shared_rules.state.changes import apply, effects_between, enact
+from shared_rules.state.entry import Author, Entry, undo_entry
+from shared_rules.state.sheets import SHARED, seated
 
 CHECKED = ("arrival", "conflicts", "replay", "unseen", "wording")
 
@@ -86,6 +86,7 @@ def play_at_random(rng, evening, device):
             device.make(entry)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("game", GAMES)
 def test_any_evening_apart_leaves_a_sound_table_and_cures_that_work(game, seed, monkeypatch):
@@ -124,6 +125,7 @@ def test_any_evening_apart_leaves_a_sound_table_and_cures_that_work(game, seed, 
         import_party(database, export_party(campaign), "Copy")
 
 
+@pytest.mark.slow
 def test_a_long_absence_reads_each_entry_a_few_times(campaign, monkeypatch):
     away, reads = Away(campaign), []
     for number in range(300):

@@ -118,6 +118,7 @@ def test_repair_refuses_when_there_is_no_database_or_one_in_use_or_a_newer_one(r
     assert "Started" in run("import --sample exp")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("at", "data"),
     [(0, bytes(100)), (0, bytes(PAGE)), (16, b"\x02\x00"), (60, b"\xfe\x12"), (60, bytes(4))],
@@ -134,6 +135,7 @@ def test_with_the_first_page_damaged_every_row_is_kept(run, home, at, data):
     assert (home / "damaged-1.sqlite3").read_bytes() == damaged
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [
@@ -168,6 +170,7 @@ def test_bad_values_in_sound_pages_lose_no_entry_and_no_sheet(run, attempt, home
     assert sum(item["undone"] for item in run("log --json")) == 10
 
 
+@pytest.mark.slow
 def test_an_entry_that_still_reads_but_fails_its_hash_is_left_out(run, home):
     log, sheets = bodies(home), tables(home)
     body = next(body for body in log if body.endswith(b"\x0f\x69"))  # Pounds: 120.
@@ -179,6 +182,7 @@ def test_an_entry_that_still_reads_but_fails_its_hash_is_left_out(run, home):
     assert gaps == [["The database was damaged. The sheets are kept"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("data", [b"", b"x", b"not a database, " * 500])
 def test_with_nothing_left_the_backup_is_used(run, data):
     home = data_folder()
@@ -224,6 +228,7 @@ def test_a_torn_last_commit_is_no_damage(home, killed):
     assert bodies(home) == killed[0][:-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("at", [0, 17, 40, 3 * PAGE])
 def test_the_commits_behind_damage_in_the_wal_are_kept(run, home, killed, at):
     overwrite(home / f"{FILE}-wal", at, b"garbled")
@@ -257,6 +262,7 @@ def damage_at_random(path, dice):
     return range(at // PAGE, (at + length - 1) // PAGE + 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(16))
 def test_any_damage_ends_in_a_healthy_database_with_every_untouched_entry(attempt, home, seed):
     log = bodies(home)

@@ -13,6 +13,8 @@ from storage_support import FILE, bodies, dump_of, format_1, serving
 from dicetower.campaign.database import StorageError, data_folder, open_database
 from dicetower.sim.cable import sync
 
+pytestmark = pytest.mark.slow
+
 FULL = "the disk is full, so nothing was saved"
 limits = pytest.mark.skipif(os.name == "nt", reason="Windows has no limit on a file's size")
 

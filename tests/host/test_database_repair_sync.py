@@ -8,6 +8,8 @@ from dicetower.campaign.database import data_folder, open_database
 from dicetower.repair.salvage import repair
 from workbench import Laptop
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def played(player):

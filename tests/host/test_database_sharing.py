@@ -6,7 +6,10 @@ import subprocess
 import sys
 
 import httpx
+import pytest
 from storage_support import serving
+
+pytestmark = pytest.mark.slow
 
 COMMAND = [sys.executable, "-m", "dicetower"]
 

@@ -84,6 +84,7 @@ def test_threads_that_start_at_once_upgrade_once(tmp_path):
         assert (backups(folder), dump_of(folder / BACKUP)) == ([BACKUP], before)
 
 
+@pytest.mark.slow
 def test_processes_that_start_at_once_upgrade_once(home):
     before = dump_of(home / FILE)
     command = [sys.executable, "-m", "dicetower", "roll", "d6"]
@@ -93,6 +94,7 @@ def test_processes_that_start_at_once_upgrade_once(home):
     assert (backups(home), dump_of(home / BACKUP)) == ([BACKUP], before)
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_step_leaves_a_database_that_opens(home, tmp_path, monkeypatch):
     before, left = dump_of(home / FILE), []
 

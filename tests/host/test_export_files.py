@@ -15,6 +15,8 @@ from dicetower.campaign.database import data_folder, open_database
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.library.notes import write_notes
 
+pytestmark = pytest.mark.slow
+
 COMMAND = [sys.executable, "-m", "dicetower"]
 posix = pytest.mark.skipif(os.name != "posix", reason="links, modes and limits")
 

@@ -10,7 +10,7 @@ from dicetower.campaign.party import edit
 from dicetower.fairness.report import report
 from dicetower.samples import import_sample
 from shared_rules.dice.die import CARRIED, DROPPED, ENTERED, SUMMED
-from shared_rules.table.entry import Entry, undo_entry
+from shared_rules.state.entry import Entry, undo_entry
 
 
 @pytest.fixture

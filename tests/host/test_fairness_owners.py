@@ -6,7 +6,7 @@ from dicetower.campaign import shelf
 from dicetower.campaign.database import data_folder, open_database
 from dicetower.campaign.sheets import ids_by_name
 from shared_rules.dice.die import DROPPED, ENTERED
-from shared_rules.table.entry import Entry
+from shared_rules.state.entry import Entry
 
 NOBODY, FOES = "On the laptop", "The GM's foes"
 CART = (
@@ -26,6 +26,7 @@ def owners(run):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("commands", "expected"),
     [

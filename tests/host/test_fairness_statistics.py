@@ -13,6 +13,8 @@ from dicetower.fairness.favourite import at_least
 from dicetower.fairness.verdicts import Throws, judge_dice
 from simulate_fairness import PLANS, catches, false_alarms, plain
 
+pytestmark = pytest.mark.slow
+
 D12 = ("X", 0, 0, 1, 1, 1, 1, 2, 2, 2, 3, 3)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from dicetower.samples import read_sample
-from shared_rules.dice.fair import FairSource
+from shared_rules.dice.random_source import FairSource
 
 HIT = "do attack who=Bailiff target=Zoé"
 
@@ -30,6 +30,7 @@ def generated(run):
     return [die["face"] for die in dice if die["source"] == "generated"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dice", ["?", "?,?", "?,20"])
 def test_an_attack_stands_whether_or_not_a_save_follows(run, thrown, dice):
     run("import --sample bastionland")
@@ -53,6 +54,7 @@ def test_a_hit_and_a_miss_both_stand(run, thrown):
     assert generated(run) == [die[1] for die in thrown]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

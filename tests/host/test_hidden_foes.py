@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from shared_rules.games.declare import GAMES
+from shared_rules.engine.definitions import GAMES
 
 COUNTED = "do add-foe name=Thug count=2"
 
@@ -18,6 +18,7 @@ def foes(run, option=""):
     return [each["name"] for each in people if each["name"].startswith("Thug")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "hiding", "adding"),
     [
@@ -75,6 +76,7 @@ FIND = "do find-weakness who=Imre target=Thug --dice 3"
 WEAK = """edit who=Thug 'weakness={"name": "Bad knee", "effect": {"bonus": 1, "difficulty": 1}}'"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "ending",
     [

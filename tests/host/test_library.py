@@ -13,9 +13,9 @@ from dicetower.campaign.sheets import ids_by_name
 from dicetower.library import adding, notes, npcs
 from dicetower.library.orders import read_order
 from dicetower.samples import import_sample
-from roller import MAX_TABLE_BYTES
-from shared_rules.games.declare import GAMES
-from shared_rules.refusal import Refusal
+from handheld.version import MAX_TABLE_BYTES
+from shared_rules.engine.definitions import GAMES
+from shared_rules.errors import Refusal
 
 NAMES = ["Thug", "Xeno", "Unit 7", "3 Blind Mice", "Harpy", "Man at Arms", "Wolf", "Fox", "Mice"]
 KNOWN = [npcs.Npc(name, {"name": name}, "") for name in NAMES]
@@ -84,6 +84,7 @@ def test_a_bad_order_names_its_cause(order, cause):
         read_order(order, KNOWN)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_every_starter_joins_and_saves_back_unchanged(database, game):
     campaign = import_party(database, {"game": game, "characters": []}, "Test")
@@ -232,6 +233,7 @@ def test_refused_notes_leave_the_old_ones(campaign, text, was, cause):
     assert notes.notes_on(campaign, ada) == "Theirs"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_handheld_gets_the_newcomers_and_not_the_notes(laptop, player, tmp_path, game):
     laptop.start(game)
@@ -246,6 +248,7 @@ def test_a_handheld_gets_the_newcomers_and_not_the_notes(laptop, player, tmp_pat
     assert "Thug 1" not in ids_by_name(player.table())
 
 
+@pytest.mark.slow
 def test_outgrowing_a_handheld_is_said_only_to_a_gm_who_has_one(laptop):
     assert adding.HANDHELD_TABLE_BYTES == MAX_TABLE_BYTES
 

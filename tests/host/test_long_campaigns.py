@@ -16,8 +16,10 @@ from dicetower.files.evenings import evenings
 from dicetower.samples import import_sample
 from dicetower.toolkit.standing import current_state
 from dicetower.web.players.view import players_view
-from shared_rules.packing import unpack
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import unpack
+
+pytestmark = pytest.mark.slow
 
 
 def rows_read_for_a_turn(folder, entries):

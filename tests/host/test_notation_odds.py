@@ -15,7 +15,7 @@ from dicetower.odds import budget
 from dicetower.odds.notation import totals
 from shared_rules.dice.evaluate import roll
 from shared_rules.dice.notation import Misread
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 FINITE = ["kh", "kh2", "kl2", "dl", "dh", "k0", "ro1", "ro>1", "ro<3", "min2", "max2", "min5"]
 ENDLESS = ["!", "!", "!!", "!!", "!1", "!!>2", "r1", "rr>2", "ro1", "kh2", "dl", "kl2", "max2"]
@@ -79,6 +79,7 @@ def small_roll(pick):
     return shape.replace("A", term(larger)).replace("B", term(["d2", "d3", "dF"]))
 
 
+@pytest.mark.slow
 def test_odds_equal_a_count_of_every_fall():
     pick = random.Random(1).choice
     refused = 0
@@ -112,6 +113,7 @@ def test_endless_rolls_differ_from_a_count_by_no_more_than_it_left_out(text):
         assert -2e-6 < odds.get(total, 0) - counted[total] < left_out + 2e-6
 
 
+@pytest.mark.slow
 def test_endless_rolls_agree_with_sampling():
     source = random.Random(2)
     pick, rolls = source.choice, 1000
@@ -182,6 +184,7 @@ def test_a_tables_rolls_take_a_small_part_of_the_budget(text, monkeypatch):
     checked(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

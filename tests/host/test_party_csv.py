@@ -15,8 +15,8 @@ from dicetower.campaign.party_file import read_party_file
 from dicetower.files.party_csv import read_party, write_party
 from dicetower.samples import import_sample
 from parties import PARTIES
-from shared_rules.games.declare import GAMES
-from shared_rules.refusal import Refusal
+from shared_rules.engine.definitions import GAMES
+from shared_rules.errors import Refusal
 
 ROWS = [
     ["name", "side", "hp", "max_hp", "weapons", "game", "debt"],
@@ -128,6 +128,7 @@ def test_a_cell_is_read_as_people_type_it(game, field, typed, meant):
     assert imported(text, game) == whole({"game": game, "characters": [sheet | {field: meant}]})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -207,6 +208,7 @@ PIECES = [*"=+-@'\";,|(){}[]:\\“” —", "a", "d6", "2", "bulky", "none", "To
 TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join).filter(str.strip)
 
 
+@pytest.mark.slow
 @given(TEXTS, TEXTS)
 @example("-", "|")
 def test_any_text_survives_an_export_and_is_no_formula(one, two):

@@ -11,8 +11,8 @@ from dicetower.campaign.party import StaleEdit, edit, export_party, import_party
 from dicetower.campaign.party_file import decode_party, read_party_file
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.samples import read_sample
-from shared_rules.games.declare import GAMES
-from shared_rules.refusal import Refusal
+from shared_rules.engine.definitions import GAMES
+from shared_rules.errors import Refusal
 
 PARTIES = Path(__file__).resolve().parent.parent / "fixtures" / "parties"
 ZOE = '{"game": "bastionland",\n"characters": [{"name": "Zoé £", "hp": 4}]}\n'
@@ -41,6 +41,7 @@ def holds(whole, part):
     return whole == part and type(whole) is type(part)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_an_export_holds_all_that_was_imported_and_imports_as_itself(database, game):
     for party in (read_party_file(PARTIES / f"{game}.json"), read_sample(game)[1]):
@@ -166,6 +167,7 @@ def places(value):
             yield from places(value[key])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_any_one_odd_value_is_refused_or_survives_an_export(database, game):
     party = read_party_file(PARTIES / f"{game}.json")

@@ -55,6 +55,7 @@ def test_a_foe_who_came_and_went_names_the_fight_and_a_typed_death_ends_it(run):
     assert "**The party won, in 1 round.**" in recap
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("option", ["", "--gm"])
 def test_what_was_undone_and_redone_is_told_once(run, option):
     plain = recap_after(run, "bastionland", *BLOWS, option=option)

@@ -15,7 +15,7 @@ from dicetower.repair.pages import Pages
 from dicetower.repair.remains import IDS
 from dicetower.repair.salvage import repair
 from dicetower.sim.cable import sync
-from shared_rules.table.entry import Entry
+from shared_rules.state.entry import Entry
 from workbench import Laptop, WatchedPlayer
 
 PARTY = {"game": "free", "characters": [{"name": "Ada", "hp": 900, "max_hp": 900}]}
@@ -36,7 +36,7 @@ def hit_on(player, count):
     for _ in range(count):
         ada = ids_by_name(player.table())["Ada"]
         entry = Entry("edit", {"who": ada}, {}, [], [["add", ada, "hp", -1, 0, None]])
-        player.interpreter.main["app"]._desk.record(entry)
+        player.interpreter.main["app"]._context.record(entry)
 
 
 def synced(player, **how):
@@ -89,6 +89,7 @@ def _started(_private_home, player):
     synced(player)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["laptop", "handheld"])
 def test_whichever_page_is_zeroed_and_however_many_are_cut_off(player, tmp_path, where):
     hit(45) if where == "laptop" else hit_on(player, 45)
@@ -105,6 +106,7 @@ def test_whichever_page_is_zeroed_and_however_many_are_cut_off(player, tmp_path,
         assert found == (855, ["Mine"]), (damage.__name__, number)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ids_too", [False, True])
 def test_hits_that_were_not_synced_count_on_either_side(player, ids_too):
     hit(45)
@@ -136,6 +138,7 @@ def test_a_handheld_that_is_only_behind_is_not_kept_as_a_campaign(player):
     assert on_laptop(lambda laptop: notices.open_notices(laptop.database)) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [1, -1])
 def test_with_the_sheets_lost_too_the_entries_and_the_handheld_make_up_for_them(player, page):
     hit(55)
@@ -144,6 +147,7 @@ def test_with_the_sheets_lost_too_the_entries_and_the_handheld_make_up_for_them(
     assert hp_afterwards(player) == 845
 
 
+@pytest.mark.slow
 def test_a_party_that_is_lost_with_its_first_entry_is_kept_from_the_handheld(player):
     hit(55)
     synced(player)
@@ -170,6 +174,7 @@ def test_a_hit_before_the_hole_can_still_be_undone(player):
     assert on_laptop(hp) == 898
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lost", [["undo"], ["redo"], ["undo", "redo"], ["hit"]], ids=str)
 def test_an_undo_and_its_redo_count_once_whichever_is_lost(player, lost):
     first, ids = hit(1, 7)[0], {"hit": hit(1, 100)[0]}
@@ -186,24 +191,24 @@ def test_an_undo_and_its_redo_count_once_whichever_is_lost(player, lost):
 
 def give_up_all(player):
     """Folds its unsynced entries into a gap, and drops the history before them."""
-    ledger, module = player.stored().ledger, player.interpreter._load
-    module("roller.store.ends").start_file(ledger.journal)
-    module("roller.store.upkeep").save_table(ledger)
-    module("roller.store.folding").fold_oldest(ledger)
+    log, module = player.stored().log, player.interpreter._load
+    module("handheld.storage.journal_bounds").start_file(log.journal)
+    module("handheld.storage.checkpoints").save_table(log)
+    module("handheld.storage.compaction").fold_oldest(log)
 
 
 def newest(player):
-    ledger = player.stored().ledger
-    return next(player.interpreter._load("roller.store.past").newest_first(ledger, 2**29, {}))
+    log = player.stored().log
+    return next(player.interpreter._load("handheld.storage.history").newest_first(log, 2**29, {}))
 
 
 def test_a_redo_counts_though_its_entry_and_undo_are_lost_and_given_up(player):
     hit_on(player, 1)
-    player.interpreter._load("roller.store.rewinding").undo(player.stored(), newest(player))
+    player.interpreter._load("handheld.storage.undo").undo(player.stored(), newest(player))
     synced(player)
     for (entry_id,) in execute(data_folder(), "SELECT id FROM entries WHERE position > 1"):
         lose(entry_id)
-    player.interpreter._load("roller.store.redoing").redo(player.stored(), newest(player))
+    player.interpreter._load("handheld.storage.redo").redo(player.stored(), newest(player))
     give_up_all(player)
     assert hp_afterwards(player) == 899
 
@@ -216,6 +221,42 @@ def test_a_gap_that_was_lost_counts_once(player):
     assert hp_afterwards(player) == 895
 
 
+@pytest.fixture
+def unconfirmed_gap(player, tmp_path):
+    """A handheld whose gap of five hits has arrived, though it was never told so."""
+    hit_on(player, 5)
+    give_up_all(player)
+    shutil.copytree(player.flash.folder, tmp_path / "unconfirmed")
+    synced(player)
+    return WatchedPlayer(tmp_path / "unconfirmed")
+
+
+def test_a_gap_that_was_lost_comes_back_as_history(unconfirmed_gap):
+    gap = on_laptop(lambda laptop: next(laptop.campaign.log(1)).entry.id)
+    lose(gap)
+    assert hp_afterwards(unconfirmed_gap) == 895
+    assert on_laptop(lambda laptop: laptop.campaign.find(gap).effects) == []
+
+
+def test_a_gap_counts_once_though_a_second_repair_loses_the_account_of_the_first(unconfirmed_gap):
+    zero(*pages_of("entries"), *pages_of(IDS))
+    repair(data_folder())
+    zero(*pages_of("folded"))
+    assert hp_afterwards(unconfirmed_gap) == 895
+
+
+def test_a_hit_that_was_undone_on_both_sides_comes_off_once_though_the_laptops_undo_is_lost(player):
+    hit_on(player, 1)
+    synced(player)
+    undo = on_laptop(lambda laptop: laptop.campaign.undo()).entry
+    player.interpreter._load("handheld.storage.undo").undo(player.stored(), newest(player))
+    lose(undo.target())
+    lose(undo.id)
+    assert hp_afterwards(player) == 900
+    kinds = execute(data_folder(), "SELECT kind FROM notices")
+    assert kinds == [(notices.UNDO_IN_GAP,)]
+
+
 def test_a_character_whose_joining_was_undone_in_a_lost_entry_stays_away(player):
     on_laptop(lambda laptop: laptop.do("create", name="Oops"))
     lose(on_laptop(lambda laptop: laptop.campaign.undo()).entry.id)
@@ -223,6 +264,7 @@ def test_a_character_whose_joining_was_undone_in_a_lost_entry_stays_away(player)
     assert on_laptop(lambda laptop: list(ids_by_name(laptop.campaign.table()))) == ["Ada"]
 
 
+@pytest.mark.slow
 def test_what_is_played_after_a_repair_counts_after_a_restore(player, tmp_path):
     hit(45)
     synced(player)

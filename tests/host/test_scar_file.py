@@ -10,7 +10,7 @@ from dicetower.campaign.database import data_folder, open_database
 from dicetower.campaign.party import export_party, import_party
 from dicetower.campaign.scar_file import decode_scars
 from dicetower.cli.scars import scars
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 TABLE = [
     {"number": 1, "name": "Placeholder é", "text": 'One, "two"; three'},

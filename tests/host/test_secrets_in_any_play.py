@@ -29,10 +29,12 @@ from dicetower.library.notes import write_notes
 from dicetower.samples import read_sample
 from dicetower.web.players.view import players_view
 from seeded_evening import Evening
-from shared_rules.games.declare import GAMES
-from shared_rules.games.play import Choice, Play
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import is_foe, is_player, seated
+from shared_rules.engine.definitions import GAMES
+from shared_rules.engine.play import Choice, Play
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import is_foe, is_player, seated
+
+pytestmark = pytest.mark.slow
 
 STEPS = 60
 LOOK_EVERY = 6

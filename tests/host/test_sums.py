@@ -9,7 +9,9 @@ import pytest
 
 import dicetower
 from dicetower import Refusal, rolling, sums
-from shared_rules.dice.fair import FairSource
+from shared_rules.dice.random_source import FairSource
+
+pytestmark = pytest.mark.slow
 
 COMMON = ["1d20+5", "4d6kh3", "2d20kl1+3", "8d6", "10d6e6", "d%", "2d6[fire] - 1 to burn"]
 AT_THE_LIMIT = ["1000d6", "990d100!", "500d2!", "400d2!+200d4", "255d255!>1", "1001d6", "d6!>0"]

@@ -50,6 +50,7 @@ def test_a_sign_is_the_value_of_a_bonus_and_two_equals_set_a_negative(run, start
     assert sheet(run, "Kit")["hps"] == -2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "person", "typed", "cause"),
     [

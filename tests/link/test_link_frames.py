@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shared_rules.link.caller import BrokenExchangeError, exchange
-from shared_rules.link.frames import FIRST, LOST, MAX_PAYLOAD, MORE, REPLY, Decoder, encode
-from shared_rules.link.responder import MAX_REQUEST, Responder
+from shared_rules.protocol.client import BrokenExchangeError, exchange
+from shared_rules.protocol.frames import FIRST, LOST, MAX_PAYLOAD, MORE, REPLY, Decoder, encode
+from shared_rules.protocol.server import MAX_REQUEST, Responder
 
 frames = st.tuples(st.integers(0, 255), st.integers(0, 0xFFFF), st.binary(max_size=MAX_PAYLOAD))
 

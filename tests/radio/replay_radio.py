@@ -33,5 +33,5 @@ for line in sys.stdin:
     elif step == "take":
         print("sent:" + binascii.hexlify(b"".join([each[2] for each in air.take()])).decode())
     elif handheld.take(line):
-        digest = hashlib.sha256(handheld.board.panel.pixels() + handheld.board.port.receive())
+        digest = hashlib.sha256(bytes(handheld.board.panel.shown()) + handheld.board.port.receive())
         print(binascii.hexlify(digest.digest()[:6]).decode())

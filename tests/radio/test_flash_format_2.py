@@ -28,7 +28,7 @@ def player(tmp_path):
 def test_the_handheld_has_its_identity_party_and_gap(player):
     held = player.stored()
     assert (held.name(), held.role(), held.identity["code"]) == ("Middle", "shared", "uulr")
-    assert (held.ledger.waiting, held.ledger.given_up) == (532, 179)
+    assert (held.log.waiting, held.log.given_up) == (532, 179)
     assert {name: player.sheet(name)["hp"] for name in HP} == HP
 
 

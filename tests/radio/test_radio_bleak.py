@@ -22,7 +22,9 @@ from dicetower.bridge.wire import LinkError, Wire
 from dicetower.campaign.database import data_folder
 from dicetower.cli import pairing
 from dicetower.sim.wireless import approve
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+
+pytestmark = pytest.mark.slow
 
 NAME = f"ble:{CHIP}"
 EVERY_LINK = pytest.mark.parametrize(
@@ -100,7 +102,7 @@ def test_pair_prove_sync_and_reconnect(world, player, laptop, mtu, monkeypatch, 
                 conversation.sync()
     assert [entry["action"] for entry in laptop.log()] == ["luck", "roll"] * 2
     assert handheld.do(player.table) == laptop.campaign.table()
-    assert player.stored().ledger.position == laptop.campaign.position()
+    assert player.stored().log.position == laptop.campaign.position()
     assert max(world.packets) == mtu - 3
 
 
@@ -113,7 +115,7 @@ def test_moving_to_usb_and_back_duplicates_nothing(world, player, laptop, monkey
     laptop.start("bastionland")
     handheld, plugged = world.add(player), []
     monkeypatch.setattr(ports, "discover", lambda database: list(plugged))
-    ledger = player.stored().ledger
+    ledger = player.stored().log
 
     def plug(wanted):
         """With a roll on its way, before and after."""

@@ -14,9 +14,9 @@ from dicetower.campaign.database import scratch_database
 from dicetower.firmware_files import firmware_files
 from dicetower.sim.cable import Cable
 from dicetower.sim.wireless import Wireless, approve
-from shared_rules.link.frames import FIRST, LOST, NEXT, Decoder, encode
-from shared_rules.packing import pack, unpack
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+from shared_rules.protocol.frames import FIRST, LOST, NEXT, Decoder, encode
+from shared_rules.protocol.packing import pack, unpack
 
 HELLO = {"protocol": [1, 9]}
 NONCE = bytes(range(16))
@@ -49,7 +49,7 @@ def flash(player):
 
 
 def firmware_keys(player):
-    return player.interpreter._load("roller.store.keys")
+    return player.interpreter._load("handheld.storage.laptop_keys")
 
 
 def proof_for(database, wire, label=b"laptop"):
@@ -211,6 +211,7 @@ def test_approving_again_writes_nothing_on_either_side(player, database, monkeyp
     assert database.sql.total_changes == changes
 
 
+@pytest.mark.slow
 def test_the_fifth_laptop_takes_the_place_of_the_first(player, database, link):
     cable = Cable(player).wire()
     for name, key in zip("abcc", range(4), strict=True):
@@ -251,6 +252,7 @@ SPOILED = st.tuples(REQUESTS, st.integers(2, 60), st.binary(max_size=9)).map(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(requests=st.lists(REQUESTS | SPOILED, max_size=5), noise=st.binary(max_size=600))
 def test_no_request_opens_the_gate_or_upsets_it(player, database, link, requests, noise):

@@ -13,7 +13,7 @@ from dicetower.bridge import approval, pairing
 from dicetower.campaign.database import scratch_database
 from dicetower.samples import import_sample
 from dicetower.sim import wireless
-from shared_rules.link import agreement
+from shared_rules.protocol import key_exchange
 from unix_port import Recorder, install
 
 SCRIPT = Path(__file__).with_name("replay_radio.py")
@@ -23,16 +23,16 @@ def test_hmac_and_x25519_agree_with_other_implementations(micropython):
     rng = random.Random(4)
     macs = [(rng.randbytes(size), rng.randbytes(size * 3)) for size in (0, 1, 20, 32, 64)]
     products = [(rng.randbytes(32), rng.randbytes(32)) for _ in range(6)]
-    products += [(b"\xff" * 32, agreement.BASE), (bytes(32), b"\xff" * 32)]
+    products += [(b"\xff" * 32, key_exchange.BASE), (bytes(32), b"\xff" * 32)]
     wanted = [hmac.digest(key, message, "sha256") for key, message in macs]
     for secret, point in products:
         public = X25519PublicKey.from_public_bytes(point.ljust(32, b"\0"))
         wanted.append(X25519PrivateKey.from_private_bytes(secret).exchange(public))
-        assert list(agreement.multiply(secret, point))[-1] == wanted[-1]
+        assert list(key_exchange.multiply(secret, point))[-1] == wanted[-1]
     code = f"""
 import sys
-sys.path.append({str(Path(agreement.__file__).parents[2])!r})
-from shared_rules.link.agreement import hmac, multiply
+sys.path.append({str(Path(key_exchange.__file__).parents[2])!r})
+from shared_rules.protocol.key_exchange import hmac, multiply
 for case in {macs}: print(hmac(*case).hex())
 for case in {products}: print(list(multiply(*case))[-1].hex())
 """

@@ -7,9 +7,9 @@ from radio_bench import CHIP, with_radio
 
 from dicetower.bridge import radio
 from dicetower.sim.wireless import Wireless
-from shared_rules.link.frames import FIRST, Decoder, encode
-from shared_rules.link.proof import proofs
-from shared_rules.packing import pack, unpack
+from shared_rules.protocol.frames import FIRST, Decoder, encode
+from shared_rules.protocol.key_proof import proofs
+from shared_rules.protocol.packing import pack, unpack
 
 MANUAL = (Path(__file__).resolve().parents[2] / "docs" / "bluetooth.md").read_text("utf-8")
 KEY, NONCE = bytes(range(32)), bytes(range(16))

@@ -11,8 +11,8 @@ from radio_bench import CHIP, accept, declined, open_pairing, with_radio
 from dicetower.bridge import pairing
 from dicetower.bridge.wire import Declined, LinkError
 from dicetower.sim.wireless import Wireless, approve
-from shared_rules.link.agreement import BASE, multiply
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+from shared_rules.protocol.key_exchange import BASE, multiply
 
 PUBLIC = list(multiply(bytes(range(32)), BASE))[-1]
 REQUEST = {"laptop": "abcde", "name": "study", "promise": sha256(PUBLIC).digest()}
@@ -140,6 +140,7 @@ VALUES |= st.sampled_from([PUBLIC, REQUEST["promise"]])
 CHANGES = st.dictionaries(st.sampled_from([*REQUEST, "public"]), VALUES, max_size=2)
 
 
+@pytest.mark.slow
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(changes=st.lists(CHANGES, min_size=2, max_size=3))
 def test_no_request_stores_a_key_or_upsets_the_screen(player, link, changes):

@@ -10,8 +10,8 @@ from dicetower.bridge.wire import LinkError
 from dicetower.sim import bluetooth, wireless
 from dicetower.sim.cable import Cable
 from dicetower.sim.wireless import Wireless, approve
-from shared_rules.link.frames import FIRST, Decoder, encode
-from shared_rules.packing import pack
+from shared_rules.protocol.frames import FIRST, Decoder, encode
+from shared_rules.protocol.packing import pack
 from workbench import WatchedPlayer
 
 HELLO = encode(FIRST, 1, pack(["hello", {"protocol": [1, 9]}]))
@@ -28,6 +28,7 @@ def link(player, laptop):
     return Wireless(player)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mtu", [23, 100, 247, 517])
 def test_a_table_and_rolls_go_both_ways(player, laptop, link, mtu):
     laptop.prepare("bastionland")
@@ -38,7 +39,7 @@ def test_a_table_and_rolls_go_both_ways(player, laptop, link, mtu):
     wireless.sync(player, laptop.database, mtu)
     assert len(laptop.log()) == 3
     assert player.table() == laptop.campaign.table()
-    assert player.stored().ledger.waiting == 0
+    assert player.stored().log.waiting == 0
 
 
 def test_a_small_mtu_follows_a_large_one(player, laptop, link):
@@ -54,28 +55,73 @@ def test_a_board_without_bluetooth_loads_none_of_it(tmp_path):
     hello = Cable(player).wire().call("hello", protocol=[1, 9])
     assert "radio" not in hello["can"]
     names = " ".join([*loaded, *player.interpreter.modules])
-    assert "greeting" in names
-    assert not [word for word in ("radio", "gate", "admitting", "proof") if word in names]
+    assert "sync.hello" in names
+    assert not [word for word in ("drivers.radio", "auth", "proof") if word in names]
 
 
 def test_the_proof_is_not_kept_in_memory(player, laptop, link):
     assert "radio" in link.admitted(laptop.database).call("hello", protocol=[1, 9])["can"]
     names = " ".join(player.interpreter.modules)
-    assert "roller.gate" in names
-    assert not [word for word in ("admitting", "proof", "store.keys") if word in names]
+    assert not [word for word in ("auth_messages", "proof", "laptop_keys") if word in names]
 
 
 def test_an_esp32_starts_its_radio_before_the_app_takes_the_heap(tmp_path, monkeypatch):
     player, loaded = with_radio(tmp_path / "flash", "nimble"), []
     active = bluetooth.Stack.active
 
-    def watched(stack, on):
+    def watched(stack, on=None):
         loaded.append(set(player.interpreter.modules))
-        active(stack, on)
+        return active(stack, on)
 
     monkeypatch.setattr(bluetooth.Stack, "active", watched)
     player.restart()
-    assert "roller.app" not in loaded[0]
+    assert "handheld.app" not in loaded[0]
+
+
+def test_the_radio_starts_once_however_often_it_is_switched(player, laptop, link):
+    for on in (False, True, False, True):
+        player.stored().assign({"radio": on})
+        player.wait()
+    link.admitted(laptop.database)
+    assert player.air.starts == 1
+
+
+@pytest.mark.parametrize("settings", ["whole", "damaged"])
+def test_the_radio_does_not_start_until_bluetooth_is_on(player, tmp_path, settings):
+    player.stored().assign({"radio": False})
+    if settings == "damaged":
+        (tmp_path / "flash" / "data" / "settings").write_bytes(b"?")
+    player.restart()
+    player.wait(20_000)
+    assert player.air.starts == 0
+    player.stored().assign({"radio": True})
+    player.wait()
+    assert (player.air.starts, bool(player.air.advertised())) == (1, True)
+
+
+def test_only_nimble_starts_over_when_it_is_activated_again(player, laptop, link):
+    link.admitted(laptop.database)
+    air = player.air
+    bluetooth.Stack(air).active(True)
+    kept = air.flavour == "btstack"
+    assert (air.starts, bool(air.values), link.connected()) == (1 if kept else 2, kept, kept)
+
+
+@pytest.mark.parametrize("missed", ["connect", "write", "disconnect"])
+@pytest.mark.parametrize("player", ["btstack"], indirect=True)
+def test_it_syncs_again_after_an_event_has_found_the_stack_full(player, laptop, missed):
+    approve(player, laptop.database)
+    laptop.prepare("free")
+    roll(player)
+    link = Wireless(player)
+    events = {"connect": link.connect, "write": lambda: link.write(HELLO)}
+    for event, happen in (events | {"disconnect": link.disconnect}).items():
+        if event == missed:
+            player.air.handler = None  # As MicroPython does after the RuntimeError.
+        happen()
+    player.wait(16_000 * (missed == "disconnect"))  # It hangs up on a silent laptop.
+    wireless.sync(player, laptop.database)
+    assert len(laptop.log()) == 1
 
 
 def test_the_advert_names_the_chip_and_returns_after_each_connection(player, link):
@@ -93,11 +139,12 @@ def test_it_advertises_again_after_a_connection_too_short_to_be_seen(player):
     assert player.air.advertised()
 
 
+@pytest.mark.slow
 def test_a_laptop_that_stops_listening_holds_up_no_button(player, laptop, link):
     link.admitted(laptop.database)
     link.write(HELLO)
     roll(player)
-    assert player.stored().ledger.waiting == 1
+    assert player.stored().log.waiting == 1
     ((_, sequence, piece),) = Decoder().feed(link.read())
     assert (sequence, len(piece)) == (1, 180)
 
@@ -110,7 +157,7 @@ def test_asking_without_listening_fills_no_queue(player, link):
             link.write(HELLO * 8)
             most = max(most, sum(len(piece) for _, _, piece in player.air.queued))
     assert 0 < most < 1800
-    assert len(player.interpreter.main["app"]._links._gate._radio._outbox) <= 280
+    assert len(player.interpreter.main["app"]._connections._auth._radio._outbox) <= 280
 
 
 def test_a_second_connection_shares_nothing_with_the_first(tmp_path, laptop):
@@ -142,7 +189,9 @@ def test_the_setting_is_followed_at_once_and_after_a_restart(player, laptop, lin
 def test_a_radio_that_will_not_start_is_reported_and_play_goes_on(player, laptop, monkeypatch):
     tries = []
 
-    def broken(stack, on):
+    def broken(stack, on=None):
+        if on is None:
+            return False
         tries.append(on)
         raise OSError(110)
 
@@ -170,6 +219,7 @@ def test_a_radio_that_fails_for_a_while_comes_back(player, laptop, link):
     assert ["Bluetooth failed" in notice for notice in laptop.read_notices()] == [True]
 
 
+@pytest.mark.slow
 def test_the_radio_leaves_room_on_the_stack(tmp_path, laptop):
     def play():
         player = with_radio(tmp_path / "deep")

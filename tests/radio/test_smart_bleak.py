@@ -28,6 +28,8 @@ from dicetower.sim.live import LiveHandheld
 from dicetower.web.steps import unfinished
 from workbench import faces
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def mtu():

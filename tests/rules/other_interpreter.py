@@ -3,12 +3,12 @@
 import sys
 from binascii import hexlify, unhexlify
 
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.declare import load_game
-from shared_rules.games.play import Play
-from shared_rules.packing import pack, unpack
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import apply
+from shared_rules.engine.definitions import load_game
+from shared_rules.engine.play import Play
+from shared_rules.engine.roll_action import ROLL
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import pack, unpack
+from shared_rules.state.changes import apply
 
 
 def outcome_of(case):

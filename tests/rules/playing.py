@@ -15,15 +15,15 @@ from other_interpreter import outcome_of
 
 import programs
 from shared_rules.dice.die import ENTERED
-from shared_rules.games.declare import GAMES, load_game
-from shared_rules.games.odds import Walk
-from shared_rules.games.play import Choice, Play
-from shared_rules.games.story import Story
-from shared_rules.games.telling import tell
-from shared_rules.packing import pack, unpack
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import apply
-from shared_rules.table.entry import Entry, unpack_entry
+from shared_rules.engine.definitions import GAMES, load_game
+from shared_rules.engine.entry_text import describe
+from shared_rules.engine.odds import OutcomeSearch
+from shared_rules.engine.play import Choice, Play
+from shared_rules.engine.result_text import ResultText
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import pack, unpack
+from shared_rules.state.changes import apply
+from shared_rules.state.entry import Entry, unpack_entry
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -33,7 +33,7 @@ MICROPYPATH = f"{ROOT}:{ROOT / 'firmware' / 'lib'}:{HERE}"
 class Played(NamedTuple):
     entry: Entry
     after: dict
-    story: Story
+    story: ResultText
     asked: list  # The kinds of dice, in order.
 
     @property
@@ -83,13 +83,13 @@ def play(action, table, *faces, **params):
     assert apply(after, entry.changes) == []
     # Not through tell(), which would hide a fault behind its plain account.
     story = action.tell(entry, after)
-    assert tell(entry, action, after).why[: len(story.why)] == story.why
+    assert describe(entry, action, after).why[: len(story.why)] == story.why
     return Played(entry, after, story, [die.kind for die in roll.asked])
 
 
 def odds(action, table, **params):
     chances = {}
-    for (outcome, out_of), ways in Walk(action, table, params, 10**7).finish().items():
+    for (outcome, out_of), ways in OutcomeSearch(action, table, params, 10**7).finish().items():
         chances[outcome] = chances.get(outcome, 0) + Fraction(ways, out_of)
     return chances
 

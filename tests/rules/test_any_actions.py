@@ -12,14 +12,14 @@ from dicetower.campaign.params import read_params, write_params
 from dicetower.campaign.sheets import fields_of, ids_by_name, read_sheet, write_sheet
 from parties import table_of
 from seeded_evening import COMMON, Evening
-from shared_rules.dice.fair import FairSource
-from shared_rules.games.correction import reopen
-from shared_rules.games.declare import GAMES, LATE, load_game
-from shared_rules.games.play import Choice, Play
-from shared_rules.games.turns import waiting
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import revert
-from shared_rules.table.sheets import SHARED, seated
+from shared_rules.dice.random_source import FairSource
+from shared_rules.engine.correction import reopen
+from shared_rules.engine.definitions import GAMES, LATE, load_game
+from shared_rules.engine.play import Choice, Play
+from shared_rules.engine.turns import waiting
+from shared_rules.errors import Refusal
+from shared_rules.state.changes import revert
+from shared_rules.state.sheets import SHARED, seated
 
 ACTIONS = 2500
 SAMPLES = 400
@@ -45,6 +45,7 @@ def played(game):
     return steps
 
 
+@pytest.mark.slow
 def test_every_action_is_reached_and_told(game):
     for action, _, entry, _, _, after in played(game):
         story = action.tell(entry, after)
@@ -54,6 +55,7 @@ def test_every_action_is_reached_and_told(game):
     assert {step[0].name for step in played(game)} == set(load_game(game).names())
 
 
+@pytest.mark.slow
 def test_sheets_stay_what_a_party_file_can_say(game):
     for _, _, entry, effects, _, table in played(game):
         for subject in {effect[0] for effect in effects} & {SHARED, *seated(table)}:
@@ -87,6 +89,7 @@ def test_parameters_can_be_typed(game):
         assert read_params(action, write_params(action, params, before), before) == params
 
 
+@pytest.mark.slow
 def test_menus_name_only_actions_and_a_fight_always_has_a_turn(game):
     rules, offered = load_game(game), set()
     for *_, entry, _, _, table in played(game):
@@ -108,6 +111,7 @@ def sampled(action, params, table, source):
     return step.result.get("outcome", "done")
 
 
+@pytest.mark.slow
 def test_odds_sum_to_one_and_agree_with_sampling(game):
     source, compared = FairSource(b"odds"), Counter()
     for action, params, _, _, before, _ in played(game):

@@ -3,10 +3,10 @@
 import pytest
 from playing import play
 
+from shared_rules.engine.turns import waiting
+from shared_rules.errors import Refusal
 from shared_rules.games.bastionland.game import GAME
-from shared_rules.games.turns import waiting
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import apply
+from shared_rules.state.changes import apply
 
 FOE = {"side": "npc"}
 DEAD = {"conditions": ["dead"]}

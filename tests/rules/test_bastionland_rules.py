@@ -7,13 +7,14 @@ from itertools import product
 import pytest
 from playing import odds, play
 
+from shared_rules.dice.die import Throw
+from shared_rules.engine.odds import OutcomeSearch
+from shared_rules.engine.play import Play
+from shared_rules.errors import Refusal
 from shared_rules.games.bastionland.attack import ATTACK
 from shared_rules.games.bastionland.game import GAME
 from shared_rules.games.bastionland.save import SAVE
-from shared_rules.games.odds import Walk
-from shared_rules.games.play import Play, Throw
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import Entry
+from shared_rules.state.entry import Entry
 
 
 def weapon(damage, **marks):
@@ -406,5 +407,5 @@ def test_folded_odds_equal_brute_force(name, at, params):
 def test_ten_dice_at_twelve_targets_take_few_steps():
     crowd = {str(n): {"name": str(n), "hp": 4, "str": 9} for n in range(12)}
     params = {"who": ["a"], "target": list(crowd), "bonus": ["d12"] * 9}
-    walk = Walk(ATTACK, table({"weapons": [BOMB]}) | crowd, params, 5000).finish()
+    walk = OutcomeSearch(ATTACK, table({"weapons": [BOMB]}) | crowd, params, 5000).finish()
     assert sum(Fraction(ways, out_of) for (_, out_of), ways in walk.items()) == 1

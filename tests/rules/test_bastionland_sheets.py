@@ -4,10 +4,10 @@ import pytest
 from playing import play
 from test_any_actions import played as evenings
 
+from shared_rules.errors import Refusal
 from shared_rules.games.bastionland.game import GAME
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import apply
-from shared_rules.table.sheets import seated
+from shared_rules.state.changes import apply
+from shared_rules.state.sheets import seated
 
 FACES = (1, 2, 3, 4, 5, 6, 6, 6, 6, 2, 5)
 DEAD = {"conditions": ["dead"]}

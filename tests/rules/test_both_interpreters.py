@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from parties import table_of
-from shared_rules.games.declare import GAMES
-from shared_rules.packing import pack, unpack
-from shared_rules.table.entry import unpack_entry
+from shared_rules.engine.definitions import GAMES
+from shared_rules.protocol.packing import pack, unpack
+from shared_rules.state.entry import unpack_entry
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -50,7 +50,7 @@ def test_an_evening_goes_the_same_way(micropython, tmp_path, game):
 
 REPACK = """
 import binascii, sys
-from shared_rules.packing import pack, unpack
+from shared_rules.protocol.packing import pack, unpack
 for word in sys.argv[1:]:
     try:
         print(binascii.hexlify(pack(unpack(binascii.unhexlify(word)))).decode())

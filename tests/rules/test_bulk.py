@@ -6,13 +6,14 @@ from hypothesis import strategies as st
 
 import dicetower
 from dicetower.faces import Faces
-from shared_rules.dice.bulk import offered
-from shared_rules.dice.die import ENTERED, HIGHEST, SUMMED, thrown_name
-from shared_rules.dice.fair import FairSource
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.correction import reopen
-from shared_rules.games.play import Play, Throw
-from shared_rules.games.telling import tell
+from shared_rules.dice.die import ENTERED, HIGHEST, SUMMED, Throw
+from shared_rules.dice.entered_totals import offered
+from shared_rules.dice.names import thrown_name
+from shared_rules.dice.random_source import FairSource
+from shared_rules.engine.correction import reopen
+from shared_rules.engine.entry_text import describe
+from shared_rules.engine.play import Play
+from shared_rules.engine.roll_action import ROLL
 
 
 def offers(expr):
@@ -68,6 +69,7 @@ _NOTATION = st.recursive(
 )
 
 
+@pytest.mark.slow
 @given(_NOTATION, st.randoms(use_true_random=False))
 def test_any_mix_of_numbers_and_faces_gives_what_the_faces_would(expr, rng):
     source = FairSource(rng.randbytes(4))
@@ -108,7 +110,7 @@ def test_what_is_logged_and_told_has_no_invented_face(expr, typed, dice, why):
 
 def test_an_abandoned_total_is_named_as_one():
     play = Play(ROLL, {"expr": "8d6+d4"}, [[6, 28, ENTERED | SUMMED, 8]])
-    assert tell(play.abandon(), ROLL, {}).why == ["8d6 28"]
+    assert describe(play.abandon(), ROLL, {}).why == ["8d6 28"]
 
 
 @pytest.mark.parametrize("rest", [[], ["x"], [[]], [["x"]], [None]])

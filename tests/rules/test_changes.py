@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shared_rules.table.changes import apply, effects_between, enact, revert
+from shared_rules.state.changes import apply, effects_between, enact, revert
 
 ADA = {"name": "Ada", "hp": 4, "str": 10, "scars": [2]}
 

@@ -6,8 +6,8 @@ import pytest
 from test_critical_table import DRONE, GLASS, MERC, VEST, conditions, do, party, replayed
 
 from dicetower.campaign.sheets import fields_of, read_sheet
+from shared_rules.errors import Refusal
 from shared_rules.games.critical.dice import die_of
-from shared_rules.refusal import Refusal
 
 DAZED = {"name": "Dazed", "effect": {"bonus": -1}}
 TIRED = {"conditions": ["exhausted"]}

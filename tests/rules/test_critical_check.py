@@ -5,11 +5,11 @@ from collections import Counter
 import pytest
 from playing import entering, play
 
+from shared_rules.engine.play import Choice, Play
+from shared_rules.errors import Refusal
 from shared_rules.games.critical.check import CHECK
 from shared_rules.games.critical.dice import die_of
 from shared_rules.games.critical.skills import SKILLS, attribute_of
-from shared_rules.games.play import Choice, Play
-from shared_rules.refusal import Refusal
 
 VISOR = {"name": "visor", "reroll": ["stealth"]}
 CHARM = {"name": "Charm", "reroll": ["physical"]}

@@ -4,11 +4,11 @@ import pytest
 from playing import entering
 from test_critical_table import DRONE, MERC, VEST, conditions, do, party, replayed
 
+from shared_rules.engine.play import Play
+from shared_rules.engine.turns import waiting
+from shared_rules.errors import Refusal
 from shared_rules.games.critical.game import GAME
-from shared_rules.games.play import Play
-from shared_rules.games.turns import waiting
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import GM
+from shared_rules.state.entry import GM
 
 SHOOT = {"who": "luke", "target": "merc"}
 SHOT = {"who": "merc", "target": "luke"}

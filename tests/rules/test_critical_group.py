@@ -6,10 +6,10 @@ import pytest
 from playing import entering
 from test_critical_table import MERC, do, party
 
+from shared_rules.engine.play import Play
+from shared_rules.engine.turns import waiting
+from shared_rules.errors import Refusal
 from shared_rules.games.critical.game import GAME
-from shared_rules.games.play import Play
-from shared_rules.games.turns import waiting
-from shared_rules.refusal import Refusal
 
 LENS = {"name": "Lens", "reroll": ["perception"]}
 LOOK = {"skill": "perception", "difficulty": 3}

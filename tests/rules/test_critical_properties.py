@@ -7,10 +7,10 @@ from playing import odds
 from test_any_actions import played
 from test_critical_table import VEST, party
 
+from shared_rules.dice.die import Throw
+from shared_rules.engine.odds import OutcomeSearch
 from shared_rules.games.critical.game import GAME, able, has_card
-from shared_rules.games.odds import Walk
-from shared_rules.games.play import Throw
-from shared_rules.table.sheets import seated
+from shared_rules.state.sheets import seated
 
 LENS = {"name": "Lens", "reroll": ["mental", "physical"]}
 # Few different faces keep brute force quick.
@@ -74,7 +74,7 @@ def test_odds_follow_the_real_faces(faces, twelfths):
 )
 def test_odds_take_few_steps_even_for_eight_pcs_or_ten_dice(name, params, steps):
     table = party(merc={"attack": 10}, **{f"pc{at}": {} for at in range(5)})
-    chances = Walk(GAME.action(name), table, params, steps).finish()
+    chances = OutcomeSearch(GAME.action(name), table, params, steps).finish()
     assert sum(Fraction(ways, out_of) for (_, out_of), ways in chances.items()) == 1
 
 

@@ -4,7 +4,7 @@ import pytest
 from playing import play
 
 from shared_rules.games.critical.game import GAME
-from shared_rules.table.changes import apply
+from shared_rules.state.changes import apply
 
 GLASS = {"name": "Glass-4", "bonus": {"knowledge": 1}, "reroll": ["know-how"]}
 DRONE = {"name": "Medical Drone", "bonus": {"perception": 1}, "heals": 1, "uses": 2}

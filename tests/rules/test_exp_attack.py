@@ -7,14 +7,14 @@ import pytest
 from playing import entering, odds, play
 
 from shared_rules.dice.die import DROPPED, ENTERED
-from shared_rules.games.correction import reopen
+from shared_rules.engine.correction import reopen
+from shared_rules.engine.odds import OutcomeSearch
+from shared_rules.engine.play import Play
+from shared_rules.errors import Refusal
 from shared_rules.games.exp.attack import ATTACK
 from shared_rules.games.exp.game import GAME
-from shared_rules.games.odds import Walk
-from shared_rules.games.play import Play
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import apply
-from shared_rules.table.entry import Author
+from shared_rules.state.changes import apply
+from shared_rules.state.entry import Author
 
 BOW, KNIFE = {"name": "Bow", "damage": "1d8+2"}, {"name": "Knife", "damage": "d4"}
 ROBIN = {"name": "Robin", "hps": 40, "defence": 554, "attack_bonus": 20, "weapons": [BOW, KNIFE]}
@@ -77,7 +77,7 @@ def test_every_face_and_the_odds_that_they_add_up_to(defence, bonus, max_roll, p
 
 def test_odds_take_three_runs_whatever_the_weapon():
     table = party({"weapons": [{"name": "Swarm", "damage": "30d20!"}]}, {"defence": 521})
-    chances = Walk(ATTACK, table, AT_INVADER, 1000 + 40 + 2 * 80).finish()
+    chances = OutcomeSearch(ATTACK, table, AT_INVADER, 1000 + 40 + 2 * 80).finish()
     assert chances == {("hit", 1000): 500, ("miss", 1000): 500}
 
 

@@ -8,9 +8,9 @@ import pytest
 from playing import entering, odds, play
 
 from dicetower.campaign.params import read_params
+from shared_rules.engine.play import Play
+from shared_rules.errors import Refusal
 from shared_rules.games.exp.attribute import ATTRIBUTE
-from shared_rules.games.play import Play
-from shared_rules.refusal import Refusal
 
 SCORES = {"awe": 2, "cha": 3, "con": 5, "dex": 9, "int": 11, "mnd": 13, "str": 17, "soc": 19}
 TABLE = {"r": {"name": "Robin", "level": 1} | SCORES, "b": {"name": "Blank"}}

@@ -3,9 +3,9 @@
 import pytest
 from playing import play
 
+from shared_rules.engine.turns import waiting
+from shared_rules.errors import Refusal
 from shared_rules.games.exp.game import GAME
-from shared_rules.games.turns import waiting
-from shared_rules.refusal import Refusal
 
 TABLE = {
     "": {"game": "exp"},

@@ -7,12 +7,12 @@ import pytest
 from playing import entering, odds, play
 
 from shared_rules.dice.die import ENTERED
-from shared_rules.games.correction import reopen
+from shared_rules.engine.correction import reopen
+from shared_rules.engine.odds import OutcomeSearch
+from shared_rules.engine.play import Choice, Play
 from shared_rules.games.exp.game import GAME
 from shared_rules.games.exp.task import TASK
-from shared_rules.games.odds import Walk
-from shared_rules.games.play import Choice, Play
-from shared_rules.table.entry import Entry
+from shared_rules.state.entry import Entry
 
 OTTO = {"otto": True}
 
@@ -112,7 +112,10 @@ def test_odds_equal_a_count_of_every_fall(needs, more):
 
 
 def test_odds_fit_a_handhelds_budget():
-    assert Walk(TASK, {}, {"needs": 120, "bonus": 0}, 1300).finish()[("success", 10_000)] == 161
+    assert (
+        OutcomeSearch(TASK, {}, {"needs": 120, "bonus": 0}, 1300).finish()[("success", 10_000)]
+        == 161
+    )
 
 
 @pytest.mark.parametrize(

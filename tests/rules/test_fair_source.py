@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from shared_rules.dice.die import GENERATED, Die
-from shared_rules.dice.fair import FairSource, below
 from shared_rules.dice.notation import MAX_SIDES
+from shared_rules.dice.random_source import FairSource, below
 
 
 def first_draws(limit, width):
@@ -32,6 +32,7 @@ def test_dice_of_two_bytes_are_exactly_uniform(limit):
     assert first_draws(limit, 2) == dict.fromkeys(range(limit), 65536 // limit)
 
 
+@pytest.mark.slow
 def test_every_die_of_two_bytes_is_exactly_uniform():
     """`below` is given all 65,536 first draws at once, and its test of them is noted."""
     tested = []

@@ -3,10 +3,10 @@
 import pytest
 from playing import play
 
-from shared_rules.games.declare import load_game
-from shared_rules.games.turns import waiting
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import apply
+from shared_rules.engine.definitions import load_game
+from shared_rules.engine.turns import waiting
+from shared_rules.errors import Refusal
+from shared_rules.state.changes import apply
 
 HEALTH = {"free": ("hp", "max_hp"), "exp": ("hps", "hpm")}
 both_games = pytest.mark.parametrize("game", HEALTH)

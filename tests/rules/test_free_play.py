@@ -3,9 +3,9 @@
 import pytest
 from playing import play
 
+from shared_rules.errors import Refusal
 from shared_rules.games.free.game import GAME
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import MAX_CHARACTERS, MAX_ITEMS, seated
+from shared_rules.state.sheets import MAX_CHARACTERS, MAX_ITEMS, seated
 
 TABLE = {
     "": {"game": "free"},

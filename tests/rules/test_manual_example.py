@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from playing import ROOT, entering, odds
 
-from shared_rules.games.play import Play
+from shared_rules.engine.play import Play
 
 
 def test_the_climb():

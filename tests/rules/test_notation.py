@@ -7,9 +7,9 @@ from shared_rules.dice.die import DROPPED, ENTERED
 from shared_rules.dice.evaluate import roll
 from shared_rules.dice.explain import explain
 from shared_rules.dice.notation import Misread, parse
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.play import Play
-from shared_rules.refusal import Refusal
+from shared_rules.engine.play import Play
+from shared_rules.engine.roll_action import ROLL
+from shared_rules.errors import Refusal
 
 
 def rolled(expr, faces, **options):

@@ -9,10 +9,12 @@ import warnings
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
+
 from shared_rules.dice.evaluate import roll
 from shared_rules.dice.explain import explain
 from shared_rules.dice.notation import Misread
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore", DeprecationWarning)  # From the old parser that it pins.
@@ -82,6 +84,7 @@ def rolled(text, source, times=1):
         return *stop.value, dice
 
 
+@pytest.mark.slow
 def test_totals_agree_with_the_d20_package(monkeypatch):
     writer, source = Writer(1, common=True), random.Random(2)
     script = []
@@ -130,6 +133,7 @@ def worked_out(why):
     return value(why)
 
 
+@pytest.mark.slow
 def test_an_explanation_adds_up_to_its_total():
     writer, source = Writer(3, common=False), random.Random(4)
     checked = 0
@@ -177,8 +181,8 @@ PLAY = """
 import sys
 from shared_rules.dice.evaluate import roll
 from shared_rules.dice.explain import explain
-from shared_rules.dice.fair import FairSource
-from shared_rules.refusal import Refusal
+from shared_rules.dice.random_source import FairSource
+from shared_rules.errors import Refusal
 source = FairSource(b"notation")
 for index, line in enumerate(sys.stdin):
     text, times, dice, faces = line[:-1], 1 + index % 2, [], None

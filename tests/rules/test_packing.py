@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from playing import play
 
 from shared_rules.games.bastionland.attack import ATTACK
-from shared_rules.packing import pack, unpack
-from shared_rules.table.entry import Author, Entry, character_id, undo_entry, unpack_entry
-from shared_rules.words import WORDS
+from shared_rules.protocol.packed_words import WORDS
+from shared_rules.protocol.packing import pack, unpack
+from shared_rules.state.entry import Author, Entry, character_id, undo_entry, unpack_entry
 
 VALUES = st.recursive(
     st.none()
@@ -61,6 +61,7 @@ def test_the_words_keep_their_places():
     assert sha256(" ".join(WORDS).encode()).hexdigest()[:16] == "d7deb25119b003ae"
 
 
+@pytest.mark.slow
 @given(VALUES)
 def test_what_is_packed_comes_back(value):
     packed = pack(value)

@@ -4,15 +4,15 @@ import pytest
 from playing import entering, play
 
 from shared_rules.dice.die import CARRIED, DROPPED, ENTERED, SUMMED
+from shared_rules.engine.correction import reopen
+from shared_rules.engine.definitions import GAMES, load, load_game
+from shared_rules.engine.entry_text import describe, describe_effects
+from shared_rules.engine.play import Choice, Play
+from shared_rules.engine.result_text import caption
+from shared_rules.errors import Refusal
 from shared_rules.games.bastionland.attack import ATTACK
-from shared_rules.games.correction import reopen
-from shared_rules.games.declare import GAMES, load, load_game
 from shared_rules.games.exp.task import TASK
-from shared_rules.games.play import Choice, Play
-from shared_rules.games.story import caption
-from shared_rules.games.telling import tell, tell_effects
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import Entry, undo_entry
+from shared_rules.state.entry import Entry, undo_entry
 
 TABLE = {
     "a": {"name": "Rat", "weapons": [{"name": "Teeth", "damage": "d6"}]},
@@ -75,20 +75,20 @@ def test_an_abandoned_roll_keeps_its_dice_and_changes_nothing():
     roll.advance(TABLE, entering([42]))
     entry = roll.abandon()
     assert (entry.changes, entry.can_be_undone()) == ([], False)
-    story = tell(entry, TASK, TABLE)
+    story = describe(entry, TASK, TABLE)
     assert (story.title, story.verdict, story.why) == ("Ida: Task", "Abandoned", ["d100 42"])
 
 
 @pytest.mark.parametrize(("typo", "verdict"), [(None, "Undone"), (0, "Corrected")])
 def test_an_undo_cannot_itself_be_undone(typo, verdict):
     undo = undo_entry(play(ATTACK, TABLE, 1, 1, **BITE).entry, typo)
-    assert (tell(undo, None, TABLE).verdict, undo.can_be_undone()) == (verdict, False)
+    assert (describe(undo, None, TABLE).verdict, undo.can_be_undone()) == (verdict, False)
 
 
 @pytest.mark.parametrize("action", [None, ATTACK])
 def test_an_entry_from_a_later_version_gets_a_plain_account(action):
     entry = Entry("attack", {"who": "gone"}, {"outcome": "near_miss"}, [["c6", "flame", 0]], [])
-    story = tell(entry, action, TABLE)
+    story = describe(entry, action, TABLE)
     assert (story.title, story.verdict, story.why) == ("Someone: Attack", "Near miss", ["D6 flame"])
 
 
@@ -110,17 +110,17 @@ def test_an_entry_from_a_later_version_gets_a_plain_account(action):
     ],
 )
 def test_an_effect_in_words(field, before, after, text):
-    assert tell_effects([["t", field, before, after]], TABLE) == ["Ida: " + text]
+    assert describe_effects([["t", field, before, after]], TABLE) == ["Ida: " + text]
 
 
 @pytest.mark.parametrize("effect", [["t", "wounds", None, 0], ["t", "turn", 1, 2]])
 def test_bookkeeping_and_no_change_go_untold(effect):
-    assert tell_effects([effect], TABLE) == []
+    assert describe_effects([effect], TABLE) == []
 
 
 def test_effects_make_a_line_for_each_sheet_with_numbers_first():
     effects = [["", "hero_tokens", 1, 0], ["t", "conditions", None, ["dead"]], ["t", "str", 2, 0]]
-    assert tell_effects(effects, TABLE) == ["Hero tokens 1→0", "Ida: STR 2→0, +Dead"]
+    assert describe_effects(effects, TABLE) == ["Hero tokens 1→0", "Ida: STR 2→0, +Dead"]
 
 
 def test_captions_change_the_case_of_ascii_alone():
@@ -135,7 +135,7 @@ def test_captions_change_the_case_of_ascii_alone():
 @pytest.mark.parametrize("name", GAMES)
 def test_a_games_declarations_agree_with_each_other(name):
     game = load_game(name)
-    fields = {field.name: field for field in load(f"{name}.sheet").FIELDS}
+    fields = {field.name: field for field in load(f"games.{name}.sheet").FIELDS}
     assert game.name == name
     assert all(fields[field.twin].twin == field.name for field in fields.values() if field.twin)
     assert set(game.each.split()) <= set(game.names())

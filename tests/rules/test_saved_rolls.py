@@ -4,10 +4,10 @@ import pytest
 from playing import play
 
 from shared_rules.dice.die import DROPPED
-from shared_rules.games.declare import GAMES, load_game
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import apply
-from shared_rules.table.sheets import MAX_ITEMS
+from shared_rules.engine.definitions import GAMES, load_game
+from shared_rules.errors import Refusal
+from shared_rules.state.changes import apply
+from shared_rules.state.sheets import MAX_ITEMS
 
 BOW = {"name": "Bow", "expr": "2d20kh1+5"}
 TABLE = {"w": {"name": "Wren", "rolls": [BOW]}, "o": {"name": "Osgood"}}

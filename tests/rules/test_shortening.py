@@ -3,8 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shared_rules.packing import pack
-from shared_rules.table.entry import Entry, lengthen, shorten
+from shared_rules.protocol.packing import pack
+from shared_rules.state.entry import Entry, lengthen, shorten
 
 NAMES = st.sampled_from(["Ada12", "B0b99", "", "struck", "{|}~\x7f", "~Ada1", "\0Ada1", "Zoé1"])
 

@@ -22,6 +22,10 @@ def test_a_million_rolls_show_no_bias(micropython, capsys):
     ids=["no draw is thrown away", "each byte is used twice"],
 )
 def test_a_flaw_is_caught(micropython, tmp_path, sound, flawed, sides):
-    fair = shutil.copytree(ROOT / "shared_rules", tmp_path / "shared_rules") / "dice" / "fair.py"
+    fair = (
+        shutil.copytree(ROOT / "shared_rules", tmp_path / "shared_rules")
+        / "dice"
+        / "random_source.py"
+    )
     fair.write_text(fair.read_text("utf-8").replace(sound, flawed), "utf-8")
     assert sides in failures(examine(micropython, 40_000, "flawed", tmp_path))

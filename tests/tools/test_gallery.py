@@ -2,12 +2,15 @@
 
 from itertools import chain
 
+import pytest
 from PIL import Image
 
 import gallery
 import scenes
 from dicetower.firmware_files import firmware_files
 from eyes import check_screen
+
+pytestmark = pytest.mark.slow
 
 
 def test_every_screen_is_in_the_gallery_and_legible(player, tmp_path):
@@ -22,7 +25,8 @@ def test_every_screen_is_in_the_gallery_and_legible(player, tmp_path):
         for name, path in firmware_files().items()
         if "\nSCREEN = " in path.read_text("utf-8")
     }
-    assert shown == screens | {"roller.screens.home"}
+    never_drawn = {"handheld.screens.find_undo", "handheld.screens.save_edit"}
+    assert shown == screens - never_drawn
 
 
 def test_the_manual_has_the_screens_as_they_are_now(tmp_path):

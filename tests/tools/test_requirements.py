@@ -10,6 +10,8 @@ import pytest
 
 import programs
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).resolve().parents[2]
 VARIABLES = {"micropython": programs.MICROPYTHON_VARIABLE, "chromium": programs.CHROMIUM_VARIABLE}
 ADVICE = {"micropython": programs.MICROPYTHON_ADVICE, "chromium": programs.CHROMIUM_ADVICE}

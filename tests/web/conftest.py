@@ -8,7 +8,6 @@ from web_support import PATIENCE_S, ScriptedBridge, tracker_in_thread
 from dicetower.campaign.database import data_folder, open_database
 from dicetower.campaign.party import import_party
 from dicetower.samples import import_sample
-from shared_rules.dice.fair import FairSource
 
 
 @pytest.fixture
@@ -28,12 +27,6 @@ def rerolling(database):
     una = {"name": "Una", "equipment": [{"name": "Cloak", "reroll": ["stealth"]}]}
     party = {"game": "critical", "shared": {"hero_tokens": 1}, "characters": [una]}
     return import_party(database, party, "Test")
-
-
-@pytest.fixture(autouse=True)
-def seeded_dice(monkeypatch):
-    source = FairSource(b"tracker")
-    monkeypatch.setattr("dicetower.faces.FairSource", lambda seed: source)
 
 
 @pytest.fixture

@@ -15,6 +15,8 @@ from dicetower.campaign.database import StorageError
 from dicetower.web.players import address, feed, lan
 from dicetower.web.players.lan import Lan, choose_lan
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def shared(campaign):

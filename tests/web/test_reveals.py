@@ -13,7 +13,7 @@ from dicetower.campaign.secrets import players_log, players_marks, players_repor
 from dicetower.cli import reveal as command
 from dicetower.library.adding import add_order
 from dicetower.samples import import_sample
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 
 @pytest.fixture

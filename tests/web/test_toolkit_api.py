@@ -23,6 +23,7 @@ def test_a_prepared_scene_reaches_the_players_only_when_shown_and_while_it_lasts
     assert kit.players()["scene"] is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("what", ["scene", "episode"])
 def test_what_has_ended_elsewhere_is_not_ended_again(kit, what):
     kit.play(f"end-{what}")
@@ -76,6 +77,7 @@ def test_healing_can_take_two_statuses(kit):
     assert {"statuses", "conditions"}.isdisjoint(sheet_of(kit.campaign, "Zoé"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
     [
@@ -138,6 +140,7 @@ def test_a_counter_steps_within_its_bounds_and_shows_only_its_present_value(kit)
     assert (kit.do("DELETE", alarm)["counters"], kit.players()["counters"]) == ([], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "route", "body", "cause"),
     [
@@ -166,6 +169,7 @@ def test_bad_input_is_refused_with_its_cause(kit, method, route, body, cause):
     assert kit.state() == before
 
 
+@pytest.mark.slow
 def test_there_are_limits_to_how_many(kit):
     for number in range(20):
         kit.add("counters", f"Counter {number}")

@@ -13,7 +13,9 @@ from dicetower.campaign.report import Reporter
 from dicetower.campaign.secrets import PlayersCampaign
 from dicetower.toolkit.standing import current_state, public_marks
 from dicetower.toolkit.state import MARKS, moot_ids, players_state, state_of
-from shared_rules.table.entry import EVERYONE, Entry
+from shared_rules.state.entry import EVERYONE, Entry
+
+pytestmark = pytest.mark.slow
 
 # As this release writes them. Later ones have to read them the same way.
 STORED = [

@@ -22,6 +22,7 @@ def refused(response, status, cause):
     return response.status_code == status and cause in response.json()["error"]
 
 
+@pytest.mark.slow
 def test_the_manual_lists_exactly_the_public_routes(client):
     paths = client.get("/api/openapi.json").json()["paths"]
     served = {
@@ -43,6 +44,7 @@ def test_switching_campaigns_makes_the_handhelds_follow(client, database, bridge
     assert bridge.calls == ["follow"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_party_file_is_imported_however_it_was_saved(client, database, bridge, encoding):
     data = json.dumps(PARTY, ensure_ascii=False).encode(encoding)
@@ -52,6 +54,7 @@ def test_a_party_file_is_imported_however_it_was_saved(client, database, bridge,
     assert bridge.calls == ["follow"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "status", "cause"),
     [
@@ -67,6 +70,7 @@ def test_a_bad_party_file_starts_nothing(client, database, bridge, data, status,
     assert (shelf.campaigns(database), bridge.calls) == ([], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["critical", "bastionland", "exp"])
 def test_sheets_read_as_the_party_file_does(client, database, game):
     campaign = import_sample(database, game)
@@ -89,6 +93,7 @@ def test_the_shared_sheet_is_edited_by_its_name(client, campaign):
     assert export_party(campaign)["shared"] == {"debt": 9, "scar_table": []}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
     [

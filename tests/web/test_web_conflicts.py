@@ -90,6 +90,7 @@ def test_those_of_another_campaign_are_announced_and_one_click_away(crossed, url
     expect(elsewhere).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_request_that_is_out_of_date_changes_nothing(crossed, client):
     crossed.sync()
     path, position = f"/page/campaigns/{crossed.campaign.id}/conflicts", crossed.campaign.position()

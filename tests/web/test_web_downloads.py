@@ -5,6 +5,8 @@ import json
 import logging
 import threading
 
+import pytest
+
 from bench.long_log import LongLog
 from dicetower.campaign import shelf
 from dicetower.campaign.sheets import ids_by_name
@@ -16,6 +18,7 @@ from dicetower.web.listening import configure
 from dicetower.web.streaming import Streamed
 
 
+@pytest.mark.slow
 def test_a_long_log_is_sent_in_chunks_and_whole(client, database):
     log = LongLog(database)
     log.grow_to(1500)

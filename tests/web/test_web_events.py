@@ -9,6 +9,8 @@ from web_support import events_of, eventually, next_event, roll
 
 from dicetower.campaign import notices, shelf
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def events(client):

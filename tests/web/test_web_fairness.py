@@ -5,7 +5,7 @@ from web_support import roll
 
 from dicetower.campaign.actions import play_action
 from dicetower.samples import import_sample
-from shared_rules.table.entry import Entry
+from shared_rules.state.entry import Entry
 
 
 def open_fairness(page):

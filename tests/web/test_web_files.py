@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 from web_support import card, events_of, field, id_of, next_event, roll
 
@@ -48,12 +49,14 @@ def test_evenings_are_marked_and_listed(client, campaign):
     assert (first.status_code, first.json()["title"]) == (201, "The Sewers")
     second = client.post(f"{base}/evenings").json()
     assert client.get(f"{base}/evenings").json() == [first.json(), second]
-    assert client.post(f"{base}/evenings", json={"title": "x" * 61}).status_code == 400
+    assert client.post(f"{base}/evenings", json={"title": "x" * 201}).status_code == 400
     assert client.get(f"{base}/recap?evening=1").text.startswith("# The Debtors: The Sewers")
     assert client.get(f"{base}/recap?evening=3").status_code == 404
     assert client.get(f"{base}/export/log?format=pdf").status_code == 400
+    assert client.post(f"{base}/evenings", json={"title": "x" * 200}).json()["title"] == "x" * 200
 
 
+@pytest.mark.slow
 def test_a_large_backup_is_restored_under_an_open_stream(client, database, campaign):
     database.set_setting("ballast", "x" * 3_000_000)
     backup = client.get("/api/backup").content

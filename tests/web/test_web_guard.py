@@ -11,6 +11,7 @@ from dicetower.web.app import STATIC
 from dicetower.web.guard import MAX_BACKUP_BYTES, Guard
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", ["example.test", "127.0.0.1.example.test", "localhost:1@a.test"])
 @pytest.mark.parametrize("path", ["/", "/api/campaigns", "/page/events"])
 def test_another_host_name_is_refused(client, host, path):
@@ -35,6 +36,7 @@ def test_another_page_rolls_nothing(client, campaign, route, headers):
     assert campaign.position() == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", ["127.0.0.1:8420", "localhost:8420"])
 def test_the_trackers_own_page_is_let_in(client, host):
     headers = {"Host": host, "Origin": f"http://{host}"}
@@ -45,6 +47,7 @@ def test_a_body_of_unknown_length_is_refused(client):
     assert client.post("/api/campaigns?name=a", content=iter([b"{}"])).status_code == 411
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", ["/", "/static/js/main.js", "/api/campaigns", "/missing"])
 def test_every_answer_carries_the_content_policy(client, path):
     policy = client.get(path).headers["Content-Security-Policy"]

@@ -45,6 +45,7 @@ def test_the_api_saves_adds_once_and_deletes(client, campaign):
     assert client.delete(LIBRARY, params={"name": imp["name"]}).status_code == 404
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "path", "body", "status", "cause"),
     [

@@ -10,7 +10,7 @@ from dicetower.campaign import notices, shelf
 from dicetower.campaign.actions import play_action
 from dicetower.campaign.party import edit
 from dicetower.samples import import_sample
-from shared_rules.table.entry import Entry
+from shared_rules.state.entry import Entry
 
 
 def party_file(name, party):
@@ -120,7 +120,7 @@ def test_a_stray_handheld_can_be_brought_here(campaign, bridge, url, visit):
         Status("COM6", "Finch", False, "abcdef", 0, ""),
     ]
     links = page.locator(".link")
-    expect(links).to_contain_text(["2 waiting", "its log differs", "In step", "Not connected"])
+    expect(links).to_contain_text(["2 waiting", "Its log differs", "In step", "Not connected"])
     expect(links.filter(has_text="Bring it here").locator("strong")).to_have_text(
         ["Heron", "Stoat"]
     )

@@ -7,7 +7,7 @@ from web_support import card, eventually, field, id_of, newest, sheet_of
 from dicetower.campaign.actions import play_action, record
 from dicetower.campaign.party import edit
 from dicetower.samples import import_sample
-from shared_rules.table.entry import GM, Entry
+from shared_rules.state.entry import GM, Entry
 
 
 @pytest.fixture

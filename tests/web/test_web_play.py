@@ -16,8 +16,8 @@ from dicetower.cli.main import main
 from dicetower.samples import import_sample
 from dicetower.web import steps
 from dicetower.web.models import Intent
-from shared_rules.games.declare import GAMES
-from shared_rules.table.sheets import SHARED, seated
+from shared_rules.engine.definitions import GAMES
+from shared_rules.state.sheets import SHARED, seated
 
 HIT = {"action": "attack", "params": {"who": "Zoé", "target": ["Bailiff"]}}
 CHECK = {"action": "check", "params": {"who": "Una", "skill": "stealth", "difficulty": 9}}
@@ -69,6 +69,7 @@ def test_odds_are_the_command_lines_and_log_nothing(client, campaign, command):
     assert campaign.position() == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
@@ -99,6 +100,7 @@ def test_requests_with_one_key_play_once(client, campaign):
     assert campaign.position() == 2
 
 
+@pytest.mark.slow
 def test_generated_dice_are_held_until_the_choice_is_made(client, rerolling):
     roll = page(client, rerolling, "roll", **CHECK, key="k").json()["roll"]
     assert page(client, rerolling, "roll", **CHECK, key="k").json()["roll"] == roll
@@ -171,6 +173,23 @@ def test_a_form_offers_the_last_target_until_it_falls(client, campaign):
     assert target() == ["Bailiff"]
 
 
+def test_the_page_and_the_handheld_hand_a_save_on_alike(client, player, laptop):
+    def abilities(name):
+        campaign = laptop.campaign
+        form = page(client, campaign, "form", who=id_of(campaign, name), action="save").json()
+        player.set_up(name, "Save")
+        player.seek("down", "^Ability")
+        return values_of(form)["ability"], player.selected()
+
+    laptop.start("bastionland")
+    assert abilities("Bram") == (["str"], "Ability  ◀ STR ▶")
+    player.begin("Ada", "Save", Ability="CHA")
+    player.enter(5)
+    laptop.sync()
+    assert abilities("Bram") == (["cha"], "Ability  ◀ CHA ▶")
+    assert abilities("Bailiff") == (["str"], "Ability  ◀ STR ▶")
+
+
 def test_a_check_is_handed_on_without_its_hero_token(client, database):
     campaign = import_sample(database, "critical")
     given = {"who": "Rook", "skill": "driving", "difficulty": "4", "hero": "yes"}
@@ -181,6 +200,7 @@ def test_a_check_is_handed_on_without_its_hero_token(client, database):
     assert "reroll" not in values
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_every_action_is_on_offer_and_has_a_form(client, database, game):
     campaign = import_sample(database, game)

@@ -10,7 +10,7 @@ from web_support import demo_process, events_of, field, next_event, roll, tracke
 
 from dicetower.campaign.database import data_folder
 from dicetower.web import server
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 
 @pytest.fixture
@@ -34,6 +34,7 @@ def test_a_port_that_was_asked_for_is_not_swapped(taken_port, tmp_path, bridge):
         server.serve(tmp_path, bridge, None, 70_000, False)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="Windows cannot send these signals to a child")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_it_quietly_with_a_page_open(stop):

@@ -130,6 +130,7 @@ def test_the_last_foe_typed_to_nothing_ends_the_fight(database, url, visit):
     expect(page.locator(".round")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_the_api_takes_typed_text_or_values_but_not_both(campaign, client):
     ada = id_of(campaign, "Ada")
     edit(campaign, ada, {"hp": 3})

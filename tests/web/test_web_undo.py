@@ -1,5 +1,6 @@
 """Undo and Redo in the page: buttons, the note, the question and the shortcuts."""
 
+import pytest
 from playwright.sync_api import expect
 from web_support import card, field, id_of, roll, sheet_of
 
@@ -73,6 +74,7 @@ def test_an_undo_note_goes_with_its_campaign(database, url, visit):
     expect(page.locator("#toast")).to_be_empty()
 
 
+@pytest.mark.slow
 def test_the_api_redoes_by_the_entry_or_by_its_undo(campaign, client):
     hit = edit(campaign, id_of(campaign, "Ada"), {"hp": 1}).entry.id
     log = f"/api/campaigns/{campaign.id}/log"

@@ -5,7 +5,7 @@ import pytest
 from dicetower.campaign.actions import play_action
 from dicetower.samples import import_sample
 from dicetower.toolkit.state import MARKS, players_state, state_of
-from shared_rules.table.entry import EVERYONE
+from shared_rules.state.entry import EVERYONE
 
 
 class Kit:

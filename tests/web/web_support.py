@@ -16,8 +16,8 @@ from dicetower.faces import Faces
 from dicetower.web.players.lan import shared_on
 from dicetower.web.server import Server, listen
 from dicetower.web.tracker import Tracker
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.play import Play
+from shared_rules.engine.play import Play
+from shared_rules.engine.roll_action import ROLL
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE_S = 20
@@ -67,7 +67,8 @@ def tracker_in_thread(folder, bridge, port=0, lan=None, smart=None):
 def demo_process(*more):
     """Runs `dicetower demo` in a process group of its own, and yields the process and its URL."""
     args = [sys.executable, "-m", "dicetower", "demo", "--no-browser", "--http-port", "0", *more]
-    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "host")])}
+    path = [str(ROOT), str(ROOT / "host"), os.environ["PYTHONPATH"]]
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(path)}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(args, env=env, text=True, start_new_session=True, **pipes) as process:
         try:

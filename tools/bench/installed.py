@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,3 +24,9 @@ def pico_for(image: Path) -> Pico:
     pico = Pico(image)
     pico.write_flash(installed_flash(image))
     return pico
+
+
+def two_workers(image: Path) -> ProcessPoolExecutor:
+    """Installs the firmware once, and returns two processes that inherit that flash."""
+    installed_flash(image)
+    return ProcessPoolExecutor(2, multiprocessing.get_context("fork"))

@@ -18,11 +18,11 @@ from dicetower.files.evenings import start_evening
 from dicetower.rolling import finish
 from dicetower.samples import import_sample
 from dicetower.toolkit.state import COMPONENT, COUNTER, SCENE, now_at
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.play import Play
-from shared_rules.packing import pack
-from shared_rules.table.changes import apply, effects_between
-from shared_rules.table.entry import DEVICE_LENGTH, RUN_LENGTH, Entry
+from shared_rules.engine.play import Play
+from shared_rules.engine.roll_action import ROLL
+from shared_rules.protocol.packing import pack
+from shared_rules.state.changes import apply, effects_between
+from shared_rules.state.entry import DEVICE_LENGTH, RUN_LENGTH, Entry
 
 EPISODE = 100  # Entries. An evening has two episodes.
 _PCS = ("Rook", "Zoé", "Imre")

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from bench import playing
+from bench.installed import two_workers
 from bench.line import Line
 from bench.twin import Twin
 from dicetower.campaign.database import scratch_database
@@ -17,11 +18,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _BUDGET = 100_000
-_HEAPS = (_BUDGET, *range(150_000, 185_000, 5_000))
+_HEAPS = range(100_000, 186_000, 2_000)  # From below, since a heap that is too small fails early.
 _SPARE_CALLS = 6
-_ACTIONS = 5000
+_ACTIONS = 2000
 _NOISE_BYTES = 1024  # What is on the screen and in the table is never quite the same twice.
-_LIVE = "(modules.sweep(True), gc.collect(), gc.mem_alloc())[2]"
 
 
 class _Unbroken(Twin):
@@ -33,12 +33,14 @@ class _Unbroken(Twin):
 
 
 def measure(image: Path) -> Iterator[Line]:
-    least = next((heap for heap in _HEAPS if _completes(image, heap)), None)
+    with two_workers(image) as workers:
+        search, growth = workers.submit(_least_heap, image), workers.submit(_growth, image)
+    least = search.result()
     yield Line(
-        "Heap in which every flow completes, with sync running",
+        "Least heap for the evening, with a shared role and the radio's code",
         f"{_BUDGET // 1000} KB",
         f"{least // 1000} KB" if least else f"Not in {_HEAPS[-1] // 1000} KB",
-        least == _BUDGET,
+        least is not None and least <= _BUDGET,
     )
     yield Line(
         "Deepest call chain",
@@ -46,7 +48,11 @@ def measure(image: Path) -> Iterator[Line]:
         f"That run {'completes' if least else 'fails'} with {_SPARE_CALLS} calls beneath it",
         bool(least),
     )
-    yield _growth(image)
+    yield growth.result()
+
+
+def _least_heap(image: Path) -> int | None:
+    return next((heap for heap in _HEAPS if _completes(image, heap)), None)
 
 
 def _completes(image: Path, heap: int) -> bool:
@@ -64,8 +70,8 @@ def _growth(image: Path) -> Line:
         twin = Twin(Path(folder), image, pause_ms=0)
         playing.sit_down(twin, database, "exp")
         playing.grind(twin, database, 3 * playing.ACTIONS_IN_A_BOUT)
-        before = int(twin.evaluate(_LIVE))
+        before = twin.live_bytes()
         playing.grind(twin, database, _ACTIONS)
-        grown = int(twin.evaluate(_LIVE)) - before
+        grown = twin.live_bytes() - before
     what = f"Growth of the heap over {_ACTIONS:,} actions"
     return Line(what, "None", f"{grown:+,} bytes, on {before:,}", grown < _NOISE_BYTES)

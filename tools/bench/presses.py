@@ -2,65 +2,114 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from bench import playing, stock
+from bench.installed import two_workers
 from bench.line import Line, percentile
 from bench.twin import CURSOR, LATER, RESULT, SCREEN, Twin
 from dicetower.campaign.database import scratch_database
+from dicetower.flash.heap import LEAST_BYTES
+from emulation.heap import limit_heap
+from emulation.laptop import Failed
+from emulation.pico import Pico
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-_TARGETS = (
-    (CURSOR, "Moving the cursor", None, 15),
-    (SCREEN, "A new or scrolled screen", None, 50),
-    (RESULT, "A result, saved and shown", 55, 160),
+_PICO_W, _SMALLEST = 185_000, LEAST_BYTES  # Bytes free at the start of main.py.
+_TARGETS: tuple[tuple[int, str, str, dict[int, int]], ...] = (  # Milliseconds, by percentile.
+    (_PICO_W, CURSOR, "moving the cursor", {95: 15}),
+    (_PICO_W, SCREEN, "a new screen", {95: 60}),
+    (_PICO_W, RESULT, "a result, saved and shown", {50: 60, 95: 160}),
+    (_PICO_W, LATER, "a form's odds or a result's way on", {}),
+    (_SMALLEST, CURSOR, "moving the cursor", {}),
+    (_SMALLEST, SCREEN, "a new screen", {}),
+    (_SMALLEST, RESULT, "a result", {50: 250}),
 )
 _START_MS = 1500
-_STORED = 3000
+_START_HEAPS = (None, _PICO_W)
 # A start replays what came after the last checkpoint, and one is made every 35 attacks or so.
-_BETWEEN_CHECKPOINTS = range(0, 36, 6)
+_STORED = {"no": range(1), "3,000": range(3000, 3036, 6)}
+
+Times = dict[str, list[float]]  # Milliseconds, by the kind of press.
 
 
 def measure(image: Path) -> Iterator[Line]:
-    times = {}
-    for game in playing.GAMES:
-        with TemporaryDirectory() as folder, scratch_database() as database:
-            twin = Twin(Path(folder), image)
+    with two_workers(image) as workers:
+        starts = workers.submit(_start_lines, image)
+        plays = {
+            heap: {game: workers.submit(_play, image, heap, game) for game in playing.GAMES}
+            for heap in (_PICO_W, _SMALLEST)
+        }
+        for heap, kind, what, target in _TARGETS:
+            times = {game: play.result() for game, play in plays[heap].items()}
+            title = f"With {heap // 1000} KB: {what}"
+            yield _press_line(title, target, kind, list(times.values()))
+            for game in times if kind == RESULT and heap == _PICO_W else ():
+                yield _press_line(f"{title}, in {game}", target, kind, [times[game]])
+        yield from starts.result()
+
+
+def _play(image: Path, heap: int, game: str) -> Times | None:
+    """Times each press of ordinary play, or says on stderr why the Pico did not get through it."""
+    with TemporaryDirectory() as folder, scratch_database() as database:
+        try:
+            twin = Twin(Path(folder), image, heap)
             playing.sit_down(twin, database, game)
             playing.play(twin, database, game)
-        times[game] = {kind: [ms for ms, _ in found] for kind, found in twin.times.items()}
-    for kind, what, median_ms, p95_ms in _TARGETS:
-        target = (f"median {median_ms} ms, " if median_ms else "") + f"p95 {p95_ms} ms"
-        for game, found in times.items():
-            samples = found[kind]
-            met = percentile(samples, 95) <= p95_ms
-            met = met and percentile(samples, 50) <= (median_ms or p95_ms)
-            yield Line(f"{what}, in {game}", target, _summary(samples), met)
-    later = [ms for found in times.values() for ms in found[LATER]]
-    yield Line("A form's odds or a result's way on, in any game", "None", _summary(later), None)
-    yield _start_line("no entries", [_start_ms(image, 0)])
-    stored = [_start_ms(image, _STORED + more) for more in _BETWEEN_CHECKPOINTS]
-    yield _start_line(f"{_STORED:,} entries", stored)
+        except Failed as failure:
+            print(f"With {heap // 1000} KB, in {game}: {failure}", file=sys.stderr)
+            return None
+    return {kind: [ms for ms, _ in found] for kind, found in twin.times.items()}
 
 
-def _start_line(holding: str, times: list[float]) -> Line:
+def _press_line(what: str, target: dict[int, int], kind: str, plays: list[Times | None]) -> Line:
+    """Pools the presses of that kind from all of `plays`."""
+    names = {50: "median", 95: "p95"}
+    wanted = ", ".join(f"{names[percent]} {ms} ms" for percent, ms in target.items()) or "None"
+    if None in plays:
+        return Line(what, wanted, "Does not run", False if target else None)
+    samples = [ms for times in plays if times for ms in times.get(kind, ())]
+    if not samples:
+        return Line(what, wanted, "There were none", None)
+    found = ", ".join(f"{name} {percentile(samples, at):.0f} ms" for at, name in names.items())
+    met = all(percentile(samples, percent) <= ms for percent, ms in target.items())
+    reached = f"{found}, worst {max(samples):.0f} of {len(samples)}"
+    return Line(what, wanted, reached, met if target else None)
+
+
+def _start_lines(image: Path) -> list[Line]:
+    lines, played = [], 0
+    with TemporaryDirectory() as folder, scratch_database() as database:
+        player, campaign = stock.seated_player(Path(folder), database)
+        for holding, counts in _STORED.items():
+            flashes = []
+            for count in counts:
+                stock.play_attacks(player, campaign, range(played, count))
+                flashes.append(stock.pico_like(player, image).read_flash())
+                played = count
+            for heap in _START_HEAPS:
+                times = [_start_ms(image, flash, heap) for flash in flashes]
+                lines.append(_start_line(holding, heap, times))
+    return lines
+
+
+def _start_line(holding: str, heap: int | None, times: list[float]) -> Line:
     span = " to ".join(f"{ms / 1000:.2f}" for ms in sorted({min(times), max(times)}))
-    what = f"Power to the first screen, with {holding}"
+    free = f"{heap // 1000} KB" if heap else "a Pico's whole heap"
+    what = f"Power to the first screen, with {holding} entries and {free}"
     return Line(what, f"{_START_MS / 1000} s", f"{span} s", max(times) <= _START_MS)
 
 
-def _summary(samples: list[float]) -> str:
-    median, p95 = percentile(samples, 50), percentile(samples, 95)
-    return f"median {median:.0f} ms, p95 {p95:.0f} ms, worst {max(samples):.0f} of {len(samples)}"
-
-
-def _start_ms(image: Path, entries: int) -> float:
-    with TemporaryDirectory() as folder, scratch_database() as database:
-        pico = stock.stocked_pico(Path(folder), image, database, entries)
+def _start_ms(image: Path, flash: bytes, heap: int | None) -> float:
+    pico = Pico(image)
+    pico.write_flash(flash)
+    if heap:
+        limit_heap(pico, heap)
     began = pico.seconds()
     stock.start(pico)
     return (pico.seconds() - began) * 1000

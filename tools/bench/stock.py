@@ -6,8 +6,10 @@ which takes a fraction of the time that the Pico would. The Pico writes the file
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
+from bench import insides
 from bench.installed import pico_for
 from dicetower.campaign.actions import find_action
 from dicetower.campaign.params import read_params
@@ -16,8 +18,8 @@ from dicetower.sim.cable import sync
 from emulation import repl
 from emulation.laptop import Failed
 from evening import full_table
-from shared_rules.games.play import Play
-from shared_rules.table.entry import Entry
+from shared_rules.engine.play import Play
+from shared_rules.state.entry import Entry
 from tour import Player
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
     from dicetower.campaign.database import Database
     from emulation.pico import Pico
     from shared_rules.dice.die import Die, Thrown
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 _GAME = "bastionland"
 _HP = 999  # Nobody falls in 3,000 attacks.
@@ -47,7 +49,7 @@ _START_MS = 60_000
 def stocked_pico(folder: Path, image: Path, database: Database, entries: int) -> Pico:
     """It is at its prompt, with that many attacks that `database` lacks. Restart it."""
     player, campaign = seated_player(folder, database)
-    play_attacks(player, campaign, entries)
+    play_attacks(player, campaign, range(entries))
     return pico_like(player, image)
 
 
@@ -74,11 +76,9 @@ def attack(campaign: Campaign, number: int, throw: Callable[[Die], Thrown], tabl
     return entry
 
 
-def play_attacks(player: Player, campaign: Campaign, count: int) -> None:
-    desk = player.interpreter.main["app"]._desk
-    for number in range(count):
-        desk.record(attack(campaign, number, desk.shelf.source.throw, desk.table()))
-        desk.shelf.ledger.tidy(True)
+def play_attacks(player: Player, campaign: Campaign, numbers: range) -> None:
+    for number in numbers:
+        insides.log_entry(player, partial(attack, campaign, number))
 
 
 def pico_like(player: Player, image: Path) -> Pico:

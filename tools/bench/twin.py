@@ -9,8 +9,10 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from bench import insides
 from bench.installed import pico_for
 from emulation import repl
+from emulation.heap import limit_heap
 from emulation.laptop import Failed
 from emulation.mirror import picture
 from tour import Player
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 CURSOR, SCREEN, RESULT, LATER, START = "cursor", "screen", "result", "later", "start"
 _PATIENCE_MS = 30_000
 _PAUSE_MS = 200
-_LEAST_GAP_MS = 75  # Between two taps, or the second is taken for a bounce.
+_LEAST_GAP_MS = 100  # From one tap to the next. A soft handler can wait 40 ms for the collector.
 _BOOT = """\
 import gc, machine, os, sys, time
 def steady(module, names, **fixed):
@@ -30,10 +32,22 @@ def steady(module, names, **fixed):
     sys.modules[module.__name__] = type("", (), fixed)
 steady(os, "stat statvfs listdir ilistdir mkdir remove rename rmdir", urandom=bytes)
 steady(time, "ticks_ms ticks_diff ticks_add sleep_ms sleep_us", ticks_us=int)
-steady(machine, "Pin I2C", unique_id=lambda: b"virtual!")
+steady(machine, "Pin I2C ADC", unique_id=lambda: b"virtual!")
 del steady, machine, os, sys, time
 gc.collect()
-ballast = bytearray(max(0, gc.mem_free() - %d))
+"""
+# With this the firmware runs as on a Pico W, with a radio that nobody connects to.
+_RADIO = """\
+import sys
+class bluetooth:
+    def BLE():
+        return bluetooth
+    def UUID(text):
+        return bytes(16)
+    def gatts_register_services(layout):
+        return [(1, 2)]
+    active = config = irq = gatts_set_buffer = gap_advertise = lambda *args, **more: None
+sys.modules["bluetooth"] = bluetooth
 """
 _NEST = """\
 def nest(calls):
@@ -46,27 +60,30 @@ class Twin(Player):
     """`times` has the milliseconds of each kind of press, with the screens that they led to."""
 
     machine = "Raspberry Pi Pico with RP2040"
+    radio = "btstack"
 
     def __init__(
         self,
         folder: Path,
         image: Path,
-        heap: int = 2**20,
+        heap: int | None = None,
         calls: int = 0,
         pause_ms: int = _PAUSE_MS,
     ) -> None:
-        """Ballast leaves the firmware only `heap` bytes, and takes at least that many `calls`."""
+        """Starts both. The Pico's main.py has `heap` bytes free, and `calls` calls beneath it."""
         self.pico = pico = pico_for(image)
         self._pause_ms = pause_ms
         self.times: dict[str, list[tuple[float, str]]] = defaultdict(list)
         self._frames: list[bytes] = []
         self._pressing = False
         repl.interrupt(pico)
-        repl.execute(pico, f"f = open('boot.py', 'w'); f.write({_BOOT % heap!r}); f.close()")
+        repl.write_file(pico, "boot.py", _RADIO + _BOOT)
         if calls:
             repl.execute(pico, "import os; os.rename('main.py', 'start.py')")
-            repl.execute(pico, f"f = open('main.py', 'w'); f.write({_NEST % calls!r}); f.close()")
+            repl.write_file(pico, "main.py", _NEST % calls)
         repl.wipe_data(pico)
+        if heap:
+            limit_heap(pico, heap)
         super().__init__(folder)
 
     def _run(self, code: Callable[[], None]) -> None:
@@ -77,19 +94,11 @@ class Twin(Player):
         super().restart()
         self.pico.restart()
         self._time(START, [self.pixels()])
-        display = self.interpreter.main["app"]._board.display
-        show = display.show
-
-        def noting(*args: object) -> object:
-            shown = show(*args)
-            self._frames.append(self.pixels())
-            return shown
-
-        display.show = noting
+        insides.after_each_frame(self, lambda: self._frames.append(self.pixels()))
 
     def press(self, *keys: str) -> None:
         for key in keys:
-            pixels, words, logged = self.pixels(), self._words(), self._logged()
+            pixels, words, logged = self.pixels(), self._words(), insides.entries_made(self)
             self._frames, self._pressing = [], True
             super().press(key)
             self._pressing = False
@@ -98,7 +107,7 @@ class Twin(Player):
             self.pico.tap(key)
             if pixels != self.pixels():
                 frames = [frame for frame in self._frames if frame != pixels]
-                self._time(RESULT if self._logged() != logged else kind, frames)
+                self._time(RESULT if insides.entries_made(self) != logged else kind, frames)
             since_ms = int((self.pico.seconds() - tapped) * 1000)
             self.pico.run(max(self._pause_ms, _LEAST_GAP_MS - since_ms))
 
@@ -121,13 +130,13 @@ class Twin(Player):
         repl.carry_on(self.pico)
         return printed
 
+    def live_bytes(self) -> int:
+        return int(self.evaluate("(gc.collect(), gc.mem_alloc())[1]"))
+
     def _words(self) -> list[tuple[int, str]]:
         """The texts on the left of each row, which stay as they are while a cursor moves."""
         firsts = {text.y: text.words for text in sorted(self.reader.texts, reverse=True)}
         return sorted(firsts.items())
-
-    def _logged(self) -> object:
-        return self.interpreter.main["app"]._shelf.author._count
 
     def _time(self, kind: str, frames: list[bytes]) -> None:
         """From now to the last byte of the first frame. Odds and the way on come in a later one."""

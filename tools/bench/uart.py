@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from dicetower.bridge.wire import Wire
 from emulation.laptop import Failed
-from shared_rules.link.frames import Decoder
+from shared_rules.protocol.frames import Decoder
 
 if TYPE_CHECKING:
     from emulation.pico import Pico

@@ -10,8 +10,8 @@ from dicetower.campaign.party import edit, import_party
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.sim.cable import Cable, sync
 from evening import full_table, play_through
-from shared_rules.packing import unpack
-from shared_rules.table.entry import lengthen, unpack_entry
+from shared_rules.protocol.packing import unpack
+from shared_rules.state.entry import lengthen, unpack_entry
 from unix_port import Recorder
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Wearing(Recorder):
     `synced`, a laptop confirms each roll at once, and edits two sheets in each scene.
     """
 
-    heap_free = 10**6
+    keeps_code = True
 
     def __init__(
         self, folder: Path, game: str, scenes: int, *, synced: bool, real_every: int
@@ -141,7 +141,7 @@ class Wearing(Recorder):
 
     def _rolled(self) -> None:
         self.results.append(len(self.seen) - 3)  # The button has gone down, waited and come up.
-        ledger = self.interpreter.main["app"]._shelf.ledger
+        ledger = self.interpreter.main["app"]._store.log
         body = next(ledger.journal.after(ledger.last_own))[2]
         packed, effects = unpack(lengthen(body))
         entry = unpack_entry(packed)

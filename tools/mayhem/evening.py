@@ -21,8 +21,8 @@ from mayhem.syncing import Syncing
 from mayhem.unit import BLANK, Build, Unit
 from mayhem.verdict import Verdict, check_table
 from mayhem.witness import Witness
-from shared_rules.games.declare import GAMES
-from shared_rules.refusal import Refusal
+from shared_rules.engine.definitions import GAMES
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections import Counter
@@ -144,7 +144,7 @@ class Evening:
             )
 
     def _move_at_laptop(self, unit: Unit) -> None:
-        campaign = self.laptop.campaign(unit.shelf.campaign)
+        campaign = self.laptop.campaign(unit.store.campaign)
         if campaign and not self.laptop.sql.in_transaction:
             self._moves.at_laptop(campaign, self._chance.weighted(_MOVES | {"secret": 8}))
             self.laptop.own_entries()
@@ -265,10 +265,10 @@ class Evening:
             else:
                 shelf.use(chance.pick(known))
             self._syncing.sync(unit, bring=True)
-        elif fresh and unit.shelf.role() != "player":
+        elif fresh and unit.store.role() != "player":
             self._trace.meet("campaign started on a handheld", unit.label)
             self._moves.open_campaign(unit, chance.pick(GAMES))
-        elif others := [each for each in unit.campaigns() if each != unit.shelf.campaign]:
+        elif others := [each for each in unit.campaigns() if each != unit.store.campaign]:
             self._trace.meet("campaign switched", unit.label)
             self._moves.open_campaign(unit, chance.pick(others))
 
@@ -279,7 +279,7 @@ class Evening:
             self._trace.meet("campaign deleted on the laptop", campaign.id)
             self.laptop.delete(campaign)
             self._syncing.hang_up()
-        elif unit.shelf.campaign:
+        elif unit.store.campaign:
             self._witness.safe |= self.laptop.held()
             self._moves.delete_campaign(unit, chance.pick(unit.campaigns()))
 
@@ -290,7 +290,7 @@ class Evening:
         for unit in units:
             unit.memory.fuse = 0
             unit.memory.blocks += 10  # A full one could not open its other campaigns.
-            self._moves.open_campaign(unit, unit.shelf.campaign)  # It ends a roll in progress.
+            self._moves.open_campaign(unit, unit.store.campaign)  # It ends a roll in progress.
         for unit in units:
             self._syncing.sync(unit)
         if not laptop.rewound:  # Then no campaign has to be opened to be synced.
@@ -307,17 +307,17 @@ class Evening:
 
     def _catch_up(self, unit: Unit) -> int:
         """Opens and syncs each campaign in which it is behind, and says how many those were."""
-        behind, opening = 0, unit.module("roller.store.opening")
+        behind, opening = 0, unit.module("handheld.storage.load")
         for campaign in self.laptop.campaigns():
-            if campaign.id == unit.shelf.campaign:
-                ledger = unit.shelf.ledger
+            if campaign.id == unit.store.campaign:
+                log = unit.store.log
             elif campaign.id in unit.campaigns():
-                ledger = opening.open_ledger(campaign.id, False)
+                log = opening.open_log(campaign.id, False)
             else:
                 continue
-            veiled = bool(ledger.table.get("", {}).get("veiled"))
-            level = ledger.hash == campaign.hash_at(campaign.position()) and not ledger.waiting
-            if not level or veiled != (unit.shelf.role() == "player"):
+            veiled = bool(log.table.get("", {}).get("veiled"))
+            level = log.hash == campaign.hash_at(campaign.position()) and not log.waiting
+            if not level or veiled != (unit.store.role() == "player"):
                 behind += 1
                 self._moves.open_campaign(unit, campaign.id)
                 self._syncing.sync(unit)
@@ -325,18 +325,18 @@ class Evening:
 
     def _check(self, unit: Unit) -> None:
         known = registry.by_chip(self.laptop.database, unit.chip.hex())
-        role = unit.shelf.role()
+        role = unit.store.role()
         if (
             not known
             or known.role != role
             or (unit.chip in self.laptop.players) > (role == "player")
         ):
             raise Broken(f"{unit.label} has the wrong role, {role}")
-        if campaign := self.laptop.campaign(unit.shelf.campaign):
+        if campaign := self.laptop.campaign(unit.store.campaign):
             check_table(unit, unit.table(), campaign)
         unit.power_cycle()
         for campaign in self.laptop.campaigns():
             if campaign.id in unit.campaigns():
-                ledger = unit.module("roller.store.opening").open_ledger(campaign.id)
-                check_table(unit, ledger.table, campaign)
+                log = unit.module("handheld.storage.load").open_log(campaign.id)
+                check_table(unit, log.table, campaign)
         unit.check_faults()

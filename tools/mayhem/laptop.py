@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from dicetower.campaign.campaign import Campaign
     from mayhem.witness import Witness
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 Notice = tuple[str, str, bytes]
 

@@ -10,7 +10,7 @@ from dicetower.bridge.wire import LinkError
 from dicetower.sim.cable import Cable
 from dicetower.sim.wireless import Wireless
 from mayhem.laptop import Crash
-from shared_rules.link.frames import FIRST, MORE, NEXT
+from shared_rules.protocol.frames import FIRST, MORE, NEXT
 
 if TYPE_CHECKING:
     from collections.abc import Callable

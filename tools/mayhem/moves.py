@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign import actions
 from mayhem.witness import PURSES
-from shared_rules.dice.fair import FairSource
-from shared_rules.dice.quick import ROLL
-from shared_rules.games import declare, play
-from shared_rules.packing import pack
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import Entry
-from shared_rules.table.sheets import SHARED, is_foe, read, seated
+from shared_rules.dice.random_source import FairSource
+from shared_rules.engine import definitions, play
+from shared_rules.engine.roll_action import ROLL
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import pack
+from shared_rules.state.entry import Entry
+from shared_rules.state.sheets import SHARED, is_foe, read, seated
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from mayhem.chance import Chance
     from mayhem.unit import Unit
     from mayhem.witness import Witness
-    from shared_rules.games.declare import Action, Game, Param
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.definitions import Action, Game, Param
+    from shared_rules.state.sheets import Table
 
 _CROWDED_BYTES = 1900  # Four devices may each add to it, and it still has to fit a handheld.
 _KEYS = ("ok", "ok", "ok", "ok", "down", "down", "right", "up")
@@ -36,72 +36,72 @@ class Moves:
         self._dice = FairSource(chance.noise(8))
 
     def at_handheld(self, unit: Unit, kind: str) -> None:
-        with unit.mortal(), suppress(unit.module("shared_rules.refusal").Refusal, Refusal):
-            unit.app._screens.go_home()
-            unit.app._desk.abandon()
+        with unit.mortal(), suppress(unit.module("shared_rules.errors").Refusal, Refusal):
+            unit.go_home()
+            unit.app._context.abandon()
             if kind == "presses":
                 self._press(unit)
                 return
             unit.give_up_rolls_if_full()
-            unit.shelf.ledger.require_room()
+            unit.store.require_room()
             if kind in ("undo", "redo"):
                 self._undo(unit, kind)
             else:
                 self._record(unit, kind)
             # As the main loop does after a press.
-            unit.app._links.tell_laptop()
-            unit.shelf.ledger.tidy(False)
+            unit.app._connections.tell_laptop()
+            unit.app._context.tidy(False)
             unit.give_up_rolls_if_full()
         with unit.mortal():
             unit.wait(self._chance.pick((10, 1600)))
 
     def open_campaign(self, unit: Unit, campaign: str) -> None:
         """Or starts one, given a game."""
-        with unit.mortal(), suppress(unit.module("shared_rules.refusal").Refusal):
-            screens = unit.app._screens
-            screens.go_home()
-            unit.app._desk.abandon()
+        with unit.mortal(), suppress(unit.module("shared_rules.errors").Refusal):
+            unit.go_home()
+            unit.app._context.abandon()
             unit.give_up_rolls_if_full()
-            unit.module("roller.screens.campaigns").SCREEN(unit.app._desk).choose(campaign)
-            unit.app._follow_table()
+            unit.module("handheld.screens.campaigns").SCREEN(unit.app._context).choose(campaign)
+            unit.app._follow_store()
 
     def delete_campaign(self, unit: Unit, campaign: str) -> None:
-        with unit.mortal(), suppress(unit.module("shared_rules.refusal").Refusal):
-            unit.app._screens.go_home()
-            unit.app._desk.abandon()
-            unit.module("roller.store.deleting").delete(unit.shelf, campaign)
-            unit.app._desk.drop_game()
-            unit.app._follow_table()
+        with unit.mortal(), suppress(unit.module("shared_rules.errors").Refusal):
+            unit.go_home()
+            unit.app._context.abandon()
+            unit.module("handheld.storage.delete_campaign").delete(unit.store, campaign)
+            unit.app._follow_store()
 
     def _press(self, unit: Unit) -> None:
         """It may well end in the middle of a roll."""
-        screens, base = unit.app._screens, unit.module("roller.screens.base")
+        screens, base = unit.app._screens, unit.module("handheld.ui.screen")
         if len(pack(unit.table())) > _CROWDED_BYTES or self._chance.one_in(3):
-            screens.follow(base.go("quick"))
+            screens.follow(base.go("quick_roll"))
             unit.press("ok")
         elif unit.table():
             screens.follow(base.go("party"))
             unit.press(*[self._chance.pick(_KEYS) for _ in range(3 + self._chance.below(6))])
 
     def _record(self, unit: Unit, kind: str) -> None:
-        desk, rules = unit.app._desk, unit.module("shared_rules.games.play")
-        is_gm = unit.shelf.role() != "player"
-        table = unit.table() if is_gm else desk.table()
-        if not desk.game or kind == "roll":
-            entry = rules.Play(desk.action("roll"), {"expr": "2d6"}).advance({}, self._dice.throw)
+        context, rules = unit.app._context, unit.module("shared_rules.engine.play")
+        is_gm = unit.store.role() != "player"
+        table = unit.table() if is_gm else context.table()
+        if not context.game() or kind == "roll":
+            entry = rules.Play(context.action("roll"), {"expr": "2d6"}).advance(
+                {}, self._dice.throw
+            )
         elif kind == "action":
-            entry = self._play(desk.game, table, rules, is_gm)
+            entry = self._play(context.game(), table, rules, is_gm)
         else:
             entry = self._edit(kind if is_gm else "purse", table)
         if entry:
-            desk.record(entry)
+            context.record(entry)
 
     def _undo(self, unit: Unit, kind: str) -> None:
-        shelf, items = unit.shelf, []
-        is_gm, depth = shelf.role() != "player", self._chance.pick((1, 1, 3, 12))
-        newest_first = unit.module("roller.store.past").newest_first
-        for item in newest_first(shelf.ledger, shelf.ledger.journal.end, {}):
-            own = item.entry.id.startswith(shelf.author.device)
+        store, items = unit.store, []
+        is_gm, depth = store.role() != "player", self._chance.pick((1, 1, 3, 12))
+        newest_first = unit.module("handheld.storage.history").newest_first
+        for item in newest_first(store.log, store.log.journal.end, {}):
+            own = item.entry.id.startswith(store.author.device)
             if item.entry.can_be_undone() and item.undone == (kind == "redo") and (own or is_gm):
                 items.append(item)
             if len(items) == depth:
@@ -110,10 +110,10 @@ class Moves:
             before, item = set(unit.written), self._chance.pick(items)
             try:
                 if kind == "undo":
-                    unit.module("roller.store.rewinding").undo(shelf, item)
+                    unit.module("handheld.storage.undo").undo(store, item)
                 else:
-                    device = "" if is_gm else shelf.author.device
-                    unit.module("roller.store.redoing").redo(shelf, item, device)
+                    device = "" if is_gm else store.author.device
+                    unit.module("handheld.storage.redo").redo(store, item, device)
             finally:
                 if is_gm and read(unit.table(), SHARED, "veiled"):
                     self._witness.unveiled_undos |= unit.written - before
@@ -191,7 +191,7 @@ class Moves:
         params: dict[str, Any] = {}
         for param in action.params:
             usual = param.required or param.start is not None or param.name == "who"
-            if param.when == declare.LATE or not (usual or self._chance.one_in(5)):
+            if param.when == definitions.LATE or not (usual or self._chance.one_in(5)):
                 continue
             values = self._values(param, params, table)
             if param.name == "who" and who in values:
@@ -204,15 +204,19 @@ class Moves:
         return params
 
     def _values(self, param: Param, params: dict[str, Any], table: Table) -> list[Any]:
-        if param.kind == declare.CHARACTER:
+        if param.kind == definitions.CHARACTER:
             among = params.get(param.among) or seated(table)
             among = among if isinstance(among, list) else [among]
             return [each for each in among if param.allows(table[each])]
-        if param.kind == declare.NUMBER:
+        if param.kind == definitions.NUMBER:
             low, high = param.options
             high = 2 if param.name == "count" else high
             return [number for number in _NUMBERS if low <= number <= high] or [low]
-        if param.kind == declare.ITEM:
+        if param.kind == definitions.ITEM:
             return list(param.offers(table, params)) if param.offers else []
-        kinds = {declare.FLAG: (True,), declare.CHOICE: param.options, declare.TEXT: _WORDS}
+        kinds = {
+            definitions.FLAG: (True,),
+            definitions.CHOICE: param.options,
+            definitions.TEXT: _WORDS,
+        }
         return list(kinds.get(param.kind, ("d6", "2d6+1")))

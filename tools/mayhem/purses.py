@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from mayhem.chance import Broken
 from mayhem.witness import PURSES
-from shared_rules.table.entry import DEVICE_LENGTH
-from shared_rules.table.sheets import SHARED, read
+from shared_rules.state.entry import DEVICE_LENGTH
+from shared_rules.state.sheets import SHARED, read
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
-    from shared_rules.table.entry import Entry
+    from shared_rules.state.entry import Entry
 
 
 def check_purses(campaign: Campaign, present: list[Entry], refused: list[Entry]) -> None:

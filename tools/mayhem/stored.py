@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
-from shared_rules.packing import unpack
-from shared_rules.table.entry import lengthen
+from shared_rules.protocol.packing import unpack
+from shared_rules.state.entry import lengthen
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -11,8 +11,8 @@ from dicetower.campaign import shelf
 from mayhem.chance import Broken
 from mayhem.line import Line
 from mayhem.verdict import check_kept, check_table, copies
-from shared_rules.packing import unpack
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import unpack
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from mayhem.laptop import Laptop
     from mayhem.unit import Unit
     from mayhem.witness import Witness
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 _AT_ONCE = (0.0,) * 5  # Answers come at once or never.
 _TO_BE_EXPECTED = ("cannot change campaign yet", "no party to make a campaign of", "flash is full")
@@ -54,9 +54,9 @@ class Syncing:
         verb, args = unpack(request)
         brief = {name: value for name, value in args.items() if name not in ("items", "sheets")}
         self._trace.say(f"    to {unit.label}: {verb} {brief if verb != 'hello' else ''}")
-        if verb == "pull" and unit.shelf.role() == "player" and self._is_greeted(unit):
+        if verb == "pull" and unit.store.role() == "player" and self._is_greeted(unit):
             self._laptop.players.add(unit.chip)
-        if unit.chip in self._laptop.players or unit.shelf.role() == "player":
+        if unit.chip in self._laptop.players or unit.store.role() == "player":
             tables = list(self._laptop.tables())
             if verb in ("history", "stage", "settle"):
                 # Another link may hide something again while this one is sending its news.
@@ -66,7 +66,7 @@ class Syncing:
             self._witness.check_for_player(request, tables, unit.label)
 
     def _is_greeted(self, unit: Unit) -> bool:
-        return any(sync.greeted for _, sync in unit.app._links._open)
+        return any(session.greeted for _, session in unit.app._connections._open)
 
     def _conversation(self, unit: Unit, may_use_radio: bool) -> Conversation:
         if unit not in self._open:
@@ -102,7 +102,7 @@ class Syncing:
         try:
             conversation = self._conversation(unit, not self._calm and self._trace.met.total() > 0)
             campaign = self._agreed(unit, conversation, bring, adopt)
-            if not self.disturbed and not unit.shelf.ledger.waiting:
+            if not self.disturbed and not unit.store.log.waiting:
                 check_table(unit, unit.table(), campaign)
             if self._chance.one_in(2):
                 del self._open[unit]
@@ -126,7 +126,7 @@ class Syncing:
         try:
             campaign = conversation.sync()
         except NeedsConsent as question:
-            known = self._laptop.campaign(unit.shelf.campaign)
+            known = self._laptop.campaign(unit.store.campaign)
             if known and not self._laptop.rewound and not self.disturbed:
                 raise Broken(f"the GM is asked about {unit.label} without cause") from question
             self._trace.meet("party copied" if adopt else "GM agreed", unit.label)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from dicetower.sim.flash import Flash
     from mayhem.chance import Chance, Trace
     from mayhem.witness import Witness
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 
 class Build(NamedTuple):
@@ -49,7 +49,7 @@ def without_tombstones(table: Table) -> Table:
 
 
 class Unit(Handheld):
-    heap_free = 10_000_000  # Code then stays loaded.
+    keeps_code = True
 
     def __init__(
         self, label: str, build: Build, chance: Chance, trace: Trace, witness: Witness
@@ -69,29 +69,29 @@ class Unit(Handheld):
 
     def tune(self, module: Any) -> None:
         """Is shown each of the firmware's modules as it is imported."""
-        if module.__name__ == "roller.store.journal":
+        if module.__name__ == "handheld.storage.journal":
             module._FILE_BYTES = self._build.file_bytes
             module.SLOTS = self._build.slots
-        elif module.__name__ == "roller.app":
+        elif module.__name__ == "handheld.app":
             module.App._draw = lambda app: None  # It would take most of the time.
-        elif module.__name__ == "roller.store.deleting":
+        elif module.__name__ == "handheld.storage.delete_campaign":
             module.delete = partial(self._delete, module.delete)
-        elif module.__name__ == "roller.store.shelf":
-            record = module.Shelf.record
+        elif module.__name__ == "handheld.storage.device_store":
+            record = module.DeviceStore.record
 
-            def shown(shelf: Any, made: list[Any]) -> Any:
-                cursor = record(shelf, made)
+            def shown(store: Any, made: list[Any]) -> Any:
+                cursor = record(store, made)
                 if not self.written.issuperset(entry.id for entry, _ in made):
                     raise Broken(f"{self.label} shows an entry that is not on its flash")
                 return cursor
 
-            module.Shelf.record = shown
+            module.DeviceStore.record = shown
 
-    def _delete(self, delete: Callable[[Any, str], None], shelf: Any, campaign: str) -> None:
+    def _delete(self, delete: Callable[[Any, str], None], store: Any, campaign: str) -> None:
         """It stops answering for that campaign's entries, even if the power goes halfway."""
         folder, entries = stored.folders(self.memory.files).get(campaign), self._witness.entries
         try:
-            delete(shelf, campaign)
+            delete(store, campaign)
         finally:
             if folder and campaign not in stored.folders(self.memory.files):
                 self._trace.meet("campaign deleted on a handheld", f"{self.label} {campaign}")
@@ -124,22 +124,26 @@ class Unit(Handheld):
         return self.interpreter.main["app"]
 
     @property
-    def shelf(self) -> Any:
-        return self.app._shelf
+    def store(self) -> Any:
+        return self.app._store
 
     def module(self, name: str) -> Any:
         return self.interpreter._load(name)
 
+    def go_home(self) -> None:
+        screens = self.app._screens
+        screens.follow(self.module("handheld.ui.screen").Route(len(screens.stack)))
+
     def table(self) -> Table:
-        return cast("Table", self.shelf.ledger.table)
+        return cast("Table", self.store.log.table)
 
     def campaigns(self) -> list[str]:
-        return cast("list[str]", self.module("roller.store.opening").campaigns())
+        return cast("list[str]", self.module("handheld.storage.load").campaigns())
 
     def give_up_rolls_if_full(self) -> None:
         """Answers as a GM would who has to play on."""
-        if self.shelf.ledger.full:
-            self.module("roller.store.space").give_up_oldest(self.shelf.ledger)
+        if self.store.log.full:
+            self.module("handheld.storage.free_space").give_up_oldest(self.store.log)
 
     @contextmanager
     def mortal(self, doing: str = "") -> Iterator[None]:
@@ -163,9 +167,9 @@ class Unit(Handheld):
             self.restart()
 
     def power_cycle(self) -> None:
-        was = self.shelf.campaign, without_tombstones(self.table())
+        was = self.store.campaign, without_tombstones(self.table())
         self.switch_on()
-        if (now := (self.shelf.campaign, without_tombstones(self.table()))) != was:
+        if (now := (self.store.campaign, without_tombstones(self.table()))) != was:
             raise Broken(f"{self.label} had {was} before a restart, and has {now}")
 
     def image(self) -> Image:
@@ -180,5 +184,5 @@ class Unit(Handheld):
     def check_faults(self) -> None:
         if self.app._stuck:
             raise Broken(f"{self.label} cannot open its storage")
-        if self.shelf.faults:
-            raise Broken(f"{self.label} has a fault: {self.shelf.faults[0]}")
+        if self.store.faults:
+            raise Broken(f"{self.label} has a fault: {self.store.faults[0]}")

@@ -13,8 +13,8 @@ from mayhem.chance import Broken
 from mayhem.purses import check_purses
 from mayhem.unit import without_tombstones
 from mayhem.witness import as_player_sees
-from shared_rules.packing import unpack
-from shared_rules.table.sheets import SHARED, read, write
+from shared_rules.protocol.packing import unpack
+from shared_rules.state.sheets import SHARED, read, write
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from mayhem.laptop import Laptop
     from mayhem.unit import Unit
     from mayhem.witness import Witness
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 
 def _difference(ours: Table, theirs: Table) -> list[tuple[object, ...]]:
@@ -33,7 +33,7 @@ def _difference(ours: Table, theirs: Table) -> list[tuple[object, ...]]:
 
 def check_table(unit: Unit, table: Table, campaign: Campaign) -> None:
     wanted = campaign.table()
-    if unit.shelf.role() == "player":
+    if unit.store.role() == "player":
         wanted = as_player_sees(wanted)
         write(wanted, SHARED, "veiled", True)
     wanted = without_tombstones(wanted) | {each: wanted[each] for each in wanted if each in table}

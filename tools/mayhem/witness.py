@@ -6,14 +6,14 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from mayhem.chance import Broken
-from shared_rules.table.entry import unpack_entry
+from shared_rules.state.entry import unpack_entry
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from mayhem.chance import Trace
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 # Numbers on the shared sheet that are only ever added to, each time by another amount.
 PURSES = ("purse_a", "purse_b", "purse_c")

@@ -10,7 +10,7 @@ import json
 import sys
 
 from shared_rules.dice.die import Die
-from shared_rules.dice.fair import FairSource
+from shared_rules.dice.random_source import FairSource
 
 seed, rolls, *sizes = sys.argv[1:]
 source = FairSource(seed.encode())

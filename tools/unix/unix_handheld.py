@@ -1,6 +1,7 @@
 """Runs under MicroPython: the firmware that is on the mounted flash, on the virtual board."""
 
 import binascii
+import builtins
 import gc
 import os
 import sys
@@ -9,33 +10,50 @@ from board import Module, Resting, VirtualBoard
 from flash_chip import unmount
 
 _FILE_CALLS = ("stat", "statvfs", "listdir", "ilistdir", "mkdir", "remove", "rename", "rmdir")
+# With 64-bit pointers the same work takes about this much of a board's heap. The firmware is told
+# of its heap in a board's bytes.
+_PERCENT = 155 if sys.maxsize > 2**32 else 100
+_IMPORT = builtins.__import__
+
+
+def _threshold(count: int = 0) -> int:
+    if count:
+        gc.threshold(count * _PERCENT // 100)
+    return gc.threshold() * 100 // _PERCENT
 
 
 class Handheld:
     """Its os.urandom is stuck, as in the simulator that made the recording."""
 
-    def __init__(self, mem_free: object = None, program_bytes: int = 256) -> None:
-        """With no `mem_free` it has heap to spare, and wastes no time on collecting.
+    def __init__(self, collecting: bool = False, program_bytes: int = 256) -> None:
+        """Unless `collecting`, it is told that it has heap to spare, and wastes no time on that.
 
         It says that it is the kind of board whose flash has that program size.
         """
         self._platform = "rp2" if program_bytes == 256 else "esp32"
         self.os = Module(urandom=bytes, **{name: getattr(os, name) for name in _FILE_CALLS})
-        self.gc = Module(collect=gc.collect, threshold=gc.threshold, mem_free=mem_free)
-        if not mem_free:
-            self.gc = Module(collect=lambda: None, threshold=lambda _: None, mem_free=lambda: 2**20)
+        self.gc = Module(collect=lambda: None, threshold=lambda _=0: 2**15, mem_free=lambda: 2**20)
+        if collecting:
+            self.gc = Module(
+                collect=gc.collect,
+                threshold=_threshold,
+                mem_free=lambda: gc.mem_free() * 100 // _PERCENT,
+            )
         with open("main.py") as file:  # noqa: PTH123
             self._code = compile(file.read(), "main.py", "exec")
 
     def power_on(self) -> None:
         """All but running main.py, which the step `boot` does."""
         self.start_over()
+        builtins.__import__ = _IMPORT
         self.board = VirtualBoard()
         sys.path[:] = ["", ".frozen", "/lib"]
         system = self.board.system(sys.modules, sys.print_exception)
         system.path, system.platform = sys.path, self._platform
         sys.modules.clear()
         sys.modules.update(self.board.modules())
+        if self._platform == "esp32":  # Its wait for a bounce would put it behind the recording.
+            sys.modules["time"].sleep_us = lambda span_us: None
         sys.modules.update({"os": self.os, "gc": self.gc, "sys": system})
 
     def start_over(self) -> None:
@@ -67,12 +85,12 @@ class Handheld:
 
 
 def fingerprint(table: dict) -> int:
-    from shared_rules.packing import pack
+    from shared_rules.protocol.packing import pack
 
     return binascii.crc32(pack(table))
 
 
 def dice_so_far(app: object) -> list:
     """Those of the roll that is in progress."""
-    entry = app._desk.unfinished
+    entry = app._context.unfinished
     return entry.dice if entry else []

@@ -9,13 +9,13 @@ from dicetower.bridge.pulling import pages, read_table
 from dicetower.campaign import shelf
 from dicetower.campaign.shapes import is_sound
 from dicetower.campaign.values import MAX_TEXT, read_text
-from shared_rules.dice.fair import FairSource
-from shared_rules.link.identity import MOST_LETTERS
-from shared_rules.packing import pack
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import effects_between, enact
-from shared_rules.table.entry import CAMPAIGN_LENGTH, Entry
-from shared_rules.table.sheets import SHARED, VEILED, is_seated, read, write
+from shared_rules.dice.random_source import FairSource
+from shared_rules.errors import Refusal
+from shared_rules.protocol.identity import MOST_LETTERS
+from shared_rules.protocol.packing import pack
+from shared_rules.state.changes import effects_between, enact
+from shared_rules.state.entry import CAMPAIGN_LENGTH, Entry
+from shared_rules.state.sheets import SHARED, VEILED, is_seated, read, write
 
 if TYPE_CHECKING:
     from collections import Counter
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from dicetower.bridge.wire import Wire
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.database import Database
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 
 def take_in(

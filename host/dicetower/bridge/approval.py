@@ -8,8 +8,8 @@ import secrets
 from typing import TYPE_CHECKING, Any
 
 from dicetower.bridge.wire import Declined, LinkError
-from shared_rules.link.proof import KEY_BYTES, NONCE_BYTES, proofs
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+from shared_rules.protocol.key_proof import KEY_BYTES, NONCE_BYTES, proofs
 
 if TYPE_CHECKING:
     from dicetower.bridge.wire import Wire

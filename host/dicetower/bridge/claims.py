@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from dicetower.campaign.database import data_folder
 from dicetower.locking import take_lock
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -14,8 +14,8 @@ from dicetower.bridge.wire import Declined, LinkError
 from dicetower.campaign import shelf
 from dicetower.campaign.secrets import players_table
 from dicetower.repair import counted
-from shared_rules.refusal import Refusal
-from shared_rules.table.roster import forget_removed
+from shared_rules.errors import Refusal
+from shared_rules.state.roster import forget_removed
 
 if TYPE_CHECKING:
     from collections.abc import Callable

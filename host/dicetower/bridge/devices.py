@@ -12,9 +12,9 @@ from dicetower.bridge.links import is_radio
 from dicetower.campaign import shelf
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.campaign.values import quote, read_character, read_choice, read_text
-from shared_rules.link.identity import MOST_CHARACTERS, MOST_LETTERS, ROLES, is_code
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import is_foe
+from shared_rules.errors import Refusal
+from shared_rules.protocol.identity import MOST_CHARACTERS, MOST_LETTERS, ROLES, is_code
+from shared_rules.state.sheets import is_foe
 
 if TYPE_CHECKING:
     from dicetower.bridge.registry import Known

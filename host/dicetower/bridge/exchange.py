@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from dicetower.bridge import repaired
+from dicetower.bridge.faults import readable_fault
 from dicetower.bridge.inbox import Inbox
 from dicetower.bridge.outbox import batches, news_since
 from dicetower.bridge.pulling import pages, read_table
@@ -12,8 +13,8 @@ from dicetower.bridge.stocktaking import Stock
 from dicetower.bridge.wire import Declined
 from dicetower.campaign import notices
 from dicetower.repair import counted
-from shared_rules.packing import pack
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import pack
 
 if TYPE_CHECKING:
     from collections import Counter
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from dicetower.bridge.pulling import Page
     from dicetower.bridge.wire import Wire
     from dicetower.campaign.campaign import Campaign
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 _MOST_FAULTS = 8
 
@@ -153,7 +154,7 @@ class Exchange:
             fault = self._wire.call("faults", **got).get("fault")
             if not isinstance(fault, str):
                 return
-            self._keep_fault(fault)
+            self._keep_fault(readable_fault(fault))
             got = {"got": fault}
 
     def _keep_fault(self, fault: str) -> None:

@@ -9,10 +9,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from dicetower import __version__
 from dicetower.bridge.wire import LinkError
 from dicetower.campaign.values import printable
-from shared_rules.link.identity import ROLES
-from shared_rules.link.responder import PROTOCOL
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import OPERATIONS_VERSION
+from shared_rules.errors import Refusal
+from shared_rules.protocol.identity import ROLES
+from shared_rules.protocol.server import PROTOCOL
+from shared_rules.state.changes import OPERATIONS_VERSION
 
 if TYPE_CHECKING:
     from dicetower.bridge.wire import Wire

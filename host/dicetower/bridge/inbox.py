@@ -11,9 +11,9 @@ from dicetower.campaign import gaps, notices, shelf
 from dicetower.campaign.shapes import entry_is_sound, is_sound
 from dicetower.campaign.values import read_text
 from dicetower.repair import counted
-from shared_rules.packing import pack, unpack
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import DEVICE_LENGTH, unpack_entry
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import pack, unpack
+from shared_rules.state.entry import DEVICE_LENGTH, unpack_entry
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from dicetower.bridge.pulling import Page
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.gaps import Gap
-    from shared_rules.table.changes import Change, Effect
-    from shared_rules.table.entry import Entry
+    from shared_rules.state.changes import Change, Effect
+    from shared_rules.state.entry import Entry
 
 
 class Inbox:
@@ -77,6 +77,8 @@ class Inbox:
                 self.had_gap |= bool(page.gap)
                 if page.gap and not is_counted:
                     self._take_gap(page.gap, page.entries)
+                elif page.gap:
+                    gaps.log_as_history(self._campaign, page.gap, self._origin)
 
     def _take(self, record: bytes) -> None:
         campaign = self._campaign
@@ -117,6 +119,8 @@ class Inbox:
             instead = [] if target else gaps.carried_over(campaign, rest)
             announced = announced if instead else []
         elif target and _is_in_a_gap(campaign, entry, target):
+            if counted.is_in_doubt(campaign, target, entry.id[:DEVICE_LENGTH]):
+                announced = None  # The gap may have done the same already.
             # The gap cannot be worked out again without it, so the handheld's sums have to do.
             instead = gaps.carried_over(campaign, announced or []) or None
             if announced is None or (heard_at is not None and not announced):

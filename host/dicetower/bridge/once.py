@@ -15,7 +15,7 @@ from dicetower.campaign import notices, shelf
 from dicetower.campaign.conflicts import open_conflicts
 from dicetower.campaign.database import has_database, open_database
 from dicetower.running import ask_tracker
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator

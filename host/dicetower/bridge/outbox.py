@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from dicetower.campaign.gaps import has_counted
 from dicetower.campaign.marks import kind_of
 from dicetower.campaign.secrets import players_may_read, players_table, touches_secrets
-from shared_rules.packing import pack
-from shared_rules.table.roster import forget_removed
-from shared_rules.table.sheets import SHARED, read
+from shared_rules.protocol.packing import pack
+from shared_rules.state.roster import forget_removed
+from shared_rules.state.sheets import SHARED, read
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from dicetower.bridge.inbox import Inbox
     from dicetower.campaign.campaign import Campaign, Logged
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 _HISTORY = 60  # Others' entries that a handheld gets at one go. Older ones stay on the laptop.
 _BATCH_BYTES = 500  # A handheld holds a message several times over while it works on it.

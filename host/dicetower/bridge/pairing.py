@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from dicetower.bridge.approval import Pairing, prove, read_bytes, read_chip
 from dicetower.bridge.wire import Declined
 from dicetower.campaign.values import printable
-from shared_rules.link.agreement import BASE, agreed_key, multiply, number, transcript
-from shared_rules.link.proof import KEY_BYTES
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+from shared_rules.protocol.key_exchange import BASE, agreed_key, multiply, number, transcript
+from shared_rules.protocol.key_proof import KEY_BYTES
 
 if TYPE_CHECKING:
     from dicetower.bridge.wire import Wire

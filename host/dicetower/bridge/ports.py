@@ -15,7 +15,7 @@ from serial.tools import list_ports
 from dicetower.bridge.claims import is_claimed
 from dicetower.bridge.wire import LinkError
 from dicetower.campaign.values import quote
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from dicetower.bridge.hello import Reply, read_reply
 from dicetower.bridge.wire import Declined, LinkError
 from dicetower.campaign.gaps import Gap, is_effect
-from shared_rules.packing import pack, unpack
-from shared_rules.table.entry import lengthen
+from shared_rules.protocol.packing import pack, unpack
+from shared_rules.state.entry import lengthen
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from dicetower.bridge.wire import Wire
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 _MOST_BYTES = 16 * 2**20  # The largest flash that MicroPython's boards come with.
 _MOST_GAP_BYTES = 2**20

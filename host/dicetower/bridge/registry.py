@@ -14,9 +14,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from dicetower.campaign.campaign import LAPTOP
 from dicetower.campaign.values import fold, quote
-from shared_rules.link.identity import MOST_LETTERS
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import DEVICE_LENGTH
+from shared_rules.errors import Refusal
+from shared_rules.protocol.identity import MOST_LETTERS
+from shared_rules.state.entry import DEVICE_LENGTH
 
 if TYPE_CHECKING:
     from dicetower.bridge.hello import Hello

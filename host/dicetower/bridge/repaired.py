@@ -9,7 +9,7 @@ from dicetower.bridge import registry
 from dicetower.bridge.inbox import read_record
 from dicetower.campaign.gaps import has_counted
 from dicetower.repair import counted
-from shared_rules.table.entry import unpack_entry
+from shared_rules.state.entry import unpack_entry
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -11,7 +11,7 @@ from dicetower.bridge import approval, ports
 from dicetower.bridge.once import Told
 from dicetower.bridge.worker import Answer, Seats, Worker
 from dicetower.campaign.database import StorageError, open_database
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Callable

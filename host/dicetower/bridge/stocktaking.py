@@ -11,15 +11,15 @@ from dicetower.bridge.adopting import keep_copy
 from dicetower.campaign import notices
 from dicetower.campaign.secrets import players_table
 from dicetower.campaign.shapes import is_sound
-from shared_rules.games.telling import tell_effects
-from shared_rules.table.changes import effects_between, revert
-from shared_rules.table.entry import Entry
-from shared_rules.table.sheets import SHARED, is_seated, name_of, read, write
+from shared_rules.engine.entry_text import describe_effects
+from shared_rules.state.changes import effects_between, revert
+from shared_rules.state.entry import Entry
+from shared_rules.state.sheets import SHARED, is_seated, name_of, read, write
 
 if TYPE_CHECKING:
     from dicetower.bridge.hello import Standing
     from dicetower.campaign.campaign import Campaign
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 
 class Stock:
@@ -75,7 +75,7 @@ class Stock:
         copy = keep_copy(self._campaign, self._origin, self._shown)
         both = shown.keys() & ours.keys()
         effects = [each for each in effects_between(shown, ours) if each[0] in both]
-        lines = tell_effects([x for x in effects if is_sound(x, self._campaign.game)], ours)
+        lines = describe_effects([x for x in effects if is_sound(x, self._campaign.game)], ours)
         for table, news in ((shown, "is gone"), (ours, "is added")):
             lines += [f"{name_of(table, x)} {news}" for x in table if x and x not in both]
         head = f"That campaign is {copy.name}. In {self._campaign.name}, this changes on it:"

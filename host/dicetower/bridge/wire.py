@@ -7,9 +7,9 @@ import time
 from typing import Any, Protocol
 
 from dicetower.campaign.values import printable
-from shared_rules.link.caller import BrokenExchangeError, exchange
-from shared_rules.link.frames import NUDGE, REPLY, Decoder, encode
-from shared_rules.packing import pack, unpack
+from shared_rules.protocol.client import BrokenExchangeError, exchange
+from shared_rules.protocol.frames import NUDGE, REPLY, Decoder, encode
+from shared_rules.protocol.packing import pack, unpack
 
 # A first retry soon, for a lost frame; then longer, for a board that is booting or erasing.
 _WAITS_S = (0.4, 0.6, 1.0, 1.5, 2.5)

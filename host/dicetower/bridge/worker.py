@@ -15,7 +15,7 @@ from dicetower.bridge.links import is_radio, open_link
 from dicetower.bridge.once import Told, sync_and_tell
 from dicetower.bridge.wire import Declined, LinkError
 from dicetower.campaign.database import StorageError, open_database
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -8,17 +8,17 @@ from dicetower.campaign.params import read_params, usage, write_params
 from dicetower.campaign.sheets import refuse_if_too_large
 from dicetower.campaign.values import read_choice
 from dicetower.rolling import finish, logging_abandoned
-from shared_rules.games.declare import load_game
-from shared_rules.games.play import Play
-from shared_rules.games.turns import rank, waiting
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import apply
-from shared_rules.table.sheets import name_of
+from shared_rules.engine.definitions import load_game
+from shared_rules.engine.play import Play
+from shared_rules.engine.turns import rank, waiting
+from shared_rules.errors import Refusal
+from shared_rules.state.changes import apply
+from shared_rules.state.sheets import name_of
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
-    from shared_rules.games.declare import Action, Game
-    from shared_rules.table.entry import Entry
+    from shared_rules.engine.definitions import Action, Game
+    from shared_rules.state.entry import Entry
 
 
 def game_of(campaign: Campaign) -> Game:

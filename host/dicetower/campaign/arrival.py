@@ -14,17 +14,17 @@ from dicetower.campaign.landing import land
 from dicetower.campaign.namesakes import tell_apart
 from dicetower.campaign.replay import toggle_undone
 from dicetower.campaign.unseen import newest, unseen_by
-from shared_rules.games.declare import load_game
-from shared_rules.table.changes import effects_between
+from shared_rules.engine.definitions import load_game
+from shared_rules.state.changes import effects_between
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from dicetower.campaign.campaign import Campaign, Logged
     from dicetower.campaign.unseen import Unseen
-    from shared_rules.table.changes import Change, Effect
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Change, Effect
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 
 def arrive(

@@ -10,19 +10,19 @@ from dicetower.campaign.database import StorageError
 from dicetower.campaign.marks import kind_of
 from dicetower.campaign.stored_table import read_table
 from dicetower.campaign.values import unused_name
-from shared_rules.packing import pack, unpack
-from shared_rules.refusal import Refusal
-from shared_rules.table.changes import effects_between
-from shared_rules.table.entry import Entry, redo_entry, undo_entry, unpack_entry
-from shared_rules.table.sheets import SHARED
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import pack, unpack
+from shared_rules.state.changes import effects_between
+from shared_rules.state.entry import Entry, redo_entry, undo_entry, unpack_entry
+from shared_rules.state.sheets import SHARED
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from dicetower.campaign.database import Database
     from dicetower.campaign.unseen import Unseen
-    from shared_rules.table.changes import Change, Effect
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Change, Effect
+    from shared_rules.state.sheets import Table
 
 LAPTOP = "laptop"
 _COLUMNS = "position, body, effects, announced, origin, received, undone, instead"

@@ -10,18 +10,18 @@ from dicetower.campaign.cures import cures_for
 from dicetower.campaign.findings import ABSENT, NAMESAKE, ODD, OUTCOME, SETTLED, VALUE
 from dicetower.campaign.report import Reporter
 from dicetower.campaign.wording import headline, in_conflict, value_of, who
-from shared_rules.games.declare import load_game
-from shared_rules.games.story import caption
-from shared_rules.games.telling import tell_effects
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import DEVICE_LENGTH
-from shared_rules.table.sheets import SHARED, is_seated, name_of, read
+from shared_rules.engine.definitions import load_game
+from shared_rules.engine.entry_text import describe_effects
+from shared_rules.engine.result_text import caption
+from shared_rules.errors import Refusal
+from shared_rules.state.entry import DEVICE_LENGTH
+from shared_rules.state.sheets import SHARED, is_seated, name_of, read
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
     from dicetower.campaign.cures import Cure
     from dicetower.campaign.findings import Finding
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 # The rest of the outcomes each ask for something of their own, such as a roll.
 _ALIKE = ("down_already", "overspent", "amount")
@@ -153,7 +153,7 @@ def _deed(reporter: Reporter, table: Table, logged: Logged, details: dict[str, A
     is_edit = logged.entry.action == "edit"
     if is_edit and (typed := [each[3] for each in effects if each[1] == field]):
         return f"set {caption(str(field))} to {value_of(str(field), typed[0], table)}"
-    shown = "; ".join(tell_effects(effects, table))
+    shown = "; ".join(describe_effects(effects, table))
     story = reporter.story(logged.entry)
     deed = "edited" if is_edit and shown else f"{story.title}, {story.verdict}"
     return f"{deed} ({shown})" if shown else deed

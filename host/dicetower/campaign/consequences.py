@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.landing import applicable, matters
 from dicetower.campaign.unseen import ENDINGS, claims
-from shared_rules.games.bastionland.basics import passes
+from shared_rules.games.bastionland.common import passes
 from shared_rules.games.bastionland.game import GONE, has, is_thing
-from shared_rules.table.changes import apply, enact, revert
-from shared_rules.table.sheets import SHARED, is_player, is_seated
+from shared_rules.state.changes import apply, enact, revert
+from shared_rules.state.sheets import SHARED, is_player, is_seated
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from shared_rules.games.declare import Game
-    from shared_rules.table.changes import Effect
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.engine.definitions import Game
+    from shared_rules.state.changes import Effect
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Sheet, Table
 
     Details = dict[str, Any]
 

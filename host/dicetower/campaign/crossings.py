@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 from dicetower.campaign.findings import ABSENT, GAP, VALUE, Finding
 from dicetower.campaign.landing import absentees, fields_named, land, matters
 from dicetower.campaign.unseen import ENDINGS, claims, newest, touches
-from shared_rules.table.changes import effects_between
-from shared_rules.table.sheets import is_seated, read
+from shared_rules.state.changes import effects_between
+from shared_rules.state.sheets import is_seated, read
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from dicetower.campaign.campaign import Logged
     from dicetower.campaign.unseen import Spot, Unseen
-    from shared_rules.table.changes import Change, Effect
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Change, Effect
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 _MOST_REORDERED = 20
 

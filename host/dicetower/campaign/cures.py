@@ -13,21 +13,21 @@ from dicetower.campaign.namesakes import refuse_renaming
 from dicetower.campaign.wording import in_conflict, value_of, who
 from dicetower.rolling import finish
 from shared_rules.dice.die import CARRIED
-from shared_rules.games.draft import Draft
-from shared_rules.games.fight import end_if_decided
-from shared_rules.games.play import Play
-from shared_rules.games.story import caption
-from shared_rules.games.telling import tell_effects
-from shared_rules.table.entry import Entry
-from shared_rules.table.sheets import SHARED, is_seated, name_of, read
+from shared_rules.engine.entry_text import describe_effects
+from shared_rules.engine.fight import end_if_decided
+from shared_rules.engine.pending_changes import PendingChanges
+from shared_rules.engine.play import Play
+from shared_rules.engine.result_text import caption
+from shared_rules.state.entry import Entry
+from shared_rules.state.sheets import SHARED, is_seated, name_of, read
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from dicetower.campaign.campaign import Campaign, Logged
     from dicetower.campaign.findings import Finding
-    from shared_rules.table.changes import Change
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Change
+    from shared_rules.state.sheets import Table
 
 _LONGEST_LABEL = 60
 
@@ -58,7 +58,7 @@ def cures_for(campaign: Campaign, table: Table, group: list[Finding]) -> list[Cu
 def _is_all_shown(logged: Logged, finding: Finding, table: Table) -> bool:
     """Whether the conflict mentions all that undoing the entry would take back."""
     mentioned = in_conflict(logged, logged.effects, finding.details)
-    return tell_effects(mentioned, table) == tell_effects(logged.effects, table)
+    return describe_effects(mentioned, table) == describe_effects(logged.effects, table)
 
 
 def _value(campaign: Campaign, table: Table, finding: Finding) -> Iterator[Cure]:
@@ -141,7 +141,7 @@ def _edit(campaign: Campaign, *changes: Change) -> Logged:
 
 
 def _failing(table: Table, subject: str, mark: str) -> list[Change]:
-    draft = Draft(table)
+    draft = PendingChanges(table)
     draft.change("put", subject, "conditions", mark)
     draft.set(subject, "tended", None)
     return draft.changes
@@ -153,7 +153,7 @@ def _save(campaign: Campaign, finding: Finding, dice: str | None = None) -> Logg
     params = {"who": details["subject"], "ability": "str", "score": details["score"]}
     entry = finish(Play(find_action(campaign, "save"), params), table, dice)
     if entry.result["outcome"] == "failure":
-        draft = Draft(table)
+        draft = PendingChanges(table)
         for change in entry.changes + _failing(table, details["subject"], details["mark"]):
             draft.change(*change)
         end_if_decided(draft, game_of(campaign))

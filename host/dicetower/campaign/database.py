@@ -23,8 +23,8 @@ from dicetower.campaign.files import (
 )
 from dicetower.campaign.files import StorageError as StorageError
 from dicetower.campaign.schema import FORMAT, LAST_FORMAT, upgrade
-from shared_rules.dice.fair import FairSource
-from shared_rules.table.entry import DEVICE_LENGTH, RUN_LENGTH, Author
+from shared_rules.dice.random_source import FairSource
+from shared_rules.state.entry import DEVICE_LENGTH, RUN_LENGTH, Author
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any
 from dicetower.campaign.findings import LATE, Finding
 from dicetower.campaign.landing import land
 from dicetower.campaign.unseen import STARTS_A_FIGHT
-from shared_rules.games.play import Play
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import Entry
-from shared_rules.table.sheets import SHARED, is_foe, present, read, seated
+from shared_rules.engine.play import Play
+from shared_rules.errors import Refusal
+from shared_rules.state.entry import Entry
+from shared_rules.state.sheets import SHARED, is_foe, present, read, seated
 
 if TYPE_CHECKING:
     from dicetower.campaign.unseen import Unseen
-    from shared_rules.games.declare import Game
-    from shared_rules.table.changes import Change
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.definitions import Game
+    from shared_rules.state.changes import Change
+    from shared_rules.state.sheets import Table
 
 _ORDER = ("round", "first", "turn", "initiative")
 _CLOSINGS = ("end-scene", "end-episode", "start-season")

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.campaign.database import StorageError
-from shared_rules.packing import pack, unpack
+from shared_rules.protocol.packing import pack, unpack
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.campaign import notices
 from dicetower.campaign.netting import changes_for, less, moved
-from shared_rules.packing import pack
-from shared_rules.table.entry import DEVICE_LENGTH, RUN_LENGTH, Entry
-from shared_rules.table.sheets import read
+from shared_rules.protocol.packing import pack
+from shared_rules.state.entry import DEVICE_LENGTH, RUN_LENGTH, Entry
+from shared_rules.state.sheets import read
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
-    from shared_rules.table.changes import Change, Effect
+    from shared_rules.state.changes import Change, Effect
 
 _RUN = DEVICE_LENGTH + RUN_LENGTH
 
@@ -77,20 +77,37 @@ def log_gap(campaign: Campaign, gap: Gap, origin: str, whole: dict[str, list[Eff
         return False
     effects = less(gap.effects, _had(campaign, gap, origin, counted, whole))
     changes = carried_over(campaign, _with_undos(campaign, effects, early, inside))
-    entry = Entry("gap", {}, {"count": max(1, count)}, [], changes)
-    entry.id, entry.campaign, entry.seen = gap.last + "g", campaign.id, gap.seen
-    while campaign.body_of(entry.id):
-        entry.id += "g"
+    entry = _entry_for(campaign, gap, max(1, count), changes)
     campaign.append(entry.pack(), origin, effects)
-    campaign.database.sql.executemany(
-        "INSERT OR REPLACE INTO folded VALUES (?, ?, ?, ?, ?)",
-        [(campaign.id, run, *span, entry.id) for run, span in gap.runs.items()],
-    )
+    _mark_folded(campaign, gap, entry.id)
     campaign.database.sql.executemany(  # The gap has counted these, so they are only history.
         "UPDATE entries SET announced = NULL, instead = ? WHERE id = ?",
         [(pack([]), each) for each in inside],
     )
     return True
+
+
+def log_as_history(campaign: Campaign, gap: Gap, origin: str) -> None:
+    """Logs, with no effects, a gap that a repair lost but whose effects the sheets kept."""
+    if not campaign.body_of(gap.last + "g"):
+        entry = _entry_for(campaign, gap, gap.entries, [])
+        campaign.append(entry.pack(), origin, [], [])
+        _mark_folded(campaign, gap, entry.id)
+
+
+def _entry_for(campaign: Campaign, gap: Gap, count: int, changes: list[Change]) -> Entry:
+    entry = Entry("gap", {}, {"count": count}, [], changes)
+    entry.id, entry.campaign, entry.seen = gap.last + "g", campaign.id, gap.seen
+    while campaign.body_of(entry.id):
+        entry.id += "g"
+    return entry
+
+
+def _mark_folded(campaign: Campaign, gap: Gap, entry_id: str) -> None:
+    campaign.database.sql.executemany(
+        "INSERT OR REPLACE INTO folded VALUES (?, ?, ?, ?, ?)",
+        [(campaign.id, run, *span, entry_id) for run, span in gap.runs.items()],
+    )
 
 
 def carried_over(campaign: Campaign, effects: list[Effect]) -> list[Change]:

@@ -9,13 +9,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from dicetower.campaign.secrets import keep_hidden
-from shared_rules.games.telling import UNTOLD
-from shared_rules.table.changes import apply
-from shared_rules.table.sheets import SHARED, is_seated
+from shared_rules.engine.entry_text import UNTOLD
+from shared_rules.state.changes import apply
+from shared_rules.state.sheets import SHARED, is_seated
 
 if TYPE_CHECKING:
-    from shared_rules.table.changes import Change
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Change
+    from shared_rules.state.sheets import Table
 
 _BOOKKEEPING = frozenset([*UNTOLD.split(), "cover", "help", "tended"])
 _ASSUMED = ("str", "dex", "cha")

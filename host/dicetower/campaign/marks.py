@@ -9,8 +9,8 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from shared_rules.games.story import Story, caption
-from shared_rules.table.entry import EVERYONE, GM, Entry
+from shared_rules.engine.result_text import ResultText, caption
+from shared_rules.state.entry import EVERYONE, GM, Entry
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
@@ -38,10 +38,10 @@ def record(campaign: Campaign, kind: str, facts: dict[str, Any], *, secret: bool
     return campaign.record(entry)
 
 
-def tell(entry: Entry, campaign: Campaign) -> Story:
+def tell(entry: Entry, campaign: Campaign) -> ResultText:
     kind = kind_of(entry) or ""
     try:
-        story: Story = import_module(_TELLERS[kind]).tell_mark(entry, campaign)
+        story: ResultText = import_module(_TELLERS[kind]).tell_mark(entry, campaign)
     except (LookupError, TypeError, ValueError):  # It is from a later version.
-        return Story(caption(kind), "Marked", [])
+        return ResultText(caption(kind), "Marked", [])
     return story

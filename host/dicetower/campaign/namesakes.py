@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from dicetower.campaign.findings import NAMESAKE, Finding, of_entry
 from dicetower.campaign.values import MAX_TEXT, fold
-from shared_rules.games.cast import stem_of
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import is_seated, read, seated
+from shared_rules.engine.add_remove import stem_of
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import is_seated, read, seated
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
-    from shared_rules.table.changes import Change
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Change
+    from shared_rules.state.sheets import Table
 
 
 def tell_apart(entry_id: str, before: Table, after: Table) -> tuple[list[Change], list[Finding]]:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from shared_rules.games.telling import UNTOLD
-from shared_rules.table.sheets import SHARED, is_seated, read
+from shared_rules.engine.entry_text import UNTOLD
+from shared_rules.state.sheets import SHARED, is_seated, read
 
 if TYPE_CHECKING:
-    from shared_rules.table.changes import Change, Effect
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Change, Effect
+    from shared_rules.state.sheets import Table
 
 _SCORES = ("str", "dex", "cha")  # One that is absent is assumed, and does not start from 0.
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.telling import tell_effects
-from shared_rules.table.changes import apply
-from shared_rules.table.entry import FORMAT
-from shared_rules.table.sheets import name_of
+from shared_rules.engine.entry_text import describe_effects
+from shared_rules.state.changes import apply
+from shared_rules.state.entry import FORMAT
+from shared_rules.state.sheets import name_of
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from dicetower.campaign.campaign import Logged
-    from shared_rules.table.changes import Effect
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Effect
+    from shared_rules.state.sheets import Table
 
 
 def notes_on(logged: Logged, game: str, table: Table) -> list[str]:
@@ -25,7 +25,7 @@ def notes_on(logged: Logged, game: str, table: Table) -> list[str]:
         counter = "An earlier ending or a gap" if _marks_time(entry.action) else "A gap"
         notes.append(f"{counter} has already counted this entry.")
     elif logged.announced is not None and not entry.target() and not _is_as_told(logged, table):
-        shown = "; ".join(tell_effects(logged.announced, table)) or "no change"
+        shown = "; ".join(describe_effects(logged.announced, table)) or "no change"
         notes.append(f"The table had moved on. The handheld showed {shown}.")
         if game in _OWED:
             notes += _OWED[game](logged, logged.announced, table)
@@ -38,7 +38,9 @@ def _marks_time(action: str) -> bool:
 
 def _is_as_told(logged: Logged, table: Table) -> bool:
     """The laptop changed nothing of it but a seat, a turn or the like."""
-    shown, done = (tell_effects(each or [], table) for each in (logged.announced, logged.effects))
+    shown, done = (
+        describe_effects(each or [], table) for each in (logged.announced, logged.effects)
+    )
     return logged.instead is not None and shown == done
 
 

@@ -23,7 +23,7 @@ _TITLES = {
     CLASH: "sent an entry whose id belongs to a different one; it is kept, but not applied",
     UNREADABLE: "sent an entry that cannot be read; it is kept, but not applied",
     NOT_ITS_OWN: "is a player's, and undid another's entry; that is kept, but not applied",
-    UNDO_IN_GAP: "undid an entry that it gave up for room, which still counts: check the sheets",
+    UNDO_IN_GAP: "sent an undo or redo that a gap in the log kept from counting: check the sheets",
     GAPS_OVERLAP: "gave up some of the same entries as a copy of it or a repair: check the sheets",
     REPLACED: "had sheets that the log does not add up to. Check what has changed on it",
     KEPT: "had other sheets than this laptop. They are kept here as a campaign of their own",

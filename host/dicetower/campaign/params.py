@@ -16,16 +16,16 @@ from dicetower.campaign.values import (
     read_number,
     read_text,
 )
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, ITEM, NOTATION, NUMBER
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of
+from shared_rules.engine.definitions import CHARACTER, CHOICE, FLAG, ITEM, NOTATION, NUMBER
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import name_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from shared_rules.games.declare import Action, Param
-    from shared_rules.games.play import Params
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.definitions import Action, Param
+    from shared_rules.engine.play import Params
+    from shared_rules.state.sheets import Table
 
 _MOST_VALUES = 100
 

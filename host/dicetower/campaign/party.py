@@ -25,17 +25,17 @@ from dicetower.campaign.values import (
     read_number,
     read_text,
 )
-from shared_rules.games.declare import GAMES, NOTATION, NUMBER
-from shared_rules.games.editing import edit_changes
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import Entry, character_id
-from shared_rules.table.sheets import MAX_CHARACTERS, SHARED, seated
+from shared_rules.engine.definitions import GAMES, NOTATION, NUMBER
+from shared_rules.engine.editing import edit_changes
+from shared_rules.errors import Refusal
+from shared_rules.state.entry import Entry, character_id
+from shared_rules.state.sheets import MAX_CHARACTERS, SHARED, seated
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
     from dicetower.campaign.database import Database
-    from shared_rules.games.fields import Field
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.engine.fields import Field
+    from shared_rules.state.sheets import Sheet, Table
 
 _ANY_STEP = (-999_999_999, 999_999_999)
 

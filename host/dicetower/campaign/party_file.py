@@ -7,7 +7,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.values import quote
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -9,14 +9,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from shared_rules.games.critical.skills import ATTRIBUTES, SKILLS
-from shared_rules.table.entry import unpack_entry
-from shared_rules.table.sheets import SHARED, is_player, is_seated, name_of, read
+from shared_rules.state.entry import unpack_entry
+from shared_rules.state.sheets import SHARED, is_player, is_seated, name_of, read
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Logged
-    from shared_rules.table.changes import Change
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Change
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 WEAKNESS = "weakness"
 GROUP = "group"

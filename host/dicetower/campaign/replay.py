@@ -9,12 +9,12 @@ from dicetower.campaign import findings
 from dicetower.campaign.consequences import differences
 from dicetower.campaign.findings import LAPSED, ODD, OPEN, OUTCOME, SETTLED, Finding
 from dicetower.campaign.landing import land
-from shared_rules.games.declare import load_game
-from shared_rules.table.changes import revert
+from shared_rules.engine.definitions import load_game
+from shared_rules.state.changes import revert
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
     Outcomes = dict[tuple[str, str, str], dict[str, Any]]
 

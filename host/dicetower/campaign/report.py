@@ -8,18 +8,18 @@ from dicetower.campaign import marks
 from dicetower.campaign.campaign import can_undo
 from dicetower.campaign.notes import notes_on
 from shared_rules.dice.die import DROPPED, HIGHEST, SOURCE_MASK, SOURCES, SUMMED, sides_of
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.declare import load_game
-from shared_rules.games.story import Story
-from shared_rules.games.telling import tell, tell_effects
-from shared_rules.table.entry import EVERYONE
+from shared_rules.engine.definitions import load_game
+from shared_rules.engine.entry_text import describe, describe_effects
+from shared_rules.engine.result_text import ResultText
+from shared_rules.engine.roll_action import ROLL
+from shared_rules.state.entry import EVERYONE
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
     from dicetower.campaign.wording import Remarks
     from shared_rules.dice.die import Thrown
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 
 class Reporter:
@@ -39,7 +39,7 @@ class Reporter:
             from dicetower.campaign.undoing import overruled
 
             story.why += overruled(self._campaign, logged, target, self._table)
-        changed = [] if entry.action == "import" else tell_effects(logged.effects, self._table)
+        changed = [] if entry.action == "import" else describe_effects(logged.effects, self._table)
         return _result(entry, story, changed) | {
             "id": entry.id,
             "origin": logged.origin,
@@ -82,46 +82,50 @@ class Reporter:
             self._remarks = Remarks(self._campaign, self._table)
         return self._remarks.on(entry)
 
-    def story(self, entry: Entry) -> Story:
+    def story(self, entry: Entry) -> ResultText:
         return self._story(entry)
 
-    def _story(self, entry: Entry) -> Story:
+    def _story(self, entry: Entry) -> ResultText:
         if entry.action == "import":
-            return Story(self._campaign.name, "Started", [])
+            return ResultText(self._campaign.name, "Started", [])
         if entry.action == "gap" and entry.params.get("repair"):
-            return Story("Gap", "Entries lost", ["The database was damaged. The sheets are kept"])
+            return ResultText(
+                "Gap", "Entries lost", ["The database was damaged. The sheets are kept"]
+            )
         if entry.action == "gap" and entry.params.get("damage"):
-            return Story(
+            return ResultText(
                 "Gap", "Entries lost", ["The handheld's log was damaged. Its sheets are kept"]
             )
         if entry.action == "gap":
             count = entry.result.get("count", "Some")
             why = "The handheld ran out of room. Their net effect is kept"
-            return Story("Gap", f"{count} {'entry' if count == 1 else 'entries'} given up", [why])
+            return ResultText(
+                "Gap", f"{count} {'entry' if count == 1 else 'entries'} given up", [why]
+            )
         story = self._plain_story(entry)
         if target := self._target_of(entry):
             named = self._plain_story(target.entry)
             tense = "was " if entry.undoes() else ""
-            return Story(named.title, story.verdict, [tense + named.verdict])
+            return ResultText(named.title, story.verdict, [tense + named.verdict])
         return story
 
     def _target_of(self, entry: Entry) -> Logged | None:
         return self._campaign.find(named) if (named := entry.target()) else None
 
-    def _plain_story(self, entry: Entry) -> Story:
+    def _plain_story(self, entry: Entry) -> ResultText:
         if marks.kind_of(entry):
             return marks.tell(entry, self._campaign)
         action = self._game.action(entry.action) if self._game else None
-        return tell(entry, ROLL if entry.action == ROLL.name else action, self._table)
+        return describe(entry, ROLL if entry.action == ROLL.name else action, self._table)
 
 
 def report_unlogged(entry: Entry) -> dict[str, Any]:
     """A roll of notation that was made with no campaign."""
     table: Table = {}
-    return _result(entry, tell(entry, ROLL, table), [])
+    return _result(entry, describe(entry, ROLL, table), [])
 
 
-def _result(entry: Entry, story: Story, changed: list[str]) -> dict[str, Any]:
+def _result(entry: Entry, story: ResultText, changed: list[str]) -> dict[str, Any]:
     why = f" ({'; '.join(story.why)})" if story.why else ""
     facts = {
         key: entry.result[key] for key in ("outcome", "total", "damage") if key in entry.result

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from dicetower.campaign import marks
 from dicetower.campaign.digest import Digest
 from dicetower.campaign.report import Reporter
-from shared_rules.games.story import Story
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import EVERYONE
+from shared_rules.engine.result_text import ResultText
+from shared_rules.errors import Refusal
+from shared_rules.state.entry import EVERYONE
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
-    from shared_rules.table.entry import Entry
+    from shared_rules.state.entry import Entry
 
 REVEAL = "reveal"
 
@@ -58,9 +58,9 @@ def reveal(campaign: Campaign, entry_id: str | None = None) -> Logged:
         return marks.record(campaign, REVEAL, {"entry": roll.entry.id})
 
 
-def tell_mark(entry: Entry, campaign: Campaign) -> Story:
+def tell_mark(entry: Entry, campaign: Campaign) -> ResultText:
     roll = campaign.find(roll_revealed_by(entry))
     if roll is None or not is_secret_roll(roll.entry):
-        return Story("A secret roll", "Revealed", [])
+        return ResultText("A secret roll", "Revealed", [])
     story = Reporter(campaign).story(roll.entry)
-    return Story(story.title, "Revealed", [story.verdict, *story.why])
+    return ResultText(story.title, "Revealed", [story.verdict, *story.why])

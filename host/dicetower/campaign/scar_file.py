@@ -10,16 +10,16 @@ from dicetower.campaign.party_file import decode_party, read_file, text_of
 from dicetower.campaign.sheets import read_sheet
 from dicetower.campaign.values import fold, quote, read_choice
 from dicetower.files.spreadsheet import read_grid
+from shared_rules.errors import Refusal
 from shared_rules.games.bastionland.sheet import SCAR_TABLE
-from shared_rules.packing import pack
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import MAX_ITEMS, MAX_SHEET_BYTES, SHARED
+from shared_rules.protocol.packing import pack
+from shared_rules.state.sheets import MAX_ITEMS, MAX_SHEET_BYTES, SHARED
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from dicetower.campaign.campaign import Campaign
-    from shared_rules.table.sheets import Sheet
+    from shared_rules.state.sheets import Sheet
 
 _FILE = "the Scars file"
 _COLUMNS = [field.name for field in SCAR_TABLE.options]

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.table.entry import unpack_entry
+from shared_rules.state.entry import unpack_entry
 
 if TYPE_CHECKING:
     import sqlite3

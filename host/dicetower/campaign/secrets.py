@@ -18,9 +18,9 @@ from dicetower.campaign.reveals import REVEAL, revealed_ids, roll_revealed_by
 from dicetower.campaign.values import texts_in
 from dicetower.toolkit.standing import public_marks
 from dicetower.toolkit.state import MARKS, state_of
-from shared_rules.games.story import Story
-from shared_rules.table.entry import EVERYONE, Entry, unpack_entry
-from shared_rules.table.sheets import SHARED, VEILED, is_player, is_seated, name_of, read, write
+from shared_rules.engine.result_text import ResultText
+from shared_rules.state.entry import EVERYONE, Entry, unpack_entry
+from shared_rules.state.sheets import SHARED, VEILED, is_player, is_seated, name_of, read, write
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from dicetower.campaign.campaign import Logged
     from dicetower.toolkit.standing import Public
     from dicetower.toolkit.state import State
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 _ROLES = ("who", "target")  # The parameters that name characters in every game.
 _ABOUT_ENTRIES = ("undo", "redo")  # Changes whose subject is an entry.
@@ -231,9 +231,9 @@ class PlayersReporter(Reporter):
         )
         return super().report(shown)
 
-    def story(self, entry: Entry) -> Story:
+    def story(self, entry: Entry) -> ResultText:
         shown = self._players.find(entry.id)
-        return super().story(shown.entry) if shown else Story("Secret", "Withheld", [])
+        return super().story(shown.entry) if shown else ResultText("Secret", "Withheld", [])
 
     def _standing(self, logged: Logged) -> dict[str, Any]:
         revealed = {"revealed": True} if logged.entry.audience != EVERYONE else {}

@@ -10,15 +10,15 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.sheets import fields_of
-from shared_rules.games.declare import FLAG, GAMES, NUMBER, TEXT
-from shared_rules.games.fields import MAP, NAME, RECORD, Field
-from shared_rules.table.changes import apply, effects_between
-from shared_rules.table.sheets import SHARED
+from shared_rules.engine.definitions import FLAG, GAMES, NUMBER, TEXT
+from shared_rules.engine.fields import MAP, NAME, RECORD, Field
+from shared_rules.state.changes import apply, effects_between
+from shared_rules.state.sheets import SHARED
 
 if TYPE_CHECKING:
-    from shared_rules.table.changes import Effect
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Effect
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 _EVERY_SHEETS = (NAME, Field("seat", NUMBER), Field("removed", TEXT), Field("hidden", FLAG))
 

@@ -19,20 +19,20 @@ from dicetower.campaign.values import (
     read_number,
     read_text,
 )
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NOTATION, NUMBER, load
-from shared_rules.games.fields import MAP, RECORD, Field
-from shared_rules.packing import pack
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import MAX_ITEMS, MAX_SHEET_BYTES, SHARED, name_of, seated
+from shared_rules.engine.definitions import CHARACTER, CHOICE, FLAG, NOTATION, NUMBER, load
+from shared_rules.engine.fields import MAP, RECORD, Field
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import pack
+from shared_rules.state.sheets import MAX_ITEMS, MAX_SHEET_BYTES, SHARED, name_of, seated
 
 if TYPE_CHECKING:
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.state.sheets import Sheet, Table
 
 _MAP_RANGE = (-999, 999)
 
 
 def fields_of(game: str, subject: str) -> tuple[Field, ...]:
-    module = load(f"{game}.sheet")
+    module = load(f"games.{game}.sheet")
     fields: tuple[Field, ...] = module.SHARED_FIELDS if subject == SHARED else module.FIELDS
     return fields
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from dicetower.campaign.campaign import Campaign
 from dicetower.campaign.database import has_database, new_tag, open_database
 from dicetower.campaign.values import fold, quote, read_text, unused_name
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import CAMPAIGN_LENGTH, Entry
-from shared_rules.table.sheets import SHARED
+from shared_rules.errors import Refusal
+from shared_rules.state.entry import CAMPAIGN_LENGTH, Entry
+from shared_rules.state.sheets import SHARED
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

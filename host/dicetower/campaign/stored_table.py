@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from shared_rules.packing import unpack
+from shared_rules.protocol.packing import unpack
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 _WORTH_KEEPING = 50  # Sheets.
 _MOST_TO_CATCH_UP = 200  # Entries.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from dicetower.campaign.files import Damaged, DiskFull, StorageError, beside, size_of
 from dicetower.repair.health import examine, glance
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from pathlib import Path

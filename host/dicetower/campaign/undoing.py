@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.story import caption
-from shared_rules.games.telling import UNTOLD
-from shared_rules.table.sheets import SHARED, is_seated, name_of, names_of
+from shared_rules.engine.entry_text import UNTOLD
+from shared_rules.engine.result_text import caption
+from shared_rules.state.sheets import SHARED, is_seated, name_of, names_of
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
-    from shared_rules.table.changes import Effect
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Effect
+    from shared_rules.state.sheets import Table
 
 
 def undo_warning(campaign: Campaign, entry_id: str) -> str:

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.campaign.findings import ODD
 from dicetower.campaign.landing import fills_a_blank, matters
-from shared_rules.table.entry import DEVICE_LENGTH
-from shared_rules.table.sheets import SHARED
+from shared_rules.state.entry import DEVICE_LENGTH
+from shared_rules.state.sheets import SHARED
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from dicetower.campaign.campaign import Campaign, Logged
-    from shared_rules.table.changes import Change, Effect
-    from shared_rules.table.entry import Entry
+    from shared_rules.state.changes import Change, Effect
+    from shared_rules.state.entry import Entry
 
 # A subject, a field, and the name of an item in that field. An empty part stands for the whole.
 Spot = tuple[str, str, str]

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign import findings
 from dicetower.campaign.findings import ABSENT, GAP, LAPSED, LATE, NAMESAKE, ODD, OUTCOME, VALUE
-from shared_rules.games.story import caption, signed
-from shared_rules.games.telling import assumed, show
-from shared_rules.table.sheets import SHARED, name_of, names_of
+from shared_rules.dice.die import signed
+from shared_rules.engine.entry_text import assumed, show
+from shared_rules.engine.result_text import caption
+from shared_rules.state.sheets import SHARED, name_of, names_of
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
     from dicetower.campaign.findings import Finding
-    from shared_rules.table.changes import Effect
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Effect
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 _OUTCOMES = {
     "save_owed": "{name} owes a STR save against {score}.",

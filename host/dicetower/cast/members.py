@@ -17,15 +17,15 @@ from dicetower.cast.kinds import KINDS, read_kind, roll_statistics
 from dicetower.cast.tables import Drawer
 from dicetower.library.fresh import fresh
 from dicetower.library.summary import summarise
-from shared_rules.dice.fair import FairSource
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import seated
+from shared_rules.dice.random_source import FairSource
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import seated
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from dicetower.campaign.campaign import Campaign
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 GAME = "bastionland"
 MAX_REROLLS = 999
@@ -71,21 +71,27 @@ def make_up(
     words = {word for name in names for word in re.findall(r"\w+", name)}
     source, tries = FairSource(os.urandom(32)), 0
     while True:
-        member = _member(kind, source.tag(6), table, rerolls)
-        name, tries = fold(member.name), tries + 1
+        seed, tries = source.tag(6), tries + 1
+        name = fold(_maker_for(kind, seed, rerolls).text("name"))
         if name not in names and (name.split()[-1] not in words or tries > _TRIES):
-            return member
+            return _member(kind, seed, table, rerolls)
+
+
+def _maker_for(kind: str | None, seed: str, rerolls: dict[str, int] | None) -> _Maker:
+    any_kind = Drawer("common", FairSource(seed.encode())).pick(list(KINDS))
+    kind = any_kind if kind is None else read_kind(kind)
+    parts = ["name", *_labels(kind), "tie", "statistics"]
+    return _Maker(kind, seed, read_keys(rerolls or {}, parts, "rerolls"))
+
+
+def _labels(kind: str) -> dict[str, str]:
+    return {label.lower().replace(" ", "_"): label for label in KINDS[kind].parts}
 
 
 def _member(kind: str | None, seed: str, table: Table, rerolls: dict[str, int] | None) -> Member:
-    any_kind = Drawer("common", FairSource(seed.encode())).pick(list(KINDS))
-    kind = any_kind if kind is None else read_kind(kind)
-    labels = {label.lower().replace(" ", "_"): label for label in KINDS[kind].parts}
-    parts = ["name", *labels, "tie", "statistics"]
-    maker = _Maker(kind, seed, read_keys(rerolls or {}, parts, "rerolls"))
-
-    name = maker.text("name")
-    story = [Line(part, label, maker.text(part)) for part, label in labels.items()]
+    maker = _maker_for(kind, seed, rerolls)
+    kind, name = maker.kind, maker.text("name")
+    story = [Line(part, label, maker.text(part)) for part, label in _labels(kind).items()]
     if company := _company(table, name):
         story.append(Line("tie", "Tie", maker.roll("tie", partial(maker.tie, company))))
     values = fresh(GAME, maker.roll("statistics", maker.statistics) | {"name": name})
@@ -107,14 +113,14 @@ def _company(table: Table, name: str) -> list[str]:
 
 class _Maker:
     def __init__(self, kind: str, seed: str, rerolls: dict[str, Any]) -> None:
-        self._kind = kind
+        self.kind = kind
         self._seed = seed
         self._rerolls = rerolls
 
     def roll(self, part: str, make: Callable[[FairSource], _T]) -> _T:
         """A reroll never gives what it replaces."""
         count = read_number(self._rerolls.get(part, 0), (0, MAX_REROLLS), f"rerolls, {part}")
-        source = FairSource(f"{self._seed}/{self._kind}/{part}".encode())
+        source = FairSource(f"{self._seed}/{self.kind}/{part}".encode())
         result = make(source)
         for _ in range(count):
             last = result
@@ -123,13 +129,13 @@ class _Maker:
         return result
 
     def text(self, part: str) -> str:
-        return self.roll(part, lambda source: Drawer(self._kind, source).draw(part))
+        return self.roll(part, lambda source: Drawer(self.kind, source).draw(part))
 
     def tie(self, company: list[str], source: FairSource) -> str:
         # By rank and not by place, so that a newcomer seldom changes a tie that is on show.
         salt = source.tag(8)
         someone = min(company, key=lambda name: sha256((salt + name).encode()).digest())
-        return Drawer(self._kind, source, someone).draw("tie")
+        return Drawer(self.kind, source, someone).draw("tie")
 
     def statistics(self, source: FairSource) -> dict[str, Any]:
-        return roll_statistics(KINDS[self._kind], Drawer(self._kind, source))
+        return roll_statistics(KINDS[self.kind], Drawer(self.kind, source))

@@ -11,12 +11,12 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.fair import below
+from shared_rules.dice.random_source import below
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from shared_rules.dice.fair import FairSource
+    from shared_rules.dice.random_source import FairSource
 
 _SLOT = re.compile(r"\{([^{}]+)\}")
 

@@ -20,9 +20,9 @@ from dicetower.cli.play import AsJson, read_settings, say_with_next
 from dicetower.files.party_csv import read_party
 from dicetower.library.notes import import_with_notes
 from dicetower.samples import read_sample
-from shared_rules.games.declare import GAMES, load
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import SHARED, seated
+from shared_rules.engine.definitions import GAMES, load
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import SHARED, seated
 
 _GAMES = ", ".join(GAMES)
 
@@ -49,7 +49,7 @@ def new(
     name: Annotated[str | None, typer.Option(help="By default, the game's.")] = None,
 ) -> None:
     """Start a campaign with nobody in it yet, and make it the current one."""
-    usual_name = load(f"{read_choice(game, GAMES, 'game')}.sheet").TITLE
+    usual_name = load(f"games.{read_choice(game, GAMES, 'game')}.sheet").TITLE
     _start({"characters": []}, usual_name if name is None else name, game)
 
 

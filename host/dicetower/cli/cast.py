@@ -16,8 +16,8 @@ from dicetower.campaign.sheets import ids_by_name
 from dicetower.campaign.values import read_character, read_choice
 from dicetower.cli.current import current_campaign
 from dicetower.cli.output import say, say_json, say_result, warn
-from shared_rules.games.declare import GAMES
-from shared_rules.refusal import Refusal
+from shared_rules.engine.definitions import GAMES
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from dicetower.cast.members import Member

@@ -10,7 +10,7 @@ from dicetower.campaign.values import quote
 from dicetower.cli.current import current_campaign
 from dicetower.cli.output import say, say_json
 from dicetower.cli.play import AsJson
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 
 def conflicts(

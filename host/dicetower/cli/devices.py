@@ -8,7 +8,7 @@ from dicetower.campaign.database import data_folder, open_database
 from dicetower.cli import pairing
 from dicetower.cli.output import say, say_json, warn
 from dicetower.cli.play import AsJson
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from dicetower.bridge.devices import Device

@@ -14,7 +14,7 @@ from dicetower.campaign.files import DATABASE, LOCK, is_stream, write_file
 from dicetower.campaign.values import read_choice
 from dicetower.cli.current import current_campaign
 from dicetower.cli.output import say, say_json
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 _PANEL = "Files"
 

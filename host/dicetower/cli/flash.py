@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from dicetower.cli import output
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 _BOARDS = "pico, pico-w, pico2, pico2-w, esp32, esp32-s3 or esp32-c3. The board says it itself."
 

@@ -10,7 +10,7 @@ from dicetower.campaign.values import quote
 from dicetower.cli import roll
 from dicetower.cli.output import pointed, prepare_streams, warn
 from shared_rules.dice.notation import Misread
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 FAILED = 1
 REFUSED = 2

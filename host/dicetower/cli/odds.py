@@ -13,7 +13,7 @@ from dicetower.cli.output import say, say_json
 from dicetower.cli.play import AsJson, read_settings
 from dicetower.odds.actions import report_action, report_notation
 from dicetower.odds.chart import chart
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 
 def odds(

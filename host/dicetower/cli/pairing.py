@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from dicetower.cli.output import say
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from dicetower.bridge.pairing import Offer

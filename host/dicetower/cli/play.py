@@ -16,8 +16,8 @@ from dicetower.cli import roll as rolling
 from dicetower.cli.current import current_campaign
 from dicetower.cli.files import Force, Output, Players, deliver, read_format
 from dicetower.cli.output import say, say_json, say_json_list, say_result
-from shared_rules.games.declare import Action
-from shared_rules.refusal import Refusal
+from shared_rules.engine.definitions import Action
+from shared_rules.errors import Refusal
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 # A list only so that a second --dice is noticed, and does not quietly replace the first.

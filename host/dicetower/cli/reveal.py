@@ -11,7 +11,7 @@ from dicetower.campaign.values import quote
 from dicetower.cli.current import current_campaign
 from dicetower.cli.output import say_result
 from dicetower.cli.play import AsJson
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 _HELP = "Its number in `dicetower log`, or its id. Without it, the newest that is still secret."
 

@@ -10,10 +10,10 @@ from dicetower.campaign.report import Reporter, report_unlogged
 from dicetower.campaign.values import quote
 from dicetower.cli.output import say_result
 from dicetower.rolling import AbandonedRoll, finish
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.play import Play
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import Entry
+from shared_rules.engine.play import Play
+from shared_rules.engine.roll_action import ROLL
+from shared_rules.errors import Refusal
+from shared_rules.state.entry import Entry
 
 
 def read_arguments(arguments: list[str]) -> tuple[list[str], list[str], bool]:

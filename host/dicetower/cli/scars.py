@@ -9,7 +9,7 @@ from dicetower.campaign.scar_file import load_scars, read_scar_file, scars_of
 from dicetower.cli.current import current_campaign
 from dicetower.cli.output import say, say_json
 from dicetower.cli.play import AsJson
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 
 def scars(

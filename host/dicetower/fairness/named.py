@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from dicetower.campaign.marks import kind_of
-from shared_rules.games.telling import tell
+from shared_rules.engine.entry_text import describe
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
-    from shared_rules.games.story import Story
-    from shared_rules.table.entry import Entry
+    from shared_rules.engine.result_text import ResultText
+    from shared_rules.state.entry import Entry
 
 
 def die_tested_by(entry: Entry) -> str | None:
@@ -18,5 +18,5 @@ def die_tested_by(entry: Entry) -> str | None:
     return str(entry.params.get("name") or "Unnamed") if kind_of(entry) == "die" else None
 
 
-def tell_mark(entry: Entry, campaign: Campaign) -> Story:
-    return tell(entry, None, {})
+def tell_mark(entry: Entry, campaign: Campaign) -> ResultText:
+    return describe(entry, None, {})

@@ -6,10 +6,10 @@ from contextlib import suppress
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.play import Play
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import Entry
+from shared_rules.engine.play import Play
+from shared_rules.engine.roll_action import ROLL
+from shared_rules.errors import Refusal
+from shared_rules.state.entry import Entry
 
 if TYPE_CHECKING:
     from collections.abc import Callable

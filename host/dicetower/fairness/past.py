@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 from shared_rules.dice.die import FUDGE
 from shared_rules.dice.notation import MAX_SIDES
 from shared_rules.games.critical.dice import FACES, die_of
-from shared_rules.table.entry import DEVICE_LENGTH
-from shared_rules.table.sheets import SHARED
+from shared_rules.state.entry import DEVICE_LENGTH
+from shared_rules.state.sheets import SHARED
 
 if TYPE_CHECKING:
     from dicetower.fairness.views import Faces
-    from shared_rules.table.changes import Effect
-    from shared_rules.table.entry import Entry
+    from shared_rules.state.changes import Effect
+    from shared_rules.state.entry import Entry
 
 _OWN_DICE = {f"c{sides}": sides for sides in FACES}
 FIELDS = ("side", "hidden", "initiative_roll", *(f"d{sides}_faces" for sides in FACES))

@@ -11,7 +11,7 @@ from dicetower.fairness.verdicts import SUSPECT, Throws, judge_dice
 from dicetower.fairness.views import views_of
 from dicetower.fairness.wording import ADVICE, HEADLINES, explain
 from shared_rules.dice.die import SOURCES, die_name
-from shared_rules.table.sheets import name_of, read
+from shared_rules.state.sheets import name_of, read
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from dicetower.fairness.verdicts import Judgement
     from dicetower.fairness.views import Faces
     from shared_rules.dice.die import Face
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
     Owners = dict[tuple[int, str], Counter[Face]]
 

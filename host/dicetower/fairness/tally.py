@@ -13,14 +13,14 @@ from dicetower.fairness.named import die_tested_by
 from dicetower.fairness.owners import owners_of
 from dicetower.fairness.past import FIELDS, Past
 from shared_rules.dice.die import CARRIED, DROPPED, SOURCE_MASK
-from shared_rules.packing import pack, unpack
-from shared_rules.table.entry import DEVICE_LENGTH, EVERYONE, unpack_entry
+from shared_rules.protocol.packing import pack, unpack
+from shared_rules.state.entry import DEVICE_LENGTH, EVERYONE, unpack_entry
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from dicetower.fairness.views import Faces
     from shared_rules.dice.die import Face
-    from shared_rules.table.entry import Entry
+    from shared_rules.state.entry import Entry
 
 CHARACTER, FOES, DEVICE = range(3)
 # Any other mark says that the number is not one die's face: a total, or the highest of several.

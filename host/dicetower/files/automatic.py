@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 
 from dicetower.campaign.files import DATABASE, StorageError, beside
 from dicetower.library import merging, stored
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator

@@ -34,7 +34,7 @@ from dicetower.files.automatic import last_library
 from dicetower.files.deleting import bring_back
 from dicetower.library import merging, stored
 from dicetower.repair.health import examine, layout
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

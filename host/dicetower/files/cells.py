@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.party_file import decode_party
 from dicetower.campaign.values import quote, read_choice
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NOTATION, NUMBER, TEXT
-from shared_rules.games.fields import MAP, RECORD
-from shared_rules.refusal import Refusal
+from shared_rules.engine.definitions import CHARACTER, CHOICE, FLAG, NOTATION, NUMBER, TEXT
+from shared_rules.engine.fields import MAP, RECORD
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from shared_rules.games.fields import Field
+    from shared_rules.engine.fields import Field
 
 # These need no label: `Sabre (d6)` is `Sabre (damage d6)`.
 _UNLABELLED = ("damage", "expr", "number")

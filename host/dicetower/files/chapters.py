@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from dicetower.campaign import secrets
 from dicetower.campaign.marks import kind_of
 from dicetower.toolkit.state import SCENE, now_at, state_of
-from shared_rules.table.changes import enact, revert
-from shared_rules.table.entry import EVERYONE, Entry
-from shared_rules.table.sheets import SHARED, is_foe, is_player, is_seated, read
+from shared_rules.state.changes import enact, revert
+from shared_rules.state.entry import EVERYONE, Entry
+from shared_rules.state.sheets import SHARED, is_foe, is_player, is_seated, read
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from dicetower.campaign.campaign import Campaign, Logged
     from dicetower.toolkit.state import Slot
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 # Keeping the books. What it did to the party is in the sheets at the end, and in the headings.
 _BOOKKEEPING = (

@@ -12,9 +12,9 @@ from dicetower.campaign.files import Damaged
 from dicetower.campaign.partial import writing_partial
 from dicetower.library import stored
 from dicetower.repair.health import examine, layout
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import Entry
-from shared_rules.table.sheets import SHARED
+from shared_rules.errors import Refusal
+from shared_rules.state.entry import Entry
+from shared_rules.state.sheets import SHARED
 
 if TYPE_CHECKING:
     from pathlib import Path

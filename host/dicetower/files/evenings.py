@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from dicetower.campaign import marks
 from dicetower.campaign.digest import Digest
 from dicetower.campaign.values import read_text
-from shared_rules.games.story import Story
-from shared_rules.refusal import Refusal
+from shared_rules.engine.result_text import ResultText
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
-    from shared_rules.table.entry import Entry
+    from shared_rules.state.entry import Entry
 
 KIND = "evening"
 _MOST_TITLE = 200
@@ -55,8 +55,8 @@ def span_of(campaign: Campaign, number: int | None) -> tuple[Evening, int]:
     return known[number], later[0].position - 1 if later else campaign.position()
 
 
-def tell_mark(entry: Entry, campaign: Campaign) -> Story:
-    return Story(_title(entry) or campaign.name, "A new evening", [])
+def tell_mark(entry: Entry, campaign: Campaign) -> ResultText:
+    return ResultText(_title(entry) or campaign.name, "A new evening", [])
 
 
 def _title(entry: Entry) -> str:

@@ -15,8 +15,8 @@ from dicetower.campaign.values import UNPRINTABLE
 from dicetower.files.party_csv import write_party
 from dicetower.files.spreadsheet import write_grid
 from dicetower.library.notes import export_with_notes
-from shared_rules.dice.bulk import bulk_name
 from shared_rules.dice.die import HIGHEST
+from shared_rules.dice.names import thrown_name
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -98,6 +98,6 @@ def _cell(value: Any) -> str | int | None:
 def _die(die: dict[str, Any]) -> str:
     shown = f"{die.get('count', '')}d{die['sides']} {die.get('face', die.get('total'))}"
     if "highest_of" in die:
-        pool = bulk_name([die["sides"], die["face"], HIGHEST, list(die["highest_of"])])
+        pool = thrown_name([die["sides"], die["face"], HIGHEST, list(die["highest_of"])])
         shown = f"{pool}: {die['face']}"
     return f"{shown} ({die['source']}{'' if die['counted'] else ', not counted'})"

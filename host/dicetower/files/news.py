@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from shared_rules.games.story import caption
-from shared_rules.games.telling import UNTOLD, show, tell_effects
-from shared_rules.table.sheets import SHARED
+from shared_rules.engine.entry_text import UNTOLD, describe_effects, show
+from shared_rules.engine.result_text import caption
+from shared_rules.state.sheets import SHARED
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from shared_rules.table.changes import Effect
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Effect
+    from shared_rules.state.sheets import Table
 
 # What is said of an item that comes into a list, and of one that leaves it.
 _VERBS = {
@@ -35,7 +35,7 @@ def news_of(effects: Iterable[Effect], table: Table) -> str:
             phrases += _comings_and_goings(field, before or [], after or [])
         elif field not in _SILENT and f" {field} " not in UNTOLD:
             plain.append([SHARED, field, before, after])  # As the shared sheet's, it has no name.
-    numbers = [line.replace("→", " → ") for line in tell_effects(plain, table)]
+    numbers = [line.replace("→", " → ") for line in describe_effects(plain, table)]
     return "; ".join(numbers + phrases)
 
 

@@ -12,10 +12,10 @@ from dicetower.campaign.values import fold, quote, read_choice, read_text
 from dicetower.files.cells import read_cell, write_cell
 from dicetower.files.spreadsheet import column_letter, read_grid, unguarded, write_grid
 from dicetower.library.notes import NOTES, read_notes
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, GAMES, NUMBER, TEXT
-from shared_rules.games.fields import Field
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import MAX_CHARACTERS, SHARED
+from shared_rules.engine.definitions import CHARACTER, CHOICE, FLAG, GAMES, NUMBER, TEXT
+from shared_rules.engine.fields import Field
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import MAX_CHARACTERS, SHARED
 
 if TYPE_CHECKING:
     from dicetower.files.spreadsheet import Grid, Row

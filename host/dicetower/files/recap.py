@@ -17,11 +17,11 @@ from dicetower.files.chapters import account_of
 from dicetower.files.evenings import span_of
 from dicetower.files.markdown import bold, escape
 from dicetower.files.news import listed, news_of
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.story import caption, label_of
-from shared_rules.table.changes import effects_between
-from shared_rules.table.entry import EVERYONE
-from shared_rules.table.sheets import SHARED, is_seated, name_of, seated
+from shared_rules.engine.result_text import caption, label_of
+from shared_rules.engine.roll_action import ROLL
+from shared_rules.state.changes import effects_between
+from shared_rules.state.entry import EVERYONE
+from shared_rules.state.sheets import SHARED, is_seated, name_of, seated
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
     from dicetower.files.chapters import Account, Chapter, Moment
     from dicetower.files.evenings import Evening
-    from shared_rules.table.changes import Effect
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Effect
+    from shared_rules.state.sheets import Table
 
 # What a group still talks about afterwards. Plain numbers are in the verdict already.
 _LASTING = ("conditions", "scars", "statuses")

@@ -7,28 +7,30 @@ module a file. firmware/bundle.py reads what this writes.
 from __future__ import annotations
 
 import re
+import struct
 import subprocess
 import tempfile
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from pathlib import Path, PurePosixPath
-from string import ascii_letters
+from itertools import accumulate
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.bridge.wire import UNFLASHED
 from dicetower.campaign.files import replacing
-from dicetower.firmware_files import firmware_files, installer_source
+from dicetower.firmware_files import firmware_files, firmware_modules
 from dicetower.flash.ownership import BUNDLE, MAIN, stamped
-from dicetower.flash.shrink.source import shrink
-from shared_rules.refusal import Refusal
+from dicetower.flash.shrink.source import Shrunk, shrink
+from dicetower.flash.shrink.splitting import source_of
+from dicetower.flash.shrink.texts import unpad
+from dicetower.flash.tracebacks import labels
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterator
 
 _END = b"tower"
-_MOUNTED_AT = "/fw"
-_INIT = "/__init__.py"
 # It is not in main.py itself, which also runs from loose files. It looks at the bundle's end first,
 # as importing a module that is cut short can hang MicroPython beyond the reach of Ctrl-C.
 _MOUNT = f"""\
@@ -66,70 +68,63 @@ class Firmware(NamedTuple):
         return self.pieces[0][1]
 
 
-def compile_module(module: str, source: str) -> bytes:
+def compile_module(label: str, source: str) -> bytes:
+    """`label` is what a traceback has in place of the file's name. Line numbers are left out."""
     import mpy_cross  # type: ignore[import-untyped]
 
     with tempfile.TemporaryDirectory() as folder:
         # On Windows, mpy-cross cannot open a path with letters outside the code page.
         (Path(folder) / "module.py").write_bytes(source.encode())
-        # The module's own name is on the heap anyway, which a file name would not be.
-        command = [mpy_cross.mpy_cross, "-o", "module.mpy", "-s", module, "module.py"]
+        command = [mpy_cross.mpy_cross, "-O3", "-o", "module.mpy", "-s", label, "module.py"]
         done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
         if done.returncode:
             cause = done.stderr.decode(errors="replace").strip()
-            raise Refusal(f"mpy-cross cannot compile {module}:\n{cause}")
-        return (Path(folder) / "module.mpy").read_bytes()
+            raise Refusal(f"mpy-cross cannot compile the firmware:\n{cause}")
+        return unpad((Path(folder) / "module.mpy").read_bytes())
 
 
-def bundle_pieces(sources: dict[str, Path], users: tuple[str, ...] = ()) -> list[bytes]:
-    """`sources` has each module by the path at which it would be a loose file.
+def bundle_pieces(sources: dict[str, str], users: tuple[str, ...] = ()) -> list[bytes]:
+    """`sources` has each module by its name.
 
-    `users` is the source of any script, beside main.py and the installer's, that imports from it.
+    `users` is the source of any script, beside main.py, that imports from it.
     """
     files = firmware_files()
-    texts = {_module(name): path.read_text(encoding="utf-8") for name, path in sources.items()}
-    folders = _short_folders(sources)
-    for folder, short in folders.items():
-        texts[folder.replace("/", ".")] += f"__path__ = {_MOUNTED_AT + short!r}\n"
-    users += (files[MAIN].read_text(encoding="utf-8"), installer_source("history"))
-    shrunk = shrink(texts, users)
+    shrunk = shrink(sources, (*users, files[MAIN].read_text(encoding="utf-8")))
+    keys = b"".join(map(_key, sources))
+    for number, module in enumerate(sources):
+        if keys.index(_key(module)) != 4 * number:
+            raise ValueError(f"{module} has the checksum of another module; rename it")
+    label = dict(zip(sources, labels(sources), strict=True))
     with ThreadPoolExecutor(4) as pool:
-        modules = list(pool.map(compile_module, shrunk, shrunk.values()))
+        named = (label[source_of(module)] for module in shrunk)
+        compiled = pool.map(compile_module, named, (each.source for each in shrunk.values()))
     mounter = compile_module("bundle", files["bundle.py"].read_text(encoding="utf-8"))
-    offsets: dict[str, int] = {}
-    at = len(mounter)
-    for name, module in zip(sources, modules, strict=True):
-        path = _path_in_bundle(name, folders)
-        offsets |= {str(parent): 0 for parent in path.parents} | {str(path): at}
-        at += len(module)
-    offsets = {listed: offsets[listed] for listed in sorted(offsets, key=_key)}
-    keys = b"".join(map(_key, offsets))
-    for row, listed in enumerate(offsets):
-        if keys.index(_key(listed)) != 4 * row:
-            raise ValueError(f"{listed} has the checksum of another path; rename it")
-    places = b"".join(offset.to_bytes(4) for offset in offsets.values())
-    return [mounter, *modules, keys + places + len(keys).to_bytes(2) + _END]
+    pieces = [mounter, *_with_heads(shrunk, list(compiled), len(mounter))]
+    starts = b"".join(start.to_bytes(4) for start in accumulate(map(len, pieces[:-1])))
+    return [*pieces, starts + keys + struct.pack(">HH", len(starts + keys), len(keys)) + _END]
 
 
-def _short_folders(sources: Iterable[str]) -> dict[str, str]:
-    """The path of each module stays on the heap, so a package says that its own are in /a, say."""
-    packages = [name.removesuffix(_INIT) for name in sources if name.endswith(_INIT)]
-    return {package: "/" + ascii_letters[number] for number, package in enumerate(packages)}
+def _with_heads(shrunk: dict[str, Shrunk], compiled: list[bytes], start: int) -> Iterator[bytes]:
+    """Each module's code, after the list of what to load for it."""
+    loads = [each.needs for each in shrunk.values()]
+    offsets = []
+    for numbers, code in zip(loads, compiled, strict=True):
+        offsets.append(start := start + 1 + 8 * len(numbers))
+        start += len(code)
+    for numbers, code in zip(loads, compiled, strict=True):
+        rows = b"".join(
+            struct.pack(">HIH", x, offsets[x], _heap_bytes(compiled[x])) for x in numbers
+        )
+        yield bytes([len(numbers)]) + rows + code
 
 
-def _path_in_bundle(name: str, folders: dict[str, str]) -> PurePosixPath:
-    """A package is itself looked for in its parent's folder."""
-    folder, _, last = name.removesuffix(_INIT).rpartition("/")
-    path = PurePosixPath(folders.get(folder, "/"), last + _INIT * name.endswith(_INIT))
-    return path.with_suffix(".mpy")
+def _heap_bytes(code: bytes) -> int:
+    """About what a compiled module takes of a board's heap."""
+    return 150 + len(code) * 3 // 2
 
 
-def _module(path: str) -> str:
-    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-
-
-def _key(path: str) -> bytes:
-    return zlib.crc32(path.encode()).to_bytes(4)
+def _key(module: str) -> bytes:
+    return zlib.crc32(module.encode()).to_bytes(4)
 
 
 def _constant(name: str, pattern: str) -> str:
@@ -141,16 +136,14 @@ def _constant(name: str, pattern: str) -> str:
 
 
 def firmware_version() -> str:
-    return _constant("roller/__init__.py", r'^VERSION = "(.+)"')
+    return _constant("handheld/version.py", r'^VERSION = "(.+)"')
 
 
 @cache
 def build(users: tuple[str, ...] = ()) -> Firmware:
-    sources = firmware_files()
-    main = sources.pop(MAIN).read_text(encoding="utf-8")
-    del sources["bundle.py"]
-    data_format = _constant("roller/store/opening.py", r"^_FORMAT = const\((\d+)\)")
-    pieces = bundle_pieces(sources, users)
+    main = firmware_files()[MAIN].read_text(encoding="utf-8")
+    data_format = _constant("handheld/storage/load.py", r"^_FORMAT = const\((\d+)\)")
+    pieces = bundle_pieces(firmware_modules(), users)
     return Firmware(stamped(_MOUNT + main), pieces, firmware_version(), int(data_format))
 
 

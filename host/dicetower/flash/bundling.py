@@ -10,7 +10,7 @@ from dicetower.flash.build import compile_firmware
 from dicetower.flash.ownership import BUNDLE, MAIN, is_our_bundle, is_our_main
 from dicetower.flash.settings import encode
 from dicetower.flash.survey import SETTINGS
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -14,17 +14,19 @@ from dicetower import __version__
 from dicetower.bridge import approval, ports, registry
 from dicetower.bridge.devices import Device
 from dicetower.bridge.radio import PREFIX, Radio
-from dicetower.bridge.wire import Declined, LinkError
+from dicetower.bridge.wire import AtPrompt, Declined, LinkError
 from dicetower.campaign import notices
 from dicetower.campaign.database import StorageError, has_database, open_database
 from dicetower.campaign.files import DATABASE, beside
 from dicetower.campaign.schema import FORMAT
 from dicetower.campaign.values import printable
-from dicetower.flash import finding, micropython, permissions, uf2
+from dicetower.flash import finding, heap, micropython, permissions, uf2
 from dicetower.flash.build import firmware_version
 from dicetower.flash.pulse import take_pulse
+from dicetower.flash.survey import take_survey
 from dicetower.running import ask_tracker
-from shared_rules.refusal import Refusal
+from shared_rules.boards import board_of
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from dicetower.campaign.database import Database
 
 _SCAN_S = 2.0
+_PATIENCE_S = 20.0
 _PACKAGES = ("mpremote", "mpy-cross", "pyserial", "bleak", "esptool")
 _FORMAT_IN_HEADER = slice(60, 64)
 
@@ -146,21 +149,32 @@ def _as_served(device: Device) -> list[str]:
     lines = [f"`serve` has it: {state}."]
     if device.link:
         lines += [f"{device.name}, firmware {device.firmware}.", *_age(device.firmware)]
+        lines.append("Its heap can be read only while `serve` is stopped.")
     return lines
 
 
 def _as_asked(port: str) -> list[str]:
     try:
-        hello, fault = take_pulse(port)
+        hello, fault, found = take_pulse(port)
     except (LinkError, Declined, Refusal) as error:
-        return [str(error)[:1].upper() + str(error)[1:]]
+        cause = str(error)[:1].upper() + str(error)[1:]
+        return [cause, *(_heap_at_prompt(port) if isinstance(error, AtPrompt) else ())]
     waiting = hello.waiting + sum(each.waiting for each in hello.closed)
     return [
         f"{hello.name}, firmware {hello.firmware}, on {hello.board or 'an unnamed board'}.",
         f"Entries waiting for a sync: {waiting}.",
         *_age(hello.firmware),
+        *([heap.explain(found, board_of(hello.board))] if found else []),
         f"An error that it has not handed over:\n{indent(fault, '  ')}" if fault else "No errors.",
     ]
+
+
+def _heap_at_prompt(port: str) -> list[str]:
+    try:
+        board = board_of(take_survey(port, _PATIENCE_S).machine)
+        return [heap.explain(heap.read_at_prompt(port, _PATIENCE_S), board)]
+    except LinkError as error:
+        return [f"Its heap cannot be read: {error}"]
 
 
 def _age(firmware: str) -> list[str]:

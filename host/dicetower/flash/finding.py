@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from dicetower.bridge import ports
 from dicetower.campaign.database import StorageError, has_database, open_database
 from dicetower.campaign.values import printable
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -11,7 +11,7 @@ from dicetower.bridge.claims import claimed
 from dicetower.bridge.wire import LinkError
 from dicetower.flash import esp, finding, repl, uf2
 from dicetower.flash.dialogue import Unfinished
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from dicetower.flash.dialogue import Dialogue

@@ -17,8 +17,9 @@ from dicetower.flash.dialogue import Unfinished
 from dicetower.flash.mpremote import run_scripts
 from dicetower.flash.preparing import prepare
 from dicetower.flash.pulse import take_pulse
+from dicetower.flash.tracebacks import readable
 from shared_rules import boards
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -124,7 +125,7 @@ def _carry_out(port: str, plan: Plan, user: Dialogue, wait_s: float) -> None:
     sent = sum(step.sent_bytes for step in plan.steps)
     user.say(f"Sent and verified {-(-sent // 1024)} KB." if sent else "It is up to date.")
     if plan.stale:
-        user.say("Removed the loose files of an earlier release.")
+        user.say("Removed the loose files that the bundle replaces.")
 
 
 def _await_hello(port: str, gadget: ListPortInfo | None, wait_s: float) -> tuple[str, Pulse]:
@@ -138,7 +139,7 @@ def _await_hello(port: str, gadget: ListPortInfo | None, wait_s: float) -> tuple
         except AtPrompt:
             said = ""
             with suppress(LinkError):
-                said = repl.why_it_ends(port, wait_s / 6)
+                said = readable(repl.why_it_ends(port, wait_s / 6))
             raise Unfinished(f"{failed} it stops as it starts.\n{said}".strip()) from None
         except (NeedsFlashing, Declined, Refusal) as error:
             raise Unfinished(f"{failed} the handheld says: {error}") from None

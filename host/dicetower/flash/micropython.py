@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules import boards
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -32,14 +32,16 @@ def dotted(version: Sequence[int]) -> str:
     return ".".join(map(str, version))
 
 
+def download_page(board: str) -> str:
+    return f"https://micropython.org/download/{_DOWNLOADS[board]}/"
+
+
 def what_to_install(possible: Sequence[str], port: str = "PORT", bootsel: bool = False) -> str:
     """`bootsel` is whether it shows as a drive already."""
     lines = [f"Download MicroPython {dotted(OLDEST)} or later for your board:"]
     for board in possible:
         kind = ".uf2" if board in PICOS else ".bin"
-        lines.append(
-            f"  {board:9}the {kind} at https://micropython.org/download/{_DOWNLOADS[board]}/"
-        )
+        lines.append(f"  {board:9}the {kind} at {download_page(board)}")
     if set(possible) & set(PICOS):
         first = "Then run" if bootsel else "For a Pico, plug it in with BOOTSEL held, and run"
         lines.append(f"{first}: dicetower flash --image FILE.uf2")

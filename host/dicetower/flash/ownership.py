@@ -3,21 +3,15 @@
 from __future__ import annotations
 
 import zlib
-from hashlib import sha256
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from dicetower.firmware_files import firmware_files
 
 MAIN = "main.py"
 BUNDLE = "bundle.mpy"
-LOOSE_FOLDERS = ("lib", "roller", "shared_rules")
+LOOSE_FOLDERS = ("lib", "handheld", "shared_rules")
 FOLDER = -1  # In place of a size.
 
-# Releases up to 0.3.0 had no stamp. The last of them put two lines before the same main.py.
-_UNSTAMPED = "7667290426e6e7aa"
-_OLD_MOUNT = b"import bundle\n\nbundle.mount()\n\n"
-# Every module of the releases up to 0.3.0, as the source no longer has them all.
-_RELEASED = Path(__file__).with_name("loose_modules.txt")
 # Other projects install modules of the same names in lib/, but none as small as these stand-ins.
 _STAND_IN_BYTES = 100
 
@@ -35,8 +29,7 @@ def is_our_main(content: bytes) -> bool:
     """An empty one is what an interrupted copy leaves, and nothing is lost with it."""
     content = content.replace(b"\r\n", b"\n")
     body = content.partition(b"\n")[2]
-    unstamped = sha256(content.removeprefix(_OLD_MOUNT)).hexdigest()[:16]
-    return not content or content == _stamp(body) + body or unstamped == _UNSTAMPED
+    return not content or content == _stamp(body) + body
 
 
 def is_our_bundle(start: bytes) -> bool:
@@ -45,13 +38,12 @@ def is_our_bundle(start: bytes) -> bool:
 
 
 def stale_paths(sizes: dict[str, int]) -> list[str]:
-    """The loose files of earlier releases and the folders that they leave empty, in order.
+    """The firmware's loose files and the folders that they leave empty, in order.
 
-    Somebody else may have a roller/app.py too, so it takes a file in one of our inner packages to
+    Somebody else may have a handheld/app.py too, so it takes a file in one of our inner packages to
     show that they are ours. Those go last, so that a run that is cut short is still recognised.
     """
     known = {name.removesuffix(".py") for name in firmware_files() if "/" in name}
-    known.update(_RELEASED.read_text(encoding="ascii").split())
     packages = {str(folder) for name in known for folder in PurePosixPath(name).parents}
     files = [
         path

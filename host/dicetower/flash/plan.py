@@ -18,8 +18,8 @@ from dicetower.flash.ownership import (
     stale_paths,
 )
 from dicetower.flash.steps import BUNDLE_DRAFT, SMALL_DRAFT, Step
-from dicetower.flash.survey import SETTINGS
-from shared_rules.refusal import Refusal
+from dicetower.flash.survey import DATA
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from dicetower.flash.build import Firmware
@@ -85,8 +85,10 @@ def room_for(survey: Survey, firmware: Firmware) -> Room | None:
     return Room(free, beside, beside + taken(_old_firmware(survey)))
 
 
-def make_plan(survey: Survey, firmware: Firmware, notice: bytes, settings: bytes | None) -> Plan:
-    """`settings` is a new board.json, if there is to be one."""
+def make_plan(
+    survey: Survey, firmware: Firmware, notice: bytes, settings: dict[str, bytes]
+) -> Plan:
+    """`settings` has the files of settings that are to be written, by their paths."""
     sizes, kept, room = survey.sizes, in_the_way(survey), room_for(survey, firmware)
     stale, new_main = stale_paths(sizes), survey.whole(MAIN) != firmware.main
     stand_in = [*steps.write(MAIN, notice)]
@@ -113,9 +115,12 @@ def make_plan(survey: Survey, firmware: Firmware, notice: bytes, settings: bytes
         if kept or (room and new_main):
             todo += stand_in
             new_main = True
+    # Before the switch, so that the new firmware never starts a radio that it has no room for.
+    if DATA not in sizes and any(path.startswith(DATA + "/") for path in settings):
+        todo.append(steps.make_folder(DATA))
+    for path, content in settings.items():
+        todo += steps.write(path, content)
     todo += switch
-    if settings is not None:
-        todo += steps.write(SETTINGS, settings)
     if new_main:
         todo += steps.write(MAIN, firmware.main)
     return Plan(todo + last, stale)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from dicetower.firmware_files import installer_source
-from dicetower.flash import micropython, settings
+from dicetower.flash import heap, micropython, settings
 from dicetower.flash.mpremote import run_scripts
 from dicetower.flash.plan import in_the_way, make_plan, room_for
-from dicetower.flash.survey import SETTINGS, take_survey
-from shared_rules.refusal import Refusal
+from dicetower.flash.survey import CAMPAIGNS, SETTINGS, take_survey
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from dicetower.flash.build import Firmware
@@ -35,26 +35,45 @@ def prepare(
             f"its rolls were stored by newer firmware, in format {survey.data_format()}, which "
             f"firmware {firmware.version} cannot open. Update dicetower"
         )
+    radio_off = _check_heap(port, survey, merged.board, user, wait_s)
     for fault in merged.faults:
         user.warn(f"in its {SETTINGS}, {fault}")
     if moves := in_the_way(survey).items():
         told = (f"Its {old} is not dicetower's, and will be kept as {new}." for old, new in moves)
         user.require_consent(" ".join(told))
     survey = _make_room(port, survey, firmware, user, wait_s)
-    return make_plan(survey, firmware, merged.notice, merged.content)
+    files = {SETTINGS: merged.content} if merged.content else {}
+    if radio_off:
+        files |= settings.without_radio(survey)
+    return make_plan(survey, firmware, merged.notice, files)
+
+
+def _check_heap(port: str, survey: Survey, board: str, user: Dialogue, wait_s: float) -> bool:
+    """Refuses a board with too little heap. Says whether its Bluetooth has to be turned off."""
+    found = heap.read_at_prompt(port, wait_s)
+    told = heap.explain(found, board)
+    if not heap.fits(found):
+        raise Refusal(f"nothing was changed, as the firmware does not fit this board. {told}")
+    user.say(told)
+    radio_off = heap.needs_radio_off(found) and settings.wants_radio(survey)
+    if radio_off:
+        user.warn("Bluetooth is being turned off on this handheld, so that the firmware fits")
+    return radio_off
 
 
 def _make_room(
     port: str, survey: Survey, firmware: Firmware, user: Dialogue, wait_s: float
 ) -> Survey:
     """Returns the board as it then is."""
-    room, has_rolls = room_for(survey, firmware), survey.data_format() > 0
-    if room and room.costs_history and has_rolls and (survey.pieces or not room.lacking):
+    room, has_rolls = room_for(survey, firmware), CAMPAIGNS in survey.sizes
+    if room and room.costs_history and has_rolls:
         user.require_consent(_NEARLY_FULL)
-        if room.lacking:
+        # Removing a file can split its folder, which takes blocks, so once may not be enough.
+        free_bytes = None
+        while room and room.lacking and survey.free_bytes != free_bytes:
+            free_bytes = survey.free_bytes
             files = -(-room.lacking // survey.block_bytes) + 1  # One may have had no block.
-            scripts = ["import bundle\nbundle.mount()", installer_source("history")]
-            run_scripts(port, [*scripts, f"give_up({files})"], wait_s)
+            run_scripts(port, [installer_source("history"), f"give_up({files})"], wait_s)
             survey = take_survey(port, wait_s)
             room = room_for(survey, firmware)
     if room and room.lacking:

@@ -5,20 +5,25 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from dicetower.bridge import ports
+from dicetower.bridge.faults import readable_fault
 from dicetower.bridge.hello import Hello, greet
 from dicetower.bridge.wire import Wire
 from dicetower.campaign.values import printable
+from dicetower.flash.heap import Heap, from_hello
+from shared_rules.protocol.server import PROTOCOL
 
 
 class Pulse(NamedTuple):
     hello: Hello
     fault: str  # The first of those that it has not handed over. Seeing more would drop that one.
+    heap: Heap | None
 
 
 def take_pulse(port: str) -> Pulse:
     with ports.open_port(port) as stream:
         wire = Wire(stream)
         hello = greet(wire)
+        heap = from_hello(wire.call("hello", protocol=PROTOCOL, heap=True).get("heap"))
         fault = wire.call("faults").get("fault", "")
         wire.call("bye")
-    return Pulse(hello, printable(str(fault)).strip())
+    return Pulse(hello, printable(readable_fault(str(fault))).strip(), heap)

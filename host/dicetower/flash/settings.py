@@ -1,16 +1,18 @@
-"""board.json: what the options change in it, and what it says of the display."""
+"""What flashing changes in a board's settings: board.json, and the handheld's Bluetooth."""
 
 from __future__ import annotations
 
 import json
+import zlib
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.campaign.values import quote
 from dicetower.firmware_files import installer_source
 from dicetower.flash.ownership import stamped
-from dicetower.flash.survey import SETTINGS, SETTINGS_BYTES
+from dicetower.flash.survey import SETTINGS, SETTINGS_BYTES, STORED
 from shared_rules import boards
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import pack
 
 if TYPE_CHECKING:
     from dicetower.flash.survey import Survey
@@ -84,3 +86,19 @@ def merge(survey: Survey, options: dict[str, Any]) -> Settings:
         stamped(f"{installer_source('unflashed')}\n\nwait{wiring!r}\n"),
         [unreadable] if stored is None else faults,
     )
+
+
+def wants_radio(survey: Survey) -> bool:
+    """Says whether Bluetooth is on in the handheld's own settings, as it is on a new one."""
+    stored = next(iter(survey.stored_settings().values()), {})
+    return bool(stored.get("identity", {}).get("radio", True))
+
+
+def without_radio(survey: Survey) -> dict[str, bytes]:
+    """Returns the handheld's own settings with Bluetooth off, as the files to write."""
+    files = {}
+    for path, stored in (survey.stored_settings() or {STORED[0]: {}}).items():
+        body = pack(stored | {"identity": stored.get("identity", {}) | {"radio": False}})
+        record = b"\xd1\x01" + len(body).to_bytes(2) + body
+        files[path] = record + zlib.crc32(record).to_bytes(4)
+    return files

@@ -33,6 +33,10 @@ def rename(old: str, new: str) -> Step:
     return Step(f"os.rename({old!a}, {new!a})")
 
 
+def make_folder(path: str) -> Step:
+    return Step(f"os.mkdir({path!a})")
+
+
 def remove(paths: list[str], sizes: dict[str, int]) -> Iterator[Step]:
     lines = [f"os.{'rmdir' if sizes[path] == FOLDER else 'remove'}({path!a})" for path in paths]
     for at in range(0, len(lines), _REMOVALS):

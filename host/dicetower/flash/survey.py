@@ -5,17 +5,20 @@ from __future__ import annotations
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from dicetower.bridge.wire import LinkError
 from dicetower.firmware_files import installer_source
 from dicetower.flash.mpremote import run_scripts
 from dicetower.flash.ownership import BUNDLE, LOOSE_FOLDERS, MAIN
-from shared_rules.packing import unpack
+from shared_rules.protocol.packing import unpack
 
 SETTINGS = "board.json"
 SETTINGS_BYTES = 2048  # The firmware reads no longer one.
-_STORED = ("data/settings", "data/spare")
-_READ_BYTES = {MAIN: 4096, SETTINGS: SETTINGS_BYTES, BUNDLE: 1024} | dict.fromkeys(_STORED, 4352)
+DATA = "data"
+CAMPAIGNS = "data/campaigns"
+STORED = ("data/settings", "data/spare")
+_READ_BYTES = {MAIN: 4096, SETTINGS: SETTINGS_BYTES, BUNDLE: 1024} | dict.fromkeys(STORED, 4352)
 HASH_BYTES = 12
 
 
@@ -36,23 +39,29 @@ class Survey:
         start = self.starts.get(path)
         return start if start is not None and len(start) == self.sizes.get(path) else None
 
+    def stored_settings(self) -> dict[str, dict[str, Any]]:
+        """The handheld's own settings and then their spare, by path, if they can be read."""
+        found = {path: _settings(self.starts.get(path, b"")) for path in STORED}
+        return {path: value for path, value in found.items() if value}
+
     def data_format(self) -> int:
         """That of its stored rolls. It is 0 if there are none, or if the damage hides it."""
-        return max(_format(self.starts.get(path, b"")) for path in _STORED)
+        numbers = [each.get("format") for each in self.stored_settings().values()]
+        return max((number for number in numbers if isinstance(number, int)), default=0)
 
 
-def _format(record: bytes) -> int:
+def _settings(record: bytes) -> dict[str, Any]:
     end = 4 + int.from_bytes(record[2:4])
     if record[end : end + 4] == zlib.crc32(record[:end]).to_bytes(4):
         with suppress(ValueError):
-            match unpack(record[4:end]):
-                case {"format": int(number)}:
-                    return number
-    return 0
+            if isinstance(value := unpack(record[4:end]), dict):
+                return value
+    return {}
 
 
 def take_survey(port: str, patience_s: float) -> Survey:
     calls = ["tell_system()", f"tell_files({LOOSE_FOLDERS!r})", f"tell_pieces({BUNDLE!r})"]
+    calls += [f"tell_size({CAMPAIGNS!r})"]
     calls += [f"tell_start({path!r}, {most})" for path, most in _READ_BYTES.items()]
     lines = run_scripts(port, [installer_source("survey"), "\n".join(calls)], patience_s)
     try:

@@ -11,7 +11,7 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 MAGIC = b"UF2\nWQ]\x9e"
 _END = b"0o\xb1\n"

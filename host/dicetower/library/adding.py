@@ -10,18 +10,18 @@ from dicetower.library import npcs
 from dicetower.library.fresh import sheet_for
 from dicetower.library.notes import read_notes, write_notes
 from dicetower.library.orders import read_order
-from shared_rules.games.cast import bring_in, free_names, next_name
-from shared_rules.games.declare import ONCE
-from shared_rules.games.draft import Draft
-from shared_rules.packing import pack
-from shared_rules.table.entry import Entry
-from shared_rules.table.roster import forget_removed
-from shared_rules.table.sheets import seated, wielded
+from shared_rules.engine.add_remove import add_characters, free_names, next_name
+from shared_rules.engine.definitions import ONCE
+from shared_rules.engine.pending_changes import PendingChanges
+from shared_rules.protocol.packing import pack
+from shared_rules.state.entry import Entry
+from shared_rules.state.roster import forget_removed
+from shared_rules.state.sheets import seated, wielded
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
-    from shared_rules.games.declare import Action
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.engine.definitions import Action
+    from shared_rules.state.sheets import Sheet, Table
 
 HANDHELD_TABLE_BYTES = 4000  # The firmware's MAX_TABLE_BYTES, which the laptop cannot import.
 
@@ -39,12 +39,12 @@ def add(
     action = find_action(campaign, "add-foe")
     sheet, notes = sheet_for(campaign.game, values), read_notes(notes)
     with campaign.database.writing():
-        draft = Draft(campaign.table())
+        draft = PendingChanges(campaign.table())
         names = _names(draft.table, sheet["name"], count, hidden)
         if campaign.game == "bastionland" and count > 1:  # They share their morale.
             taken = [fold(draft.table[each].get("group", "")) for each in seated(draft.table)]
             sheet["group"] = names[0] if fold(sheet["name"]) in taken else sheet["name"]
-        facts = bring_in(draft, names, sheet | {"hidden": hidden})
+        facts = add_characters(draft, names, sheet | {"hidden": hidden})
         params = _params(action, sheet) | {"count": count} | ({"hidden": True} if hidden else {})
         logged = record(campaign, Entry(action.name, params, facts, [], draft.changes))
         for subject in _newcomers(logged):

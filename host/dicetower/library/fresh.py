@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.sheets import fields_of, read_sheet, refuse_if_too_large, write_sheet
 from dicetower.campaign.values import read_keys, read_text
-from shared_rules.games.declare import CHARACTER
-from shared_rules.refusal import Refusal
+from shared_rules.engine.definitions import CHARACTER
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
-    from shared_rules.games.fields import Field
-    from shared_rules.table.sheets import Sheet
+    from shared_rules.engine.fields import Field
+    from shared_rules.state.sheets import Sheet
 
 # What has befallen a character, and where they stand among the others.
 _PASSING = ("wounds", "statuses", "conditions", "revealed", "in_scene", "hidden", "group", "leader")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from dicetower.campaign.party import StaleEdit, export_party, import_party
 from dicetower.campaign.values import UNPRINTABLE, fold, quote, read_keys
 from dicetower.library import stored
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of, seated
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import name_of, seated
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign

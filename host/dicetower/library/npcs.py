@@ -16,8 +16,8 @@ from dicetower.campaign.values import fold, quote
 from dicetower.library import stored
 from dicetower.library.fresh import fresh
 from dicetower.library.notes import notes_on, read_notes
-from shared_rules.games.cast import stem_of
-from shared_rules.refusal import Refusal
+from shared_rules.engine.add_remove import stem_of
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from dicetower.campaign.values import MAX_TEXT, fold, read_number, read_text
 from dicetower.library.npcs import by_name
-from shared_rules.games.cast import COUNT
+from shared_rules.engine.add_remove import COUNT
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

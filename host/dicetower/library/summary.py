@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.sheets import fields_of
-from shared_rules.games.declare import NUMBER
-from shared_rules.games.story import caption
+from shared_rules.engine.definitions import NUMBER
+from shared_rules.engine.result_text import caption
 
 if TYPE_CHECKING:
-    from shared_rules.games.fields import Field
+    from shared_rules.engine.fields import Field
 
 
 def summarise(game: str, values: dict[str, Any]) -> str:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from shared_rules.games.odds import Walk
+from shared_rules.engine.odds import OutcomeSearch
 
 if TYPE_CHECKING:
-    from shared_rules.games.declare import Action
-    from shared_rules.games.play import Params
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.definitions import Action
+    from shared_rules.engine.play import Params
+    from shared_rules.state.sheets import Table
 
 _MOST_STEPS = 1_000_000  # A second or two.
 _BEST_FIRST = (
@@ -29,7 +29,9 @@ _BEST_FIRST = (
 
 def outcomes(action: Action, table: Table, params: Params) -> dict[str, Fraction]:
     chances: dict[str, Fraction] = {}
-    for (outcome, out_of), ways in Walk(action, table, params, _MOST_STEPS).finish().items():
+    for (outcome, out_of), ways in (
+        OutcomeSearch(action, table, params, _MOST_STEPS).finish().items()
+    ):
         chances[outcome] = chances.get(outcome, 0) + Fraction(ways, out_of)
     order = [*_BEST_FIRST, *sorted(chances)]
     return {outcome: chances[outcome] for outcome in sorted(chances, key=order.index)}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from shared_rules.games.story import caption
+from shared_rules.engine.result_text import caption
 
 _BAR = 40
 _MOST_ROWS = 40

@@ -11,7 +11,7 @@ from dicetower.odds.budget import bits_of
 from dicetower.odds.keeping import Hand, kept_weights
 from shared_rules.dice.die import Die
 from shared_rules.dice.notation import CLAMPS, KEEPS, MAX_DICE, passes
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator

@@ -12,7 +12,7 @@ from dicetower.odds.hands import Dealer
 from dicetower.odds.keeping import kept_weights
 from shared_rules.dice.evaluate import MAX_TOTAL
 from shared_rules.dice.notation import COMPARE, COUNT, DICE, NEGATE, NUMBER, POOL, parse, passes
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.campaign.campaign import link
 from dicetower.repair.health import layout
-from shared_rules.table.entry import unpack_entry
+from shared_rules.state.entry import unpack_entry
 
 if TYPE_CHECKING:
     from collections.abc import Collection
 
     from dicetower.repair.pages import Cell
-    from shared_rules.table.entry import Entry
+    from shared_rules.state.entry import Entry
 
 
 class Survivor(NamedTuple):

@@ -8,17 +8,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.table.entry import DEVICE_LENGTH, RUN_LENGTH
+from shared_rules.state.entry import DEVICE_LENGTH, RUN_LENGTH
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.gaps import Gap
-    from shared_rules.table.changes import Effect
+    from shared_rules.state.changes import Effect
 
 _RUN = DEVICE_LENGTH + RUN_LENGTH
 _ARRIVED = "arrived/"
+_LOST_UNDOS = "lost-undos/"
 _WIDEN = """INSERT INTO folded VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
     SET first = min(first, excluded.first), last = max(last, excluded.last)"""
 
@@ -40,6 +41,24 @@ def note_arrival(campaign: Campaign, entry_id: str) -> None:
 
 def newest_arrivals(campaign: Campaign) -> list[str]:
     return (campaign.database.setting(_ARRIVED + campaign.id) or "").split()
+
+
+def note_lost_undos(campaign: Campaign, target: str, ids: list[str]) -> None:
+    """Records that these lost entries, which the sheets include, undid or redid that one."""
+    pairs = _lost_undos(campaign) + [f"{target}:{each}" for each in ids]
+    campaign.database.set_setting(_LOST_UNDOS + campaign.id, " ".join(pairs))
+
+
+def _lost_undos(campaign: Campaign) -> list[str]:
+    return (campaign.database.setting(_LOST_UNDOS + campaign.id) or "").split()
+
+
+def is_in_doubt(campaign: Campaign, target: str, device: str) -> bool:
+    """Whether another device's undo or redo of that entry is still lost."""
+    return any(
+        named == target and not undo.startswith(device) and not campaign.body_of(undo)
+        for named, _, undo in (each.rpartition(":") for each in _lost_undos(campaign))
+    )
 
 
 def mark(campaign: Campaign, gap: str, ids: Iterable[str]) -> None:
@@ -73,6 +92,8 @@ def uncounted(campaign: Campaign, entry_id: str, effects: list[Effect]) -> list[
     run, count = split_id(entry_id) or ("", -1)
     for gap in _gaps_over(campaign, run, count, count):
         logged = campaign.find(gap)
+        if logged and logged.instead == [] and not logged.entry.params:
+            continue  # A handheld's gap that is only history.
         match logged and logged.entry.result:
             case {"sheets": list(sheets), "fields": list(fields)}:
                 effects = [x for x in effects if x[0] not in sheets and x[:2] not in fields]

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from dicetower.campaign.campaign import link
 from dicetower.campaign.marks import kind_of
 from dicetower.campaign.schema import FORMAT, upgrade
-from shared_rules.packing import unpack
-from shared_rules.table.changes import enact
-from shared_rules.table.entry import unpack_entry
-from shared_rules.table.sheets import read
+from shared_rules.protocol.packing import unpack
+from shared_rules.state.changes import enact
+from shared_rules.state.entry import unpack_entry
+from shared_rules.state.sheets import read
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from shared_rules.table.changes import Effect
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Effect
+    from shared_rules.state.sheets import Table
 
 _KINDS = {"TEXT": str, "INTEGER": int, "BLOB": bytes}
 _LAST_TIME = 2**34  # The year 2514.

@@ -15,16 +15,16 @@ from dicetower.campaign.marks import kind_of
 from dicetower.campaign.netting import changes_for
 from dicetower.campaign.secrets import keep_hidden
 from dicetower.repair.health import changes_in, effects_in, is_time
-from shared_rules.packing import pack
-from shared_rules.table.changes import effects_between, enact, revert
-from shared_rules.table.entry import Entry, redo_entry, undo_entry
-from shared_rules.table.sheets import SHARED, read, write
+from shared_rules.protocol.packing import pack
+from shared_rules.state.changes import effects_between, enact, revert
+from shared_rules.state.entry import Entry, redo_entry, undo_entry
+from shared_rules.state.sheets import SHARED, read, write
 
 if TYPE_CHECKING:
     from dicetower.repair.chain import Survivor
-    from shared_rules.table.changes import Change, Effect
-    from shared_rules.table.entry import Author
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.changes import Change, Effect
+    from shared_rules.state.entry import Author
+    from shared_rules.state.sheets import Table
 
 _ORIGIN = "repair"
 

@@ -12,10 +12,10 @@ from dicetower.repair.chain import Chain, chains
 from dicetower.repair.health import fault_in_log, is_readable, layout, unpacked
 from dicetower.repair.mend import Mended
 from dicetower.repair.remains import IDS, POSITIONS
-from shared_rules.games.declare import GAMES
-from shared_rules.packing import pack
-from shared_rules.table.entry import RUN_LENGTH
-from shared_rules.table.sheets import SHARED
+from shared_rules.engine.definitions import GAMES
+from shared_rules.protocol.packing import pack
+from shared_rules.state.entry import RUN_LENGTH
+from shared_rules.state.sheets import SHARED
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from dicetower.campaign.database import Database
     from dicetower.repair.chain import Survivor
     from dicetower.repair.remains import Remains
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 _ID = 2  # Its place among the columns of an entry.
 _NO_GAP = "repair-"
@@ -152,7 +152,8 @@ class Rebuilder:
         lost = self._length(campaign.id, chain) - len(survivors)
         rows = [x.row | {"undoes": x.entry.target(), "mark": kind_of(x.entry)} for x in survivors]
         sound = bool(rows) and not lost and not fault_in_log(rows, sheets)
-        lost_ids = self._ids_lost_from(campaign.id)
+        lost_rows = self._rows_lost_from(campaign.id)
+        lost_ids = [x for ids in lost_rows.values() for x in ids]
         unnamed = IDS not in remains.whole
         maybe_more = bool(lost_ids) or (unnamed and "entries" in remains.broken)
         end_unknown = not self._is_measured() and (maybe_more or not sound)
@@ -177,6 +178,9 @@ class Rebuilder:
             # If what is lost changed nothing in all, there is no gap, and any name will do.
             spare = _NO_GAP + new_tag(RUN_LENGTH) if sheets else None
             _fold(campaign, gaps[-1] if gaps else spare, lost_ids, survivors if unnamed else None)
+            for rowid, ids in lost_rows.items():
+                if sheets and (target := remains.targets.get(rowid)):
+                    counted.note_lost_undos(campaign, target, [x for x in ids if x != target])
         same = sum(sheets.get(subject) == sheet for subject, sheet in table.items())
         return Account(
             campaign.name, len(survivors), from_backup, lost, end_unknown, same, len(table) - same
@@ -186,11 +190,11 @@ class Rebuilder:
         count = sum(map(len, self._sheets.values()))
         return "sheets" in self._remains.whole and count == len(self._remains.rows["sheets"])
 
-    def _ids_lost_from(self, campaign: str) -> list[str]:
-        """Includes those whose campaign is not known."""
+    def _rows_lost_from(self, campaign: str) -> dict[int, list[str]]:
+        """Returns the ids in each, by rowid. Includes those whose campaign is not known."""
         indexed = self._remains.indexed
         elsewhere = {x for each in indexed if each != campaign for x in indexed[each].values()}
-        return [x for rowid, ids in self._lost_ids.items() if rowid not in elsewhere for x in ids]
+        return {rowid: ids for rowid, ids in self._lost_ids.items() if rowid not in elsewhere}
 
     def _insert(self, table: str, rows: Iterable[Sequence[Any]], clause: str = "") -> None:
         marks = ", ".join("?" * len(layout()[table]))
@@ -212,13 +216,18 @@ def _fold(
             if gap:
                 counted.mark_runs(campaign, gap, [(run, first, last)])
     if gap and around is not None:
-        arrived = ids + counted.newest_arrivals(campaign) + [each.entry.id for each in around]
-        own = campaign.database.setting("device") or "?"
-        runs = filter(None, (counted.split_id(x) for x in arrived if not x.startswith(own)))
-        counted.mark_runs(campaign, gap, [(run, 1, last) for run, last in runs])
+        _fold_arrivals(campaign, gap, ids + [each.entry.id for each in around])
     if gap:
         counted.mark_repair(campaign, gap, unnamed=around is not None)
         counted.mark(campaign, gap, ids)
+
+
+def _fold_arrivals(campaign: Campaign, gap: str, ids: list[str]) -> None:
+    """Records as counted each handheld's runs, up to these ids and its newest arrival."""
+    arrived = ids + counted.newest_arrivals(campaign)
+    own = campaign.database.setting("device") or "?"
+    runs = filter(None, (counted.split_id(x) for x in arrived if not x.startswith(own)))
+    counted.mark_runs(campaign, gap, [(run, 1, last) for run, last in runs])
 
 
 def _refold(campaign: Campaign, survivors: list[Survivor]) -> None:
@@ -226,6 +235,7 @@ def _refold(campaign: Campaign, survivors: list[Survivor]) -> None:
     for _, entry, _ in survivors:
         if entry.action == "gap" and entry.params.get("repair"):
             counted.mark_repair(campaign, entry.id, unnamed=True)
+            _fold_arrivals(campaign, entry.id, [])
         elif entry.action == "gap" and not entry.params:  # It is named for its last entry.
             counted.mark(campaign, entry.id, [entry.id.rstrip("g")])
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 IDS = "sqlite_autoindex_entries_1"  # The index of entries by id.
 POSITIONS = "sqlite_autoindex_entries_2"  # The index of entries by campaign and position.
+_UNDOS = "undos"  # The index of undos and redos by the entry that they name.
 _FORMAT_1_ENTRY_COLUMNS = 10
 
 
@@ -25,7 +26,8 @@ class Remains:
     `whole` has the tables and indexes of which nothing is missing, and `broken` the tables of which
     something is. The indexes know of rows that are gone: `indexed` has the rowid at each position
     of each campaign, and `keys` has the texts for each rowid. Those are an entry's id, and perhaps
-    some from other indexes, which look alike. `names` has them all.
+    some from other indexes, which look alike. `names` has them all. `targets` has, by rowid, the
+    entry that each undo or redo names.
     """
 
     def __init__(self, pages: Pages) -> None:
@@ -34,6 +36,7 @@ class Remains:
         self.broken: set[str] = set()
         self.indexed: dict[str, dict[int, int]] = defaultdict(dict)
         self.keys: dict[int, list[str]] = defaultdict(list)
+        self.targets: dict[int, str] = {}
         owners = self._follow_schema(pages)
         runs: list[tuple[str, list[Cell]]] = []
         for number in sorted({*pages.in_use(), *owners}):
@@ -74,7 +77,16 @@ class Remains:
                         leaves, whole = pages.leaves(root, of_index=True)
                         if whole and all(all(pages.keys(leaf)) for leaf in leaves):
                             self.whole.add(name)
+                        if name == _UNDOS:
+                            self._read_targets(pages, leaves | {root})
         return owners
+
+    def _read_targets(self, pages: Pages, numbers: set[int]) -> None:
+        for number in numbers:
+            for key in pages.keys(number):
+                match key:
+                    case [str(target), int(rowid)]:
+                        self.targets[rowid] = target
 
     def _read_indexes(self, pages: Pages) -> None:
         for number in pages.in_use():

@@ -19,7 +19,7 @@ from dicetower.files.automatic import automatic_backups, recover_library
 from dicetower.repair.health import examine, layout
 from dicetower.repair.rebuild import Account, Rebuilder
 from dicetower.repair.remains import read_remains
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from dicetower.campaign.party import import_party
 from dicetower.campaign.party_file import read_party_file
 from dicetower.campaign.values import read_choice
-from shared_rules.games.declare import GAMES
+from shared_rules.engine.definitions import GAMES
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign

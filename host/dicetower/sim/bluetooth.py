@@ -18,7 +18,7 @@ LEAST_MTU = 23
 _BUFFERS = 3  # Notifications that the controller holds until the laptop takes them.
 _ADVERT_BYTES = 31
 _ENOMEM, _ENODEV, _EINVAL, _ENOTCONN, _EALREADY = 12, 19, 22, 107, 114
-_CONNECT, _DISCONNECT, _WRITTEN, _MTU_EXCHANGED = 1, 2, 3, 21
+_CONNECT, _DISCONNECT, _WRITTEN, _UNKNOWN_DISCONNECT, _MTU_EXCHANGED = 1, 2, 3, 8, 21
 _WRITABLE = 0x000C
 
 
@@ -40,6 +40,7 @@ class Air:
         self.flavour = flavour
         self.failure = 0  # An error number, for a radio that will not start or advertise.
         self.active = False
+        self.starts = 0
         self.handler: Callable[[int, tuple[Any, ...]], None] | None = None
         self.service = b""
         self.values: dict[int, _Value] = {}
@@ -54,7 +55,7 @@ class Air:
         """BTstack is silent during its one connection, and then carries on by itself."""
         return None if self.mtus and self.flavour == BTSTACK else self.adverts
 
-    def _interrupt(self, event: int, *data: Any) -> None:
+    def interrupt(self, event: int, *data: Any) -> None:
         try:
             if self.handler:
                 self.handler(event, data)
@@ -69,12 +70,12 @@ class Air:
         if self.flavour == NIMBLE:
             self.adverts = None
         self.mtus[connection], self.owners[connection] = LEAST_MTU, owner
-        self._interrupt(_CONNECT, connection, 0, memoryview(bytes(6)))
+        self.interrupt(_CONNECT, connection, 0, memoryview(bytes(6)))
         return connection
 
     def exchange_mtu(self, connection: int, mtu: int) -> int:
         self.mtus[connection] = mtu = min(mtu, self.preferred_mtu)
-        self._interrupt(_MTU_EXCHANGED, connection, mtu)
+        self.interrupt(_MTU_EXCHANGED, connection, mtu)
         return mtu
 
     def disconnect(self, connection: int) -> None:
@@ -82,7 +83,14 @@ class Air:
             del self.owners[connection]
             self.closing = [each for each in self.closing if each != connection]
             self.queued = [each for each in self.queued if each[0] != connection]
-            self._interrupt(_DISCONNECT, connection, 255, memoryview(bytes(6)))
+            self.interrupt(_DISCONNECT, connection, 255, memoryview(bytes(6)))
+
+    def shut_down(self) -> None:
+        """Ends every connection, and forgets the services and the advert."""
+        for connection in list(self.mtus):
+            self.disconnect(connection)
+        self.active, self.preferred_mtu = False, LEAST_MTU
+        self.service, self.values, self.adverts = b"", {}, None
 
     def settle(self) -> bool:
         """Ends the connections that the board has hung up, and says whether there were any."""
@@ -99,7 +107,7 @@ class Air:
         value = self.values[handle]
         data = data[: self.mtus[connection] - 3]
         value.data = ((value.data if value.append else b"") + data)[: value.room]
-        self._interrupt(_WRITTEN, connection, handle)
+        self.interrupt(_WRITTEN, connection, handle)
 
     def take(self) -> list[tuple[int, int, bytes]]:
         """One connection event's notifications, each as connection, handle and bytes."""
@@ -125,11 +133,16 @@ class Stack:
         return self._air
 
     def active(self, on: bool | None = None) -> bool:
+        """Asked to start when it is running, BTstack does nothing and NimBLE starts over."""
+        air = self._air
         if on is not None:
-            if self._air.failure:
-                raise OSError(self._air.failure)
-            self._air.active = on
-        return self._air.active
+            if air.failure:
+                raise OSError(air.failure)
+            if air.active and (not on or air.flavour == NIMBLE):
+                air.shut_down()
+            if on and not air.active:
+                air.active, air.starts = True, air.starts + 1
+        return air.active
 
     def config(self, gap_name: str, mtu: int) -> None:
         self._on().preferred_mtu = mtu
@@ -179,4 +192,6 @@ class Stack:
             raise OSError(_EALREADY)
         if connection in air.mtus:
             air.closing.append(connection)
-        return connection in air.mtus
+        elif air.flavour == BTSTACK:  # It reports the end of a connection that it does not have.
+            air.interrupt(_UNKNOWN_DISCONNECT, connection, 255, memoryview(bytes(6)))
+        return connection in air.mtus or air.flavour == BTSTACK

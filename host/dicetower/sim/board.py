@@ -27,6 +27,8 @@ PICO = "Virtual board with RP2040"
 _TICKS = 1 << 30
 _INPUT_BYTES = 260  # An ESP32 drops what does not fit.
 _CTRL_C = 3
+_SOFT_HANDLERS = 8
+_BOUNCES = 5  # Edges, a millisecond apart.
 
 
 class Resting(BaseException):
@@ -39,14 +41,63 @@ class Module:
             setattr(self, name, member)
 
 
+class Interrupts:
+    """Decides when the pins' handlers run."""
+
+    def __init__(self) -> None:
+        self.masked = False  # As in an erase. A pin then remembers only that it has had an edge.
+        self.busy = False  # In a long call to C, or in a soft handler.
+        self._latched: list[Pin] = []
+        self._queue: list[tuple[Callable[[Pin], None], Pin]] = []
+
+    def edge(self, pin: Pin) -> None:
+        """A soft handler is queued as it is now, and dropped if the queue is full."""
+        if pin.handler is None:
+            return
+        if self.masked:
+            self._latched += [pin] * (pin not in self._latched)
+        elif pin.hard:
+            _run_hard(pin.handler, pin)
+        else:
+            if len(self._queue) < _SOFT_HANDLERS:
+                self._queue.append((pin.handler, pin))
+            self.run_soft()
+
+    def unmask(self) -> None:
+        self.masked = False
+        while self._latched:
+            self.edge(self._latched.pop(0))
+
+    def run_soft(self, most: int = -1) -> None:
+        while self._queue and most and not self.busy:
+            handler, pin = self._queue.pop(0)
+            self.busy, most = True, most - 1
+            try:
+                handler(pin)
+            finally:
+                self.busy = False
+
+
+def _run_hard(handler: Callable[[Pin], None], pin: Pin) -> None:
+    """Under MicroPython, a hard handler that allocates fails here as it would on a board."""
+    if micropython:
+        micropython.heap_lock()
+    try:
+        handler(pin)
+    finally:
+        if micropython:
+            micropython.heap_unlock()
+
+
 class Pin:
-    def __init__(self, number: int, soft_only: bool) -> None:
+    def __init__(self, number: int, soft_only: bool, interrupts: Interrupts) -> None:
         self.number = number
         self.grounded = False
         self.pulled_up = False
+        self.hard = False
+        self.handler: Callable[[Pin], None] | None = None
         self._soft_only = soft_only
-        self._hard = False
-        self._handler: Callable[[Pin], None] | None = None
+        self._interrupts = interrupts
 
     def value(self) -> int:
         return int(self.pulled_up and not self.grounded)
@@ -54,20 +105,12 @@ class Pin:
     def irq(self, handler: Callable[[Pin], None] | None, trigger: int = 0, **more: bool) -> None:
         if more and self._soft_only:
             raise TypeError("extra keyword arguments given")
-        self._handler, self._hard = handler, more.get("hard", False)
+        self.handler, self.hard = handler, more.get("hard", False)
 
     def ground(self, grounded: bool) -> None:
-        """Under MicroPython, a hard handler that allocates fails here as it would on a board."""
-        changed, self.grounded = grounded != self.grounded, grounded
-        if changed and self._handler:
-            locking = self._hard and micropython
-            if locking:
-                micropython.heap_lock()
-            try:
-                self._handler(self)
-            finally:
-                if locking:
-                    micropython.heap_unlock()
+        if grounded != self.grounded:
+            self.grounded = grounded
+            self._interrupts.edge(self)
 
 
 class _Pins:
@@ -75,14 +118,15 @@ class _Pins:
 
     IN, PULL_UP, IRQ_FALLING, IRQ_RISING = 0, 1, 4, 8
 
-    def __init__(self, esp32: bool) -> None:
+    def __init__(self, esp32: bool, interrupts: Interrupts) -> None:
         self._esp32 = esp32
+        self._interrupts = interrupts
         self._made: dict[int, Pin] = {}
 
     def __call__(self, number: int, mode: int = -1, pull: int = 0) -> Pin:
         if not 0 <= number < (49 if self._esp32 else 30):
             raise ValueError("invalid pin")
-        pin = self._made.setdefault(number, Pin(number, self._esp32))
+        pin = self._made.setdefault(number, Pin(number, self._esp32, self._interrupts))
         pin.pulled_up = pin.pulled_up or pull == self.PULL_UP
         return pin
 
@@ -162,22 +206,57 @@ class VirtualBoard:
         self._esp32 = "ESP32" in machine
         self._wiring = pins
         self.battery_mv = 3900
+        self.fuses = dict.fromkeys((0x3FF5A00C, 0x60007054, 0x60007058), 0)  # By address.
         self.panel = panel or Panel()
         self.buzzer = Buzzer()
         self.port = Port()
-        self._pins = _Pins(self._esp32)
+        self._interrupts = Interrupts()
+        self._pins = _Pins(self._esp32, self._interrupts)
         self._now_ms = _TICKS - 3000  # So that every run sees the clock wrap.
+        self._elapsed_ms = 0
+        self._edges: list[tuple[int, int, bool]] = []  # To come: when, which pin, and if it closes.
 
     def wait(self, span_ms: int) -> None:
-        self._now_ms = (self._now_ms + span_ms) % _TICKS
-        self.buzzer.wait(span_ms)
+        """Lets time pass. A handler that waits in its turn can make it longer."""
+        end = self._elapsed_ms + span_ms
+        while self._edges and self._edges[0][0] <= end:
+            moment, number, grounded = self._edges.pop(0)
+            self._pass_until(moment)
+            self._pins(number).ground(grounded)
+        self._pass_until(end)
+
+    def _pass_until(self, moment: int) -> None:
+        span_ms = moment - self._elapsed_ms
+        if span_ms > 0:
+            self._elapsed_ms = moment
+            self._now_ms = (self._now_ms + span_ms) % _TICKS
+            self.buzzer.wait(span_ms)
+
+    def stall(self, span_ms: int, erasing: bool = False, handlers_after: int = -1) -> None:
+        """Lets time pass in one call to C, which soft handlers wait for. An erase holds up all.
+
+        MicroPython runs one soft handler at each jump, so only `handlers_after` of them may get
+        their turn before the next stall.
+        """
+        interrupts = self._interrupts
+        interrupts.busy, interrupts.masked = True, erasing
+        self.wait(span_ms)
+        interrupts.unmask()
+        interrupts.busy = False
+        interrupts.run_soft(handlers_after)
+
+    def move(self, key: str, down: bool, after_ms: int = 0) -> None:
+        """Plans a finger's move, for whenever that time has passed. The contact bounces twice."""
+        for bounce in range(_BOUNCES):
+            moment = self._elapsed_ms + after_ms + bounce
+            self._edges.append((moment, self._wiring[key], down != bool(bounce % 2)))
+        self._edges.sort()
 
     def button(self, key: str, down: bool) -> None:
-        """The contact bounces twice before it settles."""
-        pin = self._pins(self._wiring[key])
-        for bounce in range(5 if pin.grounded != down else 0):
-            pin.ground(down != bool(bounce % 2))
-            self.wait(1)
+        """Moves a button now, and waits for its contact to settle."""
+        if self._pins(self._wiring[key]).grounded != down:
+            self.move(key, down)
+            self.wait(_BOUNCES)
 
     def drop(self, dice: int) -> None:
         """Each die breaks the beam for a moment."""
@@ -236,6 +315,7 @@ class VirtualBoard:
                 ADC=self._adc,
                 PWM=self._pwm,
                 unique_id=lambda: self.chip,
+                mem32=self.fuses,
             ),
             "time": Module(
                 ticks_ms=lambda: self._now_ms,
@@ -245,6 +325,7 @@ class VirtualBoard:
                 sleep_ms=self._sleep,
                 sleep_us=lambda span_us: self.wait(span_us // 1000),
             ),
+            "esp32": Module(HEAP_DATA=4, idf_heap_info=lambda kind: []),
             "select": Module(poll=lambda: self.port, POLLIN=1),
         }
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from dicetower.sim.flash import Flash
 
 TAP_MS = 35  # The shortest time that a finger is on or off a button.
+_HEAP_BYTES = 200_000
 _REACH_MS = 100  # From the power switch to a button.
 
 
@@ -28,7 +29,7 @@ def _print_exception(error: BaseException, file: Any) -> None:
 
 
 class Handheld:
-    heap_free = 100_000  # So little that the firmware drops code whenever it can.
+    keeps_code = False  # Otherwise its heap seems so short that it drops code whenever it can.
     radio = ""  # A plain Pico has none. "btstack" or "nimble" gives it one from the next restart.
     machine = PICO
     held: tuple[str, ...] = ()  # The buttons that are down when the power comes.
@@ -62,7 +63,10 @@ class Handheld:
             vars(system)["platform"] = "esp32"
         python.built_in["micropython"] = Module(const=lambda value: value)
         python.built_in["gc"] = Module(
-            collect=lambda: None, threshold=lambda count: None, mem_free=lambda: self.heap_free
+            collect=lambda: None,
+            threshold=lambda count=0: _HEAP_BYTES if self.keeps_code else 0,
+            mem_free=lambda: _HEAP_BYTES // 2,
+            mem_alloc=lambda: _HEAP_BYTES // 2,
         )
         self.running = True
         self._run(python.run_main)

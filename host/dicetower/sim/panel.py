@@ -49,6 +49,10 @@ class Panel:
         lit = self._settings.get(0xAE) == b"\xaf" and self._settings.get(pump) == running
         return self._settings[0x81][0] + 1 if lit else 0
 
+    def shown(self) -> bytes | bytearray:
+        """Its memory if it is lit. Unlike `pixels`, this takes nothing from a small heap."""
+        return self._memory if self.brightness() else b""
+
     def pixels(self) -> bytes:
         """What somebody who holds the handheld sees: 8 pages of 128 columns, top row in bit 0."""
         if not self.brightness():

@@ -21,7 +21,7 @@ class Reader:
 
     def watch(self, module: Any) -> None:
         """Is shown each of the firmware's modules as it is imported."""
-        if module.__name__ == "roller.draw.font":
+        if module.__name__ == "handheld.ui.font":
             draw = module.Font.draw
 
             def noting(font: Any, frame: Any, text: str, x: int, y: int, color: int = 1) -> None:
@@ -30,7 +30,7 @@ class Reader:
                 draw(font, frame, text, x, y, color)
 
             module.Font.draw = noting
-        elif module.__name__ == "roller.draw.canvas":
+        elif module.__name__ == "handheld.ui.canvas":
             erase = module.Canvas.erase
 
             def clearing(canvas: Any, x: int, y: int, width: int, height: int) -> None:

@@ -13,7 +13,7 @@ from dicetower.sim.board import BUTTON_PINS
 from dicetower.sim.flash import Flash
 from dicetower.sim.handheld import Handheld
 from dicetower.sim.live import LiveHandheld
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

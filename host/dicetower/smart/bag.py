@@ -11,7 +11,7 @@ from dicetower.bridge.devices import players_characters
 from dicetower.campaign import shelf
 from dicetower.campaign.values import fold, quote, read_character
 from dicetower.smart.pixels import SIZES
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

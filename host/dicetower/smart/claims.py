@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from shared_rules.dice.die import FUDGE, sides_of
-from shared_rules.table.sheets import is_foe, name_of, seated
+from shared_rules.state.sheets import is_foe, name_of, seated
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
 
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 TRACKER = "tracker"
 # For a roll that takes several dice, the size that gives each digit, from the highest.

@@ -10,7 +10,7 @@ from dicetower.campaign import shelf
 from dicetower.smart.claims import TRACKER, Slot, Waiting
 from dicetower.web import steps, typed
 from dicetower.web.playing import result_of
-from shared_rules.games.smart import fill, missing
+from shared_rules.engine.smart_dice import fill, missing
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign

@@ -15,7 +15,7 @@ from dicetower.smart.handhelds import waiting_on_handhelds
 from dicetower.smart.held_roll import HeldRoll
 from dicetower.smart.links import Links
 from dicetower.smart.listing import Found, Listing, stored_dice
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -11,8 +11,8 @@ from dicetower.toolkit.bodies import MOST_COMPONENTS, MOST_TEXT
 from dicetower.toolkit.desk import as_edit, differences, new_id, read_name
 from dicetower.toolkit.state import COMPONENT
 from dicetower.web.tracker import Conflict, Missing
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import is_player
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import is_player
 
 if TYPE_CHECKING:
     from dicetower.toolkit.bodies import ComponentEdit, ComponentMove, NewComponent

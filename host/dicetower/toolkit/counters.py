@@ -10,7 +10,7 @@ from dicetower.toolkit.bodies import MOST_COUNT, MOST_COUNTERS
 from dicetower.toolkit.desk import as_edit, differences, new_id, read_name
 from dicetower.toolkit.state import COUNTER, Counter
 from dicetower.web.tracker import Missing
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from dicetower.toolkit.bodies import CounterEdit, CounterMove, NewCounter

@@ -11,7 +11,7 @@ from dicetower.toolkit.bodies import MOST_NAME
 from dicetower.toolkit.standing import current_state
 from dicetower.toolkit.state import now_at
 from dicetower.web.tracker import Conflict
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping

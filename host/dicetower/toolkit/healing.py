@@ -8,8 +8,8 @@ from dicetower.campaign.actions import play_action
 from dicetower.campaign.sheets import ids_by_name
 from dicetower.campaign.values import read_character
 from dicetower.web.tracker import Conflict
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import is_player
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import is_player
 
 if TYPE_CHECKING:
     from dicetower.toolkit.bodies import Healing

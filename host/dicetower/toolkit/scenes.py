@@ -11,7 +11,7 @@ from dicetower.toolkit.desk import Desk, differences
 from dicetower.toolkit.state import SCENE, SCENE_KINDS, Clock
 from dicetower.toolkit.view import scenes_ahead
 from dicetower.web.tracker import Conflict
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from dicetower.toolkit.bodies import ClockMove, Ending, Plan, SceneEdit, SceneMove

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from dicetower.campaign.digest import Digest
 from dicetower.campaign.values import texts_in
 from dicetower.toolkit.state import MARKS, State, moot_ids, state_of
-from shared_rules.table.entry import EVERYONE
+from shared_rules.state.entry import EVERYONE
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged

@@ -11,14 +11,14 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.marks import kind_of
-from shared_rules.table.entry import EVERYONE
-from shared_rules.table.sheets import SHARED, is_seated, read
+from shared_rules.state.entry import EVERYONE
+from shared_rules.state.sheets import SHARED, is_seated, read
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from dicetower.campaign.campaign import Logged
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 Facts = dict[str, Any]
 Slot = tuple[int, int]  # An episode, and a scene of it.

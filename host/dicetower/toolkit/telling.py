@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from dicetower.campaign.marks import kind_of
 from dicetower.toolkit.state import COMPONENT, COMPONENT_KINDS, COUNTER, SCENE, kinds_in_words
-from shared_rules.games.story import Story, signed
+from shared_rules.dice.die import signed
+from shared_rules.engine.result_text import ResultText
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from dicetower.toolkit.state import Facts
-    from shared_rules.table.entry import Entry
+    from shared_rules.state.entry import Entry
 
 _CLOCK = {"start": "Started", "pause": "Paused", "reset": "Reset"}
 _VERDICTS = {
@@ -26,19 +27,19 @@ _VERDICTS = {
 }
 
 
-def tell_mark(entry: Entry, campaign: Campaign) -> Story:
+def tell_mark(entry: Entry, campaign: Campaign) -> ResultText:
     tellers = {SCENE: _scene, COMPONENT: _component, COUNTER: _counter}
     return tellers[kind_of(entry) or ""](entry.params)
 
 
-def _scene(facts: Facts) -> Story:
+def _scene(facts: Facts) -> ResultText:
     do, episode = facts["do"], f"Episode {facts['episode']}"
     if do in _CLOCK:
-        return Story(f"{episode}: Clock", _CLOCK[do], [])
+        return ResultText(f"{episode}: Clock", _CLOCK[do], [])
     if do == "plan":
-        return Story(episode, "Prepared", [_planned(row) for row in facts["scenes"]])
+        return ResultText(episode, "Prepared", [_planned(row) for row in facts["scenes"]])
     title = ": ".join(filter(None, [f"Scene {facts['scene']}", facts.get("title")]))
-    return Story(
+    return ResultText(
         title, _VERDICTS[do], [kinds_in_words(facts["kinds"])] if facts.get("kinds") else []
     )
 
@@ -49,7 +50,7 @@ def _planned(row: Facts) -> str:
     return f"Scene {row['scene']}: {' · '.join(parts)}"
 
 
-def _component(facts: Facts) -> Story:
+def _component(facts: Facts) -> ResultText:
     do, name = facts["do"], facts["name"]
     why = _renaming(facts)
     if do in ("add", "show", "give"):
@@ -57,13 +58,13 @@ def _component(facts: Facts) -> Story:
     if do == "give":
         until = ", until the episode ends" if facts.get("lent") else ""
         why = [f"To {facts.get('holder', 'the party')}{until}"]
-    return Story(name, _VERDICTS[do], why)
+    return ResultText(name, _VERDICTS[do], why)
 
 
-def _counter(facts: Facts) -> Story:
+def _counter(facts: Facts) -> ResultText:
     do, name = facts["do"], facts["name"]
     if do == "step":
-        return Story(name, signed(facts["by"]), [])
+        return ResultText(name, signed(facts["by"]), [])
     why = _renaming(facts)
     if do in ("add", "show"):
         why = [f"At {facts.get('value', 0)}" + (f" of {facts['most']}" if "most" in facts else "")]
@@ -71,7 +72,7 @@ def _counter(facts: Facts) -> Story:
         why += [signed(facts["by"])] if "by" in facts else []
         if "most" in facts:
             why.append(f"At most {facts['most']}" if facts["most"] else "No maximum")
-    return Story(name, "New counter" if do == "add" else _VERDICTS[do], why)
+    return ResultText(name, "New counter" if do == "add" else _VERDICTS[do], why)
 
 
 def _renaming(facts: Facts) -> list[str]:

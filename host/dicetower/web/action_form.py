@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Any
 from dicetower.campaign.actions import game_of
 from dicetower.campaign.params import read_params
 from dicetower.web.menus import actions_for, likeliest_player, recent_plays, who_param
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, ITEM, KEPT, LATE, NUMBER, OWN
-from shared_rules.games.story import caption
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import SHARED, is_foe, name_of, present, read, seated
+from shared_rules.engine.definitions import CHARACTER, CHOICE, FLAG, ITEM, KEPT, LATE, NUMBER
+from shared_rules.engine.form_defaults import FormDefaults, as_list
+from shared_rules.engine.result_text import caption
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import SHARED, is_foe, name_of, present, seated
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
-    from shared_rules.games.declare import Action, Param
-    from shared_rules.games.play import Params
+    from shared_rules.engine.definitions import Action, Param
+    from shared_rules.engine.play import Params
 
 _MOST_BUTTONS = 6
 _AS_DECLARED = ("name", "label", "kind", "required", "many", "among", "follows")
@@ -53,7 +54,8 @@ class _Form:
         self._table = campaign.table()
         self._action = action
         self._subject = subject
-        self._recent = recent_plays(campaign)
+        plays = [(each.actor, each.action, each.params) for each in recent_plays(campaign)]
+        self._defaults = FormDefaults(action, subject, self._table, self._is_able, lambda *_: plays)
         self._words: dict[str, str] = {}
         self._known: Params = {}  # The parameters so far, as `offers` takes them.
 
@@ -97,46 +99,8 @@ class _Form:
             kept = [word for word in given if word in words or not picked]
             if kept or not (given or (picked and param.required and not param.many)):
                 return kept
-        usual = self._usual(param)
-        if param.kind == CHARACTER:
-            usual = [each for each in usual if each in offered and self._is_able(each)]
-        elif picked:
-            usual = [each for each in usual if each in offered]
-        elif param.kind == NUMBER and not param.required:
-            usual = self._optional_number(param, usual)
-        if not usual and self._is_wanted(param):
-            usual = offered[:1]
-        return [self._word(param, value) for value in usual]
-
-    def _is_wanted(self, param: Param) -> bool:
-        return param.required or bool(param.kind == CHARACTER and param.start and self._subject)
-
-    def _usual(self, param: Param) -> list[Any]:
-        """What it was last time, for as long as the parameter is remembered, or else its start."""
-        same = [entry for entry in self._recent if entry.action == self._action.name]
-        own = [entry for entry in same if entry.actor == self._subject]
-        side = [entry for entry in same if self._on_our_side(entry.actor)]
-        if param.name == "target" and self._is_wanted(param):
-            # A target carries over from one kind of action to another.
-            aimed = [entry for entry in self._recent if "target" in entry.params]
-            earlier = [entry for entry in aimed if entry.actor == self._subject] + side
-        elif param.when == KEPT:
-            earlier = side
-        else:
-            earlier = own if param.when == OWN else []
-        if not earlier:
-            return _listed(param.start)
-        last = earlier[0].params
-        overridden = self._known.get(param.follows)
-        if overridden is not None and overridden != last.get(param.follows):
-            return []
-        return _listed(last.get(param.name))[: None if param.many else 1]
-
-    def _optional_number(self, param: Param, usual: list[int]) -> list[int]:
-        if param.follows:
-            fighting = bool(read(self._table, SHARED, "round"))
-            usual = [] if param.gives_way(self._known, fighting) else usual or _listed(param.start)
-        return [number for number in usual if number]
+        usual = self._defaults.values(param, self._known, lambda _: offered)
+        return [self._word(param, value) for value in usual if value or param.required]
 
     def _offered(self, param: Param) -> list[Any]:
         if param.kind == CHARACTER:
@@ -148,13 +112,13 @@ class _Form:
     def _candidates(self, param: Param) -> list[str]:
         table = self._table
         if param.among:
-            return _listed(self._known.get(param.among))
+            return as_list(self._known.get(param.among))
         if param.offers:
             return [each for each in param.offers(table, self._known) if param.allows(table[each])]
         found = [each for each in present(table) if param.allows(table[each])]
         if param is who_param(self._action):
             return [each for each in found if not self._subject or self._is_comrade(each)]
-        actors = _listed(self._known.get("who"))
+        actors = as_list(self._known.get("who"))
 
         def unlikeliness(each: str) -> tuple[bool, ...]:
             wrong_side = self._on_our_side(each) != (param.name == "ally")
@@ -194,7 +158,3 @@ def _harmless(actions: list[Action]) -> list[Action]:
 
 def _must_ask(who: Param) -> bool:
     return who.required or who.many
-
-
-def _listed(value: Any) -> list[Any]:
-    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]

@@ -30,8 +30,8 @@ from dicetower.web.models import (
 )
 from dicetower.web.playing import odds_of, once, read_play, result_of
 from dicetower.web.tracker import Missing, TheTracker
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import SHARED, seated
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import SHARED, seated
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged

@@ -31,7 +31,7 @@ from dicetower.web.guard import Guard, failure
 from dicetower.web.players.app import LOCAL_PATH, players_routes
 from dicetower.web.players.feed import Feed
 from dicetower.web.tracker import Conflict, Missing
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp

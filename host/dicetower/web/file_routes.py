@@ -19,7 +19,7 @@ from dicetower.files.recap import recap
 from dicetower.web.models import Failure, Given
 from dicetower.web.streaming import Streamed
 from dicetower.web.tracker import Missing, TheTracker
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Generator

@@ -5,21 +5,21 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.values import MAX_TEXT
+from shared_rules.engine.definitions import CHOICE, GAMES, NUMBER, TEXT, load
+from shared_rules.engine.entry_text import UNTOLD
+from shared_rules.engine.fields import MAP, RECORD
+from shared_rules.engine.result_text import caption
 from shared_rules.games.critical.dice import MAX_TOKENS
 from shared_rules.games.critical.game import SLOTS
-from shared_rules.games.declare import CHOICE, GAMES, NUMBER, TEXT, load
-from shared_rules.games.fields import MAP, RECORD
-from shared_rules.games.story import caption
-from shared_rules.games.telling import UNTOLD
 
 if TYPE_CHECKING:
-    from shared_rules.games.fields import Field
+    from shared_rules.engine.fields import Field
 
 _FIGURES = {"critical": {"hero_tokens": MAX_TOKENS, "slots": SLOTS}}  # For its own views.
 
 
 def describe_games() -> dict[str, Any]:
-    sheets = {game: load(f"{game}.sheet") for game in GAMES}
+    sheets = {game: load(f"games.{game}.sheet") for game in GAMES}
     return {
         game: {
             "title": sheet.TITLE,

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from dicetower.campaign import shelf
 from dicetower.campaign.actions import record
 from dicetower.web.playing import action_named
-from shared_rules.games.play import Play
+from shared_rules.engine.play import Play
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign

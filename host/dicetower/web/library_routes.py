@@ -26,9 +26,9 @@ from dicetower.web.library_models import (
 from dicetower.web.models import Attempt, Failure
 from dicetower.web.playing import once, result_of
 from dicetower.web.tracker import Missing, TheTracker
-from shared_rules.games.declare import GAMES
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import is_seated
+from shared_rules.engine.definitions import GAMES
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import is_seated
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

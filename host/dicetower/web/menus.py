@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.actions import actions_of, find_action, game_of, what_next
 from dicetower.campaign.campaign import can_undo
-from shared_rules.games.declare import CHARACTER, FLAG
-from shared_rules.games.story import caption
-from shared_rules.games.turns import waiting
-from shared_rules.table.sheets import SHARED, is_foe, present
+from shared_rules.engine.definitions import CHARACTER, FLAG
+from shared_rules.engine.result_text import caption
+from shared_rules.engine.turns import waiting
+from shared_rules.state.sheets import SHARED, is_foe, present
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
-    from shared_rules.games.declare import Action, Game, Param
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.definitions import Action, Game, Param
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 _REMEMBERED = 200
 _MOST_SHORTCUTS = 4

@@ -13,16 +13,16 @@ from dicetower.campaign.values import fold, quote, read_keys, read_text
 from dicetower.odds.actions import report_action, report_notation
 from dicetower.web.tracker import Conflict
 from shared_rules.dice.notation import MAX_LENGTH
-from shared_rules.dice.quick import ROLL
-from shared_rules.games.play import Play
+from shared_rules.engine.play import Play
+from shared_rules.engine.roll_action import ROLL
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from dicetower.campaign.campaign import Campaign, Logged
     from dicetower.web.models import Attempt, Intent
-    from shared_rules.games.declare import Action
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.definitions import Action
+    from shared_rules.state.sheets import Table
 
 _KEYS_KEPT = 100
 

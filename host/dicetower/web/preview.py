@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 from dicetower.odds.chart import percent, spans
 from dicetower.web.playing import odds_of, read_play
 from shared_rules.dice.notation import Misread
-from shared_rules.games.declare import FLAG
-from shared_rules.games.play import Play
-from shared_rules.games.story import caption
-from shared_rules.refusal import Refusal
+from shared_rules.engine.definitions import FLAG
+from shared_rules.engine.play import Play
+from shared_rules.engine.result_text import caption
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from dicetower.web.models import Intent
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 
 def preview(campaign: Campaign, intent: Intent) -> dict[str, Any]:

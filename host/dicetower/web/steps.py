@@ -16,21 +16,22 @@ from dicetower.web import held
 from dicetower.web.held import Held
 from dicetower.web.playing import read_play
 from dicetower.web.tracker import Conflict
-from shared_rules.dice.bulk import offered
-from shared_rules.dice.die import SOURCE_MASK, SOURCES, die_name, thrown_name
-from shared_rules.games.declare import CHARACTER
-from shared_rules.games.play import Choice, Throw
-from shared_rules.games.smart import missing, throw_key
-from shared_rules.refusal import Refusal
-from shared_rules.table.entry import Entry
-from shared_rules.table.sheets import name_of, names_of, seated
+from shared_rules.dice.die import SOURCE_MASK, SOURCES, Throw, die_name
+from shared_rules.dice.entered_totals import offered
+from shared_rules.dice.names import thrown_name
+from shared_rules.engine.definitions import CHARACTER
+from shared_rules.engine.play import Choice
+from shared_rules.engine.smart_dice import missing, throw_key
+from shared_rules.errors import Refusal
+from shared_rules.state.entry import Entry
+from shared_rules.state.sheets import name_of, names_of, seated
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign, Logged
     from dicetower.web.models import Intent
     from shared_rules.dice.die import Die
-    from shared_rules.games.play import Play
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.play import Play
+    from shared_rules.state.sheets import Table
 
 _EXAMPLES = {10: "0 is 10", 100: "60, or 60/0", 1000: "42, or 0/4/2"}
 

@@ -11,7 +11,7 @@ from fastapi import Depends, Request
 from dicetower.campaign import shelf
 from dicetower.campaign.database import open_database
 from dicetower.campaign.values import quote
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

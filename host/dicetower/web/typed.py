@@ -9,12 +9,12 @@ import json
 from typing import TYPE_CHECKING
 
 from dicetower.web import steps
-from shared_rules.games.smart import throw_key
+from shared_rules.engine.smart_dice import throw_key
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from dicetower.web.held import Held
-    from shared_rules.games.play import Throw
+    from shared_rules.dice.die import Throw
 
 _FORMS_KEPT = 50
 

@@ -14,8 +14,8 @@ from dicetower.web import file_routes, library_routes, toolkit_routes
 from dicetower.web.menus import state_of_play
 from dicetower.web.models import CampaignInfo, LogPage, Party, Sheet
 from dicetower.web.steps import unfinished
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import SHARED, seated
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import SHARED, seated
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign

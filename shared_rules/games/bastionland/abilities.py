@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.bastionland.basics import refuse_if, story, weigh
+from shared_rules.engine.definitions import CHARACTER, CHOICE, NUMBER, ONCE, Action, Param
+from shared_rules.engine.fight import end_if_decided
+from shared_rules.engine.pending_changes import diceless
+from shared_rules.engine.result_text import caption
+from shared_rules.errors import Refusal
+from shared_rules.games.bastionland.common import refuse_if, story, weigh
 from shared_rules.games.bastionland.game import (
     ABILITIES,
     ASSUMED_SCORE,
@@ -14,24 +19,19 @@ from shared_rules.games.bastionland.game import (
     has,
     is_thing,
 )
-from shared_rules.games.declare import CHARACTER, CHOICE, NUMBER, ONCE, Action, Param
-from shared_rules.games.draft import diceless
-from shared_rules.games.fight import end_if_decided
-from shared_rules.games.story import caption
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of
+from shared_rules.state.sheets import name_of
 
 if TYPE_CHECKING:
     from typing import Any
 
-    from shared_rules.games.draft import Draft
-    from shared_rules.games.play import Params
-    from shared_rules.games.story import Story
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.engine.pending_changes import PendingChanges
+    from shared_rules.engine.play import Params
+    from shared_rules.engine.result_text import ResultText
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Sheet, Table
 
 
-def _patient(draft: Draft, who: str, what: str) -> Sheet:
+def _patient(draft: PendingChanges, who: str, what: str) -> Sheet:
     sheet = draft.table[who]
     refuse_if(sheet, GONE, what)
     if is_thing(sheet):
@@ -40,7 +40,7 @@ def _patient(draft: Draft, who: str, what: str) -> Sheet:
     return sheet
 
 
-def _lose(draft: Draft, params: Params) -> dict[str, Any]:
+def _lose(draft: PendingChanges, params: Params) -> dict[str, Any]:
     who, name = params["who"], params["ability"]
     sheet = _patient(draft, who, "lose more")
     end = at_zero(sheet, name)
@@ -50,7 +50,7 @@ def _lose(draft: Draft, params: Params) -> dict[str, Any]:
     return {"outcome": "reduced" if draft.table[who][name] else end}
 
 
-def _tell_loss(entry: Entry, table: Table) -> Story:
+def _tell_loss(entry: Entry, table: Table) -> ResultText:
     loss = "-{} {}".format(entry.params["amount"], entry.params["ability"].upper())
     outcome, name = entry.result["outcome"], name_of(table, entry.actor)
     if outcome == "reduced":
@@ -58,7 +58,7 @@ def _tell_loss(entry: Entry, table: Table) -> Story:
     return story(entry, name + ": " + loss, caption(outcome), [])
 
 
-def _restore(draft: Draft, params: Params) -> None:
+def _restore(draft: PendingChanges, params: Params) -> None:
     who, cost = params["who"], params.get("cost", 0)
     sheet = _patient(draft, who, "be restored")
     before = len(draft.changes)
@@ -79,7 +79,7 @@ def _restore(draft: Draft, params: Params) -> None:
         draft.change("add", payer, "pounds", -cost, 0, None)
 
 
-def _tell_restore(entry: Entry, table: Table) -> Story:
+def _tell_restore(entry: Entry, table: Table) -> ResultText:
     cost = entry.params.get("cost")
     why = [f"For £{cost}"] if cost else []
     return story(entry, name_of(table, entry.actor) + ": Specialist", "Restored", why)

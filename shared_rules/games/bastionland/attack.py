@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shared_rules.engine.definitions import Action
+from shared_rules.engine.result_text import ResultText
+from shared_rules.errors import Refusal
+from shared_rules.games.bastionland.apply_damage import Blows, tell_hits
+from shared_rules.games.bastionland.attack_pool import PARAMS, dice_of, take_aim, this_turn
 from shared_rules.games.bastionland.game import DISABLING, GONE, declared, has
-from shared_rules.games.bastionland.harm import Blows, tell_hits
-from shared_rules.games.bastionland.pool import PARAMS, dice_of, take_aim, this_turn
-from shared_rules.games.declare import Action
-from shared_rules.games.story import Story
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import names_of, seated
+from shared_rules.on_demand import on_demand
+from shared_rules.state.sheets import names_of, seated
 
 if TYPE_CHECKING:
     from shared_rules.dice.die import Die
-    from shared_rules.games.play import Params, Rule
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 
 def _attack(table: Table, params: Params) -> Rule:
@@ -49,9 +50,10 @@ def _attack(table: Table, params: Params) -> Rule:
     return draft.finish()
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+@on_demand
+def _tell(entry: Entry, table: Table) -> ResultText:
     if not entry.result["hits"]:
-        return Story("Declared attacks", "Lapsed", ["Attacker or target gone"])
+        return ResultText("Declared attacks", "Lapsed", ["Attacker or target gone"])
     names = [names_of(table, entry.result.get(x) or entry.params[x]) for x in ("who", "target")]
     return tell_hits(entry, table, " → ".join(names))
 

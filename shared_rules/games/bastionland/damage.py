@@ -5,18 +5,18 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.dice.die import Die
-from shared_rules.games.bastionland.basics import refuse_if, targets
+from shared_rules.engine.definitions import CHARACTER, CHOICE, FLAG, NUMBER, ONCE, Action, Param
+from shared_rules.errors import Refusal
+from shared_rules.games.bastionland.apply_damage import Blows, tell_hits
+from shared_rules.games.bastionland.common import refuse_if, targets
 from shared_rules.games.bastionland.game import DAMAGE_DICE, GONE, is_thing
-from shared_rules.games.bastionland.harm import Blows, tell_hits
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NUMBER, ONCE, Action, Param
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of, names_of, present
+from shared_rules.state.sheets import name_of, names_of, present
 
 if TYPE_CHECKING:
-    from shared_rules.games.play import Params, Rule
-    from shared_rules.games.story import Story
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.engine.result_text import ResultText
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 
 def _damage(table: Table, params: Params) -> Rule:
@@ -53,7 +53,7 @@ def _collide(table: Table, params: Params) -> Rule:
     return draft.finish()
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     if entry.action == "damage":
         return tell_hits(entry, table, names_of(table, entry.params["who"]) + ": Damage")
     title = name_of(table, entry.actor) + " hits " + name_of(table, entry.params["target"])

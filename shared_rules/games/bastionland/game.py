@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.declare import Game
-from shared_rules.games.story import caption
-from shared_rules.games.turns import waiting
-from shared_rules.table.sheets import SHARED, is_foe, is_player, present, read, seated, wielded
+from shared_rules.engine.definitions import Game
+from shared_rules.engine.result_text import caption
+from shared_rules.engine.turns import waiting
+from shared_rules.on_demand import on_demand
+from shared_rules.state.sheets import SHARED, is_foe, is_player, present, read, seated, wielded
 
 if TYPE_CHECKING:
-    from shared_rules.games.declare import Offer
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.engine.definitions import Offer
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Sheet, Table
 
 ABILITIES = ("str", "dex", "cha")
 ASSUMED_SCORE = 10
@@ -64,6 +65,7 @@ def scar_entry(table: Table, number: int) -> Sheet:
     return found[0] if found else {}
 
 
+@on_demand
 def groups(table: Table) -> list[list[str]]:
     """Those in the scene who share their morale. A side's ungrouped count as one group."""
     found: dict[tuple[bool, str], list[str]] = {}
@@ -79,12 +81,14 @@ def groups(table: Table) -> list[list[str]]:
     return order
 
 
+@on_demand
 def breaking_point(table: Table, group: list[str]) -> int:
     """A save is due with fewer up than this: all of them, then half, and after that never."""
     noted: int = max([table[each].get("morale", 0) for each in group])
     return max(noted, len(group) // 2 + 1) if noted > 1 else noted or len(group)
 
 
+@on_demand
 def shaken(table: Table, group: list[str]) -> list[str]:
     """The followers, if a save is due."""
     left = [each for each in group if able(table[each])]
@@ -92,6 +96,7 @@ def shaken(table: Table, group: list[str]) -> list[str]:
     return [each for each in left if due and not table[each].get("leader")]
 
 
+@on_demand
 def _others(table: Table, subject: str) -> list[str]:
     """Those of the subject's side who have yet to act in the round that it would act in."""
     now, left = waiting(GAME, table)
@@ -101,6 +106,7 @@ def _others(table: Table, subject: str) -> list[str]:
     return [each for each in left if each != subject and is_foe(table[each]) == side]
 
 
+@on_demand
 def _due(table: Table, entry: Entry | None) -> Offer | None:
     fight = read(table, SHARED, "round")
     seats, changed = seated(table), []
@@ -130,6 +136,7 @@ def _due(table: Table, entry: Entry | None) -> Offer | None:
     return None
 
 
+@on_demand
 def _menu(table: Table, subject: str) -> str:
     fight, sheet = read(table, SHARED, "round"), table.get(subject, {})
     if not subject:
@@ -176,6 +183,7 @@ def _menu(table: Table, subject: str) -> str:
     return " ".join([names for names, fits in offers if fits])
 
 
+@on_demand
 def _brief(sheet: Sheet) -> str:
     for mark in has(sheet, DISABLING):
         if mark == "critical_damage":
@@ -193,19 +201,19 @@ def _brief(sheet: Sheet) -> str:
 GAME = Game(
     "bastionland",
     (
-        ("bastionland.attack", "attack resolve"),
-        ("bastionland.save", "save reaction luck"),
-        ("bastionland.initiative", "initiative end-turn"),
-        ("bastionland.declaring", "declare blast-count"),
-        ("bastionland.moves", "manoeuvre retreat rejoin"),
-        ("bastionland.morale", "morale"),
-        ("bastionland.damage", "damage collide"),
-        ("bastionland.scars", "scar-roll"),
-        ("bastionland.rest", "rest tend hour-passes deprive relieve"),
-        ("bastionland.abilities", "lose restore"),
-        ("bastionland.gear", "wield carry drop use recharge"),
-        ("bastionland.vehicles", "board leave repair"),
-        ("bastionland.joining", "create add-foe"),
+        ("attack", "attack resolve"),
+        ("save", "save reaction luck"),
+        ("initiative", "initiative end-turn"),
+        ("declare_attack", "declare blast-count"),
+        ("manoeuvres", "manoeuvre retreat rejoin"),
+        ("morale", "morale"),
+        ("damage", "damage collide"),
+        ("scars", "scar-roll"),
+        ("rest", "rest tend hour-passes deprive relieve"),
+        ("abilities", "lose restore"),
+        ("gear", "wield carry drop use recharge"),
+        ("vehicles", "board leave repair"),
+        ("new_characters", "create add-foe"),
     ),
     menu=_menu,
     each="save retreat",

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.bastionland.basics import act, refuse_if, story, weigh
-from shared_rules.games.bastionland.game import DAMAGE_DICE, DISABLING, GONE, overloaded
-from shared_rules.games.declare import (
+from shared_rules.engine.definitions import (
     CHARACTER,
     CHOICE,
     FLAG,
@@ -18,25 +16,27 @@ from shared_rules.games.declare import (
     Action,
     Param,
 )
-from shared_rules.games.draft import diceless
-from shared_rules.games.items import carried, find, refuse_if_full
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of
+from shared_rules.engine.items import carried, find, refuse_if_full
+from shared_rules.engine.pending_changes import diceless
+from shared_rules.errors import Refusal
+from shared_rules.games.bastionland.common import act, refuse_if, story, weigh
+from shared_rules.games.bastionland.game import DAMAGE_DICE, DISABLING, GONE, overloaded
+from shared_rules.state.sheets import name_of
 
 if TYPE_CHECKING:
     from typing import Any
 
-    from shared_rules.games.draft import Draft
-    from shared_rules.games.play import Params
-    from shared_rules.games.story import Story
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.pending_changes import PendingChanges
+    from shared_rules.engine.play import Params
+    from shared_rules.engine.result_text import ResultText
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 _ITEMS, _WEAPONS = carried("items"), carried("weapons")
 _VERDICTS = {"wield": "In hand", "carry": "Carried", "drop": "Dropped", "recharge": "Recharged"}
 
 
-def _wield(draft: Draft, params: Params) -> None:
+def _wield(draft: PendingChanges, params: Params) -> None:
     who, names = params["who"], list(params["weapon"])
     sheet = draft.table[who]
     refuse_if(sheet, GONE, "wield anything")
@@ -54,7 +54,7 @@ def _wield(draft: Draft, params: Params) -> None:
     draft.set(who, "weapons", weapons)
 
 
-def _carry(draft: Draft, params: Params) -> None:
+def _carry(draft: PendingChanges, params: Params) -> None:
     who, weapon = params["who"], "damage" in params
     refuse_if(draft.table[who], GONE, "carry anything")
     if weapon and params.get("uses"):
@@ -69,7 +69,7 @@ def _carry(draft: Draft, params: Params) -> None:
     weigh(draft, who)
 
 
-def _drop(draft: Draft, params: Params) -> dict[str, Any]:
+def _drop(draft: PendingChanges, params: Params) -> dict[str, Any]:
     who, name = params["who"], params["item"]
     sheet = draft.table[who]
     field = "items" if name in _ITEMS(draft.table, params) else "weapons"
@@ -84,7 +84,7 @@ def _drop(draft: Draft, params: Params) -> dict[str, Any]:
     return {}
 
 
-def _tally(draft: Draft, who: str, at: int, amount: int) -> None:
+def _tally(draft: PendingChanges, who: str, at: int, amount: int) -> None:
     items = draft.table[who]["items"]
     item = items[at]
     if len([1 for each in items if each["name"] == item["name"]]) == 1:
@@ -97,7 +97,7 @@ def _tally(draft: Draft, who: str, at: int, amount: int) -> None:
     draft.set(who, "items", items[:at] + [item] + items[at + 1 :])
 
 
-def _use(draft: Draft, params: Params) -> dict[str, Any]:
+def _use(draft: PendingChanges, params: Params) -> dict[str, Any]:
     who, name = params["who"], params["item"]
     sheet = draft.table[who]
     refuse_if(sheet, DISABLING, "use anything")
@@ -114,7 +114,7 @@ def _use(draft: Draft, params: Params) -> dict[str, Any]:
     raise Refusal(name + " has no uses left")
 
 
-def _recharge(draft: Draft, params: Params) -> dict[str, Any]:
+def _recharge(draft: PendingChanges, params: Params) -> dict[str, Any]:
     who, name = params["who"], params["item"]
     weigh(draft, who)
     for at, item in enumerate(draft.table[who].get("items", ())):
@@ -124,7 +124,7 @@ def _recharge(draft: Draft, params: Params) -> dict[str, Any]:
     raise Refusal(name + " has not been used")
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     params, result = entry.params, entry.result
     title = name_of(table, entry.actor) + ": " + (params.get("item") or ", ".join(params["weapon"]))
     why = ["Uses left: " + str(result["uses"])] if "uses" in result else []

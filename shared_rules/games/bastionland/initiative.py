@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.bastionland.basics import act, explain, passes, save_throw
+from shared_rules.dice.die import Throw
+from shared_rules.engine.definitions import CHOICE, ONCE, Action, Param
+from shared_rules.engine.fight import start_fight
+from shared_rules.engine.pending_changes import PendingChanges, diceless
+from shared_rules.engine.result_text import ResultText
+from shared_rules.engine.turn_actions import TURN_PARAMS, end_turn, tell_turn
+from shared_rules.errors import Refusal
+from shared_rules.games.bastionland.common import act, explain, passes, save_throw
 from shared_rules.games.bastionland.game import (
     ASSUMED_SCORE,
     DISABLING,
@@ -15,21 +22,14 @@ from shared_rules.games.bastionland.game import (
     is_pc,
     shaken,
 )
-from shared_rules.games.declare import CHOICE, ONCE, Action, Param
-from shared_rules.games.draft import Draft, diceless
-from shared_rules.games.endings import TURN_PARAMS, end_turn, tell_turn
-from shared_rules.games.fight import start_fight
-from shared_rules.games.play import Throw
-from shared_rules.games.story import Story
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import is_foe, name_of, present, seated
+from shared_rules.state.sheets import is_foe, name_of, present, seated
 
 if TYPE_CHECKING:
     from typing import Any
 
-    from shared_rules.games.play import Params, Rule
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 
 def _initiative(table: Table, params: Params) -> Rule:
@@ -39,7 +39,7 @@ def _initiative(table: Table, params: Params) -> Rule:
     pcs = [] if "first" in params else [each for each in up if is_pc(table[each])]
     if not pcs and "first" not in params:
         raise Refusal("there is no PC in the scene to save: say which side is first")
-    draft = Draft(table)
+    draft = PendingChanges(table)
     start_fight(draft, GAME, params.get("first") == "npc")
     # Each fight counts its own casualties, and the opening shot of a save that is still due.
     owing = [x for x in groups(table) if "group" in table[x[0]] and shaken(table, x)]
@@ -60,9 +60,11 @@ def _initiative(table: Table, params: Params) -> Rule:
     return draft.result({"outcome": outcome, "who": pcs, "needs": needs})
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     if "first" in entry.params:
-        return Story("Round 1", "PCs first" if entry.params["first"] == "pc" else "Foes first", [])
+        return ResultText(
+            "Round 1", "PCs first" if entry.params["first"] == "pc" else "Foes first", []
+        )
     why, quick = [], 0
     for at, who in enumerate(entry.result["who"]):
         face, score = entry.dice[at][1], entry.result["needs"][at]
@@ -70,12 +72,12 @@ def _tell(entry: Entry, table: Table) -> Story:
         place = " first: " if passes(face, score) else " after: "
         why.append(name_of(table, who) + place + explain(face, "dex", score))
     verdict = "PCs first" if quick == len(why) else f"{quick} of {len(why)} first"
-    return Story("Initiative", verdict if quick else "Foes first", why)
+    return ResultText("Initiative", verdict if quick else "Foes first", why)
 
 
-def _end_turn(draft: Draft, params: Params) -> dict[str, Any]:
+def _end_turn(draft: PendingChanges, params: Params) -> dict[str, Any]:
     """As in every game, but a side's declarations are not to be skipped."""
-    facts = end_turn(Draft(draft.table), params)
+    facts = end_turn(PendingChanges(draft.table), params)
     act(draft, facts["who"])
     return facts
 

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.bastionland.basics import explain, passes, save_throw
+from shared_rules.engine.definitions import CHARACTER, FLAG, ONCE, Action, Param
+from shared_rules.engine.fight import end_if_decided
+from shared_rules.engine.pending_changes import PendingChanges
+from shared_rules.engine.result_text import ResultText
+from shared_rules.errors import Refusal
+from shared_rules.games.bastionland.common import explain, passes, save_throw
 from shared_rules.games.bastionland.game import ASSUMED_SCORE, GAME, able, groups, is_pc, shaken
-from shared_rules.games.declare import CHARACTER, FLAG, ONCE, Action, Param
-from shared_rules.games.draft import Draft
-from shared_rules.games.fight import end_if_decided
-from shared_rules.games.story import Story
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import is_foe, name_of, present
+from shared_rules.state.sheets import is_foe, name_of, present
 
 if TYPE_CHECKING:
-    from shared_rules.games.play import Params, Rule
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 
 def _group(table: Table, who: str | None) -> list[str]:
@@ -59,7 +59,7 @@ def _morale(table: Table, params: Params) -> Rule:
         leaders += [each for each in pcs if table[each].get("leader")]
     followers = [each for each in left if each not in leaders] or left
     leaders = leaders or (group if len(group) == 1 else [])
-    draft = Draft(table)
+    draft = PendingChanges(table)
     if shaken(table, group):
         # A first save fixes what half is, so the fallen can be removed afterwards.
         limit = max([table[each].get("morale", 0) for each in group] + [len(group) // 2 + 1])
@@ -81,14 +81,14 @@ def _morale(table: Table, params: Params) -> Rule:
     return draft.result(facts)
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     result = entry.result
     title = result["name"] + ": Morale"
     if "total" not in result:
-        return Story(title, "Waived", [])
+        return ResultText(title, "Waived", [])
     leader = name_of(table, result["who"]) if "who" in result else "No leader"
     why = leader + ": " + explain(result["total"], "cha", result["needs"])
-    return Story(title, "Holds" if result["outcome"] == "success" else "Routed", [why])
+    return ResultText(title, "Holds" if result["outcome"] == "success" else "Routed", [why])
 
 
 def _members(table: Table, params: Params) -> list[str]:

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.bastionland.basics import act, refuse_if, story, weigh
+from shared_rules.engine.definitions import CHARACTER, ONCE, Action, Param
+from shared_rules.engine.fight import end_if_decided
+from shared_rules.engine.pending_changes import diceless
+from shared_rules.engine.result_text import ResultText, caption
+from shared_rules.errors import Refusal
+from shared_rules.games.bastionland.common import act, refuse_if, story, weigh
 from shared_rules.games.bastionland.game import (
     DISABLING,
     GAME,
@@ -14,20 +19,15 @@ from shared_rules.games.bastionland.game import (
     is_thing,
     overloaded,
 )
-from shared_rules.games.declare import CHARACTER, ONCE, Action, Param
-from shared_rules.games.draft import diceless
-from shared_rules.games.fight import end_if_decided
-from shared_rules.games.story import Story, caption
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of, names_of, seated
+from shared_rules.state.sheets import name_of, names_of, seated
 
 if TYPE_CHECKING:
     from typing import Any
 
-    from shared_rules.games.draft import Draft
-    from shared_rules.games.play import Params
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.pending_changes import PendingChanges
+    from shared_rules.engine.play import Params
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 _CRITICAL = ("critical_damage",)
 _WHY = {
@@ -39,7 +39,7 @@ _WHY = {
 }
 
 
-def _party(draft: Draft, params: Params) -> list[str]:
+def _party(draft: PendingChanges, params: Params) -> list[str]:
     """Those who are named, or else every living PC."""
     table = draft.table
     found: list[str] = params.get("who") or [
@@ -51,7 +51,7 @@ def _party(draft: Draft, params: Params) -> list[str]:
     return found
 
 
-def _rest(draft: Draft, params: Params) -> dict[str, Any]:
+def _rest(draft: PendingChanges, params: Params) -> dict[str, Any]:
     party = _party(draft, params)
     before, why = len(draft.changes), []
     for who in party:
@@ -79,7 +79,7 @@ def _title(entry: Entry, table: Table) -> str:
     return names_of(table, entry.params.get("who", [])) or "Every PC"
 
 
-def _tell_rest(entry: Entry, table: Table) -> Story:
+def _tell_rest(entry: Entry, table: Table) -> ResultText:
     result = entry.result
     why = [name_of(table, who) + ": " + _WHY.get(x, caption(x)) for who, x in result["story"]]
     return story(entry, _title(entry, table) + ": Rest", caption(result["outcome"]), why)
@@ -90,7 +90,7 @@ def _dying(table: Table, params: Params) -> list[str]:
     return [each for each in hurt if not (table[each].get("tended") or has(table[each], GONE))]
 
 
-def _tend(draft: Draft, params: Params) -> None:
+def _tend(draft: PendingChanges, params: Params) -> None:
     who, ally = params["who"], params.get("ally")
     sheet = draft.table[who]
     refuse_if(sheet, GONE, "be tended")
@@ -103,11 +103,11 @@ def _tend(draft: Draft, params: Params) -> None:
     draft.set(who, "tended", True)
 
 
-def _tell_tend(entry: Entry, table: Table) -> Story:
+def _tell_tend(entry: Entry, table: Table) -> ResultText:
     return story(entry, name_of(table, entry.actor), "Tended", ["Up again after a Rest"])
 
 
-def _hour(draft: Draft, params: Params) -> dict[str, Any]:
+def _hour(draft: PendingChanges, params: Params) -> dict[str, Any]:
     dying = _dying(draft.table, params)
     for who in dying:
         draft.change("put", who, "conditions", "dead")
@@ -115,12 +115,12 @@ def _hour(draft: Draft, params: Params) -> dict[str, Any]:
     return {"dead": dying}
 
 
-def _tell_hour(entry: Entry, table: Table) -> Story:
+def _tell_hour(entry: Entry, table: Table) -> ResultText:
     why = [name_of(table, who) + " dies untended" for who in entry.result["dead"]]
-    return Story("An hour passes", f"{len(why)} dead" if why else "Nobody dies", why)
+    return ResultText("An hour passes", f"{len(why)} dead" if why else "Nobody dies", why)
 
 
-def _deprive(draft: Draft, params: Params) -> None:
+def _deprive(draft: PendingChanges, params: Params) -> None:
     for who in _party(draft, params):
         refuse_if(draft.table[who], GONE, "be Deprived")
         if is_thing(draft.table[who]):
@@ -128,7 +128,7 @@ def _deprive(draft: Draft, params: Params) -> None:
         draft.change("put", who, "conditions", "deprived")
 
 
-def _relieve(draft: Draft, params: Params) -> None:
+def _relieve(draft: PendingChanges, params: Params) -> None:
     needy = [who for who in _party(draft, params) if has(draft.table[who], ("deprived",))]
     if not needy:
         raise Refusal("nobody of those is Deprived")
@@ -136,7 +136,7 @@ def _relieve(draft: Draft, params: Params) -> None:
         draft.change("take", who, "conditions", "deprived")
 
 
-def _tell_need(entry: Entry, table: Table) -> Story:
+def _tell_need(entry: Entry, table: Table) -> ResultText:
     if entry.action == "deprive":
         return story(entry, _title(entry, table), "Deprived", ["No benefit from Rests"])
     return story(entry, _title(entry, table), "Relieved", ["Rests help again"])

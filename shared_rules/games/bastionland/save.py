@@ -4,8 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import Die
-from shared_rules.games.bastionland.basics import (
+from shared_rules.dice.die import Die, Throw
+from shared_rules.engine.definitions import CHARACTER, CHOICE, NUMBER, ONCE, Action, Param
+from shared_rules.engine.pending_changes import PendingChanges
+from shared_rules.engine.play import Result
+from shared_rules.engine.result_text import ResultText, caption
+from shared_rules.errors import Refusal
+from shared_rules.games.bastionland.common import (
     explain,
     passes,
     refuse_if,
@@ -14,21 +19,16 @@ from shared_rules.games.bastionland.basics import (
     weigh,
 )
 from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, GONE
-from shared_rules.games.declare import CHARACTER, CHOICE, NUMBER, ONCE, Action, Param
-from shared_rules.games.draft import Draft
-from shared_rules.games.play import Result, Throw
-from shared_rules.games.story import Story, caption
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of
+from shared_rules.state.sheets import name_of
 
 if TYPE_CHECKING:
-    from shared_rules.games.play import Params, Rule
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 
 def _save(table: Table, params: Params) -> Rule:
-    draft, ability = Draft(table), params.get("ability", "")
+    draft, ability = PendingChanges(table), params.get("ability", "")
     sheet = {"name": "Save"}
     if "who" in params:
         sheet = table[params["who"]]
@@ -45,7 +45,7 @@ def _save(table: Table, params: Params) -> Rule:
     return draft.result({"outcome": outcome, "total": face, "needs": score})
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     ability, result = entry.params.get("ability", ""), entry.result
     title, verdict = ability.upper() + " save" if ability else "Save", caption(result["outcome"])
     if entry.action == "reaction":
@@ -68,9 +68,9 @@ def _luck(table: Table, params: Params) -> Rule:
     return Result({"outcome": _omen(face), "total": face}, [], [])
 
 
-def _tell_luck(entry: Entry, table: Table) -> Story:
+def _tell_luck(entry: Entry, table: Table) -> ResultText:
     why = [str(entry.result["total"]) + " on the d6"]
-    return Story("Luck", caption(entry.result["outcome"]), why)
+    return ResultText("Luck", caption(entry.result["outcome"]), why)
 
 
 SAVE = Action(

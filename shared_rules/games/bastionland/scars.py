@@ -5,19 +5,19 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.dice.evaluate import roll
-from shared_rules.games.bastionland.basics import refuse_if, story, weigh
+from shared_rules.engine.definitions import CHARACTER, CHOICE, NOTATION, ONCE, Action, Param
+from shared_rules.engine.pending_changes import PendingChanges
+from shared_rules.engine.result_text import caption
+from shared_rules.errors import Refusal
+from shared_rules.games.bastionland.common import refuse_if, story, weigh
 from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, GONE, scar_entry
-from shared_rules.games.declare import CHARACTER, CHOICE, NOTATION, ONCE, Action, Param
-from shared_rules.games.draft import Draft
-from shared_rules.games.story import caption
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of
+from shared_rules.state.sheets import name_of
 
 if TYPE_CHECKING:
-    from shared_rules.games.play import Params, Rule
-    from shared_rules.games.story import Story
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.engine.result_text import ResultText
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 _HIGHEST = 999  # That a sheet can hold.
 
@@ -38,7 +38,7 @@ def _scar_roll(table: Table, params: Params) -> Rule:
     expr, name = _given(table, params), _given(table, params, "raises", "hp")
     now: int = sheet.get(name, 0 if name == "hp" else ASSUMED_SCORE)
     old = sheet.get("max_" + name, now)
-    draft = Draft(table)
+    draft = PendingChanges(table)
     weigh(draft, who)
     yield ""
     total = yield from draft.counting(roll(expr, sheet["name"]), "")
@@ -49,7 +49,7 @@ def _scar_roll(table: Table, params: Params) -> Rule:
     return draft.result({"total": total, "needs": old, "ability": name, "expr": expr})
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     result = entry.result
     total, old, name = result["total"], result["needs"], caption("max_" + result["ability"])
     why = "{}: {} {} {} {}".format(result["expr"], total, ">" if total > old else "≤", name, old)

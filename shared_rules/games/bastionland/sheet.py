@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shared_rules.engine.definitions import CHARACTER, CHOICE, FLAG, NOTATION, NUMBER, TEXT
+from shared_rules.engine.fields import RECORD, Field, character, count, flag, records, shared
 from shared_rules.games.bastionland.game import (
     ABILITIES,
     DAMAGE_DICE,
@@ -11,11 +13,9 @@ from shared_rules.games.bastionland.game import (
     is_thing,
     overloaded,
 )
-from shared_rules.games.declare import CHARACTER, CHOICE, FLAG, NOTATION, NUMBER, TEXT
-from shared_rules.games.fields import RECORD, Field, character, count, flag, records, shared
 
 if TYPE_CHECKING:
-    from shared_rules.games.draft import Draft
+    from shared_rules.engine.pending_changes import PendingChanges
 
 TITLE = "Electric Bastionland"
 
@@ -85,7 +85,7 @@ FIELDS = character(
 )
 
 
-def after_edit(draft: Draft, who: str) -> None:
+def after_edit(draft: PendingChanges, who: str) -> None:
     """A score typed to 0 brings its condition, and one typed back up clears it."""
     old, new = draft.before[who], draft.table[who]
     for name in ("hp",) if is_thing(new) else ABILITIES:

@@ -4,30 +4,30 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.bastionland.basics import refuse_if, story, weigh
+from shared_rules.engine.definitions import CHARACTER, FLAG, ONCE, Action, Param
+from shared_rules.engine.items import refuse_if_full
+from shared_rules.engine.pending_changes import diceless
+from shared_rules.engine.result_text import ResultText
+from shared_rules.errors import Refusal
+from shared_rules.games.bastionland.common import refuse_if, story, weigh
 from shared_rules.games.bastionland.game import GONE, has, is_thing
-from shared_rules.games.declare import CHARACTER, FLAG, ONCE, Action, Param
-from shared_rules.games.draft import diceless
-from shared_rules.games.items import refuse_if_full
-from shared_rules.games.story import Story
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of, names_of, present, seated
+from shared_rules.state.sheets import name_of, names_of, present, seated
 
 if TYPE_CHECKING:
-    from shared_rules.games.draft import Draft
-    from shared_rules.games.play import Params
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.engine.pending_changes import PendingChanges
+    from shared_rules.engine.play import Params
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Sheet, Table
 
 
-def _thing(draft: Draft, subject: str) -> Sheet:
+def _thing(draft: PendingChanges, subject: str) -> Sheet:
     sheet = draft.table[subject]
     if not is_thing(sheet):
         raise Refusal(sheet["name"] + " is not a vehicle or a structure")
     return sheet
 
 
-def _step_out(draft: Draft, who: str) -> bool:
+def _step_out(draft: PendingChanges, who: str) -> bool:
     places = [x for x in seated(draft.table) if who in draft.table[x].get("occupants", ())]
     for place in places:
         draft.change("take", place, "occupants", who)
@@ -35,7 +35,7 @@ def _step_out(draft: Draft, who: str) -> bool:
     return bool(places)
 
 
-def _board(draft: Draft, params: Params) -> None:
+def _board(draft: PendingChanges, params: Params) -> None:
     target = params["target"]
     refuse_if(_thing(draft, target), GONE, "be boarded")
     for who in params["who"]:
@@ -46,13 +46,13 @@ def _board(draft: Draft, params: Params) -> None:
         draft.change("put", target, "occupants", who)
 
 
-def _leave(draft: Draft, params: Params) -> None:
+def _leave(draft: PendingChanges, params: Params) -> None:
     for who in params["who"]:
         if not _step_out(draft, who):
             raise Refusal(name_of(draft.table, who) + " is not inside anything")
 
 
-def _repair(draft: Draft, params: Params) -> None:
+def _repair(draft: PendingChanges, params: Params) -> None:
     who = params["who"]
     sheet = _thing(draft, who)
     most = sheet.get("max_hp", 0)
@@ -65,11 +65,11 @@ def _repair(draft: Draft, params: Params) -> None:
     draft.change("add", who, "hp", 0, most, None)
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     params = entry.params
     if entry.action == "repair":
         why = "By a Specialist" if params.get("specialist") else "Minor repairs"
-        return Story(name_of(table, entry.actor), "Repaired", [why])
+        return ResultText(name_of(table, entry.actor), "Repaired", [why])
     title = names_of(table, params["who"])
     if "target" in params:
         return story(entry, title + " → " + name_of(table, params["target"]), "Inside", [])

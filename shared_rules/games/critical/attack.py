@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.critical.alone import (
+from shared_rules.engine.definitions import FLAG, OWN, Action, Param
+from shared_rules.engine.pending_changes import PendingChanges
+from shared_rules.games.critical.apply_damage import finish, soaked, wound
+from shared_rules.games.critical.check_attempt import Attempt
+from shared_rules.games.critical.single_check import (
     BONUS,
     DIFFICULTY,
     HERO,
@@ -14,21 +18,17 @@ from shared_rules.games.critical.alone import (
     roll,
     tell,
 )
-from shared_rules.games.critical.attempt import Attempt
-from shared_rules.games.critical.harm import finish, soaked, wound
-from shared_rules.games.declare import FLAG, OWN, Action, Param
-from shared_rules.games.draft import Draft
-from shared_rules.table.sheets import name_of, wielded
+from shared_rules.state.sheets import name_of, wielded
 
 if TYPE_CHECKING:
-    from shared_rules.games.play import Params, Rule
-    from shared_rules.games.story import Story
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.engine.result_text import ResultText
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 
 def _attack(table: Table, params: Params) -> Rule:
-    draft, who, target = Draft(table), params["who"], params["target"]
+    draft, who, target = PendingChanges(table), params["who"], params["target"]
     weapons = [] if params.get("unarmed") else wielded(table[who])
     attempt = Attempt(table, who, params, "combat")
     attempt.add(0, not weapons, "unarmed")
@@ -42,7 +42,7 @@ def _attack(table: Table, params: Params) -> Rule:
     return finish(draft, who, facts)
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     result = entry.result
     dealt = "{} damage".format(result["damage"])
     if "amount" in result:

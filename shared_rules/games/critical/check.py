@@ -4,28 +4,28 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.critical.alone import AGAINST, BONUS, HERO, REROLLS, roll, tell
-from shared_rules.games.critical.attempt import Attempt
-from shared_rules.games.critical.harm import finish
+from shared_rules.engine.definitions import CALLED, CHARACTER, CHOICE, FLAG, NUMBER, Action, Param
+from shared_rules.engine.pending_changes import PendingChanges
+from shared_rules.engine.result_text import caption
+from shared_rules.games.critical.apply_damage import finish
+from shared_rules.games.critical.check_attempt import Attempt
+from shared_rules.games.critical.single_check import AGAINST, BONUS, HERO, REROLLS, roll, tell
 from shared_rules.games.critical.skills import ATTRIBUTES, LEVELS, SKILLS
-from shared_rules.games.declare import CALLED, CHARACTER, CHOICE, FLAG, NUMBER, Action, Param
-from shared_rules.games.draft import Draft
-from shared_rules.games.story import caption
 
 if TYPE_CHECKING:
-    from shared_rules.games.play import Params, Rule
-    from shared_rules.games.story import Story
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.engine.result_text import ResultText
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 
 def _check(table: Table, params: Params) -> Rule:
-    draft, who = Draft(table), params.get("who", "")
+    draft, who = PendingChanges(table), params.get("who", "")
     facts = yield from roll(draft, Attempt(table, who, params), params)
     return finish(draft, who, facts) if who and not params.get("free") else draft.result(facts)
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     params, result = entry.params, entry.result
     what = caption(params.get("skill") or params.get("attribute") or "check")
     difficulty = params.get("difficulty") or result.get("difficulty", result["needs"])

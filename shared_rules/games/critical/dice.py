@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.dice.die import Die
-from shared_rules.table.sheets import SHARED, read
+from shared_rules.state.sheets import SHARED, read
 
 if TYPE_CHECKING:
-    from shared_rules.games.draft import Draft
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.pending_changes import PendingChanges
+    from shared_rules.state.sheets import Table
 
 FACES = {12: "X 0 0 1 1 1 1 2 2 2 3 3", 8: "1 2 3 4 5 6 7 8", 6: "X X skull flame target target"}
 MAX_TOKENS = 4
@@ -23,7 +23,7 @@ def die_of(table: Table, sides: int, label: str = "") -> Die:
     return Die(f"c{sides}", label, () if words == FACES[8] else tuple(faces), ordinary)
 
 
-def earn_token(draft: Draft) -> None:
+def earn_token(draft: PendingChanges) -> None:
     if read(draft.table, SHARED, "hero_tokens", 0) >= MAX_TOKENS:
         draft.flags.append("token_lost")
     draft.change("add", SHARED, "hero_tokens", 1, 0, MAX_TOKENS)

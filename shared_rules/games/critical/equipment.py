@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shared_rules.engine.definitions import CHARACTER, ITEM, ONCE, Action, Param
+from shared_rules.engine.items import find
+from shared_rules.engine.pending_changes import diceless
+from shared_rules.engine.result_text import ResultText
+from shared_rules.errors import Refusal
 from shared_rules.games.critical.game import able, has_card, standing
-from shared_rules.games.declare import CHARACTER, ITEM, ONCE, Action, Param
-from shared_rules.games.draft import diceless
-from shared_rules.games.items import find
-from shared_rules.games.story import Story
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of, seated, wielded
+from shared_rules.state.sheets import name_of, seated, wielded
 
 if TYPE_CHECKING:
     from typing import Any
 
-    from shared_rules.games.draft import Draft
-    from shared_rules.games.play import Params
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.engine.pending_changes import PendingChanges
+    from shared_rules.engine.play import Params
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Sheet, Table
 
 _EVERY_USE = 999_999_999
 
@@ -27,7 +27,7 @@ def _charged(item: Sheet) -> bool:
     return not item.get("uses") or bool(item.get("used", 0) < item["uses"])
 
 
-def _use(draft: Draft, params: Params) -> dict[str, Any]:
+def _use(draft: PendingChanges, params: Params) -> dict[str, Any]:
     who, name = params["who"], params["item"]
     sheet = draft.table[who]
     if not able(sheet):
@@ -50,28 +50,28 @@ def _use(draft: Draft, params: Params) -> dict[str, Any]:
     return facts
 
 
-def _tell_use(entry: Entry, table: Table) -> Story:
+def _tell_use(entry: Entry, table: Table) -> ResultText:
     result = entry.result
     why = ["No Wound to heal"] * (result.get("heal") == 0)
     if "uses" in result:
         why.append("Uses left: " + str(result["uses"]))
     title = name_of(table, entry.actor) + ": " + entry.params["item"]
-    return Story(title, "Healed" if result.get("heal") else "Used", why)
+    return ResultText(title, "Healed" if result.get("heal") else "Used", why)
 
 
-def _recharge(draft: Draft, params: Params) -> None:
+def _recharge(draft: PendingChanges, params: Params) -> None:
     for who in [params["who"]] if "who" in params else seated(draft.table):
         for item in draft.table[who].get("equipment", ()):
             if item.get("uses") or item.get("used"):
                 draft.change("tally", who, "equipment", item["name"], "used", -_EVERY_USE, None)
 
 
-def _tell_recharge(entry: Entry, table: Table) -> Story:
+def _tell_recharge(entry: Entry, table: Table) -> ResultText:
     who = name_of(table, entry.actor) if entry.actor else "Everyone"
-    return Story(who + ": Equipment", "Recharged", [])
+    return ResultText(who + ": Equipment", "Recharged", [])
 
 
-def _wield(draft: Draft, params: Params) -> None:
+def _wield(draft: PendingChanges, params: Params) -> None:
     sheet = draft.table[params["who"]]
     chosen = sheet.get("weapons", []).index(find(sheet, "weapons", params["weapon"]))
     weapons = [dict(weapon) for weapon in sheet["weapons"]]
@@ -81,8 +81,8 @@ def _wield(draft: Draft, params: Params) -> None:
     draft.set(params["who"], "weapons", weapons)
 
 
-def _tell_wield(entry: Entry, table: Table) -> Story:
-    return Story(name_of(table, entry.actor) + ": " + entry.params["weapon"], "In hand", [])
+def _tell_wield(entry: Entry, table: Table) -> ResultText:
+    return ResultText(name_of(table, entry.actor) + ": " + entry.params["weapon"], "In hand", [])
 
 
 def _items(table: Table, params: Params) -> list[str]:

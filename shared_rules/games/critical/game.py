@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.declare import Game
-from shared_rules.table.sheets import SHARED, is_foe, present
+from shared_rules.engine.definitions import Game
+from shared_rules.on_demand import on_demand
+from shared_rules.state.sheets import SHARED, is_foe, present
 
 if TYPE_CHECKING:
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.state.sheets import Sheet, Table
 
 SLOTS = 2  # For a PC's Wound and Status cards.
 
@@ -37,11 +38,13 @@ def standing(table: Table, foes: bool) -> list[str]:
     return [each for each in present(table) if is_foe(table[each]) == foes and able(table[each])]
 
 
+@on_demand
 def _cards(sheet: Sheet) -> int:
     exhausted = "exhausted" in sheet.get("conditions", ())
     return int(sheet.get("wounds", 0) + len(sheet.get("statuses", ())) + exhausted)
 
 
+@on_demand
 def _menu(table: Table, subject: str) -> str:
     shared, friends = table.get(SHARED, {}), len(standing(table, False))
     fight, foes = shared.get("round"), standing(table, True)
@@ -71,6 +74,7 @@ def _menu(table: Table, subject: str) -> str:
     return names + "damage" + heal + " give-status"
 
 
+@on_demand
 def _brief(sheet: Sheet) -> str:
     if not able(sheet):
         return "Out"
@@ -92,17 +96,17 @@ def _brief(sheet: Sheet) -> str:
 GAME = Game(
     "critical",
     (
-        ("critical.check", "check"),
-        ("critical.group", "group-check initiative"),
-        ("critical.attack", "attack"),
-        ("critical.tactics", "take-cover help find-weakness"),
-        ("critical.npc", "npc-attack"),
-        ("critical.passing", "end-turn"),
-        ("critical.gm", "gm-roll give-token"),
-        ("critical.health", "damage give-status heal"),
-        ("critical.equipment", "use recharge wield"),
-        ("critical.scenes", "end-scene end-episode start-season"),
-        ("critical.joining", "create add-foe"),
+        ("check", "check"),
+        ("group_check", "group-check initiative"),
+        ("attack", "attack"),
+        ("tactics", "take-cover help find-weakness"),
+        ("npc_attack", "npc-attack"),
+        ("pass_turn", "end-turn"),
+        ("gm_actions", "gm-roll give-token"),
+        ("wound_cards", "damage give-status heal"),
+        ("equipment", "use recharge wield"),
+        ("scenes", "end-scene end-episode start-season"),
+        ("new_characters", "create add-foe"),
     ),
     menu=_menu,
     each="check",

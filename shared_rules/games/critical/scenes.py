@@ -4,26 +4,26 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shared_rules.engine.definitions import FLAG, ONCE, Action, Param
+from shared_rules.engine.fight import end_fight
+from shared_rules.engine.pending_changes import diceless
+from shared_rules.engine.result_text import ResultText
+from shared_rules.errors import Refusal
+from shared_rules.games.critical.apply_damage import expire, lasts
 from shared_rules.games.critical.dice import MAX_TOKENS
 from shared_rules.games.critical.game import GAME, able, has_card
-from shared_rules.games.critical.harm import expire, lasts
-from shared_rules.games.declare import FLAG, ONCE, Action, Param
-from shared_rules.games.draft import diceless
-from shared_rules.games.fight import end_fight
-from shared_rules.games.story import Story
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import SHARED, is_foe, is_player, read, seated
+from shared_rules.state.sheets import SHARED, is_foe, is_player, read, seated
 
 if TYPE_CHECKING:
     from typing import Any
 
-    from shared_rules.games.draft import Draft
-    from shared_rules.games.play import Params
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.pending_changes import PendingChanges
+    from shared_rules.engine.play import Params
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 
-def _expire(draft: Draft, who: str, span: str) -> None:
+def _expire(draft: PendingChanges, who: str, span: str) -> None:
     """A card that lasts until the end of the next one now lasts until the end of this one."""
     sheet = draft.table[who]
     expire(draft, who, span)
@@ -37,7 +37,7 @@ def _expire(draft: Draft, who: str, span: str) -> None:
                 )
 
 
-def _close(draft: Draft) -> None:
+def _close(draft: PendingChanges) -> None:
     end_fight(draft, GAME)
     for who in seated(draft.table):
         sheet = draft.table[who]
@@ -52,14 +52,14 @@ def _close(draft: Draft) -> None:
             draft.set(who, "in_scene", False)
 
 
-def _end_scene(draft: Draft, params: Params) -> dict[str, Any]:
+def _end_scene(draft: PendingChanges, params: Params) -> dict[str, Any]:
     scene = read(draft.table, SHARED, "scene", 1)
     _close(draft)
     draft.set(SHARED, "scene", scene + 1)
     return {"scene": scene}
 
 
-def _end_episode(draft: Draft, params: Params) -> dict[str, Any]:
+def _end_episode(draft: PendingChanges, params: Params) -> dict[str, Any]:
     episode = read(draft.table, SHARED, "episode", 1)
     _close(draft)
     for who in seated(draft.table):
@@ -81,7 +81,7 @@ def _players(table: Table) -> int:
     return len([each for each in seated(table) if is_player(table[each])])
 
 
-def _deal_tokens(draft: Draft) -> int:
+def _deal_tokens(draft: PendingChanges) -> int:
     count = max(1, min(3, 5 - _players(draft.table)))
     held = read(draft.table, SHARED, "hero_tokens", 0)
     # Set and not added, so that a season that is started on two devices starts once.
@@ -92,7 +92,7 @@ def _deal_tokens(draft: Draft) -> int:
     return count
 
 
-def _start(draft: Draft, params: Params) -> dict[str, Any]:
+def _start(draft: PendingChanges, params: Params) -> dict[str, Any]:
     episode = read(draft.table, SHARED, "episode", 1)
     if episode > 1 or read(draft.table, SHARED, "started"):
         raise Refusal("the season has already started")
@@ -104,16 +104,18 @@ def _start(draft: Draft, params: Params) -> dict[str, Any]:
     return _end_episode(draft, params) if episode == 0 else {"hero": _deal_tokens(draft)}
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     result, why = entry.result, []
     if "hero" in result:
         why = ["Starting Hero tokens: " + str(result["hero"])]
         why += ["The pool holds only 4"] * ("flags" in result)
     if entry.action == "start-season":
-        return Story("Episode 1" if why else "Episode 0", "Begun", why or ["Skills add no bonus"])
+        return ResultText(
+            "Episode 1" if why else "Episode 0", "Begun", why or ["Skills add no bonus"]
+        )
     if "scene" in result:
-        return Story("Scene " + str(result["scene"]), "Scene over", why)
-    return Story("Episode " + str(result["episode"]), "Episode over", why)
+        return ResultText("Scene " + str(result["scene"]), "Scene over", why)
+    return ResultText("Episode " + str(result["episode"]), "Episode over", why)
 
 
 _INTRO = (Param("intro", FLAG, "Episode 0", when=ONCE),)

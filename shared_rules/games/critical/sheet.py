@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shared_rules.engine.definitions import CHOICE, FLAG, NUMBER, TEXT
+from shared_rules.engine.fields import MAP, RECORD, Field, character, count, flag, records, shared
+from shared_rules.errors import Refusal
 from shared_rules.games.critical.dice import FACES
 from shared_rules.games.critical.game import SLOTS, able, has_card
 from shared_rules.games.critical.skills import ATTRIBUTES, SKILLS
-from shared_rules.games.declare import CHOICE, FLAG, NUMBER, TEXT
-from shared_rules.games.fields import MAP, RECORD, Field, character, count, flag, records, shared
-from shared_rules.refusal import Refusal
 
 if TYPE_CHECKING:
-    from shared_rules.games.draft import Draft
+    from shared_rules.engine.pending_changes import PendingChanges
 
 TITLE = "Critical: Foundation"
 
@@ -98,9 +98,9 @@ FIELDS = character(
 )
 
 
-def after_edit(draft: Draft, who: str) -> None:
+def after_edit(draft: PendingChanges, who: str) -> None:
     """Typed Wounds and cards put someone Out as dealt ones do, and taking them off clears it."""
-    from shared_rules.games.critical.harm import count_cards  # Only saving needs the room.
+    from shared_rules.games.critical.apply_damage import count_cards  # Only saving needs the room.
 
     old, new = draft.before[who], draft.table[who]
     was, wounds = old.get("wounds", 0), new.get("wounds", 0)

@@ -4,30 +4,30 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.critical import alone
-from shared_rules.games.critical.attempt import Attempt
+from shared_rules.engine.definitions import CHARACTER, OWN, Action, Param
+from shared_rules.engine.items import refuse_if_full
+from shared_rules.engine.pending_changes import PendingChanges
+from shared_rules.engine.result_text import label_of
+from shared_rules.games.critical import single_check
+from shared_rules.games.critical.apply_damage import finish
+from shared_rules.games.critical.check_attempt import Attempt
 from shared_rules.games.critical.game import standing
-from shared_rules.games.critical.harm import finish
-from shared_rules.games.declare import CHARACTER, OWN, Action, Param
-from shared_rules.games.draft import Draft
-from shared_rules.games.items import refuse_if_full
-from shared_rules.games.story import label_of
-from shared_rules.table.sheets import SHARED, VEILED, name_of, read
+from shared_rules.state.sheets import SHARED, VEILED, name_of, read
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from shared_rules.games.play import Params, Rule
-    from shared_rules.games.story import Story
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.engine.result_text import ResultText
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 _WORTH = {"success": 1, "critical_success": 2}
 
 
 def _cover(table: Table, params: Params) -> Rule:
-    draft, who = Draft(table), params["who"]
-    facts = yield from alone.roll(draft, Attempt(table, who, params, "survival"), params)
+    draft, who = PendingChanges(table), params["who"]
+    facts = yield from single_check.roll(draft, Attempt(table, who, params, "survival"), params)
     if facts["outcome"] in _WORTH:
         draft.set(who, "cover", _WORTH[facts["outcome"]])
         draft.set(who, "suppressed", None)
@@ -35,17 +35,17 @@ def _cover(table: Table, params: Params) -> Rule:
 
 
 def _help(table: Table, params: Params) -> Rule:
-    draft, who = Draft(table), params["who"]
+    draft, who = PendingChanges(table), params["who"]
     refuse_if_full(table[params["ally"]], "help")
-    facts = yield from alone.roll(draft, Attempt(table, who, params, "empathy"), params)
+    facts = yield from single_check.roll(draft, Attempt(table, who, params, "empathy"), params)
     if facts["outcome"] in _WORTH:
         draft.change("push", params["ally"], "help", _WORTH[facts["outcome"]])
     return finish(draft, who, facts)
 
 
 def _weakness(table: Table, params: Params) -> Rule:
-    draft, who, target = Draft(table), params["who"], params["target"]
-    facts = yield from alone.roll(draft, Attempt(table, who, params, "perception"), params)
+    draft, who, target = PendingChanges(table), params["who"], params["target"]
+    facts = yield from single_check.roll(draft, Attempt(table, who, params, "perception"), params)
     sheet = table[target]
     if facts["outcome"] in _WORTH:
         draft.change("set", target, "revealed", True)
@@ -59,7 +59,7 @@ def _weakness(table: Table, params: Params) -> Rule:
     return finish(draft, who, facts)
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     what, worth = label_of(entry.action), _WORTH.get(entry.result["outcome"])
     gain = f"Attacks deal {worth} less"
     if entry.action == "help":
@@ -69,7 +69,7 @@ def _tell(entry: Entry, table: Table) -> Story:
         )
     elif entry.action == "find-weakness":
         gain = "Weakness: " + entry.result.get("name", "")
-    return alone.tell(entry, table, what, [gain] if worth else [])
+    return single_check.tell(entry, table, what, [gain] if worth else [])
 
 
 def _friends(table: Table, params: Params) -> list[str]:
@@ -80,13 +80,18 @@ def _friends(table: Table, params: Params) -> list[str]:
 
 
 def _action(name: str, rule: Callable[[Table, Params], Rule], *own: Param) -> Action:
-    params = (alone.WHO,) + own + (alone.BONUS, alone.DIFFICULTY) + alone.REROLLS
+    params = (
+        (single_check.WHO,)
+        + own
+        + (single_check.BONUS, single_check.DIFFICULTY)
+        + single_check.REROLLS
+    )
     return Action(name, params, rule, _tell, odds=True, boost="hero")
 
 
 _ALLY = Param("ally", CHARACTER, "Helps", ("pc", "ally"), required=True, when=OWN, offers=_friends)
 ACTIONS = (
-    _action("take-cover", _cover, alone.HERO, alone.AGAINST),
-    _action("help", _help, _ALLY, alone.HERO, alone.AGAINST),
-    _action("find-weakness", _weakness, alone.TARGET, alone.HERO),
+    _action("take-cover", _cover, single_check.HERO, single_check.AGAINST),
+    _action("help", _help, _ALLY, single_check.HERO, single_check.AGAINST),
+    _action("find-weakness", _weakness, single_check.TARGET, single_check.HERO),
 )

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import Die
-from shared_rules.dice.evaluate import roll
+from shared_rules.dice.die import Die, Throw
 from shared_rules.dice.explain import explain
 from shared_rules.dice.notation import parse
-from shared_rules.games.declare import (
+from shared_rules.engine.definitions import (
     CHARACTER,
     FLAG,
     ITEM,
@@ -19,21 +18,21 @@ from shared_rules.games.declare import (
     Action,
     Param,
 )
-from shared_rules.games.draft import Draft
-from shared_rules.games.exp.check import BONUS, PLOT, WHO, working
+from shared_rules.engine.fight import take_turn
+from shared_rules.engine.items import carried, find
+from shared_rules.engine.pending_changes import PendingChanges
+from shared_rules.engine.result_text import ResultText
+from shared_rules.errors import Refusal
+from shared_rules.games.exp.apply_damage import harm, tell_harm
+from shared_rules.games.exp.criticals import BONUS, PLOT, WHO, working
 from shared_rules.games.exp.game import GAME
-from shared_rules.games.exp.harm import harm, tell_harm
-from shared_rules.games.fight import take_turn
-from shared_rules.games.items import carried, find
-from shared_rules.games.play import Throw
-from shared_rules.games.story import Story
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import is_player, name_of, wielded
+from shared_rules.on_demand import on_demand
+from shared_rules.state.sheets import is_player, name_of, wielded
 
 if TYPE_CHECKING:
-    from shared_rules.games.play import Params, Rule
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Sheet, Table
 
 _CRITICAL = 990
 
@@ -49,6 +48,7 @@ def _damage(sheet: Sheet, params: Params) -> str:
     return expr
 
 
+@on_demand
 def _attack(table: Table, params: Params) -> Rule:
     who, target = params.get("who", ""), params.get("target", "")
     if not (target or "needs" in params):
@@ -64,7 +64,7 @@ def _attack(table: Table, params: Params) -> Rule:
     if not params.get("plot"):
         least = min(least, _CRITICAL)
 
-    draft = Draft(table)
+    draft = PendingChanges(table)
     (natural,) = yield from draft.throw(
         Throw([Die(1000)], fold=lambda _, place, face: face >= least)
     )
@@ -89,6 +89,8 @@ def _attack(table: Table, params: Params) -> Rule:
             (times,) = yield from draft.throw(Throw([Die(4, "Multiplier")], note, "times"))
     damage = 0
     if natural >= least and expr:
+        from shared_rules.dice.evaluate import roll  # The odds never get this far.
+
         facts["expr"] = expr  # The weapon may be changed later.
         damage = max(0, (yield from draft.counting(roll(expr, "Damage", times), "damage")))
     facts["damage"] = damage
@@ -102,7 +104,8 @@ def _played(table: Table, subject: str) -> bool:
     return bool(subject) and is_player(table[subject])
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+@on_demand
+def _tell(entry: Entry, table: Table) -> ResultText:
     result, dice, target = entry.result, entry.dice, entry.params.get("target", "")
     flags = result.get("flags", ())
     why = working(entry, [(result.get("bonus", 0), "bonus")], result["needs"])
@@ -124,7 +127,7 @@ def _tell(entry: Entry, table: Table) -> Story:
         verdict = "Miss"
     title = name_of(table, entry.actor) if entry.actor else "Attack"
     title += " → " + (name_of(table, target) if target else "Defence " + str(result["needs"]))
-    return Story(title, verdict, why + tell_harm(entry, table, target))
+    return ResultText(title, verdict, why + tell_harm(entry, table, target))
 
 
 ATTACK = Action(

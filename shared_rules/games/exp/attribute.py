@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import Die
-from shared_rules.games.declare import CHOICE, NUMBER, Action, Param
-from shared_rules.games.exp.check import BONUS, PLOT, WHO, reaching, titled, working
-from shared_rules.games.play import Result, Throw
-from shared_rules.games.story import Story, caption
-from shared_rules.refusal import Refusal
+from shared_rules.dice.die import Die, Throw
+from shared_rules.engine.definitions import CHOICE, NUMBER, Action, Param
+from shared_rules.engine.play import Result
+from shared_rules.engine.result_text import ResultText, caption
+from shared_rules.errors import Refusal
+from shared_rules.games.exp.criticals import BONUS, PLOT, WHO, reaching, titled, working
 
 if TYPE_CHECKING:
     from typing import Any
 
-    from shared_rules.games.play import Params, Rule
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 _ATTRIBUTES = ("awe", "cha", "con", "dex", "int", "mnd", "str", "soc")
 _MARKS = (
@@ -52,7 +52,7 @@ def _attribute(table: Table, params: Params) -> Rule:
     return Result(facts, [], [])
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     params, result = entry.params, entry.result
     name, needs = caption(params.get("attribute", "attribute")), params["needs"]
     critical = "critical" in result.get("flags", ())
@@ -62,7 +62,7 @@ def _tell(entry: Entry, table: Table) -> Story:
     if critical:
         why.append("Natural 20 adds a die")
     title = f"{name} {needs}" + "".join([" " + word for word, mark in _MARKS if mark == needs])
-    return Story(titled(entry, table, title), caption(result["outcome"]), why)
+    return ResultText(titled(entry, table, title), caption(result["outcome"]), why)
 
 
 ATTRIBUTE = Action(

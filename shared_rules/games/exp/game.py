@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.declare import Game
-from shared_rules.table.sheets import SHARED, is_foe, is_seated, read
+from shared_rules.engine.definitions import Game
+from shared_rules.on_demand import on_demand
+from shared_rules.state.sheets import SHARED, is_foe, is_seated, read
 
 if TYPE_CHECKING:
-    from shared_rules.games.declare import Offer
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.engine.definitions import Offer
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Sheet, Table
 
 _PLAIN = "damage-roll ambush sphincter control-factor table-roll generate-attribute"
 
 
+@on_demand
 def _menu(table: Table, subject: str) -> str:
     first = "attack task attribute" if read(table, SHARED, "round") else "task attribute attack"
     return first + (" damage heal award " if subject else " initiative add-foe create ") + _PLAIN
@@ -26,6 +28,7 @@ def _brief(sheet: Sheet) -> str:
     return str(sheet["hps"]) + (" HPS" if sheet["hps"] > 0 else " HPS, down")
 
 
+@on_demand
 def _due(table: Table, entry: Entry | None) -> Offer | None:
     if not (entry and "critical_fail" in entry.result.get("flags", ())):
         return None
@@ -36,13 +39,13 @@ def _due(table: Table, entry: Entry | None) -> Offer | None:
 GAME = Game(
     "exp",
     (
-        ("exp.attack", "attack"),
-        ("exp.task", "task"),
-        ("exp.attribute", "attribute"),
-        ("exp.initiative", "initiative"),
-        ("exp.points", "damage heal award"),
-        ("exp.plain", _PLAIN),
-        ("exp.joining", "create add-foe"),
+        ("attack", "attack"),
+        ("task", "task"),
+        ("attribute", "attribute"),
+        ("initiative", "initiative"),
+        ("hps_and_exps", "damage heal award"),
+        ("plain_rolls", _PLAIN),
+        ("new_characters", "create add-foe"),
     ),
     menu=_menu,
     each="task attribute",

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import Die
-from shared_rules.games.declare import Action
-from shared_rules.games.draft import Draft
+from shared_rules.dice.die import Die, Throw
+from shared_rules.engine.definitions import Action
+from shared_rules.engine.fight import start_fight
+from shared_rules.engine.pending_changes import PendingChanges
+from shared_rules.engine.result_text import ResultText
+from shared_rules.engine.turns import in_order
+from shared_rules.errors import Refusal
 from shared_rules.games.exp.game import GAME
-from shared_rules.games.fight import start_fight
-from shared_rules.games.play import Throw
-from shared_rules.games.story import Story
-from shared_rules.games.turns import in_order
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of, present
+from shared_rules.state.sheets import name_of, present
 
 if TYPE_CHECKING:
-    from shared_rules.games.play import Params, Rule
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 _LARGEST = 999_999_999
 
@@ -35,7 +34,7 @@ def _initiative(table: Table, params: Params) -> Rule:
         throw.later = len(able) - len(totals) - 1
         (natural,) = yield throw
         totals.append(min(_LARGEST, natural + sheet.get("dex", 0) + sheet.get("level", 0)))
-    draft = Draft(table)
+    draft = PendingChanges(table)
     start_fight(draft, GAME)
     for place, subject in enumerate(able):
         draft.set(subject, "initiative", totals[place])
@@ -43,9 +42,9 @@ def _initiative(table: Table, params: Params) -> Rule:
     return draft.result({"order": order})
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     order = [name_of(table, who) + f" {total}" for who, total in entry.result["order"]]
-    return Story("Initiative", "Round 1", [", ".join(order), "No criticals on this roll"])
+    return ResultText("Initiative", "Round 1", [", ".join(order), "No criticals on this roll"])
 
 
 ACTIONS = (Action("initiative", (), _initiative, _tell, repeats=False),)

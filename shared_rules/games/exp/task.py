@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.dice.die import Die
-from shared_rules.games.declare import CHOICE, FLAG, LATE, NUMBER, Action, Param
-from shared_rules.games.draft import Draft
-from shared_rules.games.exp.check import BONUS, PLOT, WHO, reaching, titled, working
+from shared_rules.dice.die import Die, Throw
+from shared_rules.engine.definitions import CHOICE, FLAG, LATE, NUMBER, Action, Param
+from shared_rules.engine.fight import take_turn
+from shared_rules.engine.pending_changes import PendingChanges
+from shared_rules.engine.play import Choice
+from shared_rules.engine.result_text import ResultText, caption
+from shared_rules.engine.turns import waiting
+from shared_rules.games.exp.criticals import BONUS, PLOT, WHO, reaching, titled, working
 from shared_rules.games.exp.game import GAME
-from shared_rules.games.fight import take_turn
-from shared_rules.games.play import Choice, Throw
-from shared_rules.games.story import Story, caption
-from shared_rules.games.turns import waiting
 
 if TYPE_CHECKING:
-    from shared_rules.games.play import Params, Rule
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 _SPECIAL = (1, 42, 99, 100)
 _STORIES = [("good", "A good story"), ("poor", "A poor story")]
@@ -32,7 +32,7 @@ _REMARKS = (
 
 def _task(table: Table, params: Params) -> Rule:
     bonus, needs, otto = params.get("bonus", 0), params["needs"], params.get("otto")
-    draft = Draft(table)
+    draft = PendingChanges(table)
     flags = draft.flags
     (natural,) = yield Throw([Die(100)], fold=reaching(needs - bonus, _SPECIAL))
     total = natural + bonus
@@ -63,7 +63,7 @@ def _task(table: Table, params: Params) -> Rule:
     return draft.result({"outcome": outcome, "total": total})
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     params, flags = entry.params, entry.result.get("flags", ())
     added = entry.dice[1][1] if "critical" in flags else 0
     why = working(entry, [(added, "d100"), (params.get("bonus", 0), "bonus")], params["needs"])
@@ -72,7 +72,7 @@ def _tell(entry: Entry, table: Table) -> Story:
     for flag in ("critical_fail", "weird_good", "weird_bad"):
         if flag in flags:
             verdict = flag
-    return Story(titled(entry, table, "Task " + str(params["needs"])), caption(verdict), why)
+    return ResultText(titled(entry, table, "Task " + str(params["needs"])), caption(verdict), why)
 
 
 TASK = Action(

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.declare import Game
+from shared_rules.engine.definitions import Game
 
 if TYPE_CHECKING:
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.state.sheets import Sheet, Table
 
 
 def _menu(table: Table, subject: str) -> str:
@@ -25,9 +25,9 @@ def _brief(sheet: Sheet) -> str:
 GAME = Game(
     "free",
     (
-        ("free.health", "damage heal give-condition clear-condition"),
-        ("free.initiative", "initiative"),
-        ("free.joining", "create add-foe"),
+        ("health", "damage heal give-condition clear-condition"),
+        ("initiative", "initiative"),
+        ("new_characters", "create add-foe"),
     ),
     menu=_menu,
     each="",

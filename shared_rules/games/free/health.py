@@ -4,43 +4,43 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.games.declare import CHARACTER, ITEM, NUMBER, ONCE, TEXT, Action, Param
-from shared_rules.games.draft import diceless
-from shared_rules.games.fight import end_if_decided
+from shared_rules.engine.definitions import CHARACTER, ITEM, NUMBER, ONCE, TEXT, Action, Param
+from shared_rules.engine.entry_text import describe_healing
+from shared_rules.engine.fight import end_if_decided
+from shared_rules.engine.items import refuse_if_full
+from shared_rules.engine.pending_changes import diceless
+from shared_rules.engine.result_text import ResultText, label_of
+from shared_rules.errors import Refusal
 from shared_rules.games.free.game import GAME
-from shared_rules.games.items import refuse_if_full
-from shared_rules.games.story import Story, label_of
-from shared_rules.games.telling import tell_healing
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of, seated
+from shared_rules.state.sheets import name_of, seated
 
 if TYPE_CHECKING:
     from typing import Any
 
-    from shared_rules.games.draft import Draft
-    from shared_rules.games.play import Params
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.engine.pending_changes import PendingChanges
+    from shared_rules.engine.play import Params
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Sheet, Table
 
 _MOST_HP = 99_999
 _USUAL = ["prone", "stunned", "poisoned", "hidden", "unconscious"]
 
 
-def _with_hp(draft: Draft, params: Params) -> Sheet:
+def _with_hp(draft: PendingChanges, params: Params) -> Sheet:
     sheet = draft.table[params["who"]]
     if "hp" not in sheet:
         raise Refusal(sheet["name"] + " has no HP on their sheet")
     return sheet
 
 
-def _damage(draft: Draft, params: Params) -> dict[str, Any]:
+def _damage(draft: PendingChanges, params: Params) -> dict[str, Any]:
     _with_hp(draft, params)
     draft.change("add", params["who"], "hp", -params["amount"], 0, None)
     end_if_decided(draft, GAME)
     return {"damage": params["amount"]}
 
 
-def _heal(draft: Draft, params: Params) -> dict[str, Any]:
+def _heal(draft: PendingChanges, params: Params) -> dict[str, Any]:
     sheet = _with_hp(draft, params)
     most = max(sheet["hp"], sheet.get("max_hp", _MOST_HP))
     draft.change("add", params["who"], "hp", params["amount"], 0, most)
@@ -64,7 +64,7 @@ def _plain(mark: str) -> bytes:
     return mark.encode().lower()
 
 
-def _give(draft: Draft, params: Params) -> None:
+def _give(draft: PendingChanges, params: Params) -> None:
     condition = params["condition"]
     held = [mark for mark in _held(draft.table, params) if _plain(mark) == _plain(condition)]
     if not held:
@@ -72,17 +72,17 @@ def _give(draft: Draft, params: Params) -> None:
     draft.change("put", params["who"], "conditions", held[0] if held else condition)
 
 
-def _clear(draft: Draft, params: Params) -> None:
+def _clear(draft: PendingChanges, params: Params) -> None:
     draft.change("take", params["who"], "conditions", params["condition"])
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     title = name_of(table, entry.actor) + ": " + label_of(entry.action)
     if entry.action == "heal":
-        return tell_healing(entry, title, "HP")
+        return describe_healing(entry, title, "HP")
     if entry.action == "damage":
-        return Story(title, str(entry.params["amount"]) + " damage", [])
-    return Story(title, "Given" if entry.action == "give-condition" else "Cleared", [])
+        return ResultText(title, str(entry.params["amount"]) + " damage", [])
+    return ResultText(title, "Given" if entry.action == "give-condition" else "Cleared", [])
 
 
 _WHO = Param("who", CHARACTER, "Who", required=True)

@@ -6,22 +6,23 @@ from typing import TYPE_CHECKING
 
 from shared_rules.dice.evaluate import roll
 from shared_rules.dice.notation import DICE, parse
-from shared_rules.games.declare import FLAG, NOTATION, Action, Param
-from shared_rules.games.draft import Draft
-from shared_rules.games.fight import start_fight
+from shared_rules.engine.definitions import FLAG, NOTATION, Action, Param
+from shared_rules.engine.fight import start_fight
+from shared_rules.engine.pending_changes import PendingChanges
+from shared_rules.engine.result_text import ResultText
+from shared_rules.engine.turns import in_order
+from shared_rules.errors import Refusal
 from shared_rules.games.free.game import GAME
-from shared_rules.games.story import Story
-from shared_rules.games.turns import in_order
-from shared_rules.refusal import Refusal
-from shared_rules.table.sheets import name_of, present
+from shared_rules.state.sheets import name_of, present
 
 if TYPE_CHECKING:
     from collections.abc import Generator
     from typing import Any
 
-    from shared_rules.games.play import Params, Rule, Throw
-    from shared_rules.table.entry import Entry
-    from shared_rules.table.sheets import Table
+    from shared_rules.dice.die import Throw
+    from shared_rules.engine.play import Params, Rule
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
 
 _LARGEST = 999_999_999
 
@@ -47,7 +48,7 @@ def _initiative(table: Table, params: Params) -> Rule:
     if not able:
         raise Refusal("there is nobody in the scene to take a turn")
     parse(params.get("roll", "d20"))
-    draft = Draft(table)
+    draft = PendingChanges(table)
     start_fight(draft, GAME)
     yield ""
     exprs = [table[each].get("initiative_roll") or params.get("roll", "d20") for each in able]
@@ -62,10 +63,10 @@ def _initiative(table: Table, params: Params) -> Rule:
     return draft.result({"order": order})
 
 
-def _tell(entry: Entry, table: Table) -> Story:
+def _tell(entry: Entry, table: Table) -> ResultText:
     order, seated = entry.result["order"], entry.params.get("seated")
     why = [name_of(table, who) + ("" if seated else f" {total}") for who, total in order]
-    return Story("Initiative", "Round 1", [", ".join(why)])
+    return ResultText("Initiative", "Round 1", [", ".join(why)])
 
 
 _PARAMS = (

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from shared_rules.games.declare import NOTATION, NUMBER
-from shared_rules.games.fields import Field, character, shared
+from shared_rules.engine.definitions import NOTATION, NUMBER
+from shared_rules.engine.fields import Field, character, shared
 
 TITLE = "Free play"
 

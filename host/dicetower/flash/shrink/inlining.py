@@ -6,7 +6,7 @@ import ast
 from collections import Counter
 from typing import Any
 
-_LONGEST_TEXT = 10  # MicroPython shares texts up to this length between modules.
+from dicetower.flash.shrink.texts import LONGEST_NAME
 
 
 def inline_constants(trees: dict[str, ast.Module], kept: set[str]) -> None:
@@ -16,7 +16,7 @@ def inline_constants(trees: dict[str, ast.Module], kept: set[str]) -> None:
         _Inliner(defined, module, tree, kept).visit(tree)
 
 
-def _bindings(tree: ast.Module) -> Counter[str]:
+def bindings(tree: ast.Module) -> Counter[str]:
     names: Counter[str] = Counter()
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
@@ -29,15 +29,15 @@ def _bindings(tree: ast.Module) -> Counter[str]:
 
 
 def _constants(tree: ast.Module) -> dict[str, Any]:
-    found, bindings = {}, _bindings(tree)
+    found, bound = {}, bindings(tree)
     for node in tree.body:
         match node:
             case ast.Assign(
                 [ast.Name(name)],
                 ast.Constant(value) | ast.Call(ast.Name("const"), [ast.Constant(value)]),
-            ) if name.isupper() and bindings[name] == 1:
+            ) if name.isupper() and bound[name] == 1:
                 if type(value) is int or (
-                    type(value) is str and len(value.encode()) <= _LONGEST_TEXT
+                    type(value) is str and len(value.encode()) <= LONGEST_NAME
                 ):
                     found[name] = value
     return found
@@ -51,14 +51,14 @@ class _Inliner(ast.NodeTransformer):
         self._own = defined[module]
         self._kept = kept
         self._values = dict(self._own)
-        bindings = _bindings(tree)
+        bound = bindings(tree)
         for node in ast.walk(tree):
             if isinstance(node, ast.ImportFrom):
                 theirs = defined.get(node.module or "", {})
                 for alias in node.names:
                     if alias.name in theirs:
                         self._values[alias.asname or alias.name] = theirs[alias.name]
-                        if bindings[alias.asname or alias.name] > 1:
+                        if bound[alias.asname or alias.name] > 1:
                             raise ValueError(f"{module} binds the constant {alias.name} twice")
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
@@ -72,8 +72,7 @@ class _Inliner(ast.NodeTransformer):
                 return node if name in self._kept else None
         return self.generic_visit(node)
 
-    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST:
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | None:
         theirs = self._defined.get(node.module or "", {})
-        # The module is imported all the same, so that the same code is in memory as in the tests.
-        node.names = [x for x in node.names if x.name not in theirs] or [ast.alias("__name__", "_")]
-        return node
+        node.names = [x for x in node.names if x.name not in theirs]
+        return node if node.names else None

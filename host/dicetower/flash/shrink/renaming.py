@@ -1,7 +1,7 @@
-"""Gives globals, arguments and private attributes a hundred or so short names between them.
+"""Renames what the firmware defines to names that MicroPython has already, which cost no heap.
 
-A spelling is replaced everywhere by the same short one, and two that could meet never share one,
-so no scope has to be understood. Whatever might be looked up by its name is left alone.
+A spelling is replaced everywhere by the same one, and two that could meet never share one, so no
+scope has to be understood. Whatever might be looked up by its name is left alone.
 """
 
 from __future__ import annotations
@@ -11,12 +11,15 @@ import builtins
 import keyword
 from collections import defaultdict
 from itertools import chain, count
+from pathlib import Path
 from string import ascii_letters
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+# What `dir` lists of the modules and types that every port has, and the methods of the hardware.
+BUILT_IN = Path(__file__).with_name("built_in_names.txt").read_text(encoding="ascii").split()
 _HANDLER = "on_"  # Followed by a verb of the protocol, it is how that verb's function is found.
 _FIELDS: dict[type, tuple[str, ...]] = {
     ast.Name: ("id",),
@@ -36,10 +39,11 @@ def spellings(tree: ast.AST) -> set[str]:
 
 def fixed_names(trees: dict[str, ast.Module]) -> set[str]:
     """Those that mean something outside the firmware, or that a text or a keyword may stand for."""
-    fixed = {"const", "_", *dir(builtins), *chain(*(module.split(".") for module in trees))}
+    fixed = {"const", "_", *dir(builtins), *(module.rpartition(".")[2] for module in trees)}
+    defined = set(chain(*map(_defined, trees.values())))
     for node in chain(*map(ast.walk, trees.values())):
         match node:
-            case ast.Attribute(attr=name) if not name.startswith("_"):
+            case ast.Attribute(attr=name) if name not in defined or name in BUILT_IN:
                 fixed.add(name)
             case ast.keyword(arg=str(name)) | ast.Constant(value=str(name)):
                 fixed.add(name)
@@ -49,21 +53,38 @@ def fixed_names(trees: dict[str, ast.Module]) -> set[str]:
                 fixed.update(*([alias.name, *alias.name.split(".")] for alias in aliases))
             case ast.ImportFrom(module=module, names=aliases) if module not in trees:
                 fixed.update(alias.name for alias in aliases)
-            case ast.ClassDef(name=name):  # An error is shown by the name of its class.
-                fixed.update([name], (x for x in _members(node) if not x.startswith("_")))
+            case ast.ClassDef(name=name, bases=[ast.Name(base)]) if base in dir(builtins):
+                fixed.add(name)  # An error is shown by the name of its class.
     return fixed
 
 
-def _members(node: ast.ClassDef) -> Iterator[str]:
-    for member in node.body:
-        if isinstance(member, ast.FunctionDef):
-            yield member.name
-        elif isinstance(member, ast.Assign):
-            yield from chain(*map(spellings, member.targets))
+def _defined(tree: ast.Module) -> Iterator[str]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+                yield name
+            case ast.Name(name, ast.Store()) | ast.Attribute(attr=name, ctx=ast.Store()):
+                yield name
+
+
+def _public_members(trees: dict[str, ast.Module]) -> set[str]:
+    """Any object may have any of these, so no two may share a name."""
+    found = set()
+    for node in chain(*map(ast.walk, trees.values())):
+        if isinstance(node, ast.Attribute):
+            found.add(node.attr)
+        for member in node.body if isinstance(node, ast.ClassDef) else ():
+            if isinstance(member, ast.FunctionDef):
+                found.add(member.name)
+            elif isinstance(member, ast.Assign):
+                found.update(*map(spellings, member.targets))
+    return {name for name in found if not name.startswith("_")}
 
 
 def shorten_names(trees: dict[str, ast.Module], fixed: set[str]) -> None:
-    groups = [*map(spellings, trees.values()), *_private_families(trees)]
+    public = _public_members(trees)
+    groups = [*map(spellings, trees.values()), public]
+    groups += [family | public for family in _private_families(trees)]
     homes: dict[str, list[int]] = defaultdict(list)
     for index, group in enumerate(groups):
         for name in group:
@@ -72,9 +93,8 @@ def shorten_names(trees: dict[str, ast.Module], fixed: set[str]) -> None:
     taken = [group - homes.keys() for group in groups]
     short: dict[str, str] = {}
     for name in sorted(homes, key=lambda name: (-len(homes[name]), name)):
-        # A private attribute must also miss the public ones, of classes that it knows nothing of.
-        near = [taken[index] for index in homes[name]] + [fixed] * name.startswith("_")
-        short[name] = next(x for x in _short_names() if not any(x in names for names in near))
+        near = set().union(*(taken[index] for index in homes[name]))
+        short[name] = next(x for x in _free_names() if x not in near and x not in fixed)
         for index in homes[name]:
             taken[index].add(short[name])
     for node in chain(*map(ast.walk, trees.values())):
@@ -98,6 +118,8 @@ def _private_families(trees: dict[str, ast.Module]) -> Iterator[set[str]]:
         yield {name for name in chain(*map(spellings, family)) if name.startswith("_")}
 
 
-def _short_names() -> Iterator[str]:
+def _free_names() -> Iterator[str]:
     numbered = (letter + str(number) for number in count() for letter in ascii_letters)
-    return (name for name in chain(ascii_letters, numbered) if not keyword.iskeyword(name))
+    return (
+        name for name in chain(BUILT_IN, ascii_letters, numbered) if not keyword.iskeyword(name)
+    )

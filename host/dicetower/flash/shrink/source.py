@@ -3,39 +3,55 @@
 from __future__ import annotations
 
 import ast
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.flash.shrink.inlining import inline_constants
-from dicetower.flash.shrink.renaming import fixed_names, shorten_names, spellings
+from dicetower.flash.shrink.linking import link
+from dicetower.flash.shrink.renaming import BUILT_IN, fixed_names, shorten_names, spellings
+from dicetower.flash.shrink.splitting import source_of, split
 from dicetower.flash.shrink.stripping import strip_types
+from dicetower.flash.shrink.texts import defer_error_texts, pad_rare_texts
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
 
-def shrink(sources: dict[str, str], users: Iterable[str]) -> dict[str, str]:
+class Shrunk(NamedTuple):
+    source: str
+    needs: list[int]  # The modules to load for it, by their places, with itself the last.
+    functions: dict[str, str]  # The real name of each, by its short one.
+
+
+def shrink(sources: dict[str, str], users: Iterable[str]) -> dict[str, Shrunk]:
     """`sources` has each module by its name. `users` are scripts whose names have to stay."""
     trees = {module: ast.parse(source, module) for module, source in sources.items()}
     for tree in trees.values():
         strip_types(tree)
+    real = {node: node.name for tree in trees.values() for node in _functions(tree)}
     kept = fixed_names(trees).union(*(spellings(ast.parse(user)) for user in users))
     inline_constants(trees, kept)
     shorten_names(trees, kept)
-    return {module: written(tree) for module, tree in trees.items()}
+    functions = {module: {x.name: real[x] for x in _functions(trees[module])} for module in trees}
+    split(trees, {node for node, name in real.items() if name.startswith("_")})
+    for tree in trees.values():
+        _Formatter().visit(tree)
+    defer_error_texts(trees)
+    for module, tree in trees.items():
+        functions[module] = functions[source_of(module)]
+        functions[module] |= {node.name: real[node] for node in _functions(tree) if node in real}
+    pad_rare_texts(trees, set(BUILT_IN).union(*map(spellings, trees.values())))
+    needs = link(trees)
+    return {name: Shrunk(written(trees[name]), needs[name], functions[name]) for name in trees}
+
+
+def _functions(tree: ast.Module) -> list[ast.FunctionDef]:
+    return [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
 
 
 class _Formatter(ast.NodeTransformer):
-    """Mends what Python would write in a way that does not suit MicroPython."""
-
-    def visit_Assign(self, node: ast.Assign) -> ast.AST:
-        """With brackets on its right, `a, b = c, d` would allocate a tuple."""
-        self.generic_visit(node)
-        if isinstance(node.value, ast.Tuple) and len(node.value.elts) > 1:
-            node.value = ast.Name(", ".join(map(ast.unparse, node.value.elts)), ast.Load())
-        return node
+    """Makes an f-string a call, as MicroPython would: it may not read Python's choice of quotes."""
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
-        """It becomes a call, as in MicroPython, which may not read Python's choice of quotes."""
         values: list[ast.expr] = []
         pattern = ast.Constant(self._pattern(node, values))
         return ast.Call(ast.Attribute(pattern, "format", ast.Load()), values, [])
@@ -55,19 +71,15 @@ class _Formatter(ast.NodeTransformer):
 
 
 def written(tree: ast.Module) -> str:
-    """Blank lines bring each statement back to the line on which it began."""
     _Formatter().visit(tree)
     for node in ast.walk(tree):
+        # With brackets on its right, `a, b = c, d` would allocate a tuple.
+        if (
+            isinstance(node, ast.Assign)
+            and isinstance(node.value, ast.Tuple)
+            and node.value.elts[1:]
+        ):
+            node.value = ast.Name(", ".join(map(ast.unparse, node.value.elts)), ast.Load())
         if isinstance(node, (ast.stmt, ast.ExceptHandler)) and getattr(node, "body", None) == []:
-            node.body = [ast.copy_location(ast.Pass(), node)]  # type: ignore[union-attr]
-    lines = [line for line in ast.unparse(tree).split("\n") if line]
-    now, then = _statements(ast.parse("\n".join(lines))), _statements(tree)
-    wanted = {new.lineno: old.lineno for new, old in zip(now, then, strict=True)}
-    padded: list[str] = []
-    for number, line in enumerate(lines, 1):
-        padded += [""] * (wanted.get(number, 0) - len(padded) - 1) + [line]
-    return "\n".join(padded) + "\n"
-
-
-def _statements(tree: ast.Module) -> list[ast.stmt]:
-    return [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
+            node.body = [ast.Pass()]  # type: ignore[union-attr]
+    return ast.unparse(ast.fix_missing_locations(tree)) + "\n"

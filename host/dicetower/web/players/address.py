@@ -9,7 +9,7 @@ from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network
 
 from dicetower.campaign.values import quote
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 # Likeliest to be a home's Wi-Fi first. An address that the internet reaches is never picked.
 _PRIVATE = tuple(map(IPv4Network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")))

@@ -7,18 +7,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from shared_rules.engine.entry_text import show
+from shared_rules.engine.result_text import caption
 from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, scar_entry
 from shared_rules.games.critical.dice import MAX_TOKENS
 from shared_rules.games.critical.game import SLOTS, has_card
-from shared_rules.games.story import caption
-from shared_rules.games.telling import show
-from shared_rules.table.sheets import SHARED, is_foe
+from shared_rules.state.sheets import SHARED, is_foe
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from shared_rules.games.declare import Game
-    from shared_rules.table.sheets import Sheet, Table
+    from shared_rules.engine.definitions import Game
+    from shared_rules.state.sheets import Sheet, Table
 
 Parts = dict[str, Any]
 

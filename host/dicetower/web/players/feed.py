@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from dicetower.campaign.database import StorageError, open_database
 from dicetower.web.players.view import players_view
 from dicetower.web.sse import event
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import AsyncIterator, Callable

@@ -15,7 +15,7 @@ from dicetower.web.players.address import NO_LAN, lan_addresses, read_address
 from dicetower.web.players.app import make_lan_app
 from dicetower.web.players.feed import Feed
 from dicetower.web.players.link import Link
-from shared_rules.refusal import Refusal
+from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

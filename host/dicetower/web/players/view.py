@@ -11,13 +11,13 @@ from dicetower.campaign.actions import game_of, what_next
 from dicetower.campaign.secrets import PlayersCampaign, PlayersReporter
 from dicetower.toolkit.state import players_state
 from dicetower.web.players.cards import card_of, shared_of
-from shared_rules.games.declare import load
-from shared_rules.table.sheets import SHARED, is_foe, present, seated
+from shared_rules.engine.definitions import load
+from shared_rules.state.sheets import SHARED, is_foe, present, seated
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Logged
     from dicetower.campaign.database import Database
-    from shared_rules.table.sheets import Table
+    from shared_rules.state.sheets import Table
 
 _ENTRIES = 20
 _SEARCHED = 1000  # A long run of secrets must not hold up the next roll.
@@ -37,7 +37,7 @@ def _view(campaign: PlayersCampaign) -> dict[str, Any]:
     party = [each for each in seated(table) if not is_foe(table[each])]
     foes = [each for each in present(table) if is_foe(table[each])]
     return {
-        "campaign": {"name": campaign.name, "game": load(f"{game.name}.sheet").TITLE},
+        "campaign": {"name": campaign.name, "game": load(f"games.{game.name}.sheet").TITLE},
         "shared": shared_of(game, table),
         "party": [card_of(game, table, each) for each in party],
         "foes": [card_of(game, table, each) for each in foes],

@@ -1,0 +1,198 @@
+"""The main loop: a press, the laptop's turn, a redraw, and tidying when all is quiet."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from micropython import const
+
+from handheld.drivers.board import Board
+from handheld.drivers.display import BRIGHT
+from handheld.keys import OK
+from handheld.module_loader import ModuleLoader, load
+from handheld.storage.device_store import DeviceStore
+from handheld.sync.connections import Connections
+from handheld.ui import menu  # noqa: F401  Screens keep its Rows while their own code is dropped.
+from handheld.ui.canvas import Canvas
+from handheld.ui.context import AppContext
+from handheld.ui.navigator import Navigator
+from shared_rules.engine import play  # noqa: F401  They keep its classes too.
+from shared_rules.on_demand import on_demand
+
+if TYPE_CHECKING:
+    from handheld.sync.connection import Connection
+
+_REST_MS = const(200)
+_SHORT_REST_MS = const(10)
+_LULL_MS = const(100)
+_QUIET_MS = const(1500)
+# By the display's level, how long after the last press it drops to the next. Dim can be read.
+_IDLE_MS = const((0, 600_000, 120_000))
+
+
+class App:
+    @on_demand
+    def __init__(self) -> None:
+        self._modules = ModuleLoader()
+        self._board = board = Board()
+        self._canvas = Canvas(board.display)
+        self._revision = 0
+        self._stale = self._starting = self._littered = True
+        self._failing = self._warned = False
+        self._busy_at = self._pressed_at = self._talked_at = board.now()
+        self._stuck: Connection | None = None
+        try:
+            self._store = store = DeviceStore(board.noise(), board.chip)
+            self._campaign = store.campaign
+            self._context = context = AppContext(store, board, self._canvas, self._modules)
+            self._screens = context.screens = Navigator(context)
+            self._connections = Connections(context)
+        except Exception as error:
+            self._starting = False
+            self._stuck = load("startup_error").stay_stuck(board, self._canvas, error)
+
+    def run(self) -> None:
+        """Only Ctrl-C ends this: KeyboardInterrupt is not an Exception."""
+        while True:
+            try:
+                if self._starting:
+                    self._start()
+                key = None if self._stuck else self._take()
+                if key:
+                    self._press(key)  # From here, as rules go deep and a Pico's stack is small.
+                busy = self._stuck.serve() if self._stuck else self._step(key)
+            except Exception as error:
+                busy = not self._stuck and self._recover(error)
+            if not busy:
+                self._rest()
+
+    def _start(self) -> None:
+        self._starting = False
+        self._follow_store()
+        for route in load("startup").first_routes(self._context):
+            self._screens.follow(route)
+
+    def _rest(self) -> None:
+        """Only a button or the cable ends a rest. The radio and the parts have to be looked at."""
+        board = self._board
+        if board.within(_LULL_MS, self._talked_at):
+            board.rest(1)
+        else:
+            board.rest(_SHORT_REST_MS if board.has_radio or board.parts else _REST_MS)
+
+    def _step(self, key: str | None) -> bool:
+        """Does a little of whatever is due after a press or none. Says if there may be more."""
+        board, context = self._board, self._context
+        if context.lock:
+            context.lock.watch(key)
+        talking = self._connections.serve()
+        self._follow_store()
+        self._draw()
+        working = not key and self._screens.idle_work()
+        if context.changed:
+            context.changed, self._stale = False, True
+            self._draw()
+        quiet = not (key or talking or board.within(_QUIET_MS, self._busy_at))
+        if key or talking or quiet:
+            self._busy_at = board.now()
+        if key or quiet:
+            context.tidy(quiet)
+            self._screens.resume()
+        self._failing = False
+        if talking:
+            self._talked_at = board.now()
+        if key or talking or working:
+            self._littered = True
+            return True
+        return self._littered and not board.within(_LULL_MS, self._talked_at) and self._prepare()
+
+    def _press(self, key: str) -> None:
+        if key == OK:  # Only this one rolls, so the others need not wait to be stirred in.
+            self._stir()
+        self._screens.follow(self._screens.press(key))
+        self._context.cue = ""
+        self._revision = self._store.log.revision
+        self._follow_store()
+        # Once, and between rolls, where it covers no result.
+        between = self._screens.stack[-1].anchor and self._screens.branch() != "quick_roll"
+        if self._store.log.short and between and not self._warned:
+            self._warned = True
+            load("troubles").warn_of_full_flash(self._context)
+        self._connections.tell_laptop()
+        self._draw()
+        if key != OK:
+            self._stir()
+
+    def _prepare(self) -> bool:
+        """Does while idle what the next press would otherwise wait for."""
+        self._screens.prepare()
+        if not self._board.buttons.ready():
+            self._littered = False
+            self._modules.prepare()
+        return True
+
+    def _stir(self) -> None:
+        self._store.source.stir(b"%d" % self._board.buttons.noise)
+
+    def _take(self) -> str | None:
+        """The next press, unless all that it does is wake the display."""
+        board, context = self._board, self._context
+        key = board.buttons.stuck()
+        if key:
+            load("troubles").report_stuck_button(context, key)
+        display, key = board.display, context.cue or board.buttons.take()
+        if board.parts:
+            key = board.parts.take(key, self._store, self._screens.top)
+        if key is not None:
+            if not display.level:
+                key = None
+                board.buttons.forget()
+            self._pressed_at, display.level, self._stale = board.now(), BRIGHT, True
+        while display.level and not board.within(_IDLE_MS[display.level], self._pressed_at):
+            display.level -= 1
+            self._stale = True
+        return key
+
+    def _follow_store(self) -> None:
+        """Brings the screens into line with the campaign, the role and the table."""
+        store, context = self._store, self._context
+        left, self._campaign = self._campaign, store.campaign
+        changed = left != store.campaign or self._revision != store.log.revision
+        self._revision = store.log.revision
+        if left != store.campaign:
+            self._connections.forget_greetings()
+            if left:
+                load("switching").leave_campaign(context)
+        if context.role != store.role():
+            changed = True
+            load("switching").take_role(context)
+        if changed:
+            self._stale = True
+            if context.access:
+                self._screens.resume()
+                context.access.review()
+            self._screens.refresh()
+
+    def _draw(self) -> None:
+        log, context = self._store.log, self._context
+        waiting = "Full" if log.short else self._campaign and log.waiting
+        status = bool(context.lock and not context.access), self._connections.in_touch(), waiting
+        if self._stale or status != self._canvas.status:
+            self._stale = False
+            self._screens.draw(status)
+            if not self._canvas.finish():
+                self._store.keep_fault("The display does not answer. Check its wiring.")
+
+    @on_demand
+    def _recover(self, error: Exception) -> bool:
+        """Shows what went wrong, unless showing the last error is what went wrong."""
+        again, self._failing = self._failing, True
+        try:
+            self._modules.collect()
+            self._screens.make_room()
+            load("troubles").show_error(self._context, error)
+            self._connections.tell_laptop()
+        except Exception:
+            self._context.unfinished = None  # Flash or memory has run out, and the screen says so.
+        self._stale = not again
+        return not again

@@ -1,0 +1,73 @@
+"""The parts of one handheld, and its clock."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from binascii import hexlify
+from typing import TYPE_CHECKING
+
+import machine
+
+# These two are part of the core, though it is board_config.py that makes them.
+from handheld.drivers.buttons import Buttons
+from handheld.drivers.display import Display
+from handheld.drivers.serial import Serial
+from shared_rules.on_demand import on_demand
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from handheld.drivers.optional_parts import OptionalParts
+
+
+class Board:
+    buttons: Buttons
+    display: Display
+    gauge: int | None  # The pin that reads half the battery's voltage.
+    faults: list[str]  # What was wrong with board.json when it started.
+
+    @on_demand
+    def __init__(self) -> None:
+        from handheld.drivers.board_config import start
+
+        self.name: str = getattr(sys.implementation, "_machine", sys.platform)
+        self.chip = hexlify(machine.unique_id()).decode()
+        self.serial = Serial()
+        self.parts: OptionalParts | None = None
+        start(self)
+        self.has_radio, self.radio_is_on = True, False
+        try:
+            import bluetooth  # noqa: F401
+        except ImportError:
+            self.has_radio = False
+
+    @on_demand
+    def noise(self) -> bytes:
+        return os.urandom(32) + machine.unique_id() + str(time.ticks_us()).encode()
+
+    @on_demand
+    def battery(self) -> int | None:
+        """Percent. Only a board with a gauge wired to it gives a figure that means anything."""
+        from handheld.drivers.battery import percent
+
+        return None if self.gauge is None else percent(self.gauge)
+
+    def now(self) -> Any:
+        """A moment, for `within`. The clock wraps, so moments cannot be compared."""
+        return time.ticks_ms()
+
+    def within(self, span_ms: int, moment: Any) -> bool:
+        return 0 <= time.ticks_diff(time.ticks_ms(), moment) < span_ms
+
+    def since(self, moment: Any) -> int:
+        """Milliseconds. After six days it wraps round to below 0."""
+        return time.ticks_diff(time.ticks_ms(), moment)
+
+    def rest(self, span_ms: int) -> None:
+        """A press or a byte on the cable ends it within a millisecond."""
+        for _ in range(span_ms):
+            time.sleep_ms(1)
+            if self.buttons.ready() or self.serial.ready():
+                break

@@ -1,0 +1,21 @@
+"""Starts an ESP32's radio before the rest is loaded, if Bluetooth is on.
+
+Its heap counts the memory that the radio needs as free, and would otherwise grow into it.
+"""
+
+import sys
+
+
+def start() -> None:
+    if sys.platform != "esp32":
+        return
+    try:
+        import bluetooth
+
+        from handheld.storage.atomic_files import load
+
+        settings = load("data/settings", {})[0] or load("data/spare", {})[0] or {}
+        if settings.get("identity", {}).get("radio", True):
+            bluetooth.BLE().active(True)
+    except Exception:
+        pass  # It is met again when the radio or the settings are opened, and can be reported then.

@@ -1,0 +1,44 @@
+"""Corrects one mistyped face of a logged roll, or undoes the roll."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from micropython import const
+
+from handheld.ui.menu import Menu
+from handheld.ui.screen import TO_ANCHOR, go
+from shared_rules.dice.die import ENTERED, SOURCE_MASK
+from shared_rules.dice.names import thrown_name
+from shared_rules.engine.entry_text import describe
+
+if TYPE_CHECKING:
+    from handheld.storage.campaign_log import Item
+    from handheld.ui.context import AppContext
+    from handheld.ui.screen import Route
+
+_UNDO = const(-1)
+
+
+class FixEntry(Menu):
+    def __init__(self, context: AppContext, item: Item) -> None:
+        self._item = item
+        action = context.action(item.entry.action)
+        super().__init__(context, describe(item.entry, action, context.table()).title)
+        # A generated die is not a typo, so it cannot be changed.
+        rows = [
+            (index, f"Change {thrown[1]}", thrown_name(thrown))
+            for index, thrown in enumerate(item.entry.dice if action else ())
+            if thrown[2] & SOURCE_MASK == ENTERED
+        ]
+        self.list.fill(rows + [(_UNDO, "Undo", "")])
+
+    def choose(self, value: int) -> Route | None:
+        if value == _UNDO:
+            if [True for effect in self._item.effects if effect[1:3] == ["name", None]]:
+                return go("past_entry", TO_ANCHOR, item=self._item, asking=True)  # Someone goes.
+            return go("undo", TO_ANCHOR, item=self._item)
+        return go("replay_roll", TO_ANCHOR, item=self._item, typo=value)
+
+
+SCREEN = FixEntry

@@ -1,0 +1,51 @@
+"""Picks a choice from a grid."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from handheld.keys import BACK, OK
+from handheld.screens.cells import Cells
+from handheld.ui.font import SMALL
+from handheld.ui.screen import Route, Screen, reply
+from shared_rules.engine.result_text import caption
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from handheld.ui.canvas import Canvas
+    from handheld.ui.context import AppContext
+
+
+class Grid(Screen):
+    """It stands in front of a form, and `back` leaves both."""
+
+    def __init__(
+        self, context: AppContext, title: str, options: Sequence[str], columns: int, selected: str
+    ) -> None:
+        super().__init__(context)
+        self._title = title
+        self._cells = Cells([options[at : at + columns] for at in range(0, len(options), columns)])
+        self._cells.row, self._cells.column = divmod(options.index(selected), columns)
+        self._labels = {option: self._shown(option) for option in options}
+
+    def press(self, key: str) -> Route | None:
+        if key == OK:
+            return reply(self._cells.value())
+        if key == BACK:
+            return Route(2)
+        self._cells.move(key)
+        return None
+
+    def _shown(self, option: str) -> str:
+        text, room = caption(option), self.context.canvas.width // len(self._cells.rows[0]) - 1
+        while SMALL.width(text) > room:
+            text = text.rstrip(".")[:-1].rstrip("aeiou") + "."
+        return text
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.title(self._title)
+        self._cells.draw(canvas, canvas.top + 3, canvas.pitch + 4, self._labels.__getitem__)
+
+
+SCREEN = Grid

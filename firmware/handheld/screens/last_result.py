@@ -1,0 +1,30 @@
+"""Closes the screens of a campaign that has been left. A result stays, but only to be read."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from handheld.keys import DOWN, UP
+from handheld.ui.screen import CLOSE, Screen
+
+if TYPE_CHECKING:
+    from handheld.screens.entry_detail import EntryDetail
+    from handheld.ui.canvas import Canvas
+    from handheld.ui.context import AppContext
+    from handheld.ui.screen import Route, Suspended
+
+
+class LastResult(Screen):
+    def __init__(self, context: AppContext, result: Suspended) -> None:
+        super().__init__(context)
+        self._result: EntryDetail = result.restored()
+
+    def press(self, key: str) -> Route | None:
+        self._result.turn_page(key)
+        return None if key in (UP, DOWN) else CLOSE
+
+    def draw(self, canvas: Canvas) -> None:
+        self._result.draw_account(canvas, "", ("", "ok: to the new campaign", ""))
+
+
+SCREEN = LastResult

@@ -1,0 +1,106 @@
+"""Quick roll: some dice of one size and a modifier. The result appears in place."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from micropython import const
+
+from handheld.keys import BACK, LEFT, OK, RIGHT, UP
+from handheld.ui.large_text import draw_total
+from handheld.ui.screen import CLOSE, Screen, go
+from shared_rules.dice.die import signed
+from shared_rules.engine.entry_text import describe
+from shared_rules.engine.play import Play
+from shared_rules.engine.roll_action import ROLL
+from shared_rules.state.entry import Entry
+
+if TYPE_CHECKING:
+    from handheld.ui.canvas import Canvas
+    from handheld.ui.context import AppContext
+    from handheld.ui.screen import Route
+
+_SIDES = const((4, 6, 8, 10, 12, 20, 100, 1000))
+_MOST_DICE = const(100)
+_MOST_MODIFIER = const(999)
+_COUNT = const(0)
+_SIZE = const(1)
+_MODIFIER = const(2)
+_EDGES = const((0, 6, 15, 23, 32))  # Of the four fields, in 32nds of the width.
+_SIDE_WIDTH = const(20)
+
+
+class QuickRoll(Screen):
+    anchor = True
+
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
+        self._field = _SIZE
+        self._count, self._sides, self._modifier, self._real = context.quick
+        self._rolls = 0
+        self._totals: list[str] = []
+        self._why = ""
+
+    def press(self, key: str) -> Route | None:
+        if key == BACK:
+            self.context.quick = self._count, self._sides, self._modifier, self._real
+            return CLOSE
+        if key == OK:
+            return self._roll()
+        if key in (LEFT, RIGHT):
+            self._field = (self._field + (1 if key == RIGHT else -1)) % (len(_EDGES) - 1)
+        else:
+            self._change(1 if key == UP else -1)
+        return None
+
+    def take_dice(self) -> bool:
+        self._real = True
+        return True
+
+    def _change(self, step: int) -> None:
+        if self._field == _COUNT:
+            self._count = max(1, min(_MOST_DICE, self._count + step))
+        elif self._field == _SIZE:
+            self._sides = _SIDES[(_SIDES.index(self._sides) + step) % len(_SIDES)]
+        elif self._field == _MODIFIER:
+            self._modifier = max(-_MOST_MODIFIER, min(_MOST_MODIFIER, self._modifier + step))
+        else:
+            self._real = not self._real
+
+    def _roll(self) -> Route | None:
+        expr = (str(self._count) if self._count > 1 else "") + "d" + str(self._sides)
+        play = Play(ROLL, {"expr": expr + (signed(self._modifier) if self._modifier else "")})
+        if self._real:
+            self._totals, self._rolls = [], 0
+            return go("play_action", action="roll", params=play.params, real=True)
+        self.context.store.require_room()
+        entry = play.advance({}, self.context.store.source.throw)
+        if isinstance(entry, Entry):
+            self.context.record(entry)
+            story = describe(entry, ROLL, {})
+            self._rolls += 1
+            self._totals = [story.verdict] + self._totals[:3]
+            self._why = story.title + (": " + story.why[0].rpartition(" =")[0] if story.why else "")
+        return None
+
+    def draw(self, canvas: Canvas) -> None:
+        # The count shows that a roll happened when it gave the same number again.
+        canvas.title("Quick roll", f"#{self._rolls}" if self._rolls else "")
+        source = "Real" if self._real else "Auto"
+        texts = (self._count, f"d{self._sides}", signed(self._modifier), source)
+        for field, text in enumerate(texts):
+            x, end = canvas.width * _EDGES[field] // 32, canvas.width * _EDGES[field + 1] // 32
+            canvas.cell(text, x, canvas.top + 1, end - x, field == self._field)
+        if not self._totals:
+            verb = "ok: enter the dice" if self._real else "ok: roll"
+            for at, hint in enumerate(("◀ ▶ pick   ▲ ▼ change", verb, "back: menu")):
+                canvas.centred(hint, canvas.line(2) + 1 + at * (canvas.pitch + 3))
+            return
+        draw_total(canvas, self._totals[0], canvas.line(2) - 2, _SIDE_WIDTH)
+        for age, total in enumerate(self._totals[1:]):
+            if len(total) <= 3:
+                canvas.at_right(total, canvas.line(2 + age) - 3)
+        canvas.centred(self._why, canvas.foot)
+
+
+SCREEN = QuickRoll

@@ -1,0 +1,171 @@
+"""An action that has just been saved, and the quick ways on from it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from handheld.keys import BACK, LEFT, OK, RIGHT
+from handheld.screens.entry_detail import EntryDetail
+from handheld.ui.screen import FINISH, go
+from shared_rules.engine.definitions import CHARACTER, KEPT, NUMBER, ONCE
+from shared_rules.engine.play import Play
+from shared_rules.engine.result_text import label_of
+from shared_rules.engine.turns import rank, waiting
+from shared_rules.on_demand import on_demand
+from shared_rules.state.sheets import SHARED, is_foe, name_of, read
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from handheld.storage.campaign_log import Item
+    from handheld.ui.canvas import Canvas
+    from handheld.ui.context import AppContext
+    from handheld.ui.screen import Route
+    from shared_rules.engine.play import Params
+
+
+def _form(action: str, subject: str, given: Any = None, real: bool | None = None) -> Route:
+    return go("form", 1, action=action, subject=subject, given=given, real=real)
+
+
+class Result(EntryDetail):
+    def __init__(
+        self, context: AppContext, item: Item, real: bool = False, repeat: int = 1
+    ) -> None:
+        super().__init__(context, item)
+        self._real = real
+        self._repeat = repeat
+        self._next = ""  # Who or what `right` leads to,
+        self._onward = FINISH  # and the way there.
+        self._urgent = False  # That is something due, so it is named on every page.
+        self._in_series = ""
+        self._settled = False
+
+    def refresh(self) -> None:
+        super().refresh()
+        self._settled = False
+
+    def idle_work(self) -> bool:
+        """The way on takes as long to work out as the roll, so the result does not wait for it."""
+        if not self._settled:
+            self._settled = self.context.changed = True
+            self._find_way_on()
+        return False
+
+    def _find_way_on(self) -> None:
+        """What is due comes next; else whose turn it is; else who can make the same roll."""
+        context, entry, game = self.context, self.item.entry, self.context.game()
+        table, series = context.table(), context.series
+        later = series[series.index(entry.actor) + 1 :] if entry.actor in series else []
+        self._in_series = seat = ([each for each in later if context.can_act(each)] + [""])[0]
+        due = game.due(table, entry) if game and not self.item.undone else None
+        if due and game and not entry.changes and due == game.due(table, None):
+            due = None  # It was due before this roll, and the party screen still offers it.
+        if due and not context.offers(_form(due[0], SHARED, due[1])):
+            due = None
+        turned = [True for effect in self.item.effects if effect[1] in ("turn", "round")]
+        left = waiting(game, table)[1] if game and turned else []
+        if seat:
+            self._onward = _form(entry.action, seat, self._handed_on(), self._real)
+        elif due:
+            self._onward = _form(due[0], SHARED, due[1])
+        elif left:
+            seat = self._next_up(left)
+            likely = context.menu(seat) if game and game.each else []
+            # Damage is done to them, not by them.
+            if likely and likely[0] != "damage" and context.offers(_form(likely[0], seat)):
+                self._onward = _form(likely[0], seat)
+            else:
+                self._onward = go("actions", 1, subject=seat)
+        else:
+            seat = self._next_seat()
+            self._onward = _form(entry.action, seat, self._handed_on())
+        self._next = name_of(table, seat) if seat else label_of(due[0]) if due else ""
+        self._urgent = bool(due and not seat)
+
+    def _next_up(self, left: list[str]) -> str:
+        """A player may go before those who share their turn, but not before the other side."""
+        table = self.context.table()
+        now = [each for each in left if rank(table, each) == rank(table, left[0])]
+        return (self.context.mine(now) + [""])[0]
+
+    def _next_seat(self) -> str:
+        context, entry, table = self.context, self.item.entry, self.context.table()
+        action = context.action(entry.action)
+        if not action or action.group:  # The next seat's group has just made this roll.
+            return ""
+        if entry.dice and entry.actor and entry.actor in table and not context.series:
+            for seat in context.seats_after(entry.actor, entry.params.get("who")):
+                if is_foe(table[seat]) == is_foe(
+                    table[entry.actor]
+                ) and entry.action in context.menu(seat):
+                    return seat
+        return ""
+
+    def _handed_on(self) -> Params:
+        """The parameters that go to the next seat. A target that has fallen does not."""
+        action, params = self.context.action(self.item.entry.action), self.item.entry.params
+        given = {}
+        for param in action.params if action else ():
+            value = params.get(param.name)
+            first = value[0] if isinstance(value, list) and value else value
+            fallen = param.kind == CHARACTER and first and not self.context.can_act(first)
+            shared = param.when == ONCE and param.kind == NUMBER and self._in_series
+            if (shared or param.when == KEPT) and param.name != "who" and not fallen:
+                given[param.name] = value
+        return given
+
+    def _repeats(self) -> bool:
+        """Not in a fight or against someone, where `ok` has to mean the same after a miss."""
+        context, entry = self.context, self.item.entry
+        action = context.action(entry.action)
+        fight = entry.actor and read(context.table(), SHARED, "round")
+        plain = not (entry.changes or context.series or fight or "target" in entry.params)
+        return bool(action and action.repeats and plain)
+
+    @on_demand
+    def take_dice(self) -> bool:
+        """Only where `ok` is the same roll again, by the same seat or the next."""
+        self.idle_work()
+        again = bool(self.item.entry.dice and (self._in_series or self._repeats()))
+        self._real = self._real or again
+        return again
+
+    def press(self, key: str) -> Route | None:
+        self.idle_work()
+        entry = self.item.entry
+        if key == OK and self._in_series:
+            route = _form(entry.action, self._in_series, self._handed_on(), self._real)
+            route.args["at_once"] = True
+            return route
+        action = self.context.action(entry.action)
+        if key == OK and action and self._repeats():
+            play = Play(action, entry.params)
+            play.forget_choices()
+            return go(
+                "play_action",
+                1,
+                action=entry.action,
+                params=play.params,
+                real=self._real,
+                way_out=FINISH,
+                repeat=self._repeat + 1,
+            )
+        if key in (OK, BACK):
+            return FINISH
+        if key == LEFT and not self.item.undone:
+            return go("fix_entry", item=self.item)
+        if key == RIGHT and self._next:
+            return self._onward
+        self.turn_page(key)
+        return None
+
+    def draw(self, canvas: Canvas) -> None:
+        fix = "" if self.item.undone else "◀ fix"
+        hints = (fix, "ok: again" if self._repeats() else "ok: next", self._next)
+        aside = f"#{self._repeat}" if self._repeat > 1 else ""
+        aside = self.context.place_in_series(self.item.entry.actor) or aside
+        self.draw_account(canvas, aside, hints, self._urgent)
+
+
+SCREEN = Result

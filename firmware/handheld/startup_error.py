@@ -1,0 +1,24 @@
+"""When storage cannot be opened: nothing is rolled that could not be saved, and nothing wiped."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from handheld.screens.notice import draw_notice
+from handheld.sync.connection import Connection
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import pack
+
+if TYPE_CHECKING:
+    from handheld.drivers.board import Board
+    from handheld.ui.canvas import Canvas
+
+
+def stay_stuck(board: Board, canvas: Canvas, error: Exception) -> Connection:
+    """Shows the cause, and returns a link that gives it to any laptop that asks."""
+    cause = str(error) if isinstance(error, Refusal) else "It cannot start: " + repr(error)
+    canvas.start((False, False, 0))
+    draw_notice(canvas, "Stopped", [cause])
+    canvas.finish()
+    refusal = pack({"error": "stuck", "message": cause})
+    return Connection(board, board.serial, lambda request: refusal, lambda: None)

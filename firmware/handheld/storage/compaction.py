@@ -1,0 +1,107 @@
+"""Folds the oldest file of a journal into the gap, which keeps the net effect of its entries.
+
+The gap also names them, so that the laptop can leave out any that it has counted already. The old
+gap is streamed, since it can be larger than the table.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from micropython import const
+
+from handheld.storage.gap import gap_records
+from handheld.storage.journal import SPAN
+from handheld.storage.records import DAMAGED, NET, OWN, RUN, VALUE, encode
+from shared_rules.protocol.packing import pack, unpack
+from shared_rules.state.entry import DEVICE_LENGTH, RUN_LENGTH, lengthen, unpack_entry
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from handheld.storage.campaign_log import CampaignLog
+
+# An undo or a redo is kept whole, in case the laptop has its target, which is one of the oldest.
+_MOST_UNDOS = const(60)
+_FRAME_BYTES = const(8)
+
+
+class _Fold:
+    """One file's entries, summed up. Effects stay packed, to spare the heap."""
+
+    def __init__(self, log: CampaignLog) -> None:
+        self.net: dict[bytes, bytes] = {}
+        self.runs: dict[str, list[int]] = {}
+        self.whole: list[tuple[bytes, bool, str | None]] = []  # If it has to stay; its target.
+        self.passing: list[str] = []  # Characters who came and went within the gap.
+        self.end, self.count, self.last = log.gap_end, log.given_up, ""
+        self.damaged = False
+        journal = log.journal
+        for cursor, kind, body in journal.after(max(log.confirmed, log.gap_end)):
+            if cursor // SPAN > journal.first:
+                break
+            self.damaged = self.damaged or kind == DAMAGED
+            if kind == OWN:
+                self._add(lengthen(body))
+                self.end = cursor + len(body) + _FRAME_BYTES
+
+    def _add(self, body: bytes) -> None:
+        packed, effects = unpack(body)[:2]
+        entry = unpack_entry(packed)
+        self.count, self.last = self.count + 1, entry.id
+        split = DEVICE_LENGTH + RUN_LENGTH
+        number = int(entry.id[split:])
+        self.runs.setdefault(entry.id[:split], [number, 0])[1] = number
+        if entry.action in ("import", "undo", "redo"):
+            self.whole.append((body, entry.action == "import" or effects is None, entry.target()))
+        for effect in effects or ():
+            key = pack(effect[:2])
+            before = unpack(self.net[key])[0] if key in self.net else effect[2]
+            self.net[key] = pack([before, effect[3]])
+
+    def merged(self, effect: list[Any]) -> bytes:
+        """The record of an earlier effect and whatever this file adds, or none if they cancel."""
+        later = self.net.pop(pack(effect[:2]), None)
+        if later:
+            effect[3] = unpack(later)[1]
+        if effect[1:] == ["name", None, None]:
+            self.passing.append(effect[0])
+        gone = effect[1] == "removed" and effect[0] in self.passing
+        return b"" if gone or effect[2] == effect[3] else encode(NET, effect)
+
+
+def fold_oldest(log: CampaignLog) -> None:
+    """The file can then be dropped. If the power is cut first, folding it again does nothing."""
+    fold, path = _Fold(log), log.journal.folder + "/gap"
+    if not fold.last:
+        return
+    note = encode(VALUE, [fold.end, fold.count, fold.last])
+    targets = []  # Of those kept whole. The newest to name one decides, so it is kept too.
+    with open(path + ".new", "wb") as file:
+        file.write(note)
+        for _, kind, body in gap_records(log) if log.gap_end else ():
+            if kind == NET:
+                file.write(fold.merged(unpack(body)))
+            elif kind == RUN:
+                run, first, last = unpack(body)
+                file.write(encode(RUN, [run, first, fold.runs.pop(run, [0, last])[1]]))
+            elif kind == OWN:
+                targets.append(unpack_entry(unpack(body)[0]).target())
+                file.write(encode(OWN, unpack(body)))
+            elif kind == DAMAGED:
+                fold.damaged = True
+        if fold.damaged:
+            file.write(b"\0")  # So that the laptop is still told of it.
+        for body, needed, target in fold.whole:
+            if needed or len(targets) < _MOST_UNDOS or target in targets:
+                targets.append(target)
+                file.write(encode(OWN, unpack(body)))
+        for run in sorted(fold.runs):
+            file.write(encode(RUN, [run] + fold.runs[run]))
+        # By their packed names, `name` comes before `removed`.
+        for key in sorted(fold.net):
+            file.write(fold.merged(unpack(key) + unpack(fold.net[key])))
+        file.write(note)
+    os.rename(path + ".new", path)
+    log.gap_end, log.given_up = fold.end, fold.count

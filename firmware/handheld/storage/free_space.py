@@ -1,0 +1,136 @@
+"""Makes room on flash by giving up history, never the state of a table.
+
+What a laptop has goes first, in any campaign. The oldest of the rest folds into a gap, but only
+when the GM says so.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from micropython import const
+
+from handheld.storage.atomic_files import SHORT_BYTES, free_bytes
+from handheld.storage.campaign_log import FULL, Full
+from handheld.storage.journal import SPAN
+from handheld.storage.load import closed_logs
+from handheld.storage.records import size_of
+
+if TYPE_CHECKING:
+    from handheld.storage.campaign_log import CampaignLog
+
+_RESERVE_BYTES = const(40 * 1024)  # For a checkpoint, a gap's draft and a sync.
+_FILE_BYTES = const(4096)
+_BREATHING_BYTES = const(8192)  # Freed beyond the reserve, so that the GM is not asked at once.
+_ENOSPC = const(28)
+
+
+def _files_before(log: CampaignLog, cursor: int) -> int:
+    """Of those that the checkpoint has taken in."""
+    return max(0, min(cursor, log.saved) // SPAN - log.journal.first)
+
+
+def _remove(path: str) -> None:
+    if size_of(path) >= 0:
+        os.remove(path)
+
+
+def _drop_file(log: CampaignLog) -> None:
+    _remove(log.journal.path(log.journal.first))
+    log.journal.first += 1
+
+
+def drop_oldest(log: CampaignLog) -> bool:
+    """Drops something that the laptop has, if there is any."""
+    if 0 < log.gap_end <= log.confirmed:
+        _remove(log.journal.folder + "/gap")
+        log.gap_end = log.given_up = 0
+    elif _files_before(log, log.confirmed):
+        _drop_file(log)
+    else:
+        return False
+    return True
+
+
+def _drop_while_full(log: CampaignLog) -> int:
+    """Returns how many more files could be dropped."""
+    while free_bytes() < _RESERVE_BYTES and drop_oldest(log):
+        pass
+    return _files_before(log, log.confirmed)
+
+
+def spare_room(log: CampaignLog) -> bool:
+    """For what a laptop sends. Says whether there is room."""
+    if free_bytes() < _RESERVE_BYTES:
+        for other in closed_logs(log):
+            _drop_while_full(other)
+        _drop_while_full(log)
+    return free_bytes() >= _RESERVE_BYTES
+
+
+def make_room(log: CampaignLog) -> CampaignLog | None:
+    """Drops what a laptop has. Returns the campaign with the most other history, if any has."""
+    if free_bytes() < _RESERVE_BYTES:
+        log.visited = None  # Its files may be about to change under it.
+    spare, waiting, longest = 0, log.waiting, log
+    for other in closed_logs(log):
+        if not log.visited:  # The draft of a sync that was cut off.
+            _remove(other.journal.folder + "/table.sent")
+        spare += _drop_while_full(other)
+        waiting += other.waiting
+        if _files_before(other, other.saved) > _files_before(longest, longest.saved):
+            longest = other
+    spare += _drop_while_full(log)
+    free = free_bytes()
+    log.short = waiting > 0 and free + spare * _FILE_BYTES < SHORT_BYTES
+    log.full = free < _RESERVE_BYTES
+    return longest if _files_before(longest, longest.saved) else None
+
+
+def give_up_oldest(log: CampaignLog) -> int:
+    """Folds the oldest entries that no laptop has, until there is room. Returns how many."""
+    from handheld.storage.compaction import fold_oldest
+
+    count, log.visited = 0, None
+    while True:
+        longest = make_room(log)
+        if not longest or free_bytes() >= _RESERVE_BYTES + _BREATHING_BYTES:
+            return count
+        if drop_oldest(longest):
+            continue
+        before = longest.given_up
+        try:
+            fold_oldest(longest)
+        except OSError as error:
+            if error.args[0] != _ENOSPC:
+                raise
+            _remove(longest.journal.folder + "/gap.new")
+            return count
+        count += longest.given_up - before
+        _drop_file(longest)
+
+
+def require_room(log: CampaignLog) -> None:
+    make_room(log)
+    if log.full:
+        raise Full(FULL)
+
+
+def recover_anywhere(log: CampaignLog, error: OSError) -> None:
+    """As `recover`, but it may drop any campaign's history that a laptop has."""
+    if error.args[0] != _ENOSPC:
+        raise error
+    before = free_bytes()
+    make_room(log)
+    if free_bytes() <= before:
+        raise Full(FULL)
+
+
+def recover(log: CampaignLog, error: OSError) -> None:
+    """Returns if the write that failed is worth trying again."""
+    if error.args[0] != _ENOSPC:
+        raise error
+    if not drop_oldest(log):
+        log.full = True
+        raise Full(FULL)

@@ -1,0 +1,90 @@
+"""Works out earlier tables from the journal, to undo an entry or to correct it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from micropython import const
+
+from handheld.storage.history import backwards, newest_first
+from shared_rules.errors import Refusal
+from shared_rules.state.changes import apply, effects_between, enact, revert
+from shared_rules.state.entry import undo_entry
+from shared_rules.state.roster import refuse_new_namesakes
+from shared_rules.state.sheets import read
+
+if TYPE_CHECKING:
+    from handheld.storage.campaign_log import CampaignLog, Item
+    from handheld.storage.device_store import DeviceStore
+    from handheld.storage.history import Verdicts
+    from shared_rules.state.changes import Change, Effect
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
+
+_BUILT_ON = const("later changes depend on that roll. Undo those first")
+
+
+def way_back(log: CampaignLog, item: Item) -> list[Effect] | None:
+    """The effects that would take an entry or an undo back, or None if others have built on it."""
+    fields = [effect[:2] for effect in item.effects]
+    built_on = False
+    undone: Verdicts = {}
+    for later in newest_first(log, log.journal.end, undone):
+        if later.cursor <= item.cursor:
+            break
+        if later.waiting or not later.undone:
+            built_on = built_on or bool([True for each in later.effects if each[:2] in fields])
+    if item.entry.id in undone and undone[item.entry.id][1]:
+        raise Refusal("that has been undone already")
+    back = []
+    for subject, field, before, after in item.effects:
+        built_on = built_on or read(log.table, subject, field) != after
+        back.append([subject, field, after, before])
+    return None if built_on else back
+
+
+def undo(store: DeviceStore, item: Item) -> list[Effect] | None:
+    """Returns what that changed, or None if the laptop has to work it out."""
+    return log_reversal(store, undo_entry(item.entry), way_back(store.log, item))
+
+
+def log_reversal(
+    store: DeviceStore, entry: Entry, back: list[Effect] | None
+) -> list[Effect] | None:
+    """Logs an undo or a redo with those effects, and returns them."""
+    log = store.log
+    if back is None and not log.position:
+        raise Refusal(_BUILT_ON)  # It may never meet a laptop.
+    after = dict(log.table)
+    enact(after, back or [])
+    refuse_new_namesakes(log.table, after)
+    store.record([(store.sign(entry), back)])
+    return back
+
+
+def table_before(log: CampaignLog, item: Item) -> Table:
+    """The table on which an entry was rolled, if it can still be replaced."""
+    if way_back(log, item) is None:
+        raise Refusal(_BUILT_ON)
+    table = dict(log.table)
+    for cursor, _, effects in backwards(log.journal, log.journal.end):
+        if cursor < item.cursor:
+            break
+        revert(table, effects or [])
+    return table
+
+
+def table_without(log: CampaignLog, item: Item, then: Table, changes: list[Change]) -> Table:
+    """Today's table less an entry, if the changes in its place do there what they did `then`."""
+    back = way_back(log, item)
+    table = dict(log.table)
+    enact(table, back or [])
+    if back is None or _effects(table, changes) != _effects(then, changes):
+        raise Refusal(_BUILT_ON)
+    return table
+
+
+def _effects(table: Table, changes: list[Change]) -> list[Effect]:
+    after = dict(table)
+    apply(after, changes)
+    return effects_between(table, after)

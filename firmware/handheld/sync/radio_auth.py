@@ -1,0 +1,153 @@
+"""The radio's link, which is shut until the laptop has proved its key on this connection."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from micropython import const
+
+from handheld.drivers.radio import Radio
+from handheld.module_loader import load
+from handheld.storage.records import size_of
+from handheld.sync.connection import Connection
+from shared_rules.on_demand import on_demand
+from shared_rules.protocol.packing import pack
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from handheld.sync.session import Session
+    from handheld.ui.context import AppContext
+
+# How messages begin. Packing has one form, so a verb is known without unpacking the rest.
+_APPROVE = const(b"\x42\x27approve")
+_CHALLENGE = const(b"\x42\x29challenge")
+_PROVE = const(b"\x42\x25prove")
+_PAIR = const(b"\x42\x24pair")
+_PATIENCE_MS = const(15_000)
+# BTstack queues without limit for a peer that asks and does not listen, so a stranger gets little.
+_ALLOWANCE_BYTES = const(1500)
+_TRIES = const(6)  # Each may load code, which keeps the buttons waiting.
+_PAIRING = const(8)  # A person has to read and choose, and gets this many times as much.
+
+
+class RadioAuth:
+    @on_demand
+    def __init__(self, context: AppContext, links: list[tuple[Connection, Session]]) -> None:
+        """It adds the radio's link to `links`, after the cable's, while it is open."""
+        self.board = board = context.board
+        self.context = context
+        self.expected: tuple[bytes, bytes] | None = None  # The laptop's proof, and the answer.
+        self._screens = context.screens
+        self._connections = links
+        self._radio: Radio | None = None
+        self._link: Connection | None = None
+        self._wanted = self._welcoming = self._failed = False
+        self._since = board.now()
+        self._tries = 0
+        self._share = 1
+
+    def serve(self) -> bool:
+        """Says whether a laptop has been heard. A stranger must not put off the tidying."""
+        if self._failed and self.board.within(_PATIENCE_MS, self._since):
+            return False
+        self._failed = False
+        try:
+            radio = self._follow()
+            # Even a proved laptop is dropped for silence: BlueZ keeps a killed program's link.
+            if not self.board.within(_PATIENCE_MS * self._share, self._since):
+                self.shut()
+            if not (radio and self._link):
+                return False
+            talking = self._link.serve()
+            radio.flush()
+            if len(self._connections) > 1:
+                return talking
+            if radio.sent > _ALLOWANCE_BYTES * self._share or self._tries > _TRIES:
+                self.shut()
+        except Exception as error:
+            self._failed = True
+            self.shut()
+            self.context.store.keep_fault("Bluetooth failed: " + repr(error))
+        return False
+
+    def _follow(self) -> Radio | None:
+        """Keeps the radio in line with the setting, the screen and the connection."""
+        wanted = bool(self.context.store.identity.get("radio", True))
+        welcoming = bool(self._pairing())
+        if wanted != self._wanted:
+            self._wanted = wanted
+            # Only once each time that it is turned on, as a failure can take many seconds.
+            if wanted and not self._radio:
+                self._radio = Radio(self.board.chip)
+                self.board.radio_is_on = True
+        radio = self._radio
+        if radio:
+            if radio.changed():
+                self._forget()
+                if radio.connected:
+                    self._link = Connection(
+                        self.board, radio, self._handle, self._screens.make_room
+                    )
+            if self._link and (not wanted or welcoming > self._welcoming):
+                self.shut()  # There is one connection, and a laptop that is pairing needs it.
+            radio.advertise(wanted, welcoming)
+        self._welcoming = welcoming
+        return radio
+
+    def _forget(self) -> None:
+        del self._connections[1:]
+        self._link = self.expected = None
+        self._since, self._tries, self._share = self.board.now(), 0, 1
+        if self._pairing():
+            self._pairing().hang_up()
+
+    def _pairing(self) -> Any:
+        """The Pair laptop screen, if it is open and ready for one."""
+        screen = self._screens.stack[-1].route.name == "pairing" and self._screens.top()
+        return screen if screen and screen.welcoming else None
+
+    def shut(self) -> None:
+        self._forget()
+        if self._radio:
+            self._radio.hang_up()
+
+    def check_key(self) -> None:
+        if (len(self._connections) > 1 or self.expected) and size_of("data/keys") < 0:
+            self.shut()
+
+    def open(self, session: Session) -> None:
+        if self._link:
+            self._connections.append((self._link, session))
+            self._since, self._share = self.board.now(), 1
+
+    def on_cable(self, request: bytes) -> bytes:
+        if not request.startswith(_APPROVE):
+            return self._connections[0][1].handle(request)
+        return self._answer(request, None)
+
+    def _answer(self, request: bytes, screen: Any) -> bytes:
+        if not screen:
+            self._screens.make_room()
+        reply: bytes = load("sync.auth_messages").answer(self, request, screen)
+        return reply
+
+    def _handle(self, request: bytes) -> bytes:
+        self.check_key()
+        if len(self._connections) > 1:
+            self._since = self.board.now()
+            return self._connections[1][1].handle(request)
+        challenge = request.startswith(_CHALLENGE)
+        if challenge and self._welcoming:
+            return pack({"error": "busy", "message": "it is pairing"})
+        own = challenge or request.startswith(_PROVE) or request.startswith(_PAIR)
+        if not (own and self._link):
+            return pack({"error": "locked", "message": "prove a key first"})
+        self._tries += 1
+        if self._tries > _TRIES:
+            return b""
+        screen = self._pairing()
+        reply = self._answer(request, screen)
+        if screen and screen.laptop:
+            self._share = _PAIRING
+        return reply

@@ -1,0 +1,73 @@
+"""A whole table from the laptop. It is gathered on flash, as memory may not hold two."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from micropython import const
+
+from handheld.storage.atomic_files import draft, load
+from handheld.sync.dispatch import Declined, log_of, need, row
+from handheld.version import MAX_TABLE_BYTES
+from shared_rules.protocol.packing import pack
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from handheld.sync.dispatch import Message
+    from handheld.sync.session import Session
+
+_DRAFT = const("/table.sent")
+
+
+def on_stage(session: Session, args: Message) -> None:
+    sheets, done = need(args, "sheets", dict), need(args, "after", int)
+    size = session.staged_bytes if done else 0
+    for subject, sheet in sheets.items():
+        size += len(pack(row([subject, sheet], (str, dict)))) - 1
+    if done and session.store.stager is not session:
+        raise Declined("hello", "another link has sent sheets")
+    if done and done != session.staged:
+        raise Declined("bad", "earlier sheets are missing")
+    if size > MAX_TABLE_BYTES:
+        raise Declined("bad", "the table is too large")
+    session.staged, session.store.stager = 0, session
+    try:
+        draft(log_of(session).journal.folder + _DRAFT, sheets, not done)
+    except OSError as error:
+        from handheld.storage.free_space import recover_anywhere
+
+        recover_anywhere(session.store.log, error)
+        raise Declined("hello", "room has been made")
+    session.staged, session.staged_bytes = done + len(sheets), size
+
+
+def adopt(session: Session, count: Any, mark: list[Any], forget: bool) -> None:
+    """With `forget`, the history goes too: it may hold secrets that its new role must not."""
+    from handheld.storage.checkpoints import checkpoint
+    from handheld.storage.journal_bounds import remove_slots, start_file
+
+    staged, session.staged = session.staged, 0
+    if staged and session.store.stager is not session:
+        raise Declined("hello", "another link has sent sheets")
+    if not staged or count != staged:
+        raise Declined("bad", "not all the sheets were staged")
+    log = log_of(session)
+    if forget:
+        start_file(log.journal)
+        mark[0] = log.journal.end
+    changes = {"confirmed": mark[0], "position": mark[1], "heard": mark[1], "hash": mark[2]}
+    changes["waiting"] = 0
+    checkpoint(log, log.journal.folder + _DRAFT, changes)
+    log.take_mark(mark)
+    log.heard = log.position
+    log.table.clear()
+    log.revision += 1
+    load(log.journal.folder + "/table", log.table, not session.visit)
+    if session.visit:
+        remove_slots(log.journal)
+    if forget:
+        from handheld.storage.free_space import drop_oldest
+
+        while drop_oldest(log):
+            pass

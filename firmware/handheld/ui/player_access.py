@@ -1,0 +1,70 @@
+"""What a player's handheld sees, and a shared one while it is locked. The GM's never loads this."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from handheld.module_loader import load
+from shared_rules.state.sheets import is_foe, is_seated, read
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from handheld.storage.campaign_log import Item
+    from handheld.ui.context import AppContext
+    from handheld.ui.screen import Route
+    from shared_rules.state.sheets import Table
+
+
+class PlayerAccess:
+    """With `solo` it is a player's, and refuses what a shared one asks the code for."""
+
+    fields = ("side", "hidden", "weakness", "revealed", "group")  # Only the GM edits these.
+
+    def __init__(self, context: AppContext, solo: bool) -> None:
+        self.solo = solo
+        self.context = context
+        self._store = context.store
+        self._table: Table | None = None
+        self._seen = ("", -1)
+
+    def veil(self, table: Table) -> Table:
+        """A table less those who are hidden now. Weaknesses stay, for the rule that finds one."""
+        now = self._store.log.table
+        return {each: table[each] for each in table if not read(now, each, "hidden")}
+
+    def table(self) -> Table:
+        store = self._store
+        if self._seen != (store.campaign, store.log.revision):
+            # No copy is kept unless it differs: it would hold the old sheets through a sync.
+            veiled = self.veil(store.log.table)
+            self._table = veiled if len(veiled) < len(store.log.table) else None
+            self._seen = store.campaign, store.log.revision
+        return store.log.table if self._table is None else self._table
+
+    def plays(self, subject: str) -> bool:
+        table = self.table()
+        if not is_seated(table, subject):
+            return False
+        if self.solo:
+            return subject in self._store.identity.get("characters", ())
+        return not is_foe(table[subject])
+
+    def only(self, subjects: list[str]) -> list[str]:
+        return [each for each in subjects if self.plays(each)]
+
+    def allows(self, route: Route) -> bool:
+        return bool(load("ui.player_rules").allows(self, route))
+
+    def hides(self, item: Item) -> bool:
+        return bool(load("ui.player_rules").hides(self, item))
+
+    def admit(self, route: Route) -> Any:
+        """The route itself, or the way to it through the code."""
+        if route.name == "result":  # It has been saved already, by a roll that was let in.
+            return route
+        return load("ui.player_rules").admit(self, route)
+
+    def review(self) -> None:
+        """Closes what a sync has made secret or another's, and whatever was opened from it."""
+        load("ui.player_rules").review(self)

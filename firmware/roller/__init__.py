@@ -1,4 +1,0 @@
-"""The handheld's app."""
-
-VERSION = "0.5.0"
-MAX_TABLE_BYTES = 4000  # All the sheets, packed. In memory they take several times that.

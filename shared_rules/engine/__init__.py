@@ -1,0 +1,1 @@
+"""How any game is declared, played and put into words."""

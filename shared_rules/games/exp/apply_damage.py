@@ -1,0 +1,38 @@
+"""Losing HPS, whatever the cause."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.engine.fight import end_if_decided
+from shared_rules.games.exp.game import GAME
+from shared_rules.state.sheets import name_of
+
+if TYPE_CHECKING:
+    from shared_rules.engine.pending_changes import PendingChanges
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
+
+MOST_HPS = 99_999
+
+
+def harm(draft: PendingChanges, target: str, damage: int) -> None:
+    """Call it last, as it may end the fight."""
+    if not (target and damage):
+        return
+    hps = draft.table[target].get("hps")
+    if hps is None:
+        draft.flags.append("no_hps")
+        return
+    draft.change("add", target, "hps", -damage, -MOST_HPS, None)
+    if 0 < hps <= damage:
+        draft.flags.append("down")
+    end_if_decided(draft, GAME)
+
+
+def tell_harm(entry: Entry, table: Table, target: str) -> list[str]:
+    return [
+        name_of(table, target) + remark
+        for flag, remark in (("down", " is down"), ("no_hps", " has no HPS to lose"))
+        if flag in entry.result.get("flags", ())
+    ]

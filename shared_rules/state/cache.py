@@ -1,0 +1,29 @@
+"""What has been worked out from the last table, for a handheld, which asks for it again and again.
+
+It is off until `start` is called, and rests on sheets being replaced, never changed in place.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shared_rules.state.sheets import Table
+
+_last: list[Any] = []  # A snapshot of the table, and what is known of it.
+
+
+def start() -> None:
+    """Also lets go of the last table, whose sheets may be taking room."""
+    _last[:] = [None, None]
+
+
+def known(table: Table) -> dict[Any, Any]:
+    if not _last:
+        return {}
+    if _last[0] != table:
+        _last[0], _last[1] = table.copy(), {}
+    found: dict[Any, Any] = _last[1]
+    return found

@@ -1,0 +1,31 @@
+"""What both ends do to keep a table sound as characters come and go."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import SHARED, is_seated, seated
+
+if TYPE_CHECKING:
+    from shared_rules.state.sheets import Table
+
+_MOST_REMEMBERED = 24
+
+
+def forget_removed(table: Table) -> None:
+    """For a handheld, which has no room for the name of every foe that there ever was."""
+    gone = [subject for subject in table if subject != SHARED and not is_seated(table, subject)]
+    for subject in gone if len(gone) > _MOST_REMEMBERED else ():
+        del table[subject]
+
+
+def refuse_new_namesakes(before: Table, after: Table) -> None:
+    """An undo can bring back a name that someone else has been given since."""
+    was, now = [
+        [table[each]["name"].lower() for each in seated(table)] for table in (before, after)
+    ]
+    for each in seated(after):
+        name = after[each]["name"]
+        if now.count(name.lower()) > max(1, was.count(name.lower())):
+            raise Refusal(f"there is another {name} now. Rename that one first")

@@ -1,0 +1,24 @@
+"""The heaviest evening completes in the heap that docs/speed.md gives, and in larger ones."""
+
+import pytest
+import recording
+
+import heap
+from unix_port import LEAST_HEAP, ReplayFailed, replay
+
+firmware = recording.firmware
+
+
+@pytest.mark.parametrize(
+    ("seed", "size"),
+    [(0, LEAST_HEAP), (1, LEAST_HEAP), (2, LEAST_HEAP), (3, 230_000), (4, 285_000)],
+)
+def test_the_evening_completes(micropython, firmware, tmp_path, seed, size):
+    """A larger heap keeps code and collects less often, so its gaps fall otherwise."""
+    evening = heap.record_evening(seed)
+    assert len(replay(micropython, firmware, evening, tmp_path / "image", size)) > 5000
+
+
+def test_too_small_a_heap_is_noticed(micropython, firmware, tmp_path):
+    with pytest.raises(ReplayFailed, match=r"MemoryError|parts from CPython"):
+        replay(micropython, firmware, heap.record_evening(0), tmp_path / "image", 140_000)

@@ -1,0 +1,46 @@
+"""Reaches inside the firmware for the emulated benchmarks, which use its names nowhere else."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from dicetower.sim.handheld import Handheld
+    from shared_rules.dice.die import Die, Thrown
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
+
+
+def entries_made(handheld: Handheld) -> int:
+    """Returns a number that changes whenever it logs a result of its own."""
+    return int(_app(handheld)._store.author._count)
+
+
+def core_modules(handheld: Handheld) -> list[str]:
+    return list(_app(handheld)._modules._core)
+
+
+def after_each_frame(handheld: Handheld, note: Callable[[], None]) -> None:
+    """Calls `note` each time that a whole screen has been sent, until the next restart."""
+    display = _app(handheld)._board.display
+    show = display.show
+
+    def noting(*args: object) -> object:
+        shown = show(*args)
+        note()
+        return shown
+
+    display.show = noting
+
+
+def log_entry(handheld: Handheld, make: Callable[[Callable[[Die], Thrown], Table], Entry]) -> None:
+    """Stores the entry that `make` makes from its dice and table, and tidies as in a pause."""
+    context = _app(handheld)._context
+    context.record(make(context.store.source.throw, context.table()))
+    context.tidy(True)
+
+
+def _app(handheld: Handheld) -> Any:
+    return handheld.interpreter.main["app"]

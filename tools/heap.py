@@ -1,0 +1,91 @@
+"""Finds the least heap in which the heaviest evening completes, on MicroPython's unix port.
+
+python3 tools/dev.py heap [--seeds N]
+
+The evening is played in the simulator, on a shared handheld with a radio and with no restart. The
+firmware, compiled as it ships, then has to show the same screens and send the same bytes.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import programs
+from dicetower.flash.build import compile_firmware
+from evening import play_evening
+from shared_rules.dice.random_source import FairSource, below
+from unix_port import Recorder, ReplayFailed, replay
+
+STEP_BYTES = 1000
+_MOST_BYTES = 400_000
+
+
+class _Unbroken(Recorder):
+    """It starts only once, since a restart would give it a fresh heap."""
+
+    radio = "btstack"
+
+    def restart(self) -> None:
+        if not self.pressed:
+            super().restart()
+
+
+def record_evening(seed: int) -> Recorder:
+    """The seed decides the dice, and the ids that the laptop draws."""
+    source = FairSource(b"%d" % seed)
+    with (
+        TemporaryDirectory() as name,
+        patch("os.urandom", lambda count: bytes(source.byte() for _ in range(count))),
+        patch("secrets.randbelow", lambda limit: below(limit, source.byte)),
+    ):
+        recorder = _Unbroken(Path(name) / "flash")
+        recorder.wait(seed)
+        play_evening(recorder, Path(name))
+    return recorder
+
+
+def completes(micropython: str, firmware: Path, heap: int, evening: Recorder) -> bool:
+    with TemporaryDirectory() as name:
+        try:
+            replay(micropython, firmware, evening, Path(name) / "image", heap)
+        except ReplayFailed:
+            return False
+    return True
+
+
+def least_heap(micropython: str, firmware: Path, evenings: list[Recorder]) -> int:
+    """Bisects on the first evening, then steps up until every one of them completes."""
+    low, high = 0, _MOST_BYTES // STEP_BYTES
+    while high - low > 1:
+        middle = (low + high) // 2
+        fits = completes(micropython, firmware, middle * STEP_BYTES, evenings[0])
+        print(f"{middle * STEP_BYTES:,} bytes: {'enough' if fits else 'too few'}", flush=True)
+        low, high = (low, middle) if fits else (middle, high)
+    with ThreadPoolExecutor(2) as pool:
+        for heap in range(high * STEP_BYTES, _MOST_BYTES, STEP_BYTES):
+            if all(pool.map(partial(completes, micropython, firmware, heap), evenings[1:])):
+                return heap
+            print(f"{heap:,} bytes: too few for another seed", flush=True)
+    raise SystemExit(f"The evening does not complete in {_MOST_BYTES:,} bytes.")
+
+
+def main(argv: list[str]) -> None:
+    parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
+    parser.add_argument("--seeds", type=int, default=3, help="how many evenings have to complete")
+    seeds = range(max(1, parser.parse_args(argv).seeds))
+    micropython = programs.find_micropython()
+    if micropython is None:
+        raise SystemExit(programs.MICROPYTHON_ADVICE)
+    evenings = [record_evening(seed) for seed in seeds]
+    with TemporaryDirectory() as name:
+        print(least_heap(str(micropython), compile_firmware(Path(name)), evenings))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

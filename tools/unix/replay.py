@@ -1,0 +1,52 @@
+"""Runs under MicroPython: replays one boot of a recording on the virtual board, with littlefs.
+
+usage: micropython replay.py IMAGE HEAP RADIO < recording
+
+The firmware gets HEAP bytes in one piece, and ballast takes the rest. RADIO is btstack, nimble or
+none. Each time that the firmware rests, this prints a digest of its screen and its serial output,
+and the bytes of heap in use.
+"""
+
+import gc
+import sys
+
+image, heap, radio = sys.argv[1:]
+room = bytearray(int(heap))
+
+import binascii  # noqa: E402
+import hashlib  # noqa: E402
+
+from bluetooth import Air, Stack  # noqa: E402
+from flash_chip import Chip, mount  # noqa: E402
+from unix_handheld import Handheld  # noqa: E402
+
+
+def fill_the_heap() -> object:
+    ballast = None
+    gc.collect()
+    gc.disable()
+    try:
+        while True:
+            ballast = (ballast,)
+    except MemoryError:
+        gc.enable()
+    return ballast
+
+
+mount(Chip(image))
+handheld = Handheld(True)
+handheld.power_on()
+if radio != "none":
+    sys.modules["bluetooth"] = Stack(Air(radio))
+ballast = line = seen = before = None
+ballast = fill_the_heap()[0][0][0]  # Emptying the room takes a block or two.
+room[:] = b""
+room = None
+gc.collect()
+before = gc.mem_alloc()
+
+for line in sys.stdin:
+    if handheld.take(line):
+        seen = hashlib.sha256(handheld.board.panel.shown())
+        seen.update(handheld.board.port.receive())
+        print(binascii.hexlify(seen.digest()[:6]).decode(), gc.mem_alloc() - before)
