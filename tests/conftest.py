@@ -13,8 +13,8 @@ pytest.register_assert_rewrite("commands", "eyes", "workbench")
 
 import programs  # noqa: E402
 from commands import run  # noqa: E402, F401
-from dicetower.campaign import notices  # noqa: E402
-from dicetower.campaign.database import data_folder, open_database  # noqa: E402
+from dicetower.db import handheld_notices  # noqa: E402
+from dicetower.db.database import data_folder, open_database  # noqa: E402
 from workbench import Laptop, WatchedPlayer  # noqa: E402
 
 # A run must give the same answer on every machine, however slow or busy.
@@ -109,4 +109,4 @@ def laptop(_private_home, player):
     with open_database(data_folder()) as database:
         yield Laptop(database, player)
         assert player.stored().faults == []
-        assert notices.open_notices(database) == []
+        assert handheld_notices.open_notices(database) == []

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from dicetower.campaign.database import scratch_database
 from dicetower.campaign.party import import_party
 from dicetower.campaign.party_file import read_party_file
+from dicetower.db.database import scratch_database
 
 PARTIES = Path(__file__).resolve().parent / "fixtures" / "parties"
 

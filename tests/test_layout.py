@@ -122,16 +122,34 @@ LAYERS = {
         "startup startup_error switching troubles",
         "app",
     ],
+    "host/dicetower": [
+        "errors user_input file_lock firmware_files game_hooks",
+        "db",
+        "merge bundle",
+        "campaign",
+        "play",
+        "formats stats bridge",
+        "npcs smart_dice flash sim",
+        "games.critical games.bastionland",
+        "web",
+        "cli",
+        "__main__",
+    ],
 }
 
 
 def module_imports(folder):
     """By each module's name within the folder, its imports of the folder's other modules."""
     package = PurePosixPath(folder).name
-    paths = [path for path in (ROOT / folder).rglob("*.py") if path.stem != "__init__"]
     names = {
-        ".".join(path.relative_to(ROOT / folder).with_suffix("").parts): path for path in paths
+        ".".join(path.relative_to(ROOT / folder).with_suffix("").parts): path
+        for path in (ROOT / folder).rglob("*.py")
+        if path.stem != "__init__"
     }
+    # A subpackage with no other module, such as the samples, has its code in __init__.py.
+    for path in (ROOT / folder).glob("*/**/__init__.py"):
+        if list(path.parent.rglob("*.py")) == [path]:
+            names[".".join(path.parent.relative_to(ROOT / folder).parts)] = path
     return {
         module: [
             found._replace(name=other)
@@ -166,6 +184,11 @@ def test_there_is_no_circle_of_imports_but_for_type_hints(folder):
     graph = {
         x: [y.name for y in found if not y.guarded] for x, found in module_imports(folder).items()
     }
+    assert len(list(TopologicalSorter(graph).static_order())) == len(graph)
+
+
+def test_the_host_has_no_circle_even_of_type_hints():
+    graph = {x: [y.name for y in found] for x, found in module_imports("host/dicetower").items()}
     assert len(list(TopologicalSorter(graph).static_order())) == len(graph)
 
 

@@ -2,12 +2,13 @@
 
 import re
 
-from dicetower.campaign import notices, shelf
-from dicetower.campaign.actions import play_action
+from dicetower.campaign import catalog
+from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.party import edit, import_party
-from dicetower.campaign.report import Reporter
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.samples import read_sample
+from dicetower.campaign.samples import read_sample
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.db import handheld_notices
+from dicetower.play.actions import play_action
 from dicetower.sim.cable import sync
 from eyes import check_screen
 from tour import Player
@@ -60,7 +61,7 @@ class Laptop:
 
     @property
     def campaign(self):
-        return shelf.require_current(self.database)
+        return catalog.require_current(self.database)
 
     def prepare(self, game, party=None):
         """A new current campaign, of the sample party unless one is given."""
@@ -87,9 +88,9 @@ class Laptop:
         return self.log()
 
     def read_notices(self):
-        found = notices.open_notices(self.database)
+        found = handheld_notices.open_notices(self.database)
         for notice in found:
-            notices.dismiss(self.database, notice.id)
+            handheld_notices.dismiss(self.database, notice.id)
         return [f"{notice.title}: {notice.detail}" for notice in found]
 
     def edit(self, who, **values):

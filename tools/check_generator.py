@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 import programs
-from dicetower.fairness.chi_squared import Fit, fit
+from dicetower.stats.fairness.chi_squared import Fit, fit
 from unix_port import SCRIPTS, run_micropython
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -6,7 +6,7 @@ usage: python3 tools/dev.py run tools/compile_firmware.py FOLDER
 import sys
 from pathlib import Path
 
-from dicetower.flash.build import compile_firmware as compile_firmware
+from dicetower.bundle.build import compile_firmware
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:

@@ -7,12 +7,12 @@ decides which screen comes next.
 from pathlib import Path
 from typing import Any
 
-from dicetower.campaign.actions import play_action
 from dicetower.campaign.campaign import Campaign
-from dicetower.campaign.database import Database, open_database
 from dicetower.campaign.party import edit, import_party
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.samples import read_sample
+from dicetower.campaign.samples import read_sample
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.db.database import Database, open_database
+from dicetower.play.actions import play_action
 from dicetower.sim.cable import sync
 from tour import CODE, Player
 

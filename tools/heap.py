@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import programs
-from dicetower.flash.build import compile_firmware
+from dicetower.bundle.build import compile_firmware
 from evening import play_evening
 from shared_rules.dice.random_source import FairSource, below
 from unix_port import Recorder, ReplayFailed, replay

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from dicetower.bridge import registry
-from dicetower.campaign import shelf
-from dicetower.campaign.database import open_database
+from dicetower.campaign import catalog
 from dicetower.campaign.party import edit
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.db.database import open_database
 from dicetower.sim.cable import sync
 from dicetower.sim.flash import CAPACITY
 from tour import CODE
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from dicetower.campaign.campaign import Campaign
-    from dicetower.campaign.database import Database
+    from dicetower.db.database import Database
     from tour import Player
 
 
@@ -214,7 +214,7 @@ def _meanwhile(player: Player, campaign: Campaign) -> Iterator[str]:
     import_sample(database, "free")
     sync(player, database, move=True)
     yield "moved by the laptop"
-    shelf.use(campaign)
+    catalog.use(campaign)
     sync(player, database, move=True)
 
 

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dicetower.fairness.verdicts import SUSPECT, Judgement, Throws, judge_dice
+from dicetower.stats.fairness.verdicts import SUSPECT, Judgement, Throws, judge_dice
 from shared_rules.games.critical.dice import die_of
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from dicetower.fairness.views import Faces
+    from dicetower.stats.fairness.bins import Faces
     from shared_rules.dice.die import Face
 
     Plan = list[tuple[Faces, Sequence[int]]]  # Each die, and how often each player throws it.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dicetower.campaign.conflicts import open_conflicts, settle
+from dicetower.play.conflicts import open_conflicts, settle
 from workbench import WatchedPlayer
 
 # Who is hit in each game's sample party, the field that a hit changes, and its label.

@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 import pytest
 from linking import give, quick_rolls
 
-from dicetower.bridge.conversation import Conversation
-from dicetower.bridge.wire import Wire
-from dicetower.campaign.database import scratch_database
+from dicetower.bridge.requests import Wire
+from dicetower.bridge.sync_session import SyncSession
+from dicetower.db.database import scratch_database
 from dicetower.sim.cable import Cable
 from shared_rules.protocol.packing import pack, unpack
 from workbench import Laptop, WatchedPlayer
@@ -75,7 +75,7 @@ def eventful_sync(folder, database):
     laptop.edit("Zoé", pounds=3)
     image = database.sql.serialize()
     wire = Recorder(player)
-    conversation = Conversation(wire, database)
+    conversation = SyncSession(wire, database)
     campaign = conversation.sync()
     conversation.read_battery()
     laptop.edit("Zoé", pounds=4)

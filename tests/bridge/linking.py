@@ -5,8 +5,8 @@ import sqlite3
 from contextlib import closing
 
 from dicetower.bridge import devices
-from dicetower.bridge.conversation import Conversation
-from dicetower.bridge.wire import LinkError, Wire
+from dicetower.bridge.requests import LinkError, Wire
+from dicetower.bridge.sync_session import SyncSession
 from dicetower.sim.cable import Cable
 from dicetower.sim.flash import Flash
 from shared_rules.protocol.frames import Decoder
@@ -41,7 +41,7 @@ def back_up(database):
 
 def give(laptop, player, **identity):
     """As `dicetower devices set` does: it is met, but not synced."""
-    chip = Conversation(Cable(player).wire(), laptop.database).meet().key()
+    chip = SyncSession(Cable(player).wire(), laptop.database).meet().key()
     devices.assign(laptop.database, chip, devices.Assignment(**identity))
 
 
@@ -72,7 +72,7 @@ class Tap(Cable):
         super().write(data)
 
     def sync(self, database):
-        Conversation(self.wire(), database).sync()
+        SyncSession(self.wire(), database).sync()
 
 
 class CutBefore(Wire):

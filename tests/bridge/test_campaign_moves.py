@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from dicetower.bridge.conversation import NeedsConsent
-from dicetower.campaign import shelf
-from dicetower.campaign.database import open_database
-from dicetower.samples import import_sample, read_sample
+from dicetower.bridge.sync_session import NeedsConsent
+from dicetower.campaign import catalog
+from dicetower.campaign.samples import import_sample, read_sample
+from dicetower.db.database import open_database
 from dicetower.sim.cable import sync
 from eyes import large_type
 from shared_rules.errors import Refusal
@@ -34,7 +34,7 @@ def test_a_move_hands_the_rolls_over_first_and_keeps_the_history(player, laptop)
     assert large_type(player) == ["3 DAMAGE"]  # A result stays until a key is pressed.
     player.press("ok")
     assert player.selected().startswith("Tansy")
-    shelf.use(home)
+    catalog.use(home)
     laptop.sync(move=True)
     player.menu("History")
     assert player.selected() == "Bailiff → Ada  3 damage"

@@ -3,7 +3,7 @@
 import pytest
 from apart import damage, in_both_orders, undo_last  # noqa: F401
 
-from dicetower.campaign.actions import what_next
+from dicetower.play.actions import what_next
 from shared_rules.engine.definitions import GAMES
 
 pytestmark = pytest.mark.slow

@@ -64,7 +64,7 @@ def test_a_fall_that_a_healing_has_prevented(apart):
 @pytest.mark.slow
 @pytest.mark.parametrize(("seed", "outcome"), [(b"3", "success"), (b"0", "failure")])
 def test_an_owed_save_is_rolled_with_its_consequence(apart, monkeypatch, seed, outcome):
-    monkeypatch.setattr("dicetower.faces.FairSource", lambda _: FairSource(seed))
+    monkeypatch.setattr("dicetower.play.face_source.FairSource", lambda _: FairSource(seed))
     apart.start("bastionland")
     apart.a.hit("Bailiff", "Ada", 3)
     apart.b.hit("Bailiff", "Ada", 3)

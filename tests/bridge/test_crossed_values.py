@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from apart import VICTIMS, damage, in_both_orders, rename, type_in, undo_last  # noqa: F401
 
-from dicetower.campaign.conflicts import open_conflicts, settle
+from dicetower.play.conflicts import open_conflicts, settle
 from shared_rules.engine.definitions import GAMES
 from shared_rules.errors import Refusal
 

@@ -3,10 +3,10 @@
 import pytest
 from linking import CutBefore, back_up, give, quick_rolls
 
-from dicetower.bridge.conversation import Conversation
-from dicetower.bridge.once import sync_and_tell
-from dicetower.bridge.wire import LinkError
-from dicetower.campaign import shelf
+from dicetower.bridge.requests import LinkError
+from dicetower.bridge.sync_once import sync_and_tell
+from dicetower.bridge.sync_session import SyncSession
+from dicetower.campaign import catalog
 from dicetower.sim.cable import Cable
 from eyes import large_type
 
@@ -54,7 +54,7 @@ def test_it_is_kept_once_however_often_the_sync_is_cut_off(hit, player, laptop):
     garble_first_entry(player)
     for _ in range(2):
         with pytest.raises(LinkError, match="pulled"):
-            Conversation(CutBefore(player, "settle"), laptop.database).sync()
+            SyncSession(CutBefore(player, "settle"), laptop.database).sync()
     assert [entry["action"] for entry in laptop.synced_log()].count("gap") == 1
     assert player.sheet("Ada")["hp"] == 1
     laptop.read_notices()
@@ -63,7 +63,7 @@ def test_it_is_kept_once_however_often_the_sync_is_cut_off(hit, player, laptop):
 def test_a_hit_while_the_sheets_are_read_counts_once(hit, player, laptop):
     garble_first_entry(player)
     wire = CutBefore(player, "sheets", lambda: player.hit("Bailiff", "Zoé", 2))
-    Conversation(wire, laptop.database).sync()
+    SyncSession(wire, laptop.database).sync()
     laptop.synced_log()
     assert (player.sheet("Ada")["hp"], player.sheet("Zoé")["hp"]) == (1, 4)
     laptop.read_notices()
@@ -109,7 +109,7 @@ def test_a_closed_campaign_keeps_its_sheets_until_they_can_be_compared(hit, play
     wire.call("open", campaign=laptop.prepare("exp").id)
     laptop.sync()
     assert first.position() > 20
-    shelf.use(first)
+    catalog.use(first)
     laptop.sync(move=True)
     assert player.sheet("Ada")["hp"] == 1
     laptop.read_notices()
@@ -134,7 +134,7 @@ def test_a_shared_handheld_stays_locked_in_its_campaign_without_its_settings(
     for game in ("exp", "bastionland", "critical"):
         laptop.start(game)
     give(laptop, player, name="Middle", code="up,up,down,down")
-    shelf.use(max(shelf.campaigns(laptop.database), key=lambda each: each.id))
+    catalog.use(max(catalog.campaigns(laptop.database), key=lambda each: each.id))
     laptop.sync(move=True)
     path = player.flash.folder / "data/settings"
     path.unlink() if damage is None else path.write_bytes(damage)
@@ -155,7 +155,7 @@ def test_after_a_restore_it_says_what_the_history_did_not_bring_back(player, lap
         laptop.edit("Zoé", pounds=pounds)
     laptop.sync()
     restore()
-    conversation = Conversation(Cable(player).wire(), laptop.database)
+    conversation = SyncSession(Cable(player).wire(), laptop.database)
     lines = sync_and_tell(conversation, laptop.database, "port", True, False).lines
     assert lines[1].endswith("kept here as a campaign of their own:")
     assert lines[3] == "  Ada: HP 2→4"
@@ -169,6 +169,6 @@ def test_keeping_its_party_says_how_many_entries_stay_behind(player, laptop):
     laptop.sync()
     quick_rolls(player, 3)
     restore()
-    conversation = Conversation(Cable(player).wire(), laptop.database)
+    conversation = SyncSession(Cable(player).wire(), laptop.database)
     lines = sync_and_tell(conversation, laptop.database, "port", False, True).lines
     assert "Entries that it keeps for the campaign that it left: 3." in lines

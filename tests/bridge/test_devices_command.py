@@ -6,7 +6,7 @@ import socket
 import pytest
 from processes import Commands, wait_for
 
-from dicetower import running
+from dicetower.bridge import running_server
 from shared_rules.errors import Refusal
 
 pytestmark = pytest.mark.slow
@@ -74,10 +74,10 @@ def test_a_party_from_another_laptop_is_kept_only_when_asked(commands, tmp_path)
 
 
 def test_a_serve_that_is_suspended_is_given_up_on(tmp_path, monkeypatch):
-    monkeypatch.setitem(running._PATIENCE_S, "GET", 0.05)
+    monkeypatch.setitem(running_server._PATIENCE_S, "GET", 0.05)
     with (
         socket.create_server(("127.0.0.1", 0)) as silent,
-        running.announced(tmp_path, silent.getsockname()[1]),
+        running_server.announced(tmp_path, silent.getsockname()[1]),
         pytest.raises(Refusal, match="does not answer: timed out"),
     ):
-        running.ask_tracker(tmp_path, "POST", "/page/sync", {})
+        running_server.ask_tracker(tmp_path, "POST", "/page/sync", {})

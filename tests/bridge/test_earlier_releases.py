@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 from processes import Commands
 
-from dicetower.bridge.conversation import Conversation
-from dicetower.bridge.links import open_link
-from dicetower.campaign.actions import play_action
-from dicetower.campaign.database import scratch_database
-from dicetower.samples import import_sample
+from dicetower.bridge.open_link import open_link
+from dicetower.bridge.sync_session import SyncSession
+from dicetower.campaign.samples import import_sample
+from dicetower.db.database import scratch_database
+from dicetower.play.actions import play_action
 from workbench import WatchedPlayer
 
 pytestmark = pytest.mark.slow
@@ -106,7 +106,7 @@ def test_its_handheld_shows_a_highest_and_is_not_asked_about_smart_dice(old):
     ):
         campaign, conversation = (
             import_sample(database, "bastionland"),
-            Conversation(wire, database),
+            SyncSession(wire, database),
         )
         conversation.sync()
         play_action(campaign, "attack", {"who": "Zoé", "target": "Mock Heron"}, "highest=5,2")

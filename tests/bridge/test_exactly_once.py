@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from dicetower.bridge.conversation import Conversation
-from dicetower.bridge.wire import LinkError
+from dicetower.bridge.requests import LinkError
+from dicetower.bridge.sync_session import SyncSession
 from dicetower.sim.cable import Cable
 from evening import full_table
 from eyes import large_type
@@ -83,7 +83,7 @@ def test_a_mishap_at_each_frame_of_a_sync(player, laptop, mishap, frame):
         return event
 
     with suppress(LinkError):
-        Conversation(BadCable(player, happen).wire(), laptop.database).sync()
+        SyncSession(BadCable(player, happen).wire(), laptop.database).sync()
     assert not plan
     assert totals(laptop) == shown
     assert (player.sheet("Ada")["hp"], player.sheet("Zoé")["hp"]) == (1, 4)
@@ -113,7 +113,7 @@ def test_an_evening_on_a_bad_cable(player, laptop, seed):
     for _ in range(30):
         shown += [roll(player) for _ in range(rng.randrange(6))]
         player.wait(rng.choice([0, 2000]))
-        conversation = Conversation(BadCable(player, happen).wire(), laptop.database)
+        conversation = SyncSession(BadCable(player, happen).wire(), laptop.database)
         with suppress(LinkError):
             conversation.sync()
             shown.append(roll(player))
@@ -124,7 +124,7 @@ def test_an_evening_on_a_bad_cable(player, laptop, seed):
 def test_a_roll_nudges_a_laptop_that_is_listening(player, laptop):
     laptop.prepare("exp")
     wire = Cable(player).wire()
-    Conversation(wire, laptop.database).sync()
+    SyncSession(wire, laptop.database).sync()
     assert player.text()[0].endswith("●")
     assert not wire.nudged()
     roll(player)

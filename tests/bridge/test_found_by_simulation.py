@@ -4,9 +4,9 @@ import pytest
 from linking import CutBefore, Tap, back_up, clone, give
 
 from dicetower.bridge import registry
-from dicetower.bridge.conversation import Conversation
-from dicetower.bridge.wire import LinkError
-from dicetower.campaign.sheets import ids_by_name
+from dicetower.bridge.requests import LinkError
+from dicetower.bridge.sync_session import SyncSession
+from dicetower.campaign.sheet_conversion import ids_by_name
 from shared_rules.state.entry import Entry
 from shared_rules.state.sheets import SHARED
 from workbench import WatchedPlayer
@@ -141,7 +141,7 @@ def test_an_undo_that_waited_is_not_taken_off_a_gap_after_a_restore(player, lapt
     record(player, pay(7))
     undo(player, paid)
     with pytest.raises(LinkError):
-        Conversation(CutBefore(player, "settle"), laptop.database).sync()
+        SyncSession(CutBefore(player, "settle"), laptop.database).sync()
     witness = WatchedPlayer(tmp_path / "witness", chip=b"witness")
     laptop.sync(witness)
     restore()

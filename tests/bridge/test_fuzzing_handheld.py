@@ -7,7 +7,7 @@ import pytest
 from fuzzing import holding_at_most, mutated
 from linking import quick_rolls
 
-from dicetower.bridge.wire import Declined
+from dicetower.bridge.requests import Declined
 from dicetower.sim.cable import Cable
 from shared_rules.protocol.frames import FIRST, MAX_PAYLOAD, MORE, Decoder, encode
 

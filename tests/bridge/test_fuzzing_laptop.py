@@ -7,23 +7,23 @@ import fuzzing
 import pytest
 from fuzzing import holding_at_most, mutated
 
-from dicetower.bridge.conversation import Conversation
-from dicetower.bridge.hello import Standing
+from dicetower.bridge.compare_sheets import SheetComparison
+from dicetower.bridge.hello import CampaignStatus
 from dicetower.bridge.inbox import Inbox
 from dicetower.bridge.outbox import news_since
-from dicetower.bridge.pulling import Page, read_table
-from dicetower.bridge.stocktaking import Stock
-from dicetower.bridge.wire import Declined, LinkError, Wire
-from dicetower.campaign import shelf
-from dicetower.campaign.conflicts import open_conflicts
-from dicetower.campaign.database import scratch_database
-from dicetower.campaign.notices import open_notices
+from dicetower.bridge.pull import Page, read_table
+from dicetower.bridge.requests import Declined, LinkError, Wire
+from dicetower.bridge.sync_session import SyncSession
+from dicetower.campaign import catalog
+from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.party import import_party
 from dicetower.campaign.party_file import read_party_file
-from dicetower.campaign.report import Reporter
-from dicetower.campaign.shapes import entry_is_sound
-from dicetower.samples import read_sample
-from dicetower.web.views import overview
+from dicetower.campaign.samples import read_sample
+from dicetower.campaign.validate import entry_is_sound
+from dicetower.db.database import scratch_database
+from dicetower.db.handheld_notices import open_notices
+from dicetower.play.conflicts import open_conflicts
+from dicetower.web.responses import overview
 from parties import PARTIES
 from seeded_evening import Evening
 from shared_rules.engine.definitions import GAMES
@@ -68,19 +68,19 @@ def test_no_reply_breaks_the_laptop_or_its_log(recorded, part):
     spoken = [at for at, (_, _, reply) in enumerate(calls) if reply]
     with scratch_database() as database:
         database.sql.deserialize(image)
-        Conversation(Replayer(calls, None, None), database).sync()
-        logged = {each.entry.action for one in shelf.campaigns(database) for each in one.log()}
+        SyncSession(Replayer(calls, None, None), database).sync()
+        logged = {each.entry.action for one in catalog.campaigns(database) for each in one.log()}
         assert logged >= {"attack", "gap", "damage", "undo"}, "the recording has to get that far"
     for seed in range(part, 1000, 4):
         rng = random.Random(seed)
         with scratch_database() as database:
             database.sql.deserialize(image)
-            conversation = Conversation(Replayer(calls, rng.choice(spoken), rng), database)
+            conversation = SyncSession(Replayer(calls, rng.choice(spoken), rng), database)
             with suppress(LinkError, Refusal):
                 conversation.sync()
                 conversation.read_battery()
             open_notices(database)
-            for campaign in shelf.campaigns(database):
+            for campaign in catalog.campaigns(database):
                 reporter = Reporter(campaign)
                 assert all(reporter.report(logged)["text"] for logged in campaign.log()), seed
                 open_conflicts(campaign)
@@ -88,7 +88,7 @@ def test_no_reply_breaks_the_laptop_or_its_log(recorded, part):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_no_sheets_from_a_damaged_handheld_stop_a_sync_or_the_tracker(game):
-    standing, kept = Standing(campaign="", position=1, hash=b"", waiting=0), 0
+    standing, kept = CampaignStatus(campaign="", position=1, hash=b"", waiting=0), 0
     for seed in range(150):
         with scratch_database() as database:
             campaign = import_party(database, read_sample(game)[1], game)
@@ -98,7 +98,9 @@ def test_no_sheets_from_a_damaged_handheld_stop_a_sync_or_the_tracker(game):
                     ("pull", {}, {"entries": [], "next": 0}),
                     *(("sheets", {}, {"sheets": each, "revision": 1}) for each in (sheets, {})),
                 ]
-                stock = Stock(campaign, "Sam", standing, read_table(Replayer(calls, None, None))[0])
+                stock = SheetComparison(
+                    campaign, "Sam", standing, read_table(Replayer(calls, None, None))[0]
+                )
                 if seed % 2:
                     stock.keep_undisputed(set())
                 with database.writing():
@@ -156,7 +158,7 @@ class Endless:
 @pytest.mark.parametrize("verb", ["pull", "gap", "sheets"])
 def test_a_handheld_that_never_ends_is_cut_off(recorded, verb):
     with scratch_database() as database, holding_at_most(20 * 2**20):
-        conversation = Conversation(Endless(recorded[2], verb), database)
+        conversation = SyncSession(Endless(recorded[2], verb), database)
         with pytest.raises(LinkError, match="more than a handheld can hold"):
             conversation.sync(adopt=True)
 

@@ -3,11 +3,11 @@
 import pytest
 from linking import CutBefore, back_up, clone, quick_rolls
 
-from dicetower.bridge.conversation import Conversation
-from dicetower.bridge.wire import Declined, LinkError
-from dicetower.campaign import shelf
-from dicetower.campaign.conflicts import open_conflicts
+from dicetower.bridge.requests import Declined, LinkError
+from dicetower.bridge.sync_session import SyncSession
+from dicetower.campaign import catalog
 from dicetower.campaign.party import export_party
+from dicetower.play.conflicts import open_conflicts
 from dicetower.sim.cable import Cable
 from workbench import WatchedPlayer
 
@@ -45,7 +45,7 @@ def accounted_for(laptop):
 
 def pull_without_settling(laptop, player):
     with pytest.raises(LinkError, match="pulled"):
-        Conversation(CutBefore(player, "settle"), laptop.database).sync()
+        SyncSession(CutBefore(player, "settle"), laptop.database).sync()
 
 
 def test_it_warns_before_it_gives_anything_up(player, laptop):
@@ -123,7 +123,7 @@ def test_a_fold_in_the_middle_of_a_sync_loses_nothing(player, laptop):
     player.hit("Bailiff", "Ada", 3)
     counts = [1, fill(player)]
     more = lambda: counts.append(fill(player, player.stored().log.given_up + 1))  # noqa: E731
-    Conversation(CutBefore(player, "gap", more), laptop.database).sync()
+    SyncSession(CutBefore(player, "gap", more), laptop.database).sync()
     assert len(counts) == 3
     assert (accounted_for(laptop), sheet(laptop, "Ada")["hp"]) == (sum(counts), 1)
 
@@ -197,7 +197,7 @@ def test_a_closed_campaign_gives_way_to_the_open_one(player, laptop):
     laptop.sync()
     assert laptop.log()[0]["action"] == "gap"
     assert (accounted_for(laptop), sheet(laptop, "Ada")["hp"]) == (count, 1)
-    (second,) = [each for each in shelf.campaigns(laptop.database) if each.id != first.id]
+    (second,) = [each for each in catalog.campaigns(laptop.database) if each.id != first.id]
     assert [each.entry.id for each in second.log(1)] == ids
 
 

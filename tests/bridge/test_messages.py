@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from dicetower.bridge.conversation import Conversation
 from dicetower.bridge.inbox import Inbox
-from dicetower.bridge.pulling import Page
-from dicetower.bridge.wire import Declined, LinkError, Wire
+from dicetower.bridge.pull import Page
+from dicetower.bridge.requests import Declined, LinkError, Wire
+from dicetower.bridge.sync_session import SyncSession
 from dicetower.sim.cable import Cable
 from shared_rules.errors import Refusal
 from shared_rules.protocol.packing import pack
@@ -109,13 +109,13 @@ class Altered:
 )
 def test_a_hello_that_cannot_be_worked_with(laptop, wire, changes, error, cause):
     with pytest.raises(error, match=cause):
-        Conversation(Altered(wire, **changes), laptop.database).sync()
+        SyncSession(Altered(wire, **changes), laptop.database).sync()
 
 
 def test_a_later_handheld_that_still_speaks_this_version_syncs(player, laptop, wire):
     player.press("ok")
     later = Altered(wire, protocol=[1, 4], can=["telepathy"], battery=80)
-    Conversation(later, laptop.database).sync()
+    SyncSession(later, laptop.database).sync()
     assert len(laptop.log()) == 1
 
 

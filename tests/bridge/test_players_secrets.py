@@ -3,7 +3,7 @@
 import pytest
 from linking import Tap, give, wipe
 
-from dicetower.campaign.sheets import ids_by_name
+from dicetower.campaign.sheet_conversion import ids_by_name
 from shared_rules.state.entry import undo_entry
 from workbench import WatchedPlayer
 

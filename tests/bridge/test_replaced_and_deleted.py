@@ -3,14 +3,14 @@
 import pytest
 from linking import CutBefore, back_up, give
 
-from dicetower.bridge.conversation import Conversation, NeedsConsent
-from dicetower.bridge.once import sync_and_tell
-from dicetower.bridge.wire import LinkError
-from dicetower.campaign import shelf
-from dicetower.campaign.database import data_folder
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.files.backups import restore_file
-from dicetower.files.deleting import delete_campaign
+from dicetower.bridge.requests import LinkError
+from dicetower.bridge.sync_once import sync_and_tell
+from dicetower.bridge.sync_session import NeedsConsent, SyncSession
+from dicetower.campaign import catalog
+from dicetower.campaign.backups import restore_file
+from dicetower.campaign.delete_campaign import delete_campaign
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.db.database import data_folder
 from dicetower.sim.cable import Cable
 from shared_rules.dice.random_source import FairSource
 from shared_rules.engine.play import Play
@@ -19,7 +19,7 @@ from shared_rules.errors import Refusal
 
 
 def talk(laptop, wire=None):
-    return Conversation(wire or Cable(laptop.player).wire(), laptop.database)
+    return SyncSession(wire or Cable(laptop.player).wire(), laptop.database)
 
 
 def told(laptop, *, move=False, adopt=False):
@@ -36,7 +36,7 @@ def held(player):
 
 
 def parties(laptop):
-    return {x.name: set(ids_by_name(x.table())) for x in shelf.campaigns(laptop.database)}
+    return {x.name: set(ids_by_name(x.table())) for x in catalog.campaigns(laptop.database)}
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_they_are_kept_once_and_before_they_are_replaced(restored, player, lapto
 def test_a_switch_in_the_tracker_is_no_consent_to_replace_a_closed_campaign(restored, laptop):
     mine = laptop.campaign
     talk(laptop).sync(adopt=True)
-    shelf.use(mine)
+    catalog.use(mine)
     with pytest.raises(NeedsConsent):
         talk(laptop).sync(follow=True)
     assert "Newbie" in ids_by_name(laptop.player.table())
@@ -114,7 +114,7 @@ def test_one_that_the_handheld_began_does_not_come_back_by_itself(player, laptop
     store(player, "campaigns").start(player.stored(), "free", "Mine")
     with pytest.raises(LinkError, match="pulled"):
         talk(laptop, CutBefore(player, "settle")).sync()
-    delete_campaign(shelf.by_name(laptop.database, "Mine"))
+    delete_campaign(catalog.by_name(laptop.database, "Mine"))
     assert "Mine, which was deleted" in told(laptop)
     laptop.sync(move=True)
     assert "Mine" not in parties(laptop)
@@ -151,7 +151,7 @@ def test_a_new_name_reaches_the_other_side(player, laptop, is_open):
         laptop.start("exp")
     conversation = talk(laptop)
     conversation.sync()
-    shelf.rename(campaign, "By laptop")
+    catalog.rename(campaign, "By laptop")
     conversation.sync()
     assert "By laptop" in held(player)
     store(player, "campaigns").rename(player.stored(), campaign.id, "By hand")

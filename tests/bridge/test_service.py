@@ -13,10 +13,10 @@ from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
 
 from dicetower.bridge import devices, ports, service
+from dicetower.bridge.requests import LinkError
 from dicetower.bridge.service import Bridge
-from dicetower.bridge.wire import LinkError
-from dicetower.campaign.database import data_folder
-from dicetower.sim.live import LiveHandheld
+from dicetower.db.database import data_folder
+from dicetower.sim.realtime import LiveHandheld
 from shared_rules.errors import Refusal
 from tour import Player
 

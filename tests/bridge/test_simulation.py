@@ -10,10 +10,17 @@ from pathlib import Path
 import pytest
 
 import simulate_sync
-from dicetower.bridge import conversation, exchange, outbox, registry, repaired, stocktaking
+from dicetower.bridge import (
+    after_repair,
+    campaign_sync,
+    compare_sheets,
+    outbox,
+    registry,
+    sync_session,
+)
 from dicetower.bridge.inbox import Inbox
 from dicetower.campaign import gaps
-from dicetower.repair import counted, mend
+from dicetower.campaign.repair import counted_entries, rebuild_log
 from mayhem.evening import run_seed
 from mayhem.unit import Unit
 
@@ -115,24 +122,24 @@ def forget_roles_after_a_wipe(monkeypatch):
 
 
 def overlook_a_restore(monkeypatch):
-    for module in (conversation, exchange):
+    for module in (sync_session, campaign_sync):
         monkeypatch.setattr(module, "differs", lambda campaign, standing: False)
 
 
 def forget_what_a_repair_kept(monkeypatch):
-    monkeypatch.setattr(counted, "mark", lambda *args: None)
+    monkeypatch.setattr(counted_entries, "mark", lambda *args: None)
 
 
 def count_entries_again_if_their_ids_are_lost(monkeypatch):
-    monkeypatch.setattr(repaired, "name_lost_entries", lambda *args: None)
+    monkeypatch.setattr(after_repair, "name_lost_entries", lambda *args: None)
 
 
 def overlook_lost_undos(monkeypatch):
-    monkeypatch.setattr(mend, "_lost_undos", lambda survivors, holes: {x: [] for x in holes})
+    monkeypatch.setattr(rebuild_log, "_lost_undos", lambda survivors, holes: {x: [] for x in holes})
 
 
 def replace_sheets_unkept(monkeypatch):
-    monkeypatch.setattr(stocktaking, "keep_copy", lambda original, *args: original)
+    monkeypatch.setattr(compare_sheets, "keep_copy", lambda original, *args: original)
 
 
 def drop_files_unfolded(monkeypatch):

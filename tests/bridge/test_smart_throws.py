@@ -7,16 +7,16 @@ import pytest
 import recording
 from linking import Tap, give
 
-from dicetower.bridge.conversation import Conversation
-from dicetower.bridge.wire import Declined
+from dicetower.bridge.requests import Declined
+from dicetower.bridge.sync_session import SyncSession
 from dicetower.bridge.worker import Answer, Status
 from dicetower.campaign.party import edit
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.smart.claims import Cast, Catcher
-from dicetower.smart.handhelds import waiting_on_handhelds
-from dicetower.smart.held_roll import HeldRoll
-from dicetower.web import steps, typed
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.smart_dice.assign_throws import Cast, ThrowAssigner
+from dicetower.smart_dice.handhelds import waiting_on_handhelds
+from dicetower.web import roll_steps, typed_faces
 from dicetower.web.models import Intent
+from dicetower.web.smart_dice_target import PendingRollTarget
 from eyes import check_screen, large_type
 from shared_rules.state.sheets import SHARED
 from unix_port import Recorder, replay
@@ -33,8 +33,8 @@ class Table:
     def __init__(self, laptop, player):
         self.laptop = laptop
         self.tap = Tap(player)
-        self.talk = Conversation(self.tap.wire(), laptop.database)
-        self.held, self.catcher = HeldRoll(), Catcher()
+        self.talk = SyncSession(self.tap.wire(), laptop.database)
+        self.held, self.catcher = PendingRollTarget(), ThrowAssigner()
 
     def handhelds(self):
         hello = self.talk.meet()
@@ -47,7 +47,7 @@ class Table:
 
     def start(self, action, **params):
         with self.laptop.database.writing():
-            steps.start(self.laptop.campaign, Intent(action=action, params=params), True)
+            roll_steps.start(self.laptop.campaign, Intent(action=action, params=params), True)
         self.held.look(self.laptop.database)
 
     def throw(self, size, shown, *whose, ago_s=0):
@@ -204,7 +204,7 @@ def test_what_the_dice_show_is_the_total(table, laptop, expr, throws, total):
 def test_a_typed_place_of_a_shared_attack_stays_its_attackers(table, laptop):
     def report(key, form, places):
         with laptop.database.writing():
-            typed.note(laptop.campaign, key, form, places)
+            typed_faces.note(laptop.campaign, key, form, places)
 
     table.start("attack", who="Ada,Zoé", target="Bailiff")
     key, slots = table.held.waiting.key, table.held.waiting.slots
@@ -224,7 +224,9 @@ def test_half_a_pair_waits_for_its_own_player_and_its_own_roll(table, laptop):
     assert table.throw("d00", 90, "Ada") == f"waiting for the units{OR_BY_HAND}"
     assert table.throw("d10", 9, "Bram") == f"waiting for the tens{OR_BY_HAND}"
     with laptop.database.writing():
-        steps.answer(laptop.campaign, steps.unfinished(laptop.campaign)["step"], ["5"], -1)
+        roll_steps.answer(
+            laptop.campaign, roll_steps.unfinished(laptop.campaign)["step"], ["5"], -1
+        )
     assert table.throw("d10", 9, "Ada") == "the roll had moved on"
     table.start("roll", expr="d100")
     assert table.throw("d10", 1, "Ada") == f"waiting for the tens{OR_BY_HAND}"

@@ -4,10 +4,10 @@ import pytest
 from linking import CutBefore, back_up, clone, give, quick_rolls, wipe
 
 from dicetower.bridge import registry
-from dicetower.bridge.conversation import Conversation, NeedsConsent
-from dicetower.campaign import shelf
-from dicetower.campaign.database import scratch_database
+from dicetower.bridge.sync_session import NeedsConsent, SyncSession
+from dicetower.campaign import catalog
 from dicetower.campaign.party import export_party
+from dicetower.db.database import scratch_database
 from dicetower.sim.cable import Cable
 from shared_rules.errors import Refusal
 from workbench import Laptop, WatchedPlayer
@@ -25,7 +25,7 @@ def other_laptop(player):
 
 
 def adopt(laptop, player):
-    return Conversation(Cable(player).wire(), laptop.database).sync(adopt=True)
+    return SyncSession(Cable(player).wire(), laptop.database).sync(adopt=True)
 
 
 def names(laptop):
@@ -62,7 +62,7 @@ def test_a_clone_is_another_handheld_and_what_they_share_counts_once(player, lap
 
 def test_a_name_given_on_the_handheld_reaches_the_laptop_mid_conversation(player, laptop):
     laptop.start("exp")
-    conversation = Conversation(Cable(player).wire(), laptop.database)
+    conversation = SyncSession(Cable(player).wire(), laptop.database)
     conversation.sync()
     player.stored().assign({"name": "Heron"})
     quick_rolls(player, 1)
@@ -138,15 +138,15 @@ def test_a_restored_laptop_can_keep_both_parties(player, laptop):
     laptop.sync()
     restore()
     adopt(laptop, player)
-    parties = [export_party(each) for each in shelf.campaigns(laptop.database)]
+    parties = [export_party(each) for each in catalog.campaigns(laptop.database)]
     assert [party["characters"][0]["hp"] for party in parties] == [4, 1]
 
 
 def test_a_roll_made_while_the_party_is_read_is_in_the_copy(player, laptop, other_laptop):
     other_laptop.start("bastionland")
     wire = CutBefore(player, "open", lambda: player.hit("Bailiff", "Ada", 3))
-    campaign = Conversation(wire, laptop.database).sync(adopt=True)
-    assert len(shelf.campaigns(laptop.database)) == 1
+    campaign = SyncSession(wire, laptop.database).sync(adopt=True)
+    assert len(catalog.campaigns(laptop.database)) == 1
     assert export_party(campaign)["characters"][0]["hp"] == 1
 
 
@@ -155,7 +155,7 @@ def test_no_copy_is_left_if_the_handheld_cannot_go_along(player, laptop, other_l
     player.hit("Zoé", "Bailiff", 2)
     with pytest.raises(Refusal, match="a roll is being played"):
         adopt(laptop, player)
-    assert shelf.campaigns(laptop.database) == []
+    assert catalog.campaigns(laptop.database) == []
 
 
 def test_entries_reach_their_own_campaign_while_another_is_open(player, laptop):
@@ -167,12 +167,12 @@ def test_entries_reach_their_own_campaign_while_another_is_open(player, laptop):
     player.menu("Campaigns", "exp")
     ids = quick_rolls(player, 2)
     screen = player.text()[1:]
-    shelf.use(first)
+    catalog.use(first)
     laptop.edit("Zoé", pounds=40)
     laptop.sync()
     assert player.text()[1:] == screen
     assert [entry["action"] for entry in laptop.log()] == ["edit", "attack"]
-    assert [each.entry.id for each in shelf.by_name(laptop.database, "exp").log(1)] == ids
+    assert [each.entry.id for each in catalog.by_name(laptop.database, "exp").log(1)] == ids
     assert registry.everyone(laptop.database)[0].waiting == 0
     player.restart()
     player.menu("Campaigns")

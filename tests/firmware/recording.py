@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import unix_port
-from compile_firmware import compile_firmware
+from dicetower.bundle.build import compile_firmware
 
 run_micropython = partial(unix_port.run_micropython, folder=Path(__file__).parent)
 

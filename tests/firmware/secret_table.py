@@ -1,7 +1,7 @@
 """A table with secrets on it, each spelled in a letter that nothing else on a screen has."""
 
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.samples import read_sample
+from dicetower.campaign.samples import read_sample
+from dicetower.campaign.sheet_conversion import ids_by_name
 from tour import CODE
 
 LURKER, SPY, WEAKNESS = "ЖЖЖЖ", "ДДДД", "ЯЯЯЯ"

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from dicetower.campaign.database import open_database
+from dicetower.db.database import open_database
 from workbench import Laptop, WatchedPlayer
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from dicetower.campaign.party import export_party
-from dicetower.samples import read_sample
+from dicetower.campaign.samples import read_sample
 from evening import full_table
 from eyes import check_screen
 from shared_rules.engine.definitions import GAMES

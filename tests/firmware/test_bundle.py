@@ -6,7 +6,7 @@ import pytest
 import recording
 from recording import run_micropython
 
-from dicetower.flash import build
+from dicetower.bundle import build
 
 firmware = recording.firmware
 

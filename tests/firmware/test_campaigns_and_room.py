@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from dicetower.campaign import shelf
+from dicetower.campaign import catalog
 from eyes import large_type
 from shared_rules.errors import Refusal
 from tour import Player
@@ -70,7 +70,7 @@ def test_a_new_name_is_kept_and_reaches_the_laptop(player, laptop, old):
     assert player.selected().startswith("Friday")
     player.restart()
     laptop.sync()
-    names = {each.name for each in shelf.campaigns(laptop.database)}
+    names = {each.name for each in catalog.campaigns(laptop.database)}
     assert names == {"EXP", "Free play", "Friday"} - {old}
 
 

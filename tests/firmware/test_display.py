@@ -5,7 +5,7 @@ import json
 import pytest
 
 from dicetower.sim.cable import sync
-from dicetower.sim.panel import Panel
+from dicetower.sim.oled import Panel
 from eyes import check_screen
 from tour import Player
 from workbench import WatchedPlayer

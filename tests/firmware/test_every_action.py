@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from dicetower.campaign.sheets import fields_of, write_sheet
+from dicetower.campaign.sheet_conversion import fields_of, write_sheet
 from eyes import large_type
 from parties import table_of
 from seeded_evening import COMMON, Evening

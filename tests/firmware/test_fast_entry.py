@@ -6,9 +6,9 @@ from pathlib import Path
 import recording
 from test_call_depth import PICO_CALLS, SPARE_CALLS, deepest_chain
 
-from dicetower.campaign.conflicts import open_conflicts
-from dicetower.campaign.database import scratch_database
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.db.database import scratch_database
+from dicetower.play.conflicts import open_conflicts
 from dicetower.sim.cable import sync
 from eyes import large_type
 from tour import Player

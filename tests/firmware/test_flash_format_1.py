@@ -4,7 +4,7 @@ from pathlib import Path
 
 import stored
 
-from dicetower.campaign import shelf
+from dicetower.campaign import catalog
 from eyes import struck
 
 player, laptop = stored.player, stored.laptop
@@ -41,7 +41,7 @@ def test_what_was_waiting_arrives_once_and_play_goes_on(player, laptop):
 
 
 def test_the_campaign_that_it_had_left_is_there_too(player, laptop):
-    shelf.use(shelf.by_name(laptop.database, "critical"))
+    catalog.use(catalog.by_name(laptop.database, "critical"))
     laptop.sync(move=True)
     player.menu("History")
     player.press("ok")

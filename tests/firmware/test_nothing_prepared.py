@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from dicetower.bridge.conversation import Conversation, NeedsConsent
-from dicetower.campaign import shelf
-from dicetower.campaign.database import scratch_database
+from dicetower.bridge.sync_session import NeedsConsent, SyncSession
+from dicetower.campaign import catalog
 from dicetower.campaign.party import export_party, import_party
+from dicetower.db.database import scratch_database
 from dicetower.sim.cable import Cable, sync
 from workbench import account
 
@@ -45,7 +45,7 @@ def test_its_own_campaign_does_not_displace_the_laptops_nor_go_to_a_second_one(p
     laptop.prepare("exp")
     start(player, "free")
     laptop.sync()
-    assert [each.name for each in shelf.campaigns(laptop.database)] == ["exp", "Free play"]
+    assert [each.name for each in catalog.campaigns(laptop.database)] == ["exp", "Free play"]
     assert laptop.campaign.game == "exp"
     with scratch_database() as other:
         import_party(other, {"game": "exp", "characters": []}, "Other")
@@ -75,7 +75,7 @@ def test_it_changes_campaign_by_itself_and_each_keeps_its_own_rolls(player, lapt
 def test_a_connected_laptop_is_told_that_the_campaign_has_changed(player, laptop):
     laptop.start("bastionland")
     laptop.prepare("exp")
-    conversation = Conversation(Cable(player).wire(), laptop.database)
+    conversation = SyncSession(Cable(player).wire(), laptop.database)
     conversation.sync(move=True)
     player.menu("Campaigns", "bastionland")
     player.hit("Bailiff", "Ada", 3)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import stored
 
-from dicetower.web import held
+from dicetower.web import pending_roll
 from shared_rules.state.changes import apply
 
 player, laptop = stored.player, stored.laptop
@@ -31,5 +31,5 @@ def test_the_handheld_is_back_in_its_roll_its_series_and_its_fight(player, lapto
 
 
 def test_the_trackers_unfinished_roll_is_there(laptop):
-    play = held.find(laptop.campaign).play
+    play = pending_roll.find(laptop.campaign).play
     assert (play.dice, play.advance(laptop.campaign.table()).dice[0].sides) == ([["c12", 2, 1]], 8)

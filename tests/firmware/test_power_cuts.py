@@ -13,8 +13,8 @@ import pytest
 import recording
 from recording import run_micropython
 
-from dicetower.campaign.database import scratch_database
 from dicetower.campaign.party import import_party
+from dicetower.db.database import scratch_database
 from evening import full_table, play_through
 from shared_rules.dice.die import ENTERED
 from unix_port import Recorder, install

@@ -9,9 +9,9 @@ import recording
 
 import scenes
 from bench import playing
-from dicetower.campaign.database import scratch_database
 from dicetower.campaign.party import import_party
 from dicetower.campaign.party_file import read_party_file
+from dicetower.db.database import scratch_database
 from dicetower.sim.cable import sync
 from parties import PARTIES
 from shared_rules.engine.definitions import GAMES

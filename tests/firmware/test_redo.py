@@ -1,6 +1,6 @@
 """Any undo can be taken back on the handheld, and the laptop agrees."""
 
-from dicetower.campaign.conflicts import open_conflicts
+from dicetower.play.conflicts import open_conflicts
 from eyes import large_type, struck
 from shared_rules.state.sheets import seated
 

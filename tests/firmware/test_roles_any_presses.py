@@ -5,7 +5,7 @@ import random
 import pytest
 from secret_table import LURKER, SPY, WEAKNESS, give_to, secret_party, share
 
-from dicetower.campaign.sheets import ids_by_name
+from dicetower.campaign.sheet_conversion import ids_by_name
 from shared_rules.engine.definitions import GAMES
 from shared_rules.state.sheets import is_foe, is_player, seated
 from tour import CODE

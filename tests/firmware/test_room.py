@@ -4,8 +4,8 @@ import pytest
 import recording
 from recording import run_micropython
 
-from dicetower.campaign.database import scratch_database
 from dicetower.campaign.party import import_party
+from dicetower.db.database import scratch_database
 from dicetower.sim.cable import sync
 from dicetower.sim.flash import CAPACITY
 from evening import full_table, play_through

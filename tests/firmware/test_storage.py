@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import pytest
 
-from dicetower.campaign.database import scratch_database
+from dicetower.db.database import scratch_database
 from dicetower.sim.cable import sync
 from eyes import check_screen, large_type
 from shared_rules.errors import Refusal

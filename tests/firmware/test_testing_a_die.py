@@ -7,9 +7,9 @@ import recording
 import test_power_cuts
 from secret_table import give_to
 
-from dicetower.campaign.database import scratch_database
-from dicetower.fairness.report import report
-from dicetower.files.recap import recap
+from dicetower.db.database import scratch_database
+from dicetower.formats.recap import recap
+from dicetower.stats.fairness.report import report
 from dicetower.web.players.view import players_view
 from tour import CODE
 from unix_port import LEAST_HEAP, Recorder, install, replay, run_micropython

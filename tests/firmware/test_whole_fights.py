@@ -6,7 +6,7 @@ from statistics import mean
 
 import pytest
 
-from dicetower.samples import read_sample
+from dicetower.campaign.samples import read_sample
 from evening import play_through
 from eyes import large_type
 from shared_rules.games.critical.skills import SKILLS

@@ -14,10 +14,10 @@ from serial.tools.list_ports_common import ListPortInfo
 
 from dicetower.bridge import ports
 from dicetower.bridge.hello import greet
-from dicetower.bridge.wire import NeedsFlashing, Wire
+from dicetower.bridge.requests import NeedsFlashing, Wire
+from dicetower.bundle.build import build, bundle_pieces, firmware_version
+from dicetower.bundle.our_files import stamped
 from dicetower.firmware_files import firmware_files, firmware_modules
-from dicetower.flash.build import build, bundle_pieces, firmware_version
-from dicetower.flash.ownership import stamped
 from dicetower.sim import board
 from shared_rules.protocol.packing import pack
 from unix_port import SCRIPTS

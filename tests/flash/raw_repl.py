@@ -2,7 +2,7 @@
 
 import serial
 
-from dicetower.bridge.wire import LinkError
+from dicetower.bridge.requests import LinkError
 
 
 class RawRepl:

@@ -9,9 +9,9 @@ import pytest
 from pty_board import OLDER, PICO_USB, ROLLS, record
 
 from dicetower.bridge import radio
-from dicetower.campaign import notices
-from dicetower.campaign.database import data_folder, open_database
-from dicetower.campaign.files import DATABASE
+from dicetower.db import handheld_notices
+from dicetower.db.database import data_folder, open_database
+from dicetower.db.paths import DATABASE
 from dicetower.flash import permissions
 
 
@@ -32,7 +32,7 @@ def test_it_tells_a_handhelds_version_and_error_and_changes_nothing(dicetower, b
 def test_it_gives_the_last_error_that_each_handheld_handed_over(dicetower, boards):
     with open_database(data_folder()) as database:
         for name, fault in (("Sam", b"first"), ("Kit", b"only"), ("Sam", b"second")):
-            notices.keep(database, name, notices.FAULT, fault)
+            handheld_notices.keep(database, name, handheld_notices.FAULT, fault)
     said = dicetower("doctor", "--no-bluetooth")
     assert ["first" in said, "second" in said, "only" in said] == [False, True, True]
 

@@ -18,11 +18,11 @@ from pty_board import (
 )
 
 from dicetower.bridge import ports
-from dicetower.bridge.wire import LinkError
-from dicetower.campaign.database import data_folder, open_database
-from dicetower.flash import finding, repl
-from dicetower.flash.build import build
-from dicetower.flash.ownership import FOLDER, is_our_main, stale_paths, stamped
+from dicetower.bridge.requests import LinkError
+from dicetower.bundle.build import build
+from dicetower.bundle.our_files import FOLDER, is_our_main, stale_paths, stamped
+from dicetower.db.database import data_folder, open_database
+from dicetower.flash import find_port, repl
 from shared_rules.protocol.packing import unpack
 
 pytestmark = pytest.mark.usefixtures("quickly")
@@ -53,11 +53,11 @@ def test_a_named_port_is_remembered_though_there_was_no_database(dicetower, boar
 
 @pytest.mark.parametrize(("ids", "after"), [(PICO_USB, "/dev/new"), (CH340, "/dev/old")])
 def test_only_micropythons_own_port_is_followed_to_a_new_name(boards, ids, after):
-    before = finding.listed(boards.list_as("/dev/old", ids, "0001"))
+    before = find_port.listed(boards.list_as("/dev/old", ids, "0001"))
     boards.listed.clear()
     boards.list_as("/dev/another", ids, "0002")
     boards.list_as("/dev/new", ids, "0001")
-    assert finding.name_now("/dev/old", before) == after
+    assert find_port.name_now("/dev/old", before) == after
 
 
 def test_a_board_with_no_prompt_is_told_what_to_install(dicetower, boards):

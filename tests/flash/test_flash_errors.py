@@ -3,9 +3,9 @@
 import pytest
 from pty_board import OLDER, record, todays_files
 
-from dicetower.campaign import notices
-from dicetower.campaign.database import data_folder, open_database
-from dicetower.flash.build import build
+from dicetower.bundle.build import build
+from dicetower.db import handheld_notices
+from dicetower.db.database import data_folder, open_database
 
 pytestmark = pytest.mark.usefixtures("quickly")
 # A checkpoint without its `end`, so that opening that campaign raises a KeyError.
@@ -31,7 +31,9 @@ def test_a_stored_error_gets_its_names_back_if_this_firmware_made_it(dicetower, 
     dicetower("campaign", "new", "free")
     shown += [dicetower("sync", "--port", port), dicetower("doctor", "--no-bluetooth")]
     with open_database(data_folder()) as database:
-        shown += [notice.detail for notice in notices.open_notices(database)]  # The tracker's.
+        shown += [
+            notice.detail for notice in handheld_notices.open_notices(database)
+        ]  # The tracker's.
     assert len(shown) == 5
     for text in shown:
         assert f"(firmware {OLDER if older else build().version}, boot " in text

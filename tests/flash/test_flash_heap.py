@@ -4,8 +4,8 @@ import pytest
 from pty_board import OLDER, ROLLS, outside_data, record, rolls_in, state_of, todays_files
 
 from dicetower.flash import heap
+from dicetower.flash.board_info import take_survey
 from dicetower.flash.heap import AMPLE_BYTES, LEAST_BYTES, Heap, Reading
-from dicetower.flash.survey import take_survey
 
 pytestmark = pytest.mark.usefixtures("quickly")
 ESP32 = "Generic ESP32 module with ESP32"

@@ -16,7 +16,7 @@ from pty_board import (
     todays_files,
 )
 
-from dicetower.flash.build import build
+from dicetower.bundle.build import build
 
 THEIRS = b"print('weather station')\n"
 

@@ -22,10 +22,10 @@ from pty_board import (
     todays_files,
 )
 
-from dicetower.bridge.wire import LinkError
-from dicetower.campaign.database import data_folder
+from dicetower.bridge.requests import LinkError
+from dicetower.bundle.build import build
 from dicetower.cli.flash import Terminal
-from dicetower.flash.build import build
+from dicetower.db.database import data_folder
 from dicetower.flash.mpremote import run_scripts
 
 

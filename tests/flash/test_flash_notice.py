@@ -5,8 +5,8 @@ import json
 import pytest
 from recording import run_micropython
 
+from dicetower.flash.board_info import BoardInfo
 from dicetower.flash.settings import merge
-from dicetower.flash.survey import Survey
 from dicetower.sim.board import Panel
 
 RUN = """
@@ -31,7 +31,7 @@ print(pixels.hex())
 def sent(micropython, **settings):
     """The bus with its pins, and each write."""
     stored = json.dumps(settings).encode()
-    survey = Survey("Raspberry Pi Pico with RP2040")
+    survey = BoardInfo("Raspberry Pi Pico with RP2040")
     survey.sizes["board.json"], survey.starts["board.json"] = len(stored), stored
     bus, *writes = run_micropython(micropython, "-c", RUN, steps=merge(survey, {}).notice.decode())
     return bus, [bytes.fromhex(data) for data in writes]

@@ -13,8 +13,9 @@ import pytest
 import seeded_bytes
 from pty_board import outside_data, rolls_in, state_of, todays_files
 
-from dicetower.campaign import notices, shelf
-from dicetower.campaign.database import data_folder, open_database
+from dicetower.campaign import catalog
+from dicetower.db import handheld_notices
+from dicetower.db.database import data_folder, open_database
 
 pytestmark = pytest.mark.usefixtures("quickly")
 FILL = """
@@ -67,8 +68,8 @@ def synced(dicetower, port, laptop):
     shutil.copytree(laptop, data_folder())
     assert f"{WAITING} new entries received" in dicetower("sync", "--port", port)
     with open_database(data_folder()) as database:
-        campaign = shelf.require_current(database)
-        assert notices.open_notices(database) == []
+        campaign = catalog.require_current(database)
+        assert handheld_notices.open_notices(database) == []
         return [each.entry.pack() for each in campaign.log()], campaign.table()
 
 

@@ -7,11 +7,11 @@ import sys
 import mpy_cross
 import pytest
 
+from dicetower.bundle.build import bundle_pieces
+from dicetower.bundle.shrink.renaming import BUILT_IN, spellings
+from dicetower.bundle.shrink.source import shrink, written
+from dicetower.bundle.shrink.texts import short_texts
 from dicetower.firmware_files import firmware_files, firmware_modules
-from dicetower.flash.build import bundle_pieces
-from dicetower.flash.shrink.renaming import BUILT_IN, spellings
-from dicetower.flash.shrink.source import shrink, written
-from dicetower.flash.shrink.texts import short_texts
 from unix_port import run_micropython
 
 pytestmark = pytest.mark.slow

@@ -6,8 +6,8 @@ import subprocess
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from dicetower.campaign import shelf
-from dicetower.campaign.database import open_database
+from dicetower.campaign import catalog
+from dicetower.db.database import open_database
 
 DUMP = Path(__file__).resolve().parent.parent / "fixtures" / "laptop-1" / "dump.sql"
 FILE = "dicetower.sqlite3"
@@ -37,12 +37,12 @@ def contents(folder):
 
 def bodies(folder):
     with open_database(folder) as database:
-        return [logged.body for each in shelf.campaigns(database) for logged in each.log()]
+        return [logged.body for each in catalog.campaigns(database) for logged in each.log()]
 
 
 def tables(folder):
     with open_database(folder) as database:
-        return {each.id: each.table() for each in shelf.campaigns(database)}
+        return {each.id: each.table() for each in catalog.campaigns(database)}
 
 
 @contextmanager

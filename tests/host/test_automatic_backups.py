@@ -10,10 +10,10 @@ from contextlib import closing
 import pytest
 from storage_support import FILE, PAGE, bodies, dump_of, execute, serving
 
-from dicetower.campaign.database import data_folder
-from dicetower.files import automatic
-from dicetower.files.automatic import automatic_backups
-from dicetower.library.stored import COPY
+from dicetower.campaign import automatic_backups
+from dicetower.campaign.backup_files import last_library, list_automatic_backups
+from dicetower.db.database import data_folder
+from dicetower.db.json_settings import COPY
 
 pytestmark = pytest.mark.slow
 
@@ -27,14 +27,14 @@ def home(run):
 
 
 def an_hour_passes(folder):
-    for path in automatic_backups(folder):
-        then = path.stat().st_mtime - automatic.INTERVAL_S
+    for path in list_automatic_backups(folder):
+        then = path.stat().st_mtime - automatic_backups.INTERVAL_S
         os.utime(path, (then, then))
 
 
 def entries_in_each(folder):
     counts = []
-    for path in automatic_backups(folder):
+    for path in list_automatic_backups(folder):
         with closing(sqlite3.connect(path)) as sql:
             counts += sql.execute("SELECT count(*) FROM entries").fetchone()
     return counts
@@ -63,12 +63,12 @@ def test_a_command_that_changes_something_backs_up_at_most_hourly(run, home):
     run("edit debt=6")
     assert entries_in_each(home) == [4, 1]
     run("edit debt=7")
-    run(f"restore {automatic_backups(home)[0]}")
+    run(f"restore {list_automatic_backups(home)[0]}")
     assert len(bodies(home)) == 4
 
 
 def test_a_clock_that_was_put_back_does_not_stop_them(run, home):
-    os.utime(automatic_backups(home)[0], (time.time() + 10**7,) * 2)
+    os.utime(list_automatic_backups(home)[0], (time.time() + 10**7,) * 2)
     run("edit debt=5")
     assert entries_in_each(home) == [2, 1]
 
@@ -78,7 +78,7 @@ def test_the_tracker_backs_up_as_it_runs_and_as_it_stops(run, home):
     run("roll d6")
     with serving(COMMAND):
         for _ in range(600):
-            if len(automatic_backups(home)) > 1:
+            if len(list_automatic_backups(home)) > 1:
                 break
             time.sleep(0.1)
         run("roll d6")
@@ -86,12 +86,12 @@ def test_the_tracker_backs_up_as_it_runs_and_as_it_stops(run, home):
 
 
 def test_the_newest_are_kept_and_the_last_of_each_of_some_days(home):
-    automatic_backups(home)[0].unlink()
+    list_automatic_backups(home)[0].unlink()
     for number in range(1, 21):
         (home / f"automatic-{number}-2020-01-{(number + 1) // 2:02}.dicetower").touch()
     (mine := home / "automatic-mine.dicetower").touch()
-    assert automatic.back_up(home) is None
-    numbers = [int(path.name.split("-")[1]) for path in automatic_backups(home)]
+    assert automatic_backups.back_up(home) is None
+    numbers = [int(path.name.split("-")[1]) for path in list_automatic_backups(home)]
     assert numbers == [21, 20, 19, 18, 16, 14, 12, 10]
     assert mine.exists()
 
@@ -101,8 +101,8 @@ def test_a_damaged_database_displaces_no_backup(run, home):
     execute(home, "UPDATE entries SET hash = x'00' WHERE position = 1")
     an_hour_passes(home)
     before = {path: path.read_bytes() for path in home.glob("*dicetower")}
-    for _ in range(automatic.KEPT_NEWEST):
-        assert "dicetower repair" in automatic.back_up(home)
+    for _ in range(automatic_backups.KEPT_NEWEST):
+        assert "dicetower repair" in automatic_backups.back_up(home)
     done = subprocess.run([*COMMAND, "edit", "debt=5"], capture_output=True, text=True, check=True)
     assert "automatic backup failed" in done.stderr
     assert {path: path.read_bytes() for path in home.glob("*dicetower")} == before
@@ -111,7 +111,7 @@ def test_a_damaged_database_displaces_no_backup(run, home):
 
 def test_a_repair_brings_back_notes_and_npcs_as_of_their_last_change(run, home):
     run("library save Bailiff --as Clerk")
-    assert automatic.back_up(home) is None
+    assert automatic_backups.back_up(home) is None
     run("library delete Clerk")
     run("library notes Bailiff --set 'Takes bribes'")
     run("library save Bailiff --as Warden")
@@ -124,8 +124,8 @@ def test_a_repair_brings_back_notes_and_npcs_as_of_their_last_change(run, home):
 def test_a_repair_passes_over_copies_that_are_damaged_too(run, home):
     run("library save Bailiff --as Clerk")
     for _ in range(2):
-        assert automatic.back_up(home) is None
-    for path in (home / COPY, automatic_backups(home)[0]):
+        assert automatic_backups.back_up(home) is None
+    for path in (home / COPY, list_automatic_backups(home)[0]):
         path.write_bytes(path.read_bytes()[:PAGE])
     lose_the_settings(home)
     run("repair")
@@ -154,7 +154,7 @@ def test_a_restore_keeps_what_the_backup_lacks_and_says_so(run, home, tmp_path, 
     assert "Put back as the backup has them: 1 NPC (Clerk)." in said
     assert own_npcs(run) == {"Clerk": "", "Warden": "Takes bribes"}
     assert run("library notes Bailiff") == "Takes bribes\n"
-    assert automatic.last_library(home) == dict(
+    assert last_library(home) == dict(
         execute(home, "SELECT * FROM settings WHERE name LIKE 'npc/%'")
     )
 

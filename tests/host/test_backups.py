@@ -7,12 +7,11 @@ from contextlib import closing
 import pytest
 from storage_support import FILE, PAGE, bodies, dump_of, execute, format_1
 
-from dicetower.bridge import approval, registry
-from dicetower.bridge.conversation import NeedsConsent
-from dicetower.campaign import shelf
-from dicetower.campaign.database import data_folder, open_database
-from dicetower.files import backups
-from dicetower.repair.health import examine
+from dicetower.bridge import radio_keys, registry
+from dicetower.bridge.sync_session import NeedsConsent
+from dicetower.campaign import backups, catalog
+from dicetower.db.database import data_folder, open_database
+from dicetower.db.integrity import examine
 from dicetower.sim.cable import sync
 
 
@@ -145,13 +144,13 @@ def test_an_open_link_carries_on_and_a_handheld_gives_its_later_rolls_back(run, 
         player.press("ok")
         sync(player, database)
         chip = registry.everyone(database)[0].chip
-        approval.keep(database, chip, bytes(32))
+        radio_keys.keep(database, chip, bytes(32))
         version = database.version()
         run(f"restore {backup}")
         assert database.version() != version
-        assert approval.approved(database) == {chip}
+        assert radio_keys.approved(database) == {chip}
         with pytest.raises(NeedsConsent):
             sync(player, database)
         sync(player, database, move=True)
-        assert "d20" in [each.entry.params.get("expr") for each in shelf.current(database).log()]
+        assert "d20" in [each.entry.params.get("expr") for each in catalog.current(database).log()]
         assert examine(database.sql) is None

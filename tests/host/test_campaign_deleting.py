@@ -6,10 +6,10 @@ import sys
 import pytest
 from storage_support import FILE, dump_of, execute
 
-from dicetower.campaign import shelf
-from dicetower.campaign.database import data_folder, open_database
+from dicetower.campaign import catalog
 from dicetower.cli.main import main
-from dicetower.rolling import finish
+from dicetower.db.database import data_folder, open_database
+from dicetower.play.roll import finish
 from shared_rules.engine.play import Play
 from shared_rules.engine.roll_action import ROLL
 from shared_rules.errors import Refusal
@@ -41,7 +41,7 @@ def test_a_new_name_is_logged_and_can_be_undone(run, copy):
     assert run("campaign rename BASTIONLAND 'The Debt'") == "Renamed bastionland to The Debt.\n"
     assert names(run) == ["exp", "The Debt"]
     with open_database(data_folder()) as database:
-        assert shelf.current(database).table()[""]["name"] == "The Debt"
+        assert catalog.current(database).table()[""]["name"] == "The Debt"
     run("undo")
     assert names(run) == ["exp", "bastionland"]
 
@@ -82,11 +82,11 @@ def test_a_deleted_campaign_comes_back_beside_later_play(run, copy):
 
 def test_the_laptop_knows_what_was_deleted_until_it_is_back(run, copy):
     with open_database(data_folder()) as database:
-        campaign_id = shelf.current(database).id
+        campaign_id = catalog.current(database).id
         run("campaign delete bastionland --yes")
-        assert shelf.deleted_name(database, campaign_id) == "bastionland"
+        assert catalog.deleted_name(database, campaign_id) == "bastionland"
         run(f"restore {copy}")
-        assert shelf.deleted_name(database, campaign_id) is None
+        assert catalog.deleted_name(database, campaign_id) is None
 
 
 def test_a_namesake_has_its_own_copy_and_is_not_replaced(run, copy):
@@ -134,7 +134,7 @@ def test_nothing_is_deleted_if_its_copy_could_not_be_restored(run, copy):
 
 def test_a_roll_that_comes_too_late_is_refused(run, copy):
     with open_database(data_folder()) as database:
-        campaign = shelf.current(database)
+        campaign = catalog.current(database)
         run("campaign delete bastionland --yes")
         with pytest.raises(Refusal, match="has been deleted"):
             campaign.record(finish(Play(ROLL, {"expr": "d6"}), {}, None))

@@ -9,15 +9,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dicetower.campaign import notices, shelf
-from dicetower.campaign.actions import game_of, play_action
-from dicetower.campaign.campaign import can_undo
-from dicetower.campaign.database import StorageError, open_database, scratch_database
-from dicetower.campaign.params import read_params
+from dicetower.campaign import catalog
+from dicetower.campaign.campaign import game_of
+from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.party import edit, export_party, import_party
-from dicetower.campaign.report import Reporter
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.rolling import finish
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.db import handheld_notices
+from dicetower.db.database import open_database, scratch_database
+from dicetower.db.log import can_undo
+from dicetower.errors import StorageError
+from dicetower.play.actions import play_action
+from dicetower.play.params import read_params
+from dicetower.play.roll import finish
 from shared_rules.engine.play import Play
 from shared_rules.errors import Refusal
 from shared_rules.state.changes import apply, effects_between, enact
@@ -176,12 +179,15 @@ def test_the_hash_stands_for_the_whole_log_up_to_there(campaign):
 
 
 def test_a_notice_is_kept_once_until_it_is_dismissed(database):
-    kept = [notices.keep(database, "Handy", notices.FAULT, b"Oops\x1b[2J\xff") for _ in range(2)]
-    (notice,) = notices.open_notices(database)
+    kept = [
+        handheld_notices.keep(database, "Handy", handheld_notices.FAULT, b"Oops\x1b[2J\xff")
+        for _ in range(2)
+    ]
+    (notice,) = handheld_notices.open_notices(database)
     assert kept == [True, False]
     assert (notice.title, notice.detail) == ("Handy reported an error", "Oops\ufffd[2J\ufffd")
-    notices.dismiss(database, notice.id)
-    assert notices.open_notices(database) == []
+    handheld_notices.dismiss(database, notice.id)
+    assert handheld_notices.open_notices(database) == []
 
 
 def test_writers_at_the_same_time_share_one_new_database(tmp_path):
@@ -211,7 +217,9 @@ def test_a_new_database_waits_for_whoever_else_is_making_it(tmp_path):
 def test_writers_at_the_same_time_each_meet_the_table_as_the_last_left_it(tmp_path):
     def hit(_):
         with open_database(tmp_path) as database:
-            return play_action(shelf.current(database), "attack", HIT, "1").entry.result["outcome"]
+            return play_action(catalog.current(database), "attack", HIT, "1").entry.result[
+                "outcome"
+            ]
 
     with open_database(tmp_path) as database:
         import_party(database, BRAWL, "Brawl")
@@ -235,7 +243,7 @@ def test_a_database_that_cannot_be_read_says_why(tmp_path, damage, cause):
 
     def read():
         with open_database(tmp_path) as database:
-            campaign = shelf.current(database)
+            campaign = catalog.current(database)
             return campaign.table(), list(campaign.log())
 
     with pytest.raises(StorageError, match=cause):

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import pytest
 
-from dicetower.campaign.database import data_folder, has_database
-from dicetower.cast.kinds import KINDS
-from dicetower.cast.members import make_up
-from dicetower.cast.tables import tables_of
+from dicetower.db.database import data_folder, has_database
+from dicetower.games.bastionland.npc_generator.kinds import KINDS
+from dicetower.games.bastionland.npc_generator.members import make_up
+from dicetower.games.bastionland.npc_generator.tables import tables_of
 from shared_rules.games.bastionland.game import DAMAGE_DICE
 
 TABLE = {

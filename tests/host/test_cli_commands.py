@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from dicetower import __version__
-from dicetower.campaign import shelf
-from dicetower.campaign.database import data_folder, open_database
+from dicetower.campaign import catalog
+from dicetower.db.database import data_folder, open_database
 from parties import PARTIES
 from shared_rules.engine.definitions import GAMES
 from shared_rules.state.entry import Entry
@@ -211,7 +211,7 @@ def test_text_from_a_handheld_cannot_drive_the_terminal_or_break_json(run):
     run("import exp.json")
     odd = "a\x1b[2J\x9b\u202e\nb"
     with open_database(data_folder()) as database:
-        shelf.current(database).record(Entry("x", {"expr": odd}, {"total": b"\x01"}, [], []))
+        catalog.current(database).record(Entry("x", {"expr": odd}, {"total": b"\x01"}, [], []))
     lines = run("log").splitlines()
     assert len(lines) == 2
     assert lines[1].isprintable()

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from dicetower.campaign.database import data_folder
-from dicetower.odds.chart import chart, percent
+from dicetower.db.database import data_folder
+from dicetower.stats.odds.chart import chart, percent
 
 
 def test_notation_needs_no_campaign_and_stores_nothing(run):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from dicetower.campaign.database import data_folder, open_database
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.db.database import data_folder, open_database
 
 pytestmark = pytest.mark.slow
 
@@ -56,7 +56,7 @@ def test_a_plain_roll_imports_only_what_it_needs():
     loaded = imported_by("from dicetower.cli.main import main; main()", "roll", "d20")
     ours = {name for name in loaded if name.startswith(("dicetower", "shared_rules"))}
     assert loaded - ours - imported_by(f"import {needed}") == set()
-    assert "dicetower.campaign.report" in ours
+    assert "dicetower.campaign.entry_json" in ours
     assert len(ours) <= 50, sorted(ours)
 
 

@@ -8,14 +8,14 @@ from contextlib import suppress
 import pytest
 
 from dicetower.campaign import campaign as campaign_module
-from dicetower.campaign import findings
-from dicetower.campaign.actions import play_action
-from dicetower.campaign.conflicts import open_conflicts, settle
-from dicetower.campaign.database import data_folder, open_database, scratch_database
+from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.party import edit, export_party, import_party
-from dicetower.campaign.report import Reporter
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.db.database import data_folder, open_database, scratch_database
+from dicetower.merge import conflict_rows
+from dicetower.play.actions import play_action
+from dicetower.play.conflicts import open_conflicts, settle
 from seeded_evening import Evening
 from shared_rules.engine.definitions import GAMES
 from shared_rules.errors import Refusal
@@ -23,7 +23,13 @@ from shared_rules.state.changes import apply, effects_between, enact
 from shared_rules.state.entry import Author, Entry, undo_entry
 from shared_rules.state.sheets import SHARED, seated
 
-CHECKED = ("arrival", "conflicts", "replay", "unseen", "wording")
+CHECKED = (
+    "merge.merge_entry",
+    "play.conflicts",
+    "merge.undo_replay",
+    "merge.concurrent_entries",
+    "merge.conflict_text",
+)
 
 
 @pytest.fixture
@@ -91,7 +97,7 @@ def play_at_random(rng, evening, device):
 @pytest.mark.parametrize("game", GAMES)
 def test_any_evening_apart_leaves_a_sound_table_and_cures_that_work(game, seed, monkeypatch):
     for module in CHECKED:  # Nothing that the rules make may be passed over as unreadable.
-        monkeypatch.setattr(f"dicetower.campaign.{module}.ODD", ())
+        monkeypatch.setattr(f"dicetower.{module}.ODD", ())
     rng, listed = random.Random(seed), 0
     with scratch_database() as database:
         campaign = import_sample(database, game)
@@ -154,8 +160,8 @@ def test_what_was_rolled_back_is_not_crossed(campaign):
 def test_a_plain_roll_loads_nothing_of_this(campaign):
     command = [sys.executable, "-X", "importtime", "-m", "dicetower", "roll", "d6"]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "dicetower.campaign.report" in loaded
-    assert not [name for name in (*CHECKED, "findings") if f"campaign.{name}" in loaded]
+    assert "dicetower.campaign.entry_json" in loaded
+    assert not [name for name in (*CHECKED, "merge.conflict_rows") if f"dicetower.{name}" in loaded]
 
 
 @pytest.mark.parametrize("moved", [False, True])
@@ -219,7 +225,7 @@ def test_an_entry_that_makes_no_sense_is_still_logged(campaign, action):
 
 def test_a_kind_from_a_later_version_is_listed_and_can_be_settled(campaign):
     entry = next(campaign.log()).entry
-    findings.keep(campaign, findings.Finding(entry.id, "duel", {}))
+    conflict_rows.keep(campaign, conflict_rows.ConflictRow(entry.id, "duel", {}))
     (conflict,) = open_conflicts(campaign)
     assert "update" in conflict.text
     settle(campaign, conflict.id)

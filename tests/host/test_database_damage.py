@@ -9,21 +9,22 @@ from contextlib import closing
 import pytest
 from storage_support import DUMP, FILE, PAGE, bodies, contents, execute, format_1, tables
 
-from dicetower.campaign import notices, shelf
-from dicetower.campaign.actions import play_action
-from dicetower.campaign.database import data_folder, open_database
+from dicetower.campaign import catalog
 from dicetower.campaign.party import edit_typed
-from dicetower.campaign.sheets import ids_by_name
+from dicetower.campaign.repair.run import repair
+from dicetower.campaign.samples import import_sample
+from dicetower.campaign.sheet_conversion import ids_by_name
 from dicetower.cli.main import main
-from dicetower.repair.salvage import repair
-from dicetower.samples import import_sample
+from dicetower.db import handheld_notices
+from dicetower.db.database import data_folder, open_database
+from dicetower.play.actions import play_action
 
 COMMANDS = ("roll d6", "do save who=Ada ability=str", "undo", "log", "export", "campaign list")
 HIT = {"who": "Ada", "amount": "1"}
 
 
 def play(database, rounds):
-    campaign = shelf.current(database)
+    campaign = catalog.current(database)
     ada = ids_by_name(campaign.table())["Ada"]
     for number in range(rounds):
         edit_typed(campaign, ada, {"hp": "4", "pounds": str(number + 100)})
@@ -47,7 +48,7 @@ def fill(folder):
         import_sample(database, "exp")
         import_sample(database, "bastionland")
         play(database, 50)
-        notices.keep(database, "Handy", notices.FAULT, b"MemoryError")
+        handheld_notices.keep(database, "Handy", handheld_notices.FAULT, b"MemoryError")
         database.sql.execute("INSERT INTO handhelds VALUES ('e660', '{\"name\": \"Handy\"}')")
         database.sql.execute("INSERT INTO folded VALUES ('c', 'HandyRunOne', 1, 2, 'gap')")
         database.sql.execute("INSERT INTO conflicts VALUES (7, 'c', 'e', 'kind', x'50', 1)")

@@ -10,7 +10,8 @@ import httpx
 import pytest
 from storage_support import FILE, bodies, dump_of, format_1, serving
 
-from dicetower.campaign.database import StorageError, data_folder, open_database
+from dicetower.db.database import data_folder, open_database
+from dicetower.errors import StorageError
 from dicetower.sim.cable import sync
 
 pytestmark = pytest.mark.slow

@@ -3,9 +3,9 @@
 import pytest
 from storage_support import execute
 
-from dicetower.bridge.conversation import NeedsConsent
-from dicetower.campaign.database import data_folder, open_database
-from dicetower.repair.salvage import repair
+from dicetower.bridge.sync_session import NeedsConsent
+from dicetower.campaign.repair.run import repair
+from dicetower.db.database import data_folder, open_database
 from workbench import Laptop
 
 pytestmark = pytest.mark.slow

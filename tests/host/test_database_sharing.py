@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import httpx
 import pytest
@@ -42,6 +43,7 @@ def test_a_roll_loads_nothing_that_is_only_for_trouble(run):
     env = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     done = subprocess.run([*COMMAND, "roll", "d6"], env=env, capture_output=True, check=True)
     loaded = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
-    assert "dicetower.campaign.database" in loaded
-    rare = ("campaign.backup", "campaign.trouble", "campaign.wal", "repair")
+    assert "dicetower.db.database" in loaded
+    rare = ("db.upgrade_backup", "db.diagnose", "db.wal", "db.integrity", "campaign.repair")
+    assert all(find_spec(f"dicetower.{name}") for name in rare)
     assert not loaded & {f"dicetower.{name}" for name in rare}

@@ -10,8 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from storage_support import FILE, bodies, contents, dump_of, execute, format_1
 
-from dicetower.campaign.database import StorageError, data_folder, open_database
-from dicetower.campaign.schema import FORMAT
+from dicetower.db.database import data_folder, open_database
+from dicetower.db.schema import FORMAT
+from dicetower.errors import StorageError
 
 BACKUP = "backup-1-format-1.sqlite3"
 ENTRIES = 13

@@ -10,10 +10,10 @@ from contextlib import redirect_stdout
 import pytest
 
 from bench.long_log import LongLog
-from dicetower.campaign import shelf
-from dicetower.campaign.database import data_folder, open_database
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.library.notes import write_notes
+from dicetower.campaign import catalog
+from dicetower.campaign.gm_notes import write_notes
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.db.database import data_folder, open_database
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +34,7 @@ def old(run, tmp_path):
 def test_notes_go_out_and_come_back_for_the_gm_only(run, old, form, text):
     for_players = run(f"export --format {form} --players")
     with open_database(data_folder()) as database:
-        campaign = shelf.current(database)
+        campaign = catalog.current(database)
         write_notes(campaign, ids_by_name(campaign.table())["Bailiff"], text)
     assert run(f"export --format {form} --players") == for_players
     run(f"export --format {form} -o {old} --force")

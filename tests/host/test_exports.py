@@ -8,8 +8,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from dicetower.campaign import marks
-from dicetower.cli.current import current_campaign
-from dicetower.files.markdown import bold, escape
+from dicetower.cli.current_campaign import current_campaign
+from dicetower.formats.markdown import bold, escape
 
 
 def play(run, *lines):

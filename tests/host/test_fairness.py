@@ -4,11 +4,11 @@ from collections import Counter
 
 import pytest
 
-from dicetower.campaign import shelf
-from dicetower.campaign.database import data_folder, open_database
+from dicetower.campaign import catalog
 from dicetower.campaign.party import edit
-from dicetower.fairness.report import report
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.db.database import data_folder, open_database
+from dicetower.stats.fairness.report import report
 from shared_rules.dice.die import CARRIED, DROPPED, ENTERED, SUMMED
 from shared_rules.state.entry import Entry, undo_entry
 
@@ -246,13 +246,13 @@ def test_a_restored_backup_is_counted_afresh(run, tmp_path):
 
 
 def test_an_entry_is_read_only_once(campaign, monkeypatch):
-    from dicetower.fairness import tally
+    from dicetower.stats.fairness import face_counts
 
     logged(campaign, [[6, 1, ENTERED]])
     report(campaign)
-    newest, read, unpack = logged(campaign, [[6, 2, ENTERED]]), [], tally.unpack_entry
-    monkeypatch.setattr(tally, "unpack_entry", lambda body: read.append(body) or unpack(body))
-    assert by_die(shelf.require_current(campaign.database)) == {"d6": {"1": 1, "2": 1}}
+    newest, read, unpack = logged(campaign, [[6, 2, ENTERED]]), [], face_counts.unpack_entry
+    monkeypatch.setattr(face_counts, "unpack_entry", lambda body: read.append(body) or unpack(body))
+    assert by_die(catalog.require_current(campaign.database)) == {"d6": {"1": 1, "2": 1}}
     assert read == [newest.pack()]
 
 

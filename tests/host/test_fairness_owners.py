@@ -2,9 +2,9 @@
 
 import pytest
 
-from dicetower.campaign import shelf
-from dicetower.campaign.database import data_folder, open_database
-from dicetower.campaign.sheets import ids_by_name
+from dicetower.campaign import catalog
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.db.database import data_folder, open_database
 from shared_rules.dice.die import DROPPED, ENTERED
 from shared_rules.state.entry import Entry
 
@@ -61,7 +61,7 @@ def test_bastionland(run, commands, expected):
 def test_the_first_one_named_is_not_guessed(run, action):
     run("import --sample bastionland")
     with open_database(data_folder()) as database:
-        campaign = shelf.require_current(database)
+        campaign = catalog.require_current(database)
         params = {"who": [ids_by_name(campaign.table())[name] for name in ("Ada", "Bram")]}
         dice = [[20, 4, ENTERED | DROPPED]]
         campaign.record(Entry(action, params, {"flags": ["abandoned"]}, dice, []))

@@ -8,9 +8,9 @@ from math import comb, factorial, prod
 
 import pytest
 
-from dicetower.fairness.chi_squared import fit, tail
-from dicetower.fairness.favourite import at_least
-from dicetower.fairness.verdicts import Throws, judge_dice
+from dicetower.stats.fairness.chi_squared import fit, tail
+from dicetower.stats.fairness.loaded_face import at_least
+from dicetower.stats.fairness.verdicts import Throws, judge_dice
 from simulate_fairness import PLANS, catches, false_alarms, plain
 
 pytestmark = pytest.mark.slow

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dicetower.samples import read_sample
+from dicetower.campaign.samples import read_sample
 from shared_rules.dice.random_source import FairSource
 
 HIT = "do attack who=Bailiff target=Zoé"
@@ -21,7 +21,7 @@ def thrown(monkeypatch):
             faces.append(source.throw(die))
             return faces[-1]
 
-    monkeypatch.setattr("dicetower.faces.FairSource", Watched)
+    monkeypatch.setattr("dicetower.play.face_source.FairSource", Watched)
     return faces
 
 
@@ -85,7 +85,7 @@ def test_faces_that_cannot_fit_are_refused_before_any_die_is_generated(run, thro
 def test_a_roll_that_cannot_end_is_logged_as_abandoned(run, monkeypatch, game, line, face):
     run(f"import --sample {game}")
     fixed = type("Fixed", (), {"throw": lambda self, die: [die.kind, face, 0]})
-    monkeypatch.setattr("dicetower.faces.FairSource", lambda seed: fixed())
+    monkeypatch.setattr("dicetower.play.face_source.FairSource", lambda seed: fixed())
     assert "abandoned" in run(line, 2).lower()
     assert run("log --json")[-1]["flags"] == ["abandoned"]
     assert generated(run) == [face]

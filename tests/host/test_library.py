@@ -4,21 +4,21 @@ import json
 
 import pytest
 
-from dicetower.bridge.exchange import TooLarge
-from dicetower.campaign import shelf
-from dicetower.campaign.actions import play_action
-from dicetower.campaign.database import data_folder, open_database
+from dicetower.bridge.campaign_sync import TooLarge
+from dicetower.campaign import catalog, gm_notes
 from dicetower.campaign.party import StaleEdit, edit, export_party, import_party
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.library import adding, notes, npcs
-from dicetower.library.orders import read_order
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.db.database import data_folder, open_database
+from dicetower.npcs import add_to_table, library
+from dicetower.npcs.parse_count import read_order
+from dicetower.play.actions import play_action
 from handheld.version import MAX_TABLE_BYTES
 from shared_rules.engine.definitions import GAMES
 from shared_rules.errors import Refusal
 
 NAMES = ["Thug", "Xeno", "Unit 7", "3 Blind Mice", "Harpy", "Man at Arms", "Wolf", "Fox", "Mice"]
-KNOWN = [npcs.Npc(name, {"name": name}, "") for name in NAMES]
+KNOWN = [library.Npc(name, {"name": name}, "") for name in NAMES]
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def people(campaign):
 
 
 def added(campaign, order):
-    return adding.add_order(campaign, order).entry.result["names"]
+    return add_to_table.add_order(campaign, order).entry.result["names"]
 
 
 @pytest.mark.parametrize(
@@ -88,20 +88,20 @@ def test_a_bad_order_names_its_cause(order, cause):
 @pytest.mark.parametrize("game", GAMES)
 def test_every_starter_joins_and_saves_back_unchanged(database, game):
     campaign = import_party(database, {"game": game, "characters": []}, "Test")
-    starters = npcs.everyone(database, game)
+    starters = library.everyone(database, game)
     assert len(starters) >= 5
     for npc in starters:
         assert added(campaign, npc.name) == [npc.name]
-        assert npcs.save_card(campaign, id_of(campaign, npc.name), None).version == npc.version
+        assert library.save_card(campaign, id_of(campaign, npc.name), None).version == npc.version
 
 
 def test_adding_makes_what_add_foe_makes_and_is_undone_at_once(database, campaign):
     other = import_sample(database, "bastionland")
     weapon = {"name": "Weapon", "damage": "d8"}
-    npcs.save(database, "bastionland", {"name": "Imp", "hp": 2, "weapons": [weapon]}, "")
+    library.save(database, "bastionland", {"name": "Imp", "hp": 2, "weapons": [weapon]}, "")
     before = people(campaign)
     for _ in range(2):
-        ours = adding.add_order(campaign, "3 imps", hidden=True)
+        ours = add_to_table.add_order(campaign, "3 imps", hidden=True)
         params = {"name": "Imp", "hp": "2", "weapon": "d8", "count": "3", "hidden": "yes"}
         theirs = play_action(other, "add-foe", params, None)
         assert [row[2] for row in ours.entry.changes] == [row[2] for row in theirs.entry.changes]
@@ -133,16 +133,16 @@ def test_a_card_is_saved_unhurt_and_on_its_own(database):
     cart |= {"hidden": True, "in_scene": False, "declared": [{"target": "Ada"}], "morale": 2}
     party = {"game": "bastionland", "characters": [{"name": "Ada", "hp": 3}, cart]}
     first = import_party(database, party, "First")
-    notes.write_notes(first, id_of(first, "Cart 2"), "Stolen.\n\nTwice.")
-    npcs.save_card(first, id_of(first, "Cart 2"), None)
+    gm_notes.write_notes(first, id_of(first, "Cart 2"), "Stolen.\n\nTwice.")
+    library.save_card(first, id_of(first, "Cart 2"), None)
 
     second = import_sample(database, "bastionland")
     added(second, "cart")
     sheet = second.table()[id_of(second, "Cart")]
     expected = {"name": "Cart", "side": "npc", "kind": "vehicle", "hp": 9, "max_hp": 9, "seat": 5}
     assert sheet == expected | {"str": 12, "max_str": 12, "items": [{"name": "Flare", "uses": 3}]}
-    assert notes.notes_on(second, id_of(second, "Cart")) == "Stolen.\n\nTwice."
-    assert "Cart" not in [npc.name for npc in npcs.everyone(database, "exp")]
+    assert gm_notes.notes_on(second, id_of(second, "Cart")) == "Stolen.\n\nTwice."
+    assert "Cart" not in [npc.name for npc in library.everyone(database, "exp")]
 
 
 @pytest.mark.parametrize("difficulty", [1, 2])
@@ -150,11 +150,11 @@ def test_a_found_weakness_is_forgotten_with_what_it_lowered(database, difficulty
     campaign = import_sample(database, "critical")
     foe = id_of(campaign, "Mercenary")
     edit(campaign, foe, {"difficulty": difficulty, "weakness": {"name": "Vain"}})
-    before = npcs.save_card(campaign, foe, None)
+    before = library.save_card(campaign, foe, None)
     play_action(campaign, "find-weakness", {"who": "Imre", "target": "Mercenary"}, "3")
     edit(campaign, foe, {"wounds": 2})
     assert [campaign.table()[foe][key] for key in ("lowered", "difficulty")] == [True, 1]
-    assert npcs.save_card(campaign, foe, None) == before
+    assert library.save_card(campaign, foe, None) == before
 
 
 @pytest.mark.parametrize(
@@ -169,52 +169,57 @@ def test_a_found_weakness_is_forgotten_with_what_it_lowered(database, difficulty
     ],
 )
 def test_a_bad_npc_is_not_saved(database, values, cause):
-    stamp = npcs.stamp(database, "bastionland")
+    stamp = library.stamp(database, "bastionland")
     with pytest.raises(Refusal, match=cause):
-        npcs.save(database, "bastionland", values, "")
-    assert npcs.stamp(database, "bastionland") == stamp
+        library.save(database, "bastionland", values, "")
+    assert library.stamp(database, "bastionland") == stamp
 
 
 def test_only_the_version_that_was_seen_is_replaced_or_deleted(database):
-    seen = npcs.version_of(database, "free", "thug")
+    seen = library.version_of(database, "free", "thug")
     with pytest.raises(StaleEdit, match="already has a different Thug"):
-        npcs.save(database, "free", {"name": "THUG", "hp": 1}, "")
-    mine = npcs.save(database, "free", {"name": "Thug", "hp": 2}, "", seen)
+        library.save(database, "free", {"name": "THUG", "hp": 1}, "")
+    mine = library.save(database, "free", {"name": "Thug", "hp": 2}, "", seen)
     with pytest.raises(StaleEdit, match="meanwhile"):
-        npcs.save(database, "free", {"name": "Thug", "hp": 3}, "", seen)
+        library.save(database, "free", {"name": "Thug", "hp": 3}, "", seen)
     with pytest.raises(StaleEdit, match="meanwhile"):
-        npcs.delete(database, "free", "Thug", seen)
-    assert npcs.delete(database, "free", "Thug", mine.version) == mine
-    assert npcs.version_of(database, "free", "Thug") is None  # The starter does not come back.
+        library.delete(database, "free", "Thug", seen)
+    assert library.delete(database, "free", "Thug", mine.version) == mine
+    assert library.version_of(database, "free", "Thug") is None  # The starter does not come back.
 
 
 def test_a_number_that_belongs_to_the_name_is_kept(database, campaign):
     for name in ("Agent", "Agent 47"):
-        npcs.save(database, "bastionland", {"name": name, "hp": 3}, "")
-    assert [npcs.saving_name(campaign, x) for x in ("Agent 47", "Agent 2")] == ["Agent 47", "Agent"]
+        library.save(database, "bastionland", {"name": name, "hp": 3}, "")
+    assert [library.saving_name(campaign, x) for x in ("Agent 47", "Agent 2")] == [
+        "Agent 47",
+        "Agent",
+    ]
 
 
 def test_a_full_library_still_takes_a_replacement(database, monkeypatch):
-    monkeypatch.setattr(npcs, "MAX_NPCS", 5)
+    monkeypatch.setattr(library, "MAX_NPCS", 5)
     with pytest.raises(Refusal, match="at most 5"):
-        npcs.save(database, "free", {"name": "Imp"}, "")
-    npcs.save(database, "free", {"name": "Wolf"}, "", npcs.version_of(database, "free", "Wolf"))
+        library.save(database, "free", {"name": "Imp"}, "")
+    library.save(
+        database, "free", {"name": "Wolf"}, "", library.version_of(database, "free", "Wolf")
+    )
 
 
 def test_a_damaged_row_leaves_the_others_usable(database, campaign):
     database.set_setting("npc/bastionland/imp", "{not json")
     database.set_setting(f"npc/notes/{campaign.id}/{id_of(campaign, 'Ada')}", "[1]")
     assert added(campaign, "Thug") == ["Thug"]
-    assert notes.notes_on(campaign, id_of(campaign, "Ada")) == ""
+    assert gm_notes.notes_on(campaign, id_of(campaign, "Ada")) == ""
 
 
 def test_notes_outlive_a_removal_that_is_undone(campaign):
     ada = id_of(campaign, "Ada")
-    notes.write_notes(campaign, ada, " Owes Bram. \r\nA lot.\n")
+    gm_notes.write_notes(campaign, ada, " Owes Bram. \r\nA lot.\n")
     play_action(campaign, "remove", {"who": "Ada"}, None)
-    assert notes.all_notes(campaign) == {}
+    assert gm_notes.all_notes(campaign) == {}
     campaign.undo()
-    assert notes.all_notes(campaign) == {ada: "Owes Bram.\nA lot."}
+    assert gm_notes.all_notes(campaign) == {ada: "Owes Bram.\nA lot."}
 
 
 @pytest.mark.parametrize(
@@ -227,10 +232,10 @@ def test_notes_outlive_a_removal_that_is_undone(campaign):
 )
 def test_refused_notes_leave_the_old_ones(campaign, text, was, cause):
     ada = id_of(campaign, "Ada")
-    notes.write_notes(campaign, ada, "Theirs")
+    gm_notes.write_notes(campaign, ada, "Theirs")
     with pytest.raises(Refusal, match=cause):
-        notes.write_notes(campaign, ada, text, was)
-    assert notes.notes_on(campaign, ada) == "Theirs"
+        gm_notes.write_notes(campaign, ada, text, was)
+    assert gm_notes.notes_on(campaign, ada) == "Theirs"
 
 
 @pytest.mark.slow
@@ -238,7 +243,7 @@ def test_refused_notes_leave_the_old_ones(campaign, text, was, cause):
 def test_a_handheld_gets_the_newcomers_and_not_the_notes(laptop, player, tmp_path, game):
     laptop.start(game)
     added(laptop.campaign, "3 x Thug")
-    secret = notes.notes_on(laptop.campaign, id_of(laptop.campaign, "Thug 3"))
+    secret = gm_notes.notes_on(laptop.campaign, id_of(laptop.campaign, "Thug 3"))
     assert laptop.synced_log()[-1]["title"] == "Thug 1, Thug 2, Thug 3"
     flash = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     assert b"Thug 3" in flash
@@ -250,10 +255,12 @@ def test_a_handheld_gets_the_newcomers_and_not_the_notes(laptop, player, tmp_pat
 
 @pytest.mark.slow
 def test_outgrowing_a_handheld_is_said_only_to_a_gm_who_has_one(laptop):
-    assert adding.HANDHELD_TABLE_BYTES == MAX_TABLE_BYTES
+    assert add_to_table.HANDHELD_TABLE_BYTES == MAX_TABLE_BYTES
 
     def warning(order):
-        return adding.extras(laptop.campaign, adding.add_order(laptop.campaign, order))["warning"]
+        return add_to_table.extras(laptop.campaign, add_to_table.add_order(laptop.campaign, order))[
+            "warning"
+        ]
 
     laptop.prepare("bastionland")
     assert [warning("20 duellists") for _ in range(3)] == [None] * 3
@@ -277,7 +284,7 @@ def test_the_command_line_keeps_and_adds(run, database):
     assert run("library save bailiff --replace --json")["values"]["armor"] == 2
     assert "player's character" in run("library save Ada", 2)
     assert run("library add 2 x bailiffs --hidden") == "Bailiff h1, Bailiff h2 | Joined\n"
-    assert people(shelf.current(database))["Bailiff h2"]["hidden"]
+    assert people(catalog.current(database))["Bailiff h2"]["hidden"]
     assert run("library notes 'bailiff h2'") == "Takes bribes\n"
     assert run("library show bailiff").endswith("\n  Takes bribes\n")
     assert "bribes" not in run("export --players") + json.dumps(run("log --json"))

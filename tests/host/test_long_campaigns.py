@@ -6,15 +6,15 @@ from random import Random
 import pytest
 
 from bench.long_log import LongLog
-from dicetower.campaign import stored_table
-from dicetower.campaign.actions import play_action
-from dicetower.campaign.campaign import can_undo
-from dicetower.campaign.conflicts import open_conflicts
-from dicetower.campaign.database import open_database
-from dicetower.campaign.report import Reporter
-from dicetower.files.evenings import evenings
-from dicetower.samples import import_sample
-from dicetower.toolkit.standing import current_state
+from dicetower.campaign.entry_json import Reporter
+from dicetower.campaign.evenings import evenings
+from dicetower.campaign.samples import import_sample
+from dicetower.db import log as db_log
+from dicetower.db.database import open_database
+from dicetower.db.log import can_undo
+from dicetower.games.critical.toolkit.cached_state import current_state
+from dicetower.play.actions import play_action
+from dicetower.play.conflicts import open_conflicts
 from dicetower.web.players.view import players_view
 from shared_rules.errors import Refusal
 from shared_rules.protocol.packing import unpack
@@ -45,8 +45,8 @@ def test_a_turn_reads_no_more_rows_of_a_longer_campaign(tmp_path):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_kept_table_is_the_stored_one_whatever_happens(tmp_path, seed, monkeypatch):
-    monkeypatch.setattr(stored_table, "_WORTH_KEEPING", 0)
-    monkeypatch.setattr(stored_table, "_MOST_TO_CATCH_UP", 3)
+    monkeypatch.setattr(db_log, "_WORTH_KEEPING", 0)
+    monkeypatch.setattr(db_log, "_MOST_TO_CATCH_UP", 3)
     pick = Random(seed).choice
 
     def someone():

@@ -11,8 +11,8 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from dicetower.odds import budget
-from dicetower.odds.notation import totals
+from dicetower.stats.odds import cost_limit
+from dicetower.stats.odds.notation import totals
 from shared_rules.dice.evaluate import roll
 from shared_rules.dice.notation import Misread
 from shared_rules.errors import Refusal
@@ -180,7 +180,7 @@ def test_keeps_too_large_to_count_agree_with_icepools_pools(text, die):
     "text", ["20d6", "4d6r1kh3", "5d10!kh3", "10d10!!kh5", "20d10! >= 8", "4d6kh3!", "100d6"]
 )
 def test_a_tables_rolls_take_a_small_part_of_the_budget(text, monkeypatch):
-    monkeypatch.setattr(budget, "MAX_COST", budget.MAX_COST // 8)
+    monkeypatch.setattr(cost_limit, "MAX_COST", cost_limit.MAX_COST // 8)
     checked(text)
 
 

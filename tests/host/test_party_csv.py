@@ -8,12 +8,12 @@ import pytest
 from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
-from dicetower.campaign.actions import play_action
-from dicetower.campaign.database import scratch_database
 from dicetower.campaign.party import export_party, import_party
 from dicetower.campaign.party_file import read_party_file
-from dicetower.files.party_csv import read_party, write_party
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.db.database import scratch_database
+from dicetower.formats.party_csv import read_party, write_party
+from dicetower.play.actions import play_action
 from parties import PARTIES
 from shared_rules.engine.definitions import GAMES
 from shared_rules.errors import Refusal

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from dicetower.campaign import shelf
-from dicetower.campaign.database import scratch_database
+from dicetower.campaign import catalog
 from dicetower.campaign.party import StaleEdit, edit, export_party, import_party
 from dicetower.campaign.party_file import decode_party, read_party_file
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.samples import read_sample
+from dicetower.campaign.samples import read_sample
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.db.database import scratch_database
 from shared_rules.engine.definitions import GAMES
 from shared_rules.errors import Refusal
 
@@ -156,7 +156,7 @@ def test_a_party_is_refused_whole_with_the_place_and_the_cause(database, party, 
     with pytest.raises(Refusal, match=cause):
         import_party(database, party, "New")
     assert list(database.sql.iterdump()) == before
-    assert shelf.current(database).id == standing.id
+    assert catalog.current(database).id == standing.id
 
 
 def places(value):

@@ -5,15 +5,16 @@ import shutil
 import pytest
 from storage_support import FILE, PAGE, execute
 
-from dicetower.campaign import notices, shelf
-from dicetower.campaign.database import data_folder, open_database
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.files.automatic import back_up
-from dicetower.files.backups import restore_file, write_backup
-from dicetower.files.deleting import delete_campaign
-from dicetower.repair.pages import Pages
-from dicetower.repair.remains import IDS
-from dicetower.repair.salvage import repair
+from dicetower.campaign import catalog
+from dicetower.campaign.automatic_backups import back_up
+from dicetower.campaign.backups import restore_file, write_backup
+from dicetower.campaign.delete_campaign import delete_campaign
+from dicetower.campaign.repair.recovered_rows import IDS
+from dicetower.campaign.repair.run import repair
+from dicetower.campaign.repair.sqlite_pages import Pages
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.db import handheld_notices
+from dicetower.db.database import data_folder, open_database
 from dicetower.sim.cable import sync
 from shared_rules.state.entry import Entry
 from workbench import Laptop, WatchedPlayer
@@ -49,7 +50,7 @@ def hp(laptop):
 
 
 def names():
-    return on_laptop(lambda laptop: [each.name for each in shelf.campaigns(laptop.database)])
+    return on_laptop(lambda laptop: [each.name for each in catalog.campaigns(laptop.database)])
 
 
 def pages_of(name):
@@ -135,7 +136,7 @@ def test_a_handheld_that_is_only_behind_is_not_kept_as_a_campaign(player):
     hit(2)
     lose(lost)
     assert (hp_afterwards(player), names()) == (893, ["Mine"])
-    assert on_laptop(lambda laptop: notices.open_notices(laptop.database)) == []
+    assert on_laptop(lambda laptop: handheld_notices.open_notices(laptop.database)) == []
 
 
 @pytest.mark.slow
@@ -154,7 +155,7 @@ def test_a_party_that_is_lost_with_its_first_entry_is_kept_from_the_handheld(pla
     zero(pages_of("entries")[0], *pages_of("sheets"))
     repair(data_folder())
     synced(player, move=True)
-    on_laptop(lambda laptop: shelf.use(shelf.campaigns(laptop.database)[1]))
+    on_laptop(lambda laptop: catalog.use(catalog.campaigns(laptop.database)[1]))
     assert on_laptop(hp) == 845
 
 
@@ -254,7 +255,7 @@ def test_a_hit_that_was_undone_on_both_sides_comes_off_once_though_the_laptops_u
     lose(undo.id)
     assert hp_afterwards(player) == 900
     kinds = execute(data_folder(), "SELECT kind FROM notices")
-    assert kinds == [(notices.UNDO_IN_GAP,)]
+    assert kinds == [(handheld_notices.UNDO_IN_GAP,)]
 
 
 def test_a_character_whose_joining_was_undone_in_a_lost_entry_stays_away(player):
@@ -289,19 +290,19 @@ def test_an_entry_from_a_backup_stays_undone(player):
 
 def test_a_backup_does_not_bring_back_what_was_restored_away_or_deleted(player, tmp_path):
     on_laptop(lambda laptop: laptop.prepare("exp"))
-    on_laptop(lambda laptop: shelf.use(shelf.by_name(laptop.database, "Mine")))
+    on_laptop(lambda laptop: catalog.use(catalog.by_name(laptop.database, "Mine")))
     write_backup(data_folder(), tmp_path / "backup")
     hit(3)
     back_up(data_folder())
     restore_file(data_folder(), tmp_path / "backup")
-    on_laptop(lambda laptop: delete_campaign(shelf.campaigns(laptop.database)[1]))
+    on_laptop(lambda laptop: delete_campaign(catalog.campaigns(laptop.database)[1]))
     zero(*pages_of("sheets"), *pages_of("campaigns"))
     repair(data_folder())
     assert (on_laptop(hp), names()) == (900, ["Mine"])
 
 
 def test_a_campaign_keeps_its_new_name(player):
-    on_laptop(lambda laptop: shelf.rename(laptop.campaign, "Ours"))
+    on_laptop(lambda laptop: catalog.rename(laptop.campaign, "Ours"))
     zero(*pages_of("campaigns"))
     repair(data_folder())
     assert names() == ["Ours"]

@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from dicetower.campaign import shelf
-from dicetower.campaign.actions import play_action
-from dicetower.campaign.database import data_folder, open_database
+from dicetower.campaign import catalog
 from dicetower.campaign.party import export_party, import_party
-from dicetower.campaign.scar_file import decode_scars
 from dicetower.cli.scars import scars
+from dicetower.db.database import data_folder, open_database
+from dicetower.games.bastionland.scar_file import decode_scars
+from dicetower.play.actions import play_action
 from shared_rules.errors import Refusal
 
 TABLE = [
@@ -128,6 +128,6 @@ def test_other_causes(campaign, load, tmp_path):
         scars(str(tmp_path / "missing.csv"))
     with pytest.raises(Refusal, match="not both"):
         scars("scars.csv", clear=True)
-    shelf.use(import_party(campaign.database, {"characters": []}, "Other", "exp"))
+    catalog.use(import_party(campaign.database, {"characters": []}, "Other", "exp"))
     with pytest.raises(Refusal, match="Other plays exp"):
         load(CSV)

@@ -16,17 +16,17 @@ import pytest
 
 from dicetower.bridge.inbox import Inbox
 from dicetower.bridge.outbox import news_since
-from dicetower.campaign import marks, secrets
-from dicetower.campaign.actions import record
-from dicetower.campaign.database import open_database
+from dicetower.campaign import marks, player_visibility
+from dicetower.campaign.gm_notes import write_notes
 from dicetower.campaign.party import edit, import_party
 from dicetower.campaign.reveals import reveal
-from dicetower.fairness.report import report
-from dicetower.files.exports import log_of, party_of
-from dicetower.files.recap import recap
-from dicetower.library.adding import add
-from dicetower.library.notes import write_notes
-from dicetower.samples import read_sample
+from dicetower.campaign.samples import read_sample
+from dicetower.db.database import open_database
+from dicetower.formats.exports import log_of, party_of
+from dicetower.formats.recap import recap
+from dicetower.npcs.add_to_table import add
+from dicetower.play.actions import record
+from dicetower.stats.fairness.report import report
 from dicetower.web.players.view import players_view
 from seeded_evening import Evening
 from shared_rules.engine.definitions import GAMES
@@ -154,7 +154,9 @@ class Game:
         campaign = self.campaign
         got = {
             "log": list(log_of(campaign, players=True)),
-            "entries": [(each.body, each.effects) for each in secrets.players_log(campaign)],
+            "entries": [
+                (each.body, each.effects) for each in player_visibility.players_log(campaign)
+            ],
             "export": party_of(campaign, players=True),
             "recap": recap(campaign),
             "tv": players_view(campaign.database),
@@ -206,5 +208,5 @@ def test_players_get_the_same_whatever_the_secrets_say(tmp_path, game, seed):
 
 @pytest.mark.parametrize("game", ["critical", "bastionland"])
 def test_that_test_fails_if_entries_are_not_redacted(tmp_path, game, monkeypatch):
-    monkeypatch.setattr(secrets, "redacted", lambda logged, seen: logged)
+    monkeypatch.setattr(player_visibility, "redacted", lambda logged, seen: logged)
     assert any("Qqq" in text for _, text in looks(tmp_path, game, f"{game}0", "Qqq"))

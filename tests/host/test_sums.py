@@ -8,7 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 import dicetower
-from dicetower import Refusal, rolling, sums
+from dicetower import Refusal
+from dicetower.play import fast_roll, roll
 from shared_rules.dice.random_source import FairSource
 
 pytestmark = pytest.mark.slow
@@ -35,8 +36,8 @@ def outcome(expr, noise, monkeypatch):
     stream = io.BytesIO(noise)
     source = FairSource(b"")
     source.byte = lambda: stream.read(1)[0]
-    monkeypatch.setattr(sums, "os", SimpleNamespace(urandom=stream.read))
-    monkeypatch.setattr("dicetower.faces.FairSource", lambda seed: source)
+    monkeypatch.setattr(fast_roll, "os", SimpleNamespace(urandom=stream.read))
+    monkeypatch.setattr("dicetower.play.face_source.FairSource", lambda seed: source)
     try:
         return repr(dicetower.roll(expr)), stream.tell()
     except Refusal as refusal:
@@ -50,9 +51,9 @@ def test_the_same_bytes_give_the_same_roll_or_refusal_either_way(monkeypatch):
         noise = chance.randbytes(8000)
         found = outcome(expr, noise, monkeypatch)
         with monkeypatch.context() as patch:
-            patch.setattr(rolling, "read_sum", lambda expr: None)
+            patch.setattr(roll, "read_sum", lambda expr: None)
             assert found == outcome(expr, noise, patch), expr
-        fast += isinstance(found[0], str) and sums.read_sum(expr) is not None
+        fast += isinstance(found[0], str) and fast_roll.read_sum(expr) is not None
     assert fast > 1500
 
 
@@ -60,17 +61,17 @@ def test_every_face_has_the_same_share_of_the_bytes(monkeypatch):
     for sides in range(1, 256):
         share = 256 // sides
         stream = io.BytesIO(bytes(reversed(range(256))))  # The unfair ones come first.
-        monkeypatch.setattr(sums, "os", SimpleNamespace(urandom=stream.read))
+        monkeypatch.setattr(fast_roll, "os", SimpleNamespace(urandom=stream.read))
         faces = Counter(die.face for die in dicetower.roll(f"{share * sides}d{sides}").dice)
         assert faces == dict.fromkeys(range(1, sides + 1), share)
 
 
 def test_a_die_too_large_for_a_byte_is_left_to_the_evaluator():
-    assert not any(sums.read_sum(f"d{sides}") for sides in range(256, 10_001))
+    assert not any(fast_roll.read_sum(f"d{sides}") for sides in range(256, 10_001))
 
 
 @pytest.mark.parametrize("expr", COMMON)
 def test_common_notation_needs_no_rule_and_shares_no_list(expr, monkeypatch):
-    monkeypatch.delattr(rolling, "finish")
+    monkeypatch.delattr(roll, "finish")
     dicetower.roll(expr).dice.clear()
     assert dicetower.roll(expr).dice

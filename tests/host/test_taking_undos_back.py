@@ -7,14 +7,14 @@ from random import Random
 import pytest
 
 from dicetower.campaign import marks
-from dicetower.campaign.actions import play_action
-from dicetower.campaign.campaign import can_undo
-from dicetower.campaign.database import scratch_database
-from dicetower.campaign.landing import land
+from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.party import edit_typed, import_party
-from dicetower.campaign.report import Reporter
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.campaign.undoing import undo_warning
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.campaign.undo_warnings import undo_warning
+from dicetower.db.database import scratch_database
+from dicetower.db.log import can_undo
+from dicetower.merge.apply_changes import apply_changes
+from dicetower.play.actions import play_action
 from shared_rules.errors import Refusal
 from shared_rules.state.entry import redo_entry, undo_entry
 
@@ -139,5 +139,5 @@ def test_the_table_is_always_the_sum_of_what_stands(campaign, seed):
         table = {}
         for logged in campaign.log():
             if not logged.undone:
-                table = land(table, logged.entry.action, logged.changes())
+                table = apply_changes(table, logged.entry.action, logged.changes())
         assert table == campaign.table()

@@ -26,7 +26,7 @@ from bumble.host import Host
 from bumble.link import LocalLink
 from bumble.transport.common import AsyncPipeSink
 
-from dicetower.sim.live import LiveHandheld
+from dicetower.sim.realtime import LiveHandheld
 
 PATIENCE_S = 30
 _ADVERT_MS = 20

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dicetower.bridge.wire import Declined
+from dicetower.bridge.requests import Declined
 from workbench import WatchedPlayer
 
 STACKS = ["btstack", "nimble"]

@@ -8,11 +8,11 @@ import stored
 from radio_bench import with_radio
 
 from dicetower.bridge import ports, registry
-from dicetower.campaign import shelf
-from dicetower.campaign.conflicts import open_conflicts
+from dicetower.campaign import catalog
 from dicetower.campaign.party import export_party
-from dicetower.repair import health
-from dicetower.sim import wireless
+from dicetower.db import integrity
+from dicetower.play.conflicts import open_conflicts
+from dicetower.sim import radio_link
 
 laptop = stored.laptop
 FIXTURE = Path(__file__).resolve().parent.parent / "fixtures" / "handheld-2"
@@ -34,8 +34,8 @@ def test_the_handheld_has_its_identity_party_and_gap(player):
 
 def test_the_laptop_has_its_log_conflicts_handhelds_and_ports(laptop):
     database = laptop.database
-    assert [each.position() for each in shelf.campaigns(database)] == [3, 376]
-    assert not health.examine(database.sql)
+    assert [each.position() for each in catalog.campaigns(database)] == [3, 376]
+    assert not integrity.examine(database.sql)
     assert [each.text.split(".")[0] for each in open_conflicts(laptop.campaign)] == [
         "A gap's net effect met other changes to Ada",
         "Zoé owes a STR save against 5",
@@ -46,7 +46,7 @@ def test_the_laptop_has_its_log_conflicts_handhelds_and_ports(laptop):
 
 
 def test_their_key_still_opens_the_radio_and_what_was_waiting_arrives_once(player, laptop):
-    wireless.sync(player, laptop.database, 247)
+    radio_link.sync(player, laptop.database, 247)
     arrived = [each.entry for each in laptop.campaign.log(376)]
     assert sum(each.result["count"] if each.action == "gap" else 1 for each in arrived) == 532
     assert {x["name"]: x["hp"] for x in export_party(laptop.campaign)["characters"]} == HP

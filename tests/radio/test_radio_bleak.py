@@ -14,14 +14,14 @@ from bleak.exc import BleakBluetoothNotAvailableReason as Reason
 from bumble_air import PATIENCE_S, World
 from radio_bench import CHIP, accept, open_pairing, roll, with_radio
 
-from dicetower.bridge import approval, ports, radio, service
-from dicetower.bridge.conversation import Conversation
+from dicetower.bridge import ports, radio, radio_keys, service
 from dicetower.bridge.radio import Radio
+from dicetower.bridge.requests import LinkError, Wire
 from dicetower.bridge.service import Bridge
-from dicetower.bridge.wire import LinkError, Wire
-from dicetower.campaign.database import data_folder
+from dicetower.bridge.sync_session import SyncSession
 from dicetower.cli import pairing
-from dicetower.sim.wireless import approve
+from dicetower.db.database import data_folder
+from dicetower.sim.radio_link import approve
 from shared_rules.errors import Refusal
 
 pytestmark = pytest.mark.slow
@@ -90,11 +90,11 @@ def test_pair_prove_sync_and_reconnect(world, player, laptop, mtu, monkeypatch, 
     assert f"shows {player.text()[2]}, choose Accept" in capsys.readouterr().out
     with radio.Radio() as adapter:
         for _ in range(2):
-            assert adapter.search(approval.approved(database), PATIENCE_S) == [NAME]
+            assert adapter.search(radio_keys.approved(database), PATIENCE_S) == [NAME]
             with adapter.open(NAME) as stream:
                 wire = Wire(stream)
-                approval.admit(wire, database, CHIP)
-                conversation = Conversation(wire, database, cable=False)
+                radio_keys.admit(wire, database, CHIP)
+                conversation = SyncSession(wire, database, cable=False)
                 conversation.sync()
                 handheld.do(roll, player)
                 until(wire.nudged)
@@ -152,7 +152,7 @@ def test_pairing_works_beside_the_bridge(world, player, laptop, monkeypatch, con
 def test_a_number_that_the_user_does_not_see_pairs_nothing(world, player, laptop, monkeypatch):
     with pytest.raises(Refusal, match="nothing was paired"):
         pair(world.add(player), player, monkeypatch, same=False)
-    assert approval.approved(laptop.database) == set()
+    assert radio_keys.approved(laptop.database) == set()
 
 
 def test_pairing_says_when_no_screen_is_open(world, player, monkeypatch):
@@ -184,7 +184,7 @@ def test_a_handheld_that_hangs_up_is_a_lost_link(world, player, laptop, monkeypa
     with radio.Radio() as adapter:
         adapter.search([CHIP], PATIENCE_S)
         with adapter.open(NAME) as stream:
-            approval.admit(Wire(stream), laptop.database, CHIP)
+            radio_keys.admit(Wire(stream), laptop.database, CHIP)
             handheld.do(player.stored().assign, {"radio": False})
             with pytest.raises(LinkError, match="connection was lost"):
                 until(stream.read)

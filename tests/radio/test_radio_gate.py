@@ -8,12 +8,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from radio_bench import CHIP, STACKS, declined, roll, with_radio
 
-from dicetower.bridge import approval
-from dicetower.bridge.wire import Declined, LinkError, Wire
-from dicetower.campaign.database import scratch_database
+from dicetower.bridge import radio_keys
+from dicetower.bridge.requests import Declined, LinkError, Wire
+from dicetower.db.database import scratch_database
 from dicetower.firmware_files import firmware_files
 from dicetower.sim.cable import Cable
-from dicetower.sim.wireless import Wireless, approve
+from dicetower.sim.radio_link import RadioLink, approve
 from shared_rules.errors import Refusal
 from shared_rules.protocol.frames import FIRST, LOST, NEXT, Decoder, encode
 from shared_rules.protocol.packing import pack, unpack
@@ -39,7 +39,7 @@ def database(player):
 
 @pytest.fixture
 def link(player):
-    link = Wireless(player)
+    link = RadioLink(player)
     link.connect()
     return link
 
@@ -77,7 +77,7 @@ def test_even_a_proved_laptop_cannot_approve_another_by_radio(player, database, 
 
 
 def test_a_laptop_with_another_key_is_told_the_cure(database, link):
-    approval.keep(database, CHIP, bytes(32))
+    radio_keys.keep(database, CHIP, bytes(32))
     with pytest.raises(Refusal, match=r"no longer has this laptop's key.*USB.*devices pair"):
         link.admitted(database)
     assert declined(link.wire(), "hello", **HELLO) == "locked"
@@ -123,18 +123,18 @@ class Impostor:
 @pytest.mark.parametrize("answer", [lambda ours: ours, lambda _: bytes(32), lambda _: None, str])
 def test_the_laptop_does_not_take_its_own_proof_or_a_guess(answer):
     with scratch_database() as database:
-        approval.keep(database, CHIP, bytes(range(32)))
+        radio_keys.keep(database, CHIP, bytes(range(32)))
         with pytest.raises(Refusal, match="cannot prove"):
-            approval.admit(Impostor(answer), database, CHIP)
+            radio_keys.admit(Impostor(answer), database, CHIP)
 
 
 def test_a_clone_does_not_pass_for_the_original(player, database, tmp_path):
     shutil.copytree(player.flash.folder, tmp_path / "copy")
     clone = with_radio(tmp_path / "copy", chip=b"another!")
-    link = Wireless(clone)
+    link = RadioLink(clone)
     link.connect()
     with pytest.raises(Refusal, match="no longer has"):
-        approval.admit(link.wire(), database, CHIP)
+        radio_keys.admit(link.wire(), database, CHIP)
     assert (firmware_keys(player).count(), firmware_keys(clone).count()) == (1, 0)
 
 
@@ -223,14 +223,14 @@ def test_the_fifth_laptop_takes_the_place_of_the_first(player, database, link):
 
 
 def test_the_laptop_forgets_and_mends_its_keys(player, database, link):
-    assert approval.approved(database) == {CHIP}
+    assert radio_keys.approved(database) == {CHIP}
     database.set_setting(f"radio/{CHIP}", "damaged")
     with pytest.raises(Refusal, match="has no key"):
         link.admitted(database)
     approve(player, database)
     link.admitted(database)
-    approval.forget(database, CHIP)
-    assert approval.approved(database) == set()
+    radio_keys.forget(database, CHIP)
+    assert radio_keys.approved(database) == set()
 
 
 def test_a_full_flash_declines_the_key_and_lets_the_sync_go_on(player):

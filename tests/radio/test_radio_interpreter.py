@@ -9,10 +9,10 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X
 from radio_bench import STACKS, accept, declined, open_pairing, roll
 from recording import firmware, run_micropython  # noqa: F401
 
-from dicetower.bridge import approval, pairing
-from dicetower.campaign.database import scratch_database
-from dicetower.samples import import_sample
-from dicetower.sim import wireless
+from dicetower.bridge import pairing, radio_keys
+from dicetower.campaign.samples import import_sample
+from dicetower.db.database import scratch_database
+from dicetower.sim import radio_link
 from shared_rules.protocol import key_exchange
 from unix_port import Recorder, install
 
@@ -66,7 +66,7 @@ class RadioRecorder(Recorder):
 @pytest.mark.parametrize("stack", STACKS)
 def test_pairing_and_syncing_give_the_same_bytes(micropython, firmware, tmp_path, stack):  # noqa: F811
     player = RadioRecorder(tmp_path / "flash", stack)
-    link = wireless.Wireless(player)
+    link = radio_link.RadioLink(player)
     with scratch_database() as database:
         import_sample(database, "bastionland")
         link.connect()
@@ -79,10 +79,10 @@ def test_pairing_and_syncing_give_the_same_bytes(micropython, firmware, tmp_path
         accept(player)
         assert pairing.accepted(link.wire(), offer)
         link.disconnect()
-        approval.keep(database, offer.chip, offer.key)
-        wireless.approve(player, database)
+        radio_keys.keep(database, offer.chip, offer.key)
+        radio_link.approve(player, database)
         for mtu in (23, 247):
             roll(player)
-            assert wireless.sync(player, database, mtu).tally["received"] == 1
+            assert radio_link.sync(player, database, mtu).tally["received"] == 1
     replayed = player.replayed(micropython, firmware, tmp_path / "image")
     assert replayed == [seen for seen, _ in player.seen]

@@ -6,15 +6,15 @@ import pytest
 from radio_bench import with_radio
 
 from dicetower.bridge import registry
-from dicetower.bridge.conversation import Conversation
-from dicetower.bridge.links import open_link
-from dicetower.bridge.wire import LinkError
-from dicetower.sim.wireless import Wireless
+from dicetower.bridge.open_link import open_link
+from dicetower.bridge.requests import LinkError
+from dicetower.bridge.sync_session import SyncSession
+from dicetower.sim.radio_link import RadioLink
 
 
 class InRange:
     def __init__(self, handheld):
-        self.link = Wireless(handheld)
+        self.link = RadioLink(handheld)
 
     @contextmanager
     def open(self, name):
@@ -27,8 +27,8 @@ def test_an_approved_handheld_cannot_speak_for_another_board(laptop, tmp_path):
     laptop.start("exp")
     name = "ble:" + player.chip.hex()
     with open_link(name, laptop.database, InRange(player)) as wire:
-        Conversation(wire, laptop.database, cable=False).sync()
+        SyncSession(wire, laptop.database, cable=False).sync()
         player.stored().chip = "beef"
         with pytest.raises(LinkError, match="claims to be another handheld"):
-            Conversation(wire, laptop.database, cable=False).sync()
+            SyncSession(wire, laptop.database, cable=False).sync()
     assert registry.by_chip(laptop.database, "beef") is None

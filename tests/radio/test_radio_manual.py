@@ -6,7 +6,7 @@ from pathlib import Path
 from radio_bench import CHIP, with_radio
 
 from dicetower.bridge import radio
-from dicetower.sim.wireless import Wireless
+from dicetower.sim.radio_link import RadioLink
 from shared_rules.protocol.frames import FIRST, Decoder, encode
 from shared_rules.protocol.key_proof import proofs
 from shared_rules.protocol.packing import pack, unpack
@@ -19,7 +19,7 @@ def example(player):
     player.talk(encode(FIRST, 1, pack(["approve", {"laptop": "abcde", "key": KEY}])))
     player.stored().source.stir = lambda noise: None
     player.stored().source.next_seed = lambda: b""
-    link, lines = Wireless(player), []
+    link, lines = RadioLink(player), []
     link.connect()
 
     def ask(verb, **args):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from radio_bench import CHIP, accept, declined, open_pairing, with_radio
 
 from dicetower.bridge import pairing
-from dicetower.bridge.wire import Declined, LinkError
-from dicetower.sim.wireless import Wireless, approve
+from dicetower.bridge.requests import Declined, LinkError
+from dicetower.sim.radio_link import RadioLink, approve
 from shared_rules.errors import Refusal
 from shared_rules.protocol.key_exchange import BASE, multiply
 
@@ -26,7 +26,7 @@ def player(tmp_path):
 @pytest.fixture
 def link(player, laptop):
     open_pairing(player)
-    link = Wireless(player)
+    link = RadioLink(player)
     link.connect()
     return link
 
@@ -79,7 +79,7 @@ def test_presses_before_the_request_do_not_choose_accept(player, link):
 
 
 def test_a_request_during_play_shows_nothing(player):
-    link, before = Wireless(player), player.pixels()
+    link, before = RadioLink(player), player.pixels()
     link.connect()
     with pytest.raises(Refusal, match="Pair laptop screen is not open"):
         pairing.offer(link.wire(), "abcde", "study")
@@ -95,7 +95,7 @@ def test_the_advert_says_whether_the_screen_is_open(player):
 
 def test_an_approved_laptop_makes_way(player, laptop):
     approve(player, laptop.database)
-    link = Wireless(player)
+    link = RadioLink(player)
     link.admitted(laptop.database)
     open_pairing(player)
     assert not link.connected()

@@ -6,10 +6,10 @@ from test_call_depth import PICO_CALLS, SPARE_CALLS, deepest_chain
 
 from dicetower.bridge import pairing
 from dicetower.bridge.radio import mark_of
-from dicetower.bridge.wire import LinkError
-from dicetower.sim import bluetooth, wireless
+from dicetower.bridge.requests import LinkError
+from dicetower.sim import bluetooth, radio_link
 from dicetower.sim.cable import Cable
-from dicetower.sim.wireless import Wireless, approve
+from dicetower.sim.radio_link import RadioLink, approve
 from shared_rules.protocol.frames import FIRST, Decoder, encode
 from shared_rules.protocol.packing import pack
 from workbench import WatchedPlayer
@@ -25,7 +25,7 @@ def player(request, tmp_path):
 @pytest.fixture
 def link(player, laptop):
     approve(player, laptop.database)
-    return Wireless(player)
+    return RadioLink(player)
 
 
 @pytest.mark.slow
@@ -33,10 +33,10 @@ def link(player, laptop):
 def test_a_table_and_rolls_go_both_ways(player, laptop, link, mtu):
     laptop.prepare("bastionland")
     roll(player)
-    wireless.sync(player, laptop.database, mtu)
+    radio_link.sync(player, laptop.database, mtu)
     laptop.do("luck")
     roll(player)
-    wireless.sync(player, laptop.database, mtu)
+    radio_link.sync(player, laptop.database, mtu)
     assert len(laptop.log()) == 3
     assert player.table() == laptop.campaign.table()
     assert player.stored().log.waiting == 0
@@ -44,7 +44,7 @@ def test_a_table_and_rolls_go_both_ways(player, laptop, link, mtu):
 
 def test_a_small_mtu_follows_a_large_one(player, laptop, link):
     laptop.prepare("critical")
-    wireless.sync(player, laptop.database, 247)
+    radio_link.sync(player, laptop.database, 247)
     assert link.admitted(laptop.database).call("hello", protocol=[1, 9])["chip"] == CHIP
 
 
@@ -113,14 +113,14 @@ def test_it_syncs_again_after_an_event_has_found_the_stack_full(player, laptop, 
     approve(player, laptop.database)
     laptop.prepare("free")
     roll(player)
-    link = Wireless(player)
+    link = RadioLink(player)
     events = {"connect": link.connect, "write": lambda: link.write(HELLO)}
     for event, happen in (events | {"disconnect": link.disconnect}).items():
         if event == missed:
             player.air.handler = None  # As MicroPython does after the RuntimeError.
         happen()
     player.wait(16_000 * (missed == "disconnect"))  # It hangs up on a silent laptop.
-    wireless.sync(player, laptop.database)
+    radio_link.sync(player, laptop.database)
     assert len(laptop.log()) == 1
 
 
@@ -163,7 +163,7 @@ def test_asking_without_listening_fills_no_queue(player, link):
 def test_a_second_connection_shares_nothing_with_the_first(tmp_path, laptop):
     player = with_radio(tmp_path / "esp32", "nimble")
     approve(player, laptop.database)
-    adverts, link = player.air.advertised(), Wireless(player)
+    adverts, link = player.air.advertised(), RadioLink(player)
     link.admitted(laptop.database)
     player.air.adverts = adverts  # As when it starts advertising just as a laptop connects.
     second = player.air.connect("a stranger")
@@ -215,7 +215,7 @@ def test_a_radio_that_fails_for_a_while_comes_back(player, laptop, link):
     assert not player.air.advertised()
     player.air.failure = 0
     player.wait(16_000)
-    wireless.sync(player, laptop.database)
+    radio_link.sync(player, laptop.database)
     assert ["Bluetooth failed" in notice for notice in laptop.read_notices()] == [True]
 
 
@@ -224,7 +224,7 @@ def test_the_radio_leaves_room_on_the_stack(tmp_path, laptop):
     def play():
         player = with_radio(tmp_path / "deep")
         open_pairing(player)
-        link = Wireless(player)
+        link = RadioLink(player)
         link.connect()
         pairing.offer(link.wire(), "abcde", "study")
         accept(player)
@@ -232,7 +232,7 @@ def test_the_radio_leaves_room_on_the_stack(tmp_path, laptop):
         approve(player, laptop.database)
         laptop.prepare("critical")
         roll(player)
-        wireless.sync(player, laptop.database)
+        radio_link.sync(player, laptop.database)
 
     cost, chain = deepest_chain(play)
     assert 10 < cost + 1 <= PICO_CALLS - SPARE_CALLS, chain

@@ -23,9 +23,9 @@ from web_support import eventually
 
 from dicetower.bridge import radio, service
 from dicetower.bridge.radio import Radio
-from dicetower.cli import smart as command
-from dicetower.sim.live import LiveHandheld
-from dicetower.web.steps import unfinished
+from dicetower.cli import smart_dice as command
+from dicetower.sim.realtime import LiveHandheld
+from dicetower.web.roll_steps import unfinished
 from workbench import faces
 
 pytestmark = pytest.mark.slow

@@ -3,7 +3,7 @@
 import pytest
 from bleak.backends.scanner import AdvertisementData
 
-from dicetower.smart.pixels import Advert, Profile, Tumble, read_advert, read_profile
+from dicetower.smart_dice.pixels import Advert, Profile, Tumble, read_advert, read_profile
 
 UART = "6e400001-b5a3-f393-e0a9-e50e24dcca9e"
 OWN = "a6b90001-7a5a-43f2-a962-350c8edc9b5b"

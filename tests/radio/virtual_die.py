@@ -16,8 +16,9 @@ from web_support import eventually, tracker_in_thread
 
 from dicetower.bridge.radio import Radio
 from dicetower.bridge.service import Bridge
-from dicetower.campaign.database import data_folder
-from dicetower.smart.service import SmartDice
+from dicetower.db.database import data_folder
+from dicetower.smart_dice.service import SmartDice
+from dicetower.web.smart_dice_target import PendingRollTarget
 
 TYPES = {"?": 0, "d4": 1, "d6": 2, "d8": 3, "d10": 4, "d00": 5, "d12": 6, "d20": 7}
 ROLLED, HANDLED, ROLLING, CROOKED, AT_REST = 1, 2, 3, 4, 5
@@ -180,7 +181,7 @@ def evening_in(radio, *ports):
     folder = data_folder()
     with (
         Bridge(folder, list(ports), False, radio) as bridge,
-        SmartDice(folder, bridge) as smart,
+        SmartDice(folder, bridge, PendingRollTarget()) as smart,
         tracker_in_thread(folder, bridge, smart=smart) as url,
         httpx.Client(base_url=url, trust_env=False, timeout=PATIENCE_S) as client,
     ):

@@ -8,8 +8,8 @@ from math import sqrt
 import pytest
 from playing import odds
 
-from dicetower.campaign.params import read_params, write_params
-from dicetower.campaign.sheets import fields_of, ids_by_name, read_sheet, write_sheet
+from dicetower.campaign.sheet_conversion import fields_of, ids_by_name, read_sheet, write_sheet
+from dicetower.play.params import read_params, write_params
 from parties import table_of
 from seeded_evening import COMMON, Evening
 from shared_rules.dice.random_source import FairSource

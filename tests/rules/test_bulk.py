@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dicetower
-from dicetower.faces import Faces
+from dicetower.play.face_source import Faces
 from shared_rules.dice.die import ENTERED, HIGHEST, SUMMED, Throw
 from shared_rules.dice.entered_totals import offered
 from shared_rules.dice.names import thrown_name

@@ -5,7 +5,7 @@ from itertools import permutations, product
 import pytest
 from test_critical_table import DRONE, GLASS, MERC, VEST, conditions, do, party, replayed
 
-from dicetower.campaign.sheets import fields_of, read_sheet
+from dicetower.campaign.sheet_conversion import fields_of, read_sheet
 from shared_rules.errors import Refusal
 from shared_rules.games.critical.dice import die_of
 

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from playing import entering, odds, play
 
-from dicetower.campaign.params import read_params
+from dicetower.play.params import read_params
 from shared_rules.engine.play import Play
 from shared_rules.errors import Refusal
 from shared_rules.games.exp.attribute import ATTRIBUTE

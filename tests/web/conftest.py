@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from web_support import PATIENCE_S, ScriptedBridge, tracker_in_thread
 
-from dicetower.campaign.database import data_folder, open_database
 from dicetower.campaign.party import import_party
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.db.database import data_folder, open_database
 
 
 @pytest.fixture

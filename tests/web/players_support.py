@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import httpx
 from web_support import PATIENCE_S, ScriptedBridge, events_of, next_event, tracker_in_thread
 
-from dicetower.campaign.database import data_folder
+from dicetower.db.database import data_folder
 from dicetower.web.players.lan import Lan
 
 

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from web_support import card
 
 from dicetower.campaign import marks
-from dicetower.samples import import_sample
-from dicetower.toolkit.standing import current_state
+from dicetower.campaign.samples import import_sample
+from dicetower.games.critical.toolkit.cached_state import current_state
 
 LINE = "The night porter saw a grey van leave the east gate at ten past two. "
 

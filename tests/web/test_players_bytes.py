@@ -8,13 +8,14 @@ from players_support import fetch, shared_tracker, view_at
 from playwright.sync_api import expect
 from web_support import id_of, roll
 
-from dicetower.bridge import approval, devices
-from dicetower.campaign import marks, notices, secrets
-from dicetower.campaign.conflicts import open_conflicts
+from dicetower.bridge import devices, radio_keys
+from dicetower.campaign import marks, player_visibility
+from dicetower.campaign.gm_notes import write_notes
 from dicetower.campaign.party import import_party
+from dicetower.campaign.player_visibility import players_log, players_reporter
 from dicetower.campaign.reveals import reveal
-from dicetower.campaign.secrets import players_log, players_reporter
-from dicetower.library.notes import write_notes
+from dicetower.db import handheld_notices
+from dicetower.play.conflicts import open_conflicts
 from dicetower.web.players import lan
 from dicetower.web.players.app import lan_routes
 
@@ -122,8 +123,8 @@ def evening(laptop, player, ids):
     (handheld,) = devices.devices(laptop.database, [])
     code = devices.Assignment(name="Gadget", code="up,down,left,right,up,down,left,right")
     devices.assign(laptop.database, handheld.name, code)
-    approval.keep(laptop.database, handheld.id, KEY)
-    notices.keep(laptop.database, "Gadget", notices.FAULT, b"Kaboom")
+    radio_keys.keep(laptop.database, handheld.id, KEY)
+    handheld_notices.keep(laptop.database, "Gadget", handheld_notices.FAULT, b"Kaboom")
     yield
 
 
@@ -166,9 +167,9 @@ def test_no_secret_is_in_any_byte(laptop, player, visit, sent):
 @pytest.mark.parametrize(
     ("owner", "name", "careless", "found"),
     [
-        (secrets, "players_table", dict, {"Lurker", "Bad knee", "Venom spit"}),
+        (player_visibility, "players_table", dict, {"Lurker", "Bad knee", "Venom spit"}),
         (
-            secrets.PlayersCampaign,
+            player_visibility.PlayersCampaign,
             "shown",
             lambda campaign, logged: logged,
             {"gm-roll", "Assassin", "Phantom", "Doppel", "Forged will", "Betrayal", "Wrong clue"},

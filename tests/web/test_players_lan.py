@@ -10,8 +10,8 @@ import pytest
 from players_support import ADDRESS, fetch, shared_tracker, view_at, watching
 from web_support import PATIENCE_S, demo_process, eventually, next_event, roll
 
-from dicetower.campaign.actions import play_action
-from dicetower.campaign.database import StorageError
+from dicetower.errors import StorageError
+from dicetower.play.actions import play_action
 from dicetower.web.players import address, feed, lan
 from dicetower.web.players.lan import Lan, choose_lan
 

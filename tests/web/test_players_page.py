@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 from web_support import card, id_of, roll
 
 from dicetower.campaign import marks
-from dicetower.campaign.actions import play_action
 from dicetower.campaign.party import edit
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.play.actions import play_action
 
 
 def do(campaign, action, dice=None, **params):

@@ -6,13 +6,13 @@ import pytest
 from web_support import id_of, roll, sheet_of
 
 from dicetower.campaign import marks
-from dicetower.campaign.actions import play_action
 from dicetower.campaign.party import edit
+from dicetower.campaign.player_visibility import players_log, players_marks, players_reporter
 from dicetower.campaign.reveals import reveal
-from dicetower.campaign.secrets import players_log, players_marks, players_reporter
+from dicetower.campaign.samples import import_sample
 from dicetower.cli import reveal as command
-from dicetower.library.adding import add_order
-from dicetower.samples import import_sample
+from dicetower.npcs.add_to_table import add_order
+from dicetower.play.actions import play_action
 from shared_rules.errors import Refusal
 
 

@@ -4,7 +4,7 @@ import pytest
 from toolkit_support import kit_fixture  # noqa: F401
 from web_support import sheet_of
 
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
 
 
 def test_a_prepared_scene_reaches_the_players_only_when_shown_and_while_it_lasts(kit):

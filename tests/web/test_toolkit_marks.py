@@ -8,11 +8,11 @@ import pytest
 from toolkit_support import kit_fixture  # noqa: F401
 
 from dicetower.campaign import marks
-from dicetower.campaign.campaign import can_undo
-from dicetower.campaign.report import Reporter
-from dicetower.campaign.secrets import PlayersCampaign
-from dicetower.toolkit.standing import current_state, public_marks
-from dicetower.toolkit.state import MARKS, moot_ids, players_state, state_of
+from dicetower.campaign.entry_json import Reporter
+from dicetower.campaign.player_visibility import PlayersCampaign
+from dicetower.db.log import can_undo
+from dicetower.games.critical.toolkit.cached_state import current_state, public_marks, public_state
+from dicetower.games.critical.toolkit.state import MARKS, moot_ids, players_state, state_of
 from shared_rules.state.entry import EVERYONE, Entry
 
 pytestmark = pytest.mark.slow
@@ -39,7 +39,7 @@ def test_stored_marks_keep_their_meaning_and_words(kit):
         "components": [{"name": "Plan", "kind": "Clue card", "text": "", "holder": "The party"}],
         "counters": [{"name": "Alarm", "value": 2, "most": 4}],
     }
-    sent = players_state(PlayersCampaign(kit.campaign).toolkit(), kit.campaign.table())
+    sent = players_state(public_state(PlayersCampaign(kit.campaign)), kit.campaign.table())
     assert kit.players() == sent == expected
     assert kit.state()["clock"]["spent_ms"] == 60000
     assert [Reporter(kit.campaign).report(each)["text"] for each in logged] == [
@@ -109,7 +109,7 @@ def test_an_edit_does_not_keep_out_a_component_whose_showing_is_undone(kit):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_gm_is_told_what_the_players_see_whatever_is_undone(kit, seed, monkeypatch):
-    monkeypatch.setattr("dicetower.campaign.digest._UNSETTLED", 1 + 4 * seed)
+    monkeypatch.setattr("dicetower.campaign.mark_cache._UNSETTLED", 1 + 4 * seed)
     pick = Random(seed).choice
 
     def one(part):
@@ -141,7 +141,7 @@ def test_the_gm_is_told_what_the_players_see_whatever_is_undone(kit, seed, monke
         standing, theirs = kit.campaign.marks(*MARKS), PlayersCampaign(kit.campaign)
         assert current_state(kit.campaign) == state_of(standing)
         assert public_marks(kit.campaign).moot == moot_ids(standing, set())
-        assert theirs.toolkit() == state_of(theirs.marks(*MARKS))
+        assert public_state(theirs) == state_of(theirs.marks(*MARKS))
         out = [each for each in state["components"] if each["place"] in ("shown", "given")]
         assert faces(out, "text") == faces(players["components"], "text")
         shown = [each["shown"] for each in state["counters"] if each["shown"]]
@@ -169,9 +169,9 @@ def test_players_lose_a_gift_to_someone_who_is_then_hidden(kit):
     photo = kit.add("components", "Photo")
     (rook,) = (key for key, sheet in kit.campaign.table().items() if sheet.get("name") == "Rook")
     kit.do("POST", photo, do="give", to="Rook")
-    assert PlayersCampaign(kit.campaign).toolkit().outings
+    assert public_state(PlayersCampaign(kit.campaign)).outings
     kit.campaign.record(Entry("edit", {}, {}, [], [["set", rook, "hidden", True]]))
-    assert not PlayersCampaign(kit.campaign).toolkit().outings
+    assert not public_state(PlayersCampaign(kit.campaign)).outings
 
 
 def test_players_get_no_mark_that_holds_more_than_this_version_knows(kit):
@@ -181,4 +181,4 @@ def test_players_get_no_mark_that_holds_more_than_this_version_knows(kit):
     mark.extra = ["SECRET"]
     kit.campaign.record(mark)
     assert "a" in current_state(kit.campaign).shown_counters
-    assert "a" not in PlayersCampaign(kit.campaign).toolkit().shown_counters
+    assert "a" not in public_state(PlayersCampaign(kit.campaign)).shown_counters

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from toolkit_support import kit_fixture  # noqa: F401
 from web_support import card, eventually, sheet_of
 
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
 
 START_S = 1_800_000_000
 

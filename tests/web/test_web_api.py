@@ -6,10 +6,10 @@ import re
 import pytest
 from web_support import ROOT, id_of, roll, sheet_of
 
-from dicetower.campaign import shelf
-from dicetower.campaign.actions import play_action
+from dicetower.campaign import catalog
 from dicetower.campaign.party import export_party
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.play.actions import play_action
 
 PARTY = {"game": "bastionland", "characters": [{"name": "Zoé", "hp": 2}]}
 
@@ -40,7 +40,7 @@ def test_switching_campaigns_makes_the_handhelds_follow(client, database, bridge
         {"id": other.id, "name": "Salvage Run", "game": "exp", "current": True},
     ]
     assert client.put("/api/current", json={"campaign": campaign.id}).json()["current"]
-    assert shelf.current(database).id == campaign.id
+    assert catalog.current(database).id == campaign.id
     assert bridge.calls == ["follow"]
 
 
@@ -50,7 +50,7 @@ def test_a_party_file_is_imported_however_it_was_saved(client, database, bridge,
     data = json.dumps(PARTY, ensure_ascii=False).encode(encoding)
     response = client.post("/api/campaigns", params={"name": "Friday"}, content=data)
     assert (response.status_code, response.json()["name"]) == (201, "Friday")
-    assert sheet_of(shelf.current(database), "Zoé")["hp"] == 2
+    assert sheet_of(catalog.current(database), "Zoé")["hp"] == 2
     assert bridge.calls == ["follow"]
 
 
@@ -67,7 +67,7 @@ def test_a_party_file_is_imported_however_it_was_saved(client, database, bridge,
 )
 def test_a_bad_party_file_starts_nothing(client, database, bridge, data, status, cause):
     assert refused(client.post("/api/campaigns?name=Friday", content=data), status, cause)
-    assert (shelf.campaigns(database), bridge.calls) == ([], [])
+    assert (catalog.campaigns(database), bridge.calls) == ([], [])
 
 
 @pytest.mark.slow

@@ -6,13 +6,13 @@ import pytest
 from playwright.sync_api import expect
 from web_support import card
 
-from dicetower.campaign import shelf
-from dicetower.campaign.database import data_folder
-from dicetower.samples import import_sample
+from dicetower.campaign import catalog
+from dicetower.campaign.samples import import_sample
+from dicetower.db.database import data_folder
 
 
 def names(database):
-    return [each.name for each in shelf.campaigns(database)]
+    return [each.name for each in catalog.campaigns(database)]
 
 
 def test_a_campaign_is_named_however_it_is_made(database, url, visit):
@@ -47,7 +47,7 @@ def test_a_campaign_is_renamed_unless_the_name_is_taken(database, campaign, url,
     name.fill("<b>Friday")
     name.press("Enter")
     expect(page.locator("#campaign option")).to_have_text(["<b>Friday", "The Old Mine"])
-    assert shelf.current(database).name == "The Old Mine"
+    assert catalog.current(database).name == "The Old Mine"
 
 
 def test_deleting_asks_and_names_a_copy_that_restores_it(database, campaign, url, visit):

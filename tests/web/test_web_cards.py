@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from web_support import card, eventually, field, id_of, sheet_of
 
 from dicetower.campaign.party import edit, export_party, import_party
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from web_support import field, newest, sheet_of, tracker_in_thread
 
-from dicetower.campaign.conflicts import open_conflicts
-from dicetower.campaign.database import data_folder
+from dicetower.db.database import data_folder
+from dicetower.play.conflicts import open_conflicts
 from shared_rules.dice.die import ENTERED
 
 

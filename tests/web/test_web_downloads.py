@@ -8,13 +8,13 @@ import threading
 import pytest
 
 from bench.long_log import LongLog
-from dicetower.campaign import shelf
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.files.deleting import delete_campaign
-from dicetower.files.exports import log_of
-from dicetower.library.notes import all_notes, write_notes
-from dicetower.samples import import_sample
-from dicetower.web.listening import configure
+from dicetower.campaign import catalog
+from dicetower.campaign.delete_campaign import delete_campaign
+from dicetower.campaign.gm_notes import all_notes, write_notes
+from dicetower.campaign.samples import import_sample
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.formats.exports import log_of
+from dicetower.web.http_socket import configure
 from dicetower.web.streaming import Streamed
 
 
@@ -56,7 +56,7 @@ def test_the_gms_party_file_brings_the_notes_back(client, database, campaign):
     path = f"/api/campaigns/{campaign.id}/export/party"
     assert "bribes" not in client.get(path, params={"players": True}).text
     assert client.post("/api/campaigns?name=Copy", content=client.get(path).content).is_success
-    assert list(all_notes(shelf.by_name(database, "Copy")).values()) == ["Takes bribes"]
+    assert list(all_notes(catalog.by_name(database, "Copy")).values()) == ["Takes bribes"]
 
 
 def test_restoring_a_deleted_campaign_replaces_no_other(client, database, campaign):
@@ -67,7 +67,7 @@ def test_restoring_a_deleted_campaign_replaces_no_other(client, database, campai
         "kept_as": None,
         "remarks": ["Nothing was replaced."],
     }
-    assert [each.id for each in shelf.campaigns(database)] == [other.id, campaign.id]
+    assert [each.id for each in catalog.campaigns(database)] == [other.id, campaign.id]
 
 
 def test_setting_up_a_second_server_never_lets_the_first_one_chatter(monkeypatch):

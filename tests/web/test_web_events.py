@@ -7,7 +7,8 @@ import time
 import pytest
 from web_support import events_of, eventually, next_event, roll
 
-from dicetower.campaign import notices, shelf
+from dicetower.campaign import catalog
+from dicetower.db import handheld_notices
 
 pytestmark = pytest.mark.slow
 
@@ -50,7 +51,7 @@ def test_a_closed_stream_leaves_no_thread_behind(client):
 def test_a_campaign_of_an_unknown_game_leaves_the_others_on_offer(database, campaign, events):
     next_event(events, "overview")
     with database.writing():
-        shelf.use(shelf.create(database, "From the future", "chess"))
+        catalog.use(catalog.create(database, "From the future", "chess"))
     overview = next_event(events, "overview")
     assert "does not know the game 'chess'" in overview["problem"]
     assert len(overview["campaigns"]) == 2
@@ -71,7 +72,7 @@ def test_a_handheld_is_brought_only_if_there_is_a_campaign(client, bridge):
 
 def test_a_dismissed_notice_goes(client, database, events):
     next_event(events, "overview")
-    notices.keep(database, "Otter", notices.FAULT, b"MemoryError")
+    handheld_notices.keep(database, "Otter", handheld_notices.FAULT, b"MemoryError")
     (notice,) = next_event(events, "overview")["notices"]
     client.delete(f"/page/notices/{notice['id']}")
     assert next_event(events, "overview")["notices"] == []

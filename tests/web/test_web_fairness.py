@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 from web_support import roll
 
-from dicetower.campaign.actions import play_action
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.play.actions import play_action
 from shared_rules.state.entry import Entry
 
 

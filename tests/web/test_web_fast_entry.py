@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 from web_support import eventually, newest
 
-from dicetower.campaign.actions import play_action
+from dicetower.play.actions import play_action
 
 
 def start(page, expr):

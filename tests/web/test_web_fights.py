@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from web_support import card, field, sheet_of
 
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
 
 
 class Keyboard:

@@ -7,10 +7,10 @@ import pytest
 from playwright.sync_api import expect
 from web_support import card, events_of, field, id_of, next_event, roll
 
-from dicetower.campaign import shelf
-from dicetower.campaign.database import data_folder
+from dicetower.campaign import catalog
 from dicetower.campaign.party import edit, export_party
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.db.database import data_folder
 
 
 def hide_the_heron(campaign):
@@ -30,7 +30,7 @@ def test_a_downloaded_party_can_be_posted_back(client, database, campaign):
         file = client.get(f"/api/campaigns/{campaign.id}/export/party", params={"format": form})
         assert file.headers["content-disposition"].endswith(f"the-debtors-party.{form}")
         posted = client.post("/api/campaigns", params={"name": form}, content=file.content)
-        assert export_party(shelf.by_id(database, posted.json()["id"])) == export_party(campaign)
+        assert export_party(catalog.by_id(database, posted.json()["id"])) == export_party(campaign)
 
 
 def test_only_the_recap_is_for_the_players_unless_asked(client, campaign):
@@ -65,7 +65,7 @@ def test_a_large_backup_is_restored_under_an_open_stream(client, database, campa
         events = events_of(stream)
         assert len(next_event(events, "overview")["campaigns"]) == 2
         refused = client.post("/api/restore", content=backup[:-5000])
-        assert (refused.status_code, len(shelf.campaigns(database))) == (400, 2)
+        assert (refused.status_code, len(catalog.campaigns(database))) == (400, 2)
         assert client.post("/api/restore", content=backup).json() == {
             "campaigns": ["The Debtors"],
             "kept_as": str(data_folder() / "before-restore-1.sqlite3"),
@@ -90,12 +90,16 @@ def test_the_page_asks_which_game_a_spreadsheet_is_for(database, url, visit):
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(field(page, "Zoé", "HP")).to_have_value("7")
-    assert shelf.current(database).game == "bastionland"
+    assert catalog.current(database).game == "bastionland"
 
     page.get_by_role("button", name="New campaign").click()
     page.get_by_role("button", name="EXP: nobody yet").click()
     expect(card(page, "Zoé")).to_have_count(0)
-    assert export_party(shelf.current(database)) == {"game": "exp", "shared": {}, "characters": []}
+    assert export_party(catalog.current(database)) == {
+        "game": "exp",
+        "shared": {},
+        "characters": [],
+    }
 
 
 def downloaded(page, control):

@@ -8,7 +8,7 @@ from starlette.responses import Response
 from web_support import roll
 
 from dicetower.web.app import STATIC
-from dicetower.web.guard import MAX_BACKUP_BYTES, Guard
+from dicetower.web.origin_check import MAX_BACKUP_BYTES, OriginCheck
 
 
 @pytest.mark.slow
@@ -80,5 +80,5 @@ def test_only_a_backup_may_be_large(method, path, size, refused):
     async def send(message):
         sent.append(message)
 
-    asyncio.run(Guard(Response(status_code=204))(scope, None, send))
+    asyncio.run(OriginCheck(Response(status_code=204))(scope, None, send))
     assert sent[0]["status"] == (413 if refused else 204)

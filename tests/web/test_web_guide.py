@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from web_support import card, eventually, id_of, newest, sheet_of
 
 from dicetower.campaign.party import edit, export_party, import_party
-from dicetower.web import held
+from dicetower.web import pending_roll
 
 
 @pytest.fixture
@@ -111,7 +111,7 @@ def test_a_taken_name_is_refused_at_its_step_and_leaving_holds_no_roll(campaign,
     expect(guide).to_contain_text("already a character called")
     page.keyboard.press("Escape")
     to_the_dice(page, "Pip").get_by_role("button", name="Close").click()
-    eventually(lambda: held.find(campaign), None)
+    eventually(lambda: pending_roll.find(campaign), None)
     assert campaign.position() == 1
 
 

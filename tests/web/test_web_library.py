@@ -4,9 +4,10 @@ import pytest
 from playwright.sync_api import expect
 from web_support import card, eventually, field, id_of, sheet_of
 
+from dicetower.campaign import gm_notes
 from dicetower.campaign.party import edit
-from dicetower.library import notes, npcs
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.npcs import library
 
 LIBRARY = "/api/library/bastionland"
 
@@ -25,7 +26,7 @@ def press(scope, name):
 
 
 def library_hp(campaign, name):
-    return npcs.by_name(npcs.everyone(campaign.database, campaign.game), name).values["hp"]
+    return library.by_name(library.everyone(campaign.database, campaign.game), name).values["hp"]
 
 
 def test_the_api_saves_adds_once_and_deletes(client, campaign):
@@ -98,8 +99,8 @@ def test_a_card_replaces_an_npc_only_when_told_to(page, campaign):
     press(bailiff, "Save to library…")
     page.keyboard.type("thug\n")
     expect(bailiff).to_contain_text("already has Thug: HP 3")
-    seen = npcs.version_of(campaign.database, "bastionland", "Thug")
-    npcs.save(campaign.database, "bastionland", {"name": "Thug", "hp": 9}, "", seen)
+    seen = library.version_of(campaign.database, "bastionland", "Thug")
+    library.save(campaign.database, "bastionland", {"name": "Thug", "hp": 9}, "", seen)
     press(bailiff, "Replace it")
     expect(bailiff).to_contain_text("already has Thug: HP 9")
     assert library_hp(campaign, "Thug") == 9
@@ -112,7 +113,7 @@ def test_the_dialog_follows_the_library_and_can_take_a_deletion_back(page, campa
     press(page, "Library")
     dialog = page.get_by_role("dialog", name="Library")
     dialog.get_by_label("How many of Thug").fill("2")
-    npcs.save(campaign.database, "bastionland", {"name": "<b>Imp", "hp": 1}, "")
+    library.save(campaign.database, "bastionland", {"name": "<b>Imp", "hp": 1}, "")
     expect(dialog).to_contain_text("<b>Imp")
     dialog.get_by_role("button", name="Add Thug").dblclick()
     expect(dialog).to_contain_text("Added Thug 1, Thug 2.")
@@ -131,14 +132,14 @@ def test_notes_outlive_another_tabs_and_overwrite_them_only_when_told_to(databas
     press(tansy, "More")
     tansy.get_by_role("button", name="GM's notes").click()
     page.keyboard.type("Plan: a/b\nspy")  # P and / are shortcuts elsewhere.
-    notes.write_notes(campaign, subject, "Theirs")
+    gm_notes.write_notes(campaign, subject, "Theirs")
     edit(campaign, subject, {"hps": 1})
     expect(field(page, "Tansy", "HPS")).to_have_value("1")
     page.keyboard.press("Control+Enter")
     expect(tansy).to_contain_text("has meanwhile become: Theirs")
-    assert notes.notes_on(campaign, subject) == "Theirs"
+    assert gm_notes.notes_on(campaign, subject) == "Theirs"
     press(tansy, "Save mine anyway")
-    eventually(lambda: notes.notes_on(campaign, subject), "Plan: a/b\nspy")
+    eventually(lambda: gm_notes.notes_on(campaign, subject), "Plan: a/b\nspy")
     press(tansy, "Less")
     expect(tansy.get_by_text("spy")).to_be_visible()
 

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from web_support import card, newest, sheet_of
 
-from dicetower.campaign.actions import play_action
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.play.actions import play_action
 
 
 def who(page):

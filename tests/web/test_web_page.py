@@ -6,10 +6,11 @@ from playwright.sync_api import expect
 from web_support import card, eventually, field, id_of, roll
 
 from dicetower.bridge.worker import Status
-from dicetower.campaign import notices, shelf
-from dicetower.campaign.actions import play_action
+from dicetower.campaign import catalog
 from dicetower.campaign.party import edit
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.db import handheld_notices
+from dicetower.play.actions import play_action
 from shared_rules.state.entry import Entry
 
 
@@ -95,7 +96,7 @@ def test_the_empty_tracker_offers_a_file_or_a_sample(database, url, visit):
     page.set_input_files("#party-file", party_file("Friday.json", party))
     expect(page.get_by_role("dialog")).to_be_hidden()
     expect(field(page, "Una", "HP")).to_have_value("3")
-    assert shelf.current(database).name == "Friday"
+    assert catalog.current(database).name == "Friday"
 
 
 def test_the_switcher_changes_the_cards_and_the_log(database, campaign, bridge, url, visit):
@@ -132,9 +133,11 @@ def test_a_stray_handheld_can_be_brought_here(campaign, bridge, url, visit):
 
 def test_a_notice_is_read_as_text_and_dismissed(database, url, visit):
     page = visit(url)
-    notices.keep(database, "<i>Otter</i>", notices.FAULT, b"in <module>\nMemoryError")
+    handheld_notices.keep(
+        database, "<i>Otter</i>", handheld_notices.FAULT, b"in <module>\nMemoryError"
+    )
     page.get_by_text("<i>Otter</i> reported an error").click()
     expect(page.locator(".notice pre")).to_have_text("in <module>\nMemoryError")
     page.get_by_role("button", name="Dismiss").click()
     expect(page.locator(".notice")).to_have_count(0)
-    assert notices.open_notices(database) == []
+    assert handheld_notices.open_notices(database) == []

@@ -8,13 +8,13 @@ import httpx
 import pytest
 from web_support import id_of, newest, sheet_of, tracker_in_thread
 
-from dicetower.campaign.actions import actions_of, play_action
-from dicetower.campaign.database import data_folder
+from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.party import edit
-from dicetower.campaign.report import Reporter
+from dicetower.campaign.samples import import_sample
 from dicetower.cli.main import main
-from dicetower.samples import import_sample
-from dicetower.web import steps
+from dicetower.db.database import data_folder
+from dicetower.play.actions import actions_of, play_action
+from dicetower.web import roll_steps
 from dicetower.web.models import Intent
 from shared_rules.engine.definitions import GAMES
 from shared_rules.state.sheets import SHARED, seated
@@ -135,7 +135,7 @@ def test_a_roll_whose_character_has_gone_can_only_be_abandoned(client, rerolling
     roll = page(client, rerolling, "roll", **CHECK).json()["roll"]
     play_action(rerolling, "remove", {"who": "Una"}, None)
     assert page(client, rerolling, "answer", step=roll["step"], option=0).status_code == 409
-    assert steps.unfinished(rerolling)["problem"] == "Una has left the table"
+    assert roll_steps.unfinished(rerolling)["problem"] == "Una has left the table"
     for _ in range(2):
         client.delete(f"/page/campaigns/{rerolling.id}/roll/{roll['id']}")
     assert newest(rerolling).abandoned()
@@ -151,13 +151,13 @@ def test_stopping_the_server_logs_a_held_roll_as_abandoned(rerolling, bridge):
     report = Reporter(rerolling).report(next(rerolling.log(newest=True)))
     assert report["flags"] == ["abandoned"]
     assert [die["face"] for die in report["dice"]] == [thrown["face"]]
-    assert steps.unfinished(rerolling) is None
+    assert roll_steps.unfinished(rerolling) is None
 
 
 def test_a_roll_held_by_a_server_that_crashed_is_still_there(database, rerolling, client):
     with database.writing():
-        steps.start(rerolling, Intent(**CHECK), real=False)
-    step = steps.unfinished(rerolling)["step"]
+        roll_steps.start(rerolling, Intent(**CHECK), real=False)
+    step = roll_steps.unfinished(rerolling)["step"]
     assert page(client, rerolling, "answer", step=step, option=0).json()["entry"]
 
 

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from web_support import demo_process, events_of, field, next_event, roll, tracker_in_thread
 
-from dicetower.campaign.database import data_folder
+from dicetower.db.database import data_folder
 from dicetower.web import server
 from shared_rules.errors import Refusal
 

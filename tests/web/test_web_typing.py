@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 from web_support import card, eventually, field, id_of, newest, sheet_of
 
-from dicetower.campaign.actions import play_action
 from dicetower.campaign.party import edit
-from dicetower.samples import import_sample
+from dicetower.campaign.samples import import_sample
+from dicetower.play.actions import play_action
 
 
 def enter(control, text):

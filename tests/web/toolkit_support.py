@@ -2,9 +2,9 @@
 
 import pytest
 
-from dicetower.campaign.actions import play_action
-from dicetower.samples import import_sample
-from dicetower.toolkit.state import MARKS, players_state, state_of
+from dicetower.campaign.samples import import_sample
+from dicetower.games.critical.toolkit.state import MARKS, players_state, state_of
+from dicetower.play.actions import play_action
 from shared_rules.state.entry import EVERYONE
 
 

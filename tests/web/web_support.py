@@ -10,12 +10,12 @@ import time
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from dicetower.bridge.once import Told
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.faces import Faces
+from dicetower.bridge.sync_once import SyncResult
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.play.face_source import Faces
+from dicetower.web.app_state import Tracker
 from dicetower.web.players.lan import shared_on
 from dicetower.web.server import Server, listen
-from dicetower.web.tracker import Tracker
 from shared_rules.engine.play import Play
 from shared_rules.engine.roll_action import ROLL
 
@@ -41,7 +41,7 @@ class ScriptedBridge:
 
     def sync(self, port, *, move, adopt):
         self.calls.append(f"{'adopt' if adopt else 'sync'} {port}")
-        return Told([], [])
+        return SyncResult([], [])
 
     def follow(self):
         self.calls.append("follow")

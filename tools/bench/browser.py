@@ -17,7 +17,7 @@ from playwright.sync_api import sync_playwright
 import programs
 from bench.page import serving
 from bench.stock import seated_player
-from dicetower.campaign.database import open_database
+from dicetower.db.database import open_database
 from emulation.laptop import Failed
 
 if TYPE_CHECKING:

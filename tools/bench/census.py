@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from bench import insides, playing
 from bench.line import Line
 from bench.twin import Twin
-from dicetower.campaign.database import scratch_database
+from dicetower.db.database import scratch_database
 from dicetower.flash.heap import LEAST_BYTES
 from emulation import repl
 from tour import CODE

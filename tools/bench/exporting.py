@@ -12,7 +12,7 @@ from bench.line import Line
 from bench.long_log import LongLog
 from bench.page import new_client
 from bench.process import environment
-from dicetower.campaign.database import open_database
+from dicetower.db.database import open_database
 
 ENTRIES = 100_000
 MOST_MB = 100

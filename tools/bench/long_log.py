@@ -8,16 +8,19 @@ import time
 from typing import Any
 
 from dicetower.campaign import marks
-from dicetower.campaign.actions import find_action, play_action
-from dicetower.campaign.campaign import Campaign, Logged, link
-from dicetower.campaign.conflicts import settle_all
-from dicetower.campaign.database import Database, new_tag
-from dicetower.campaign.params import read_params
+from dicetower.campaign.campaign import Campaign
+from dicetower.campaign.evenings import start_evening
 from dicetower.campaign.reveals import REVEAL
-from dicetower.files.evenings import start_evening
-from dicetower.rolling import finish
-from dicetower.samples import import_sample
-from dicetower.toolkit.state import COMPONENT, COUNTER, SCENE, now_at
+from dicetower.campaign.samples import import_sample
+from dicetower.campaign.scene_slots import now_at
+from dicetower.db.database import Database, new_tag
+from dicetower.db.log import LoggedEntry
+from dicetower.db.schema import chain_hash
+from dicetower.games.critical.toolkit.state import COMPONENT, COUNTER, SCENE
+from dicetower.play.actions import find_action, play_action
+from dicetower.play.conflicts import settle_all
+from dicetower.play.params import read_params
+from dicetower.play.roll import finish
 from shared_rules.engine.play import Play
 from shared_rules.engine.roll_action import ROLL
 from shared_rules.protocol.packing import pack
@@ -88,7 +91,7 @@ class LongLog:
         chained = self.campaign.hash_at(position) or b""
         for number, original in enumerate(self._entries, position + 1):
             row = _renamed(original, names)
-            chained = link(chained, row["body"])
+            chained = chain_hash(chained, row["body"])
             self._insert("entries", row | {"position": number, "hash": chained})
         for original in self._conflicts:
             self._insert("conflicts", _renamed(original, names) | {"id": None})
@@ -118,7 +121,7 @@ def _renamed(row: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
 def _fight(campaign: Campaign) -> None:
     """Two foes come and go, and everyone else ends as they began."""
 
-    def play(action: str, **given: str) -> Logged:
+    def play(action: str, **given: str) -> LoggedEntry:
         return play_action(campaign, action, given, None)
 
     before = campaign.table()

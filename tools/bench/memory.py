@@ -10,7 +10,7 @@ from bench import playing
 from bench.installed import two_workers
 from bench.line import Line
 from bench.twin import Twin
-from dicetower.campaign.database import scratch_database
+from dicetower.db.database import scratch_database
 from emulation.laptop import Failed
 from evening import play_evening
 

@@ -10,7 +10,7 @@ from typing import Any
 import httpx
 
 from bench.process import DICETOWER, environment
-from dicetower.campaign.database import new_tag
+from dicetower.db.database import new_tag
 from dicetower.web.assets import STATIC
 
 ATTACK = {"action": "attack", "params": {"who": "Rook", "target": "Mercenary"}}

@@ -9,7 +9,7 @@ from dicetower.sim.cable import sync
 from evening import full_table, play_through
 
 if TYPE_CHECKING:
-    from dicetower.campaign.database import Database
+    from dicetower.db.database import Database
     from tour import Player
 
 GAMES = ("bastionland", "critical", "exp")

@@ -11,7 +11,7 @@ from bench import playing, stock
 from bench.installed import two_workers
 from bench.line import Line, percentile
 from bench.twin import CURSOR, LATER, RESULT, SCREEN, Twin
-from dicetower.campaign.database import scratch_database
+from dicetower.db.database import scratch_database
 from dicetower.flash.heap import LEAST_BYTES
 from emulation.heap import limit_heap
 from emulation.laptop import Failed

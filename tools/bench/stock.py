@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from bench import insides
 from bench.installed import pico_for
-from dicetower.campaign.actions import find_action
-from dicetower.campaign.params import read_params
 from dicetower.campaign.party import import_party
+from dicetower.play.actions import find_action
+from dicetower.play.params import read_params
 from dicetower.sim.cable import sync
 from emulation import repl
 from emulation.laptop import Failed
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from dicetower.campaign.campaign import Campaign
-    from dicetower.campaign.database import Database
+    from dicetower.db.database import Database
     from emulation.pico import Pico
     from shared_rules.dice.die import Die, Thrown
     from shared_rules.state.sheets import Table

@@ -10,15 +10,15 @@ from bench import stock
 from bench.browser import browser_ms
 from bench.line import Line, percentile
 from bench.uart import Uart
-from dicetower.bridge.conversation import Conversation
-from dicetower.campaign import shelf
-from dicetower.campaign.database import open_database
+from dicetower.bridge.sync_session import SyncSession
+from dicetower.campaign import catalog
+from dicetower.db.database import open_database
 from emulation.laptop import Failed
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from dicetower.campaign.database import Database
+    from dicetower.db.database import Database
     from emulation.pico import Pico
 
 _BEHIND = 1000
@@ -47,7 +47,7 @@ def _started(folder: Path, image: Path, database: Database, entries: int) -> Pic
 def _catch_up(folder: Path, image: Path, database: Database) -> Line:
     pico = _started(folder, image, database, _BEHIND)
     uart = Uart(pico)
-    conversation, began = Conversation(uart.wire(), database), pico.seconds()
+    conversation, began = SyncSession(uart.wire(), database), pico.seconds()
     conversation.sync()
     took = pico.seconds() - began
     if conversation.tally["received"] != _BEHIND:
@@ -64,7 +64,7 @@ def _lost_presses(folder: Path, image: Path, database: Database) -> Line:
     """Each ▲ raises the modifier, and each ok rolls, so the log tells how many were taken."""
     pico = _started(folder, image, database, _BEHIND)
     uart = Uart(pico)
-    conversation = Conversation(uart.wire(), database)
+    conversation = SyncSession(uart.wire(), database)
     pico.press("right")
     for tap in range(_TAPS):
         pico.tap("up", tap * _TAP_GAP_MS)
@@ -89,7 +89,7 @@ def _lost_presses(folder: Path, image: Path, database: Database) -> Line:
     pico.tap("ok", _TAP_GAP_MS + 8)
     uart.rest(2000)
     conversation.sync()
-    log = shelf.require_current(database).log()
+    log = catalog.require_current(database).log()
     rolls = [each.entry.params["expr"] for each in log if each.entry.action == "roll"]
     made = ups + 1 + _ROLLS + 1
     lost = abs(made - len(rolls) - int(rolls[-1].partition("+")[2] or 0))
@@ -104,7 +104,7 @@ def _lost_presses(folder: Path, image: Path, database: Database) -> Line:
 def _to_browser(folder: Path, image: Path, database: Database) -> Line:
     pico = _started(folder, image, database, 0)
     uart = Uart(pico)
-    conversation = Conversation(uart.wire(), database)
+    conversation = SyncSession(uart.wire(), database)
     conversation.sync()
     drawn: list[float] = []
     pico.on_drawn = lambda: drawn.append(pico.seconds())

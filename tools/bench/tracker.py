@@ -13,9 +13,9 @@ from bench.line import Line
 from bench.long_log import LongLog
 from bench.page import new_client, opened, serving
 from bench.process import DICETOWER, environment
-from dicetower.campaign import shelf
-from dicetower.campaign.actions import play_action
-from dicetower.campaign.database import open_database
+from dicetower.campaign import catalog
+from dicetower.db.database import open_database
+from dicetower.play.actions import play_action
 from dicetower.web.players.view import players_view
 
 SHORT, LONG = SIZES = 1_000, 100_000
@@ -86,7 +86,7 @@ def _watch(timings: _Timings, home: Path, folders: dict[int, Path]) -> None:
         databases = {size: stack.enter_context(open_database(folders[size])) for size in SIZES}
         for size in SIZES * _PLAYS:
             check = {"who": "Rook", "skill": "combat", "difficulty": "2"}
-            play_action(shelf.require_current(databases[size]), "check", check, None)
+            play_action(catalog.require_current(databases[size]), "check", check, None)
             with timings.of("Working out the players' view after an action", size):
                 players_view(databases[size])
 

@@ -6,7 +6,7 @@ import time
 from collections import deque
 from typing import TYPE_CHECKING
 
-from dicetower.bridge.wire import Wire
+from dicetower.bridge.requests import Wire
 from emulation.laptop import Failed
 from shared_rules.protocol.frames import Decoder
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from bench.line import Line, percentile
 from bench.playing import GAMES
 from bench.wearing import Wearing
-from compile_firmware import compile_firmware
+from dicetower.bundle.build import compile_firmware
 from programs import MICROPYTHON_ADVICE, find_micropython
 from unix_port import install, run_micropython
 

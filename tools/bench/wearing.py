@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dicetower.bridge.conversation import Conversation
-from dicetower.campaign.database import scratch_database
+from dicetower.bridge.sync_session import SyncSession
 from dicetower.campaign.party import edit, import_party
-from dicetower.campaign.sheets import ids_by_name
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.db.database import scratch_database
 from dicetower.sim.cable import Cable, sync
 from evening import full_table, play_through
 from shared_rules.protocol.packing import unpack
@@ -67,7 +67,7 @@ class Wearing(Recorder):
             self.began = len(self.seen)  # How many of its screens came before the evening.
             self.restart()
             self._wire = Cable(self).wire()
-            self._laptop = Conversation(self._wire, database)
+            self._laptop = SyncSession(self._wire, database)
             self._pause()
             for _ in range(scenes):
                 self._fight()

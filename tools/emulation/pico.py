@@ -15,6 +15,7 @@ from rp2040py.usb.cdc import TX_FIFO_SIZE
 
 from dicetower.sim.board import Panel
 from dicetower.sim.handheld import TAP_MS
+from dicetower.sim.oled import Panel
 from emulation.core import Core
 from shared_rules.boards import pins_for
 

@@ -6,10 +6,11 @@ import json
 import shutil
 from typing import TYPE_CHECKING
 
-from dicetower.campaign import notices, shelf
-from dicetower.campaign.database import open_database
-from dicetower.campaign.report import Reporter
-from dicetower.samples import import_sample
+from dicetower.campaign import catalog
+from dicetower.campaign.entry_json import Reporter
+from dicetower.campaign.samples import import_sample
+from dicetower.db import handheld_notices
+from dicetower.db.database import open_database
 from dicetower.sim.cable import sync
 from emulation.laptop import Failed, plugged_in
 from emulation.mirror import Mirror
@@ -82,7 +83,7 @@ def prove(image: Path, folder: Path) -> Iterator[str]:
         for game, play in _PLAYS.items():
             laptop.run("campaign", "use", campaigns[game])
             laptop.run("sync", "--port", port, "--move")
-            shelf.use(campaign := shelf.by_name(twin, campaigns[game]))
+            catalog.use(campaign := catalog.by_name(twin, campaigns[game]))
             sync(player, twin, move=True)
             play(player)
             player.restart_both()
@@ -102,6 +103,6 @@ def prove(image: Path, folder: Path) -> Iterator[str]:
             raise Failed(f"The roll before the second flashing is lost: the last is {roll['text']}")
         yield f"Kept through a second flashing: {roll['text']}"
     with open_database(home) as database:
-        for notice in notices.open_notices(database):
+        for notice in handheld_notices.open_notices(database):
             raise Failed(f"{notice.title}:\n{notice.detail}")
     yield f"All {len(player.pressed)} screens had the simulator's pixels."

@@ -8,11 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from dicetower.campaign.files import DATABASE
-from dicetower.repair import health
-from dicetower.repair.pages import Pages
-from dicetower.repair.remains import IDS
-from dicetower.repair.salvage import repair
+from dicetower.campaign.repair.recovered_rows import IDS
+from dicetower.campaign.repair.run import repair
+from dicetower.campaign.repair.sqlite_pages import Pages
+from dicetower.db import integrity
+from dicetower.db.paths import DATABASE
 from mayhem.chance import Broken
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def damage_and_repair(laptop: Laptop, backup: Backup | None, chance: Chance, tra
     trace.say(f"  {sorted(hit)} are hit; lost {sorted(logged.keys() - left.keys())}")
     if shortened:
         trace.meet("entries lost in a repair")
-    if fault := health.examine(laptop.sql):
+    if fault := integrity.examine(laptop.sql):
         raise Broken(f"the repaired database is damaged: {fault}")
     if not hit & {"sheets", "entries"} and left != logged:
         raise Broken("a repair has changed a log that was whole")

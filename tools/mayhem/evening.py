@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from unittest.mock import patch
 
 from dicetower.bridge import devices, registry
-from dicetower.campaign import shelf
-from dicetower.samples import import_sample
+from dicetower.campaign import catalog
+from dicetower.campaign.samples import import_sample
 from mayhem import stored
 from mayhem.chance import Broken, Chance, Trace
 from mayhem.damage import damage_and_repair
@@ -263,7 +263,7 @@ class Evening:
                 import_sample(self.laptop.database, chance.pick(GAMES))
                 self.laptop.own_entries()
             else:
-                shelf.use(chance.pick(known))
+                catalog.use(chance.pick(known))
             self._syncing.sync(unit, bring=True)
         elif fresh and unit.store.role() != "player":
             self._trace.meet("campaign started on a handheld", unit.label)

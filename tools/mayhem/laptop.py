@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.bridge import registry
-from dicetower.campaign import shelf
-from dicetower.campaign.database import Database
-from dicetower.campaign.files import DATABASE
-from dicetower.files.deleting import delete_campaign
+from dicetower.campaign import catalog
+from dicetower.campaign.delete_campaign import delete_campaign
+from dicetower.db.database import Database
+from dicetower.db.paths import DATABASE
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -66,10 +66,10 @@ class Laptop:
         self.database = Database(self.sql)
 
     def campaign(self, campaign_id: str) -> Campaign | None:
-        return shelf.by_id(self.database, campaign_id)
+        return catalog.by_id(self.database, campaign_id)
 
     def campaigns(self) -> list[Campaign]:
-        return shelf.campaigns(self.database)
+        return catalog.campaigns(self.database)
 
     def tables(self) -> Iterator[Table]:
         for campaign in self.campaigns():

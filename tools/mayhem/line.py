@@ -6,9 +6,9 @@ from base64 import b64decode
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from dicetower.bridge.wire import LinkError
+from dicetower.bridge.requests import LinkError
 from dicetower.sim.cable import Cable
-from dicetower.sim.wireless import Wireless
+from dicetower.sim.radio_link import RadioLink
 from mayhem.laptop import Crash
 from shared_rules.protocol.frames import FIRST, MORE, NEXT
 
@@ -36,7 +36,7 @@ class Line:
         self._chance = chance
         self._trace = trace
         self._overhear = overhear
-        self._link: Cable | Wireless = Cable(unit)
+        self._link: Cable | RadioLink = Cable(unit)
         self._late = {"out": b"", "in": b""}
         self._replies: list[bytes] = []
         self._sent = self._request = b""
@@ -44,13 +44,13 @@ class Line:
     def plug_in(self, radio: bool) -> None:
         """Bytes that were on their way along a cable may still arrive."""
         was = self._link
-        if radio or isinstance(was, Wireless):
+        if radio or isinstance(was, RadioLink):
             self._late = {"out": b"", "in": b""}
         with self._unit.mortal("sync"):
-            if isinstance(was, Wireless):
+            if isinstance(was, RadioLink):
                 was.disconnect()
             if radio:
-                self._link = Wireless(self._unit, self._chance.pick((23, 247, 247)))
+                self._link = RadioLink(self._unit, self._chance.pick((23, 247, 247)))
                 self._link.connect()
             else:
                 self._link = Cable(self._unit)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from dicetower.campaign import actions
+from dicetower.campaign.campaign import game_of
+from dicetower.play import actions
 from mayhem.witness import PURSES
 from shared_rules.dice.random_source import FairSource
 from shared_rules.engine import definitions, play
@@ -132,7 +133,7 @@ class Moves:
                 entry: Any = play.Play(ROLL, {"expr": "d20"}).advance({}, self._dice.throw)
                 entry.audience = self._chance.below(2)
             elif kind == "action":
-                entry = self._play(actions.game_of(campaign), table, play, True)
+                entry = self._play(game_of(campaign), table, play, True)
             else:
                 entry = self._edit(kind, table)
             if entry:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from dicetower.bridge import approval
-from dicetower.bridge.conversation import Conversation, NeedsConsent
-from dicetower.bridge.wire import Declined, LinkError, Wire
-from dicetower.campaign import shelf
+from dicetower.bridge import radio_keys
+from dicetower.bridge.requests import Declined, LinkError, Wire
+from dicetower.bridge.sync_session import NeedsConsent, SyncSession
+from dicetower.campaign import catalog
 from mayhem.chance import Broken
 from mayhem.line import Line
 from mayhem.verdict import check_kept, check_table, copies
@@ -41,7 +41,7 @@ class Syncing:
         self._chance = chance
         self._trace = trace
         self._witness = witness
-        self._open: dict[Unit, Conversation] = {}
+        self._open: dict[Unit, SyncSession] = {}
 
     def hang_up(self) -> None:
         self._open.clear()
@@ -68,19 +68,21 @@ class Syncing:
     def _is_greeted(self, unit: Unit) -> bool:
         return any(session.greeted for _, session in unit.app._connections._open)
 
-    def _conversation(self, unit: Unit, may_use_radio: bool) -> Conversation:
+    def _conversation(self, unit: Unit, may_use_radio: bool) -> SyncSession:
         if unit not in self._open:
             database, line, chip = self._laptop.database, self.lines[unit], unit.chip.hex()
-            radio = may_use_radio and chip in approval.approved(database) and self._chance.one_in(2)
+            radio = (
+                may_use_radio and chip in radio_keys.approved(database) and self._chance.one_in(2)
+            )
             line.plug_in(radio)
             wire = Wire(line, _AT_ONCE)
             if radio:
                 try:
-                    approval.admit(wire, database, chip)
+                    radio_keys.admit(wire, database, chip)
                 except Refusal as refusal:  # A wipe or a restore has taken the key.
                     raise LinkError(str(refusal)) from None
                 self._trace.meet("switch to radio", unit.label)
-            self._open[unit] = Conversation(wire, database, cable=not radio)
+            self._open[unit] = SyncSession(wire, database, cable=not radio)
         return self._open[unit]
 
     def meet(self, unit: Unit) -> None:
@@ -122,7 +124,7 @@ class Syncing:
             line.expect({})
         self._laptop.own_entries()  # It may have kept the handheld's party as a campaign.
 
-    def _agreed(self, unit: Unit, conversation: Conversation, bring: bool, adopt: bool) -> Campaign:
+    def _agreed(self, unit: Unit, conversation: SyncSession, bring: bool, adopt: bool) -> Campaign:
         try:
             campaign = conversation.sync()
         except NeedsConsent as question:
@@ -134,7 +136,7 @@ class Syncing:
                 return conversation.sync(adopt=True)
             if not known:
                 return conversation.sync(move=True)
-            shelf.use(known)
+            catalog.use(known)
             held, shown = copies(self._witness, unit)[known.id], dict(unit.table())
             campaign = conversation.sync(move=True)
             if not self.disturbed:  # Or some may have made way for new rolls.

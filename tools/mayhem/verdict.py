@@ -5,9 +5,8 @@ from __future__ import annotations
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from dicetower.campaign import notices
-from dicetower.campaign.landing import land
-from dicetower.repair import health
+from dicetower.db import handheld_notices, integrity
+from dicetower.merge.apply_changes import apply_changes
 from mayhem import stored
 from mayhem.chance import Broken
 from mayhem.purses import check_purses
@@ -17,7 +16,8 @@ from shared_rules.protocol.packing import unpack
 from shared_rules.state.sheets import SHARED, read, write
 
 if TYPE_CHECKING:
-    from dicetower.campaign.campaign import Campaign, Logged
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.log import LoggedEntry
     from mayhem.chance import Trace
     from mayhem.laptop import Laptop
     from mayhem.unit import Unit
@@ -54,7 +54,7 @@ def check_kept(unit: Unit, shown: Table, campaign: Campaign, laptop: Laptop) -> 
         once += [[x, *value] for x, sheet in campaign.table().items() for value in sheet.items()]
         rows = [row for row in rows if row[2] is not None and list(row[:3]) not in once]
     for other in laptop.campaigns():
-        start = land({}, "import", next(other.log()).entry.changes)
+        start = apply_changes({}, "import", next(other.log()).entry.changes)
         if all(row[:2] == (SHARED, "name") for row in _difference(shown, start)):
             return
     if rows:
@@ -96,7 +96,7 @@ class Verdict:
 
     def check(self) -> None:
         self.check_present()
-        if damage := health.examine(self._laptop.sql):
+        if damage := integrity.examine(self._laptop.sql):
             raise Broken(f"the database is taken for damaged: {damage}")
         for campaign in self._laptop.campaigns():
             self._check_log(campaign, list(campaign.log()))
@@ -110,17 +110,21 @@ class Verdict:
     def _check_notices(self) -> None:
         witness = self._witness
         for origin, kind, body in sorted(self._laptop.notices()):
-            if kind == notices.GAPS_OVERLAP and self._gaps_cross(body.decode()):
+            if kind == handheld_notices.GAPS_OVERLAP and self._gaps_cross(body.decode()):
                 self._overlapping.add(witness.entries[body.decode()].campaign)
-            elif kind in (notices.UNDO_IN_GAP, notices.NOT_ITS_OWN):
+            elif kind in (handheld_notices.UNDO_IN_GAP, handheld_notices.NOT_ITS_OWN):
                 undo = stored.id_in(unpack(body))
                 in_gap = witness.entries[undo].target() in witness.folded or self._laptop.repaired
-                if not (in_gap if kind == notices.UNDO_IN_GAP else undo in witness.unveiled_undos):
+                if not (
+                    in_gap
+                    if kind == handheld_notices.UNDO_IN_GAP
+                    else undo in witness.unveiled_undos
+                ):
                     raise Broken(f"{origin} has the notice {kind!r} for {undo} without cause")
                 # A copy of that handheld, in another role, may have handed it over after all.
-                if kind == notices.UNDO_IN_GAP or undo not in self._logged:
+                if kind == handheld_notices.UNDO_IN_GAP or undo not in self._logged:
                     self._refused.add(undo)
-            elif kind != notices.KEPT or not self._laptop.rewound:
+            elif kind != handheld_notices.KEPT or not self._laptop.rewound:
                 raise Broken(f"{origin} has the notice {kind!r}: {body!r}")
             self._trace.meet(f"notice: {kind}")
 
@@ -157,7 +161,7 @@ class Verdict:
         if missing:
             raise Broken(f"these are lost: {sorted(missing)}")
 
-    def _check_log(self, campaign: Campaign, log: list[Logged]) -> None:
+    def _check_log(self, campaign: Campaign, log: list[LoggedEntry]) -> None:
         summed: Table = {}
         replayed: Table = {}
         undone = {each.entry.target(): bool(each.entry.undoes()) for each in log}
@@ -174,7 +178,7 @@ class Verdict:
                     raise Broken(f"the effects of {entry.id} do not follow from the earlier ones")
                 write(summed, subject, field, after)
             if not logged.undone:
-                replayed = land(replayed, entry.action, logged.changes())
+                replayed = apply_changes(replayed, entry.action, logged.changes())
         table = campaign.table()
         if rows := _difference(table, summed) + _difference(table, replayed):
             raise Broken(f"the table of {campaign.id} is not the replay of its log: {rows}")

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, Field
 
-from dicetower.bridge import approval, registry
-from dicetower.bridge.links import is_radio
-from dicetower.campaign import shelf
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.campaign.values import quote, read_character, read_choice, read_text
+from dicetower.bridge import radio_keys, registry
+from dicetower.bridge.open_link import is_radio
+from dicetower.campaign import catalog
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.user_input import quote, read_character, read_choice, read_text
 from shared_rules.errors import Refusal
 from shared_rules.protocol.identity import MOST_CHARACTERS, MOST_LETTERS, ROLES, is_code
 from shared_rules.state.sheets import is_foe
 
 if TYPE_CHECKING:
-    from dicetower.bridge.registry import Known
+    from dicetower.bridge.registry import KnownHandheld
     from dicetower.bridge.worker import Status
-    from dicetower.campaign.database import Database
+    from dicetower.db.database import Database
 
 _ARROWS = ("up", "down", "left", "right")
 
@@ -59,7 +59,7 @@ class Assignment(BaseModel, extra="forbid", strict=True):
 
 def players_characters(database: Database) -> dict[str, str]:
     """The ids by name of those in the current campaign whom a player could be given."""
-    campaign = shelf.current(database)
+    campaign = catalog.current(database)
     table = campaign.table() if campaign else {}
     return {
         name: subject
@@ -70,7 +70,7 @@ def players_characters(database: Database) -> dict[str, str]:
 
 def devices(database: Database, statuses: list[Status]) -> list[Device]:
     """Those on a link, and then the rest that the laptop has met."""
-    ids, approved = players_characters(database), approval.approved(database)
+    ids, approved = players_characters(database), radio_keys.approved(database)
     known = {each.chip: _device(each, ids, approved) for each in registry.everyone(database)}
     listed = []
     for status in statuses:
@@ -82,7 +82,7 @@ def devices(database: Database, statuses: list[Status]) -> list[Device]:
     return listed + [each for each in known.values() if each.id not in {x.id for x in listed}]
 
 
-def _device(known: Known, ids: dict[str, str], approved: set[str]) -> Device:
+def _device(known: KnownHandheld, ids: dict[str, str], approved: set[str]) -> Device:
     return Device(
         id=known.chip,
         characters=[name for name, subject in ids.items() if subject in known.characters],
@@ -94,7 +94,7 @@ def _device(known: Known, ids: dict[str, str], approved: set[str]) -> Device:
     )
 
 
-def assign(database: Database, name: str, given: Assignment) -> Known:
+def assign(database: Database, name: str, given: Assignment) -> KnownHandheld:
     """The handheld is told when it is next in touch, before it is sent anything else."""
     with database.writing():
         known = registry.by_name(database, name)
@@ -122,7 +122,7 @@ def assign(database: Database, name: str, given: Assignment) -> Known:
     return now
 
 
-def _read(database: Database, known: Known, given: Assignment) -> dict[str, Any]:
+def _read(database: Database, known: KnownHandheld, given: Assignment) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     if given.name is not None:
         changes["name"] = read_text(given.name, "name", MOST_LETTERS)
@@ -141,9 +141,9 @@ def _read(database: Database, known: Known, given: Assignment) -> dict[str, Any]
     return changes
 
 
-def _characters(database: Database, known: Known, names: list[str]) -> list[str]:
+def _characters(database: Database, known: KnownHandheld, names: list[str]) -> list[str]:
     """Those that it has in other campaigns stay its own, as far as there is room."""
-    here, ids = shelf.require_current(database).table(), players_characters(database)
+    here, ids = catalog.require_current(database).table(), players_characters(database)
     chosen = list(dict.fromkeys(read_character(name, ids, "characters") for name in names))
     if len(chosen) > MOST_CHARACTERS:
         raise Refusal(f"characters: a handheld has at most {MOST_CHARACTERS}")
@@ -158,9 +158,9 @@ def _code(text: str) -> str:
     return code
 
 
-def forget(database: Database, name: str) -> Known:
+def forget(database: Database, name: str) -> KnownHandheld:
     with database.writing():
         known = registry.by_name(database, name)
         registry.forget(database, known.chip)
-        approval.forget(database, known.chip)
+        radio_keys.forget(database, known.chip)
     return known

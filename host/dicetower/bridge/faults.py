@@ -10,7 +10,7 @@ def readable_fault(fault: str) -> str:
     if not (made_by := _VERSION.search(fault)):
         return fault
     # These take a while to import, and errors are rare.
-    from dicetower.flash.build import firmware_version
-    from dicetower.flash.tracebacks import readable
+    from dicetower.bundle.build import firmware_version
+    from dicetower.bundle.tracebacks import readable
 
     return readable(fault) if made_by[1] == firmware_version() else fault

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from dicetower import __version__
-from dicetower.bridge.wire import LinkError
-from dicetower.campaign.values import printable
+from dicetower.bridge.requests import LinkError
+from dicetower.user_input import printable
 from shared_rules.errors import Refusal
 from shared_rules.protocol.identity import ROLES
 from shared_rules.protocol.server import PROTOCOL
 from shared_rules.state.changes import OPERATIONS_VERSION
 
 if TYPE_CHECKING:
-    from dicetower.bridge.wire import Wire
+    from dicetower.bridge.requests import Wire
 
 _Name = Annotated[str, AfterValidator(lambda text: " ".join(printable(text).split())[:60])]
 _Id = Annotated[str, Field(pattern=r"^[0-9A-Za-z]{0,40}$")]
@@ -36,7 +36,7 @@ class Limits(Reply):
     table: _Count
 
 
-class Standing(Reply):
+class CampaignStatus(Reply):
     """How one campaign stands on the handheld."""
 
     campaign: _Id
@@ -54,7 +54,7 @@ class Identity(Reply):
     gauge: bool = False
 
 
-class Hello(Standing):
+class Hello(CampaignStatus):
     limits: Limits
     device: _Id
     name: _Name
@@ -64,7 +64,7 @@ class Hello(Standing):
     can: list[str] = []
     chip: _Id = ""
     identity: Identity = Identity()
-    closed: list[Standing] = []
+    closed: list[CampaignStatus] = []
 
     def key(self) -> str:
         """What the laptop knows it by. Older firmware does not say what board it is on."""

@@ -6,11 +6,12 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from dicetower.bridge import registry
-from dicetower.bridge.wire import Declined
-from dicetower.campaign import gaps, notices, shelf
-from dicetower.campaign.shapes import entry_is_sound, is_sound
-from dicetower.campaign.values import read_text
-from dicetower.repair import counted
+from dicetower.bridge.requests import Declined
+from dicetower.campaign import catalog, gaps
+from dicetower.campaign.repair import counted_entries
+from dicetower.campaign.validate import entry_is_sound, is_sound
+from dicetower.db import handheld_notices
+from dicetower.user_input import read_text
 from shared_rules.errors import Refusal
 from shared_rules.protocol.packing import pack, unpack
 from shared_rules.state.entry import DEVICE_LENGTH, unpack_entry
@@ -18,7 +19,7 @@ from shared_rules.state.entry import DEVICE_LENGTH, unpack_entry
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from dicetower.bridge.pulling import Page
+    from dicetower.bridge.pull import Page
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.gaps import Gap
     from shared_rules.state.changes import Change, Effect
@@ -52,7 +53,7 @@ class Inbox:
         """Has the sync start again if the campaign has been deleted or restored under it."""
         campaign, (position, expected) = self._campaign, self._end
         if (
-            not shelf.by_id(campaign.database, campaign.id)
+            not catalog.by_id(campaign.database, campaign.id)
             or campaign.hash_at(position) != expected
         ):
             raise Declined("hello", "the laptop's log has been replaced")
@@ -71,7 +72,7 @@ class Inbox:
         if page.entries or page.gap:
             with self.writing():
                 # This comes first, as the gap's last entry may be among those that it kept whole.
-                is_counted = page.gap and counted.includes(self._campaign, page.gap)
+                is_counted = page.gap and counted_entries.includes(self._campaign, page.gap)
                 for record in page.entries:
                     self._take(record)
                 self.had_gap |= bool(page.gap)
@@ -86,25 +87,25 @@ class Inbox:
             body, announced, heard_at = read_record(record)
             entry = unpack_entry(body)
         except ValueError:
-            self._set_aside(notices.UNREADABLE, record)
+            self._set_aside(handheld_notices.UNREADABLE, record)
             return
         self.fields.update((effect[0], effect[1]) for effect in announced or ())
         known, target, heard = campaign.body_of(entry.id), entry.target(), heard_at is not None
         if not entry.id or entry.campaign not in ("", campaign.id):
-            self._set_aside(notices.UNREADABLE, record)
+            self._set_aside(handheld_notices.UNREADABLE, record)
         elif known not in (None, body):
-            self._set_aside(notices.CLASH, record)
+            self._set_aside(handheld_notices.CLASH, record)
         elif known:
             self.ids.add(entry.id)
         elif self._own_undos_only and target and not heard and not _one_author(target, entry.id):
-            self._set_aside(notices.NOT_ITS_OWN, record)
+            self._set_aside(handheld_notices.NOT_ITS_OWN, record)
         elif not entry_is_sound(entry, announced or [], campaign.game):
-            self._set_aside(notices.UNREADABLE, record)
+            self._set_aside(handheld_notices.UNREADABLE, record)
         else:
             origin = registry.author_of(campaign.database, entry.id) if heard else None
             self._append(record, entry, origin or self._origin)
             if not heard:
-                counted.note_arrival(campaign, entry.id)
+                counted_entries.note_arrival(campaign, entry.id)
 
     def _append(self, record: bytes, entry: Entry, origin: str) -> None:
         campaign, target = self._campaign, entry.target()
@@ -112,26 +113,26 @@ class Inbox:
         body, announced, heard_at = read_record(record)
         self.ids.add(entry.id)
         is_counted = gaps.has_counted(campaign, entry.id)
-        rest = counted.uncounted(campaign, entry.id, announced or []) if is_counted else []
+        rest = counted_entries.uncounted(campaign, entry.id, announced or []) if is_counted else []
         if is_counted and not (rest and rest == announced):
             if target and _is_overtaken(campaign, entry, target):
                 return
             instead = [] if target else gaps.carried_over(campaign, rest)
             announced = announced if instead else []
         elif target and _is_in_a_gap(campaign, entry, target):
-            if counted.is_in_doubt(campaign, target, entry.id[:DEVICE_LENGTH]):
+            if counted_entries.is_in_doubt(campaign, target, entry.id[:DEVICE_LENGTH]):
                 announced = None  # The gap may have done the same already.
             # The gap cannot be worked out again without it, so the handheld's sums have to do.
             instead = gaps.carried_over(campaign, announced or []) or None
             if announced is None or (heard_at is not None and not announced):
-                self._set_aside(notices.UNDO_IN_GAP, record)
+                self._set_aside(handheld_notices.UNDO_IN_GAP, record)
         campaign.append(body, origin, announced or [], instead)
         self.new += 1
 
     def _take_gap(self, gap: Gap, records: list[bytes]) -> None:
         whole = {}
         if unsound := [each for each in gap.effects if not is_sound(each, self._campaign.game)]:
-            self._set_aside(notices.UNREADABLE, pack(unsound))
+            self._set_aside(handheld_notices.UNREADABLE, pack(unsound))
             gap = gap._replace(effects=[each for each in gap.effects if each not in unsound])
         for record in records:
             with suppress(ValueError):  # That has been reported.
@@ -140,13 +141,13 @@ class Inbox:
                 whole[entry.id] = announced or []
                 # Any other undo has cancelled out in the gap, but this one waited for the laptop.
                 if announced is None and gaps.brings(self._campaign, gap, entry.target() or ""):
-                    self._set_aside(notices.UNDO_IN_GAP, record)
+                    self._set_aside(handheld_notices.UNDO_IN_GAP, record)
         if gaps.log_gap(self._campaign, gap, self._origin, whole):
-            counted.note_arrival(self._campaign, gap.last)
+            counted_entries.note_arrival(self._campaign, gap.last)
             self.new += 1
 
     def _set_aside(self, kind: str, record: bytes) -> None:
-        self.set_aside += notices.keep(self._campaign.database, self._origin, kind, record)
+        self.set_aside += handheld_notices.keep(self._campaign.database, self._origin, kind, record)
 
 
 def _is_overtaken(campaign: Campaign, entry: Entry, target: str) -> bool:

@@ -6,8 +6,8 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.campaign.gaps import has_counted
-from dicetower.campaign.marks import kind_of
-from dicetower.campaign.secrets import players_may_read, players_table, touches_secrets
+from dicetower.campaign.player_visibility import players_may_read, players_table, touches_secrets
+from dicetower.db.schema import kind_of
 from shared_rules.protocol.packing import pack
 from shared_rules.state.roster import forget_removed
 from shared_rules.state.sheets import SHARED, read
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from dicetower.bridge.inbox import Inbox
-    from dicetower.campaign.campaign import Campaign, Logged
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.log import LoggedEntry
     from shared_rules.state.sheets import Table
 
 _HISTORY = 60  # Others' entries that a handheld gets at one go. Older ones stay on the laptop.
@@ -25,7 +26,7 @@ _ITEM_BYTES = 1000
 _PATCH_BYTES = 750  # Enough for the initiative of twenty. A whole table costs six erases.
 
 
-class News(NamedTuple):
+class CatchUp(NamedTuple):
     """With no patch, the handheld needs the whole table."""
 
     position: int
@@ -35,7 +36,9 @@ class News(NamedTuple):
     history: list[list[Any]]
 
 
-def news_since(campaign: Campaign, position: int, inbox: Inbox, *, veil: bool, whole: bool) -> News:
+def news_since(
+    campaign: Campaign, position: int, inbox: Inbox, *, veil: bool, whole: bool
+) -> CatchUp:
     """With `veil` it is for a player. With `whole` there is no patch."""
     with campaign.database.reading():
         inbox.check_log()
@@ -66,7 +69,7 @@ def news_since(campaign: Campaign, position: int, inbox: Inbox, *, veil: bool, w
             if len(pack(patch)) > _PATCH_BYTES or (veil and touches_secrets(fields, seen)):
                 patch = None
         forget_removed(seen)
-        return News(newest, campaign.hash_at(newest) or b"", seen, patch, history)
+        return CatchUp(newest, campaign.hash_at(newest) or b"", seen, patch, history)
 
 
 def renamed_since(campaign: Campaign, position: int) -> bool:
@@ -77,7 +80,7 @@ def renamed_since(campaign: Campaign, position: int) -> bool:
     return any(x[:2] == [SHARED, "name"] for each in found if each for x in each.effects)
 
 
-def _is_history(campaign: Campaign, logged: Logged) -> bool:
+def _is_history(campaign: Campaign, logged: LoggedEntry) -> bool:
     if logged.entry.action in ("import", "gap"):  # They would not fit a message.
         return False
     target = campaign.find(logged.entry.target() or "")
@@ -89,7 +92,7 @@ def _is_history(campaign: Campaign, logged: Logged) -> bool:
     return not (logged.instead == [] and has_counted(campaign, logged.entry.id))
 
 
-def _undoes_one_held(campaign: Campaign, logged: Logged, position: int) -> bool:
+def _undoes_one_held(campaign: Campaign, logged: LoggedEntry, position: int) -> bool:
     target = campaign.find(logged.entry.target() or "")
     return target is not None and target.position <= position
 

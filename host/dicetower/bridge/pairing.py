@@ -6,15 +6,15 @@ import secrets
 from hashlib import sha256
 from typing import TYPE_CHECKING, NamedTuple
 
-from dicetower.bridge.approval import Pairing, prove, read_bytes, read_chip
-from dicetower.bridge.wire import Declined
-from dicetower.campaign.values import printable
+from dicetower.bridge.radio_keys import Pairing, prove, read_bytes, read_chip
+from dicetower.bridge.requests import Declined
+from dicetower.user_input import printable
 from shared_rules.errors import Refusal
 from shared_rules.protocol.key_exchange import BASE, agreed_key, multiply, number, transcript
 from shared_rules.protocol.key_proof import KEY_BYTES
 
 if TYPE_CHECKING:
-    from dicetower.bridge.wire import Wire
+    from dicetower.bridge.requests import Wire
 
 _NAME_BYTES = 40
 

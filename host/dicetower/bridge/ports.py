@@ -12,9 +12,9 @@ from urllib.parse import urlsplit
 import serial
 from serial.tools import list_ports
 
-from dicetower.bridge.claims import is_claimed
-from dicetower.bridge.wire import LinkError
-from dicetower.campaign.values import quote
+from dicetower.bridge.port_claims import is_claimed
+from dicetower.bridge.requests import LinkError
+from dicetower.user_input import quote
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     from serial.tools.list_ports_common import ListPortInfo
 
-    from dicetower.campaign.database import Database
+    from dicetower.db.database import Database
 
 # MicroPython's own, on an RP2 and an ESP32-S3. Other boards share their USB ids with 3D
 # printers and the like, so they are opened only when the user names them.

@@ -11,8 +11,8 @@ from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeVar
 
-from dicetower.bridge.wire import LinkError
-from dicetower.campaign.values import printable
+from dicetower.bridge.requests import LinkError
+from dicetower.user_input import printable
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:

@@ -13,19 +13,19 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from dicetower.campaign.campaign import LAPTOP
-from dicetower.campaign.values import fold, quote
+from dicetower.user_input import fold, quote
 from shared_rules.errors import Refusal
 from shared_rules.protocol.identity import MOST_LETTERS
 from shared_rules.state.entry import DEVICE_LENGTH
 
 if TYPE_CHECKING:
     from dicetower.bridge.hello import Hello
-    from dicetower.campaign.database import Database
+    from dicetower.db.database import Database
 
 _SEEN_S = 60  # One that is out of step says hello again and again.
 
 
-class Known(BaseModel):
+class KnownHandheld(BaseModel):
     """`pending` means that the handheld has yet to be told its identity."""
 
     model_config = ConfigDict(frozen=True, extra="allow")
@@ -51,25 +51,25 @@ class Known(BaseModel):
         return self.model_dump(include={"name", "role", "characters", "code", "gauge"})
 
 
-def everyone(database: Database) -> list[Known]:
+def everyone(database: Database) -> list[KnownHandheld]:
     found = []
     for (record,) in database.sql.execute("SELECT record FROM handhelds ORDER BY rowid").fetchall():
         with suppress(ValidationError):  # It is met afresh, and says itself who it is.
-            found.append(Known.model_validate_json(record))
+            found.append(KnownHandheld.model_validate_json(record))
     return found
 
 
-def by_chip(database: Database, chip: str) -> Known | None:
+def by_chip(database: Database, chip: str) -> KnownHandheld | None:
     return next((each for each in everyone(database) if each.chip == chip), None)
 
 
-def called(database: Database, name: str) -> Known | None:
+def called(database: Database, name: str) -> KnownHandheld | None:
     """Its board's id will do as well."""
     named = (each for each in everyone(database) if fold(each.name) == fold(name))
     return by_chip(database, name) or next(named, None)
 
 
-def by_name(database: Database, name: str) -> Known:
+def by_name(database: Database, name: str) -> KnownHandheld:
     if known := called(database, name):
         return known
     names = ", ".join(each.name for each in everyone(database))
@@ -84,7 +84,7 @@ def author_of(database: Database, entry_id: str) -> str | None:
     return next((each.name for each in everyone(database) if each.device == device), None)
 
 
-def save(database: Database, known: Known) -> None:
+def save(database: Database, known: KnownHandheld) -> None:
     query = "INSERT INTO handhelds VALUES (?, ?) ON CONFLICT DO UPDATE SET record = excluded.record"
     database.sql.execute(query, (known.chip, known.model_dump_json()))
 
@@ -102,13 +102,13 @@ def forget(database: Database, chip: str) -> None:
     database.sql.execute("DELETE FROM handhelds WHERE chip = ?", (chip,))
 
 
-def meet(database: Database, hello: Hello) -> Known:
+def meet(database: Database, hello: Hello) -> KnownHandheld:
     """The handheld's word stands, unless it has lost its identity or a player's role."""
     with database.writing():
         if hello.chip:
             forget(database, hello.device)  # As it was known before its firmware was updated.
         known = by_chip(database, hello.key())
-        said = Known(
+        said = KnownHandheld(
             chip=hello.key(),
             name=hello.name[:MOST_LETTERS].strip() or hello.key()[:MOST_LETTERS],
             role=hello.role,

@@ -7,10 +7,11 @@ from contextlib import ExitStack, suppress
 from threading import Event, Thread
 from typing import TYPE_CHECKING, Any, Self
 
-from dicetower.bridge import approval, ports
-from dicetower.bridge.once import Told
-from dicetower.bridge.worker import Answer, Seats, Worker
-from dicetower.campaign.database import StorageError, open_database
+from dicetower.bridge import ports, radio_keys
+from dicetower.bridge.sync_once import SyncResult
+from dicetower.bridge.worker import Answer, ConnectionSlots, Worker
+from dicetower.db.database import open_database
+from dicetower.errors import StorageError
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ class Bridge:
         self.radio = radio
         self._warn = warn
         self._workers: dict[str, Worker] = {}
-        self._seats = Seats()
+        self._seats = ConnectionSlots()
         self._stopping = Event()
         self._closing = ExitStack()
 
@@ -74,7 +75,7 @@ class Bridge:
                 found = ports.discover(database) if self._discover else []
                 found = [x for x in found if not any(ports.same_port(x, y) for y in self._named)]
                 if self.radio:
-                    found += self.radio.discover(approval.approved(database))
+                    found += self.radio.discover(radio_keys.approved(database))
                 self._keep([*self._named, *found])
             if self._warn and self.notice():
                 self._warn(self.notice())
@@ -104,9 +105,9 @@ class Bridge:
     def notice(self) -> str:
         return self.radio.notice if self.radio else ""
 
-    def sync(self, port: str | None, *, move: bool, adopt: bool) -> Told:
+    def sync(self, port: str | None, *, move: bool, adopt: bool) -> SyncResult:
         """As `dicetower sync` would, were these links not taken. Tells nothing of other ports."""
-        told = Told([], [])
+        told = SyncResult([], [])
         for worker in self._talking() if port is None else self._workers.values():
             if port is None or ports.same_port(worker.port, port):
                 lines, problems = worker.sync_now(move, adopt)

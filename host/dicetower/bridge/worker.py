@@ -10,19 +10,20 @@ from queue import SimpleQueue
 from threading import Event, Lock, Thread
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dicetower.bridge.conversation import Conversation, NeedsConsent
-from dicetower.bridge.links import is_radio, open_link
-from dicetower.bridge.once import Told, sync_and_tell
-from dicetower.bridge.wire import Declined, LinkError
-from dicetower.campaign.database import StorageError, open_database
+from dicetower.bridge.open_link import is_radio, open_link
+from dicetower.bridge.requests import Declined, LinkError
+from dicetower.bridge.sync_once import SyncResult, sync_and_tell
+from dicetower.bridge.sync_session import NeedsConsent, SyncSession
+from dicetower.db.database import open_database
+from dicetower.errors import StorageError
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from dicetower.bridge.radio import Radio
-    from dicetower.bridge.wire import Wire
-    from dicetower.campaign.database import Database
+    from dicetower.bridge.requests import Wire
+    from dicetower.db.database import Database
 
 MOST_HANDHELDS = 8
 _HEARTBEAT_S = 2.0  # Also makes up for a nudge that was lost.
@@ -49,7 +50,7 @@ class Answer(NamedTuple):
     at: float
 
 
-class Seats:
+class ConnectionSlots:
     """Which handheld is on each link. One that is on two takes one place, and its cable talks."""
 
     def __init__(self) -> None:
@@ -76,7 +77,9 @@ class Seats:
 
 
 class Worker(Thread):
-    def __init__(self, folder: Path, port: str, seats: Seats, radio: Radio | None) -> None:
+    def __init__(
+        self, folder: Path, port: str, seats: ConnectionSlots, radio: Radio | None
+    ) -> None:
         super().__init__(daemon=True)
         self.port = port
         self.status = Status(port, port, False, None, 0, "")
@@ -84,21 +87,21 @@ class Worker(Thread):
         self.brought = Event()
         self.following = Event()
         self.errands: SimpleQueue[tuple[str, str, dict[str, Any], Future[Answer]]] = SimpleQueue()
-        self._asked: SimpleQueue[tuple[bool, bool, Future[Told]]] = SimpleQueue()
+        self._asked: SimpleQueue[tuple[bool, bool, Future[SyncResult]]] = SimpleQueue()
         self._folder = folder
         self._seats = seats
         self._radio = radio
 
-    def sync_now(self, move: bool, adopt: bool) -> Told:
+    def sync_now(self, move: bool, adopt: bool) -> SyncResult:
         """For another thread, which waits until it is done or has failed."""
-        told: Future[Told] = Future()
+        told: Future[SyncResult] = Future()
         self._asked.put((move, adopt, told))
         while self.is_alive():
             try:
                 return told.result(0.2)
             except TimeoutError:
                 continue
-        return Told([], [f"{self.port}: the connection was lost"])
+        return SyncResult([], [f"{self.port}: the connection was lost"])
 
     def run(self) -> None:
         while not self.stopping.is_set():
@@ -128,7 +131,7 @@ class Worker(Thread):
         self._fail_asked(problem)
         self._run_errands(None)
 
-    def _run_errands(self, conversation: Conversation | None) -> None:
+    def _run_errands(self, conversation: SyncSession | None) -> None:
         while not self.errands.empty():
             can, verb, args, future = self.errands.get()
             if future.set_running_or_notify_cancel():
@@ -141,10 +144,10 @@ class Worker(Thread):
 
     def _fail_asked(self, problem: str) -> None:
         while not self._asked.empty():
-            self._asked.get()[2].set_result(Told([], [f"{self.port}: {problem}"]))
+            self._asked.get()[2].set_result(SyncResult([], [f"{self.port}: {problem}"]))
 
     def _converse(self, wire: Wire, database: Database) -> None:
-        conversation = Conversation(wire, database, cable=not is_radio(self.port))
+        conversation = SyncSession(wire, database, cable=not is_radio(self.port))
         due, charge_due, version = 0.0, 0.0, database.version()
         while not self.stopping.is_set():
             self._run_errands(None if self._seats.stands_by(self) else conversation)
@@ -164,7 +167,7 @@ class Worker(Thread):
                 due = time.monotonic() + (0.5 if self.status.problem else _HEARTBEAT_S)
         conversation.bye()
 
-    def _sync(self, conversation: Conversation, database: Database) -> None:
+    def _sync(self, conversation: SyncSession, database: Database) -> None:
         wishes = [wish for wish in (self.brought, self.following) if wish.is_set()]
         for wish in wishes:
             wish.clear()
@@ -194,11 +197,11 @@ class Worker(Thread):
             )
         self.status = status
 
-    def _answer(self, conversation: Conversation, database: Database) -> None:
+    def _answer(self, conversation: SyncSession, database: Database) -> None:
         while not self._asked.empty():
             move, adopt, told = self._asked.get()
             try:
                 told.set_result(sync_and_tell(conversation, database, self.port, move, adopt))
             except Exception as error:
-                told.set_result(Told([], [f"{self.port}: {error}"]))
+                told.set_result(SyncResult([], [f"{self.port}: {error}"]))
                 raise

@@ -8,14 +8,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dicetower.campaign import notices
-from dicetower.campaign.netting import changes_for, less, moved
+from dicetower.db import handheld_notices
+from dicetower.merge.net_effects import changes_for, less, moved
 from shared_rules.protocol.packing import pack
 from shared_rules.state.entry import DEVICE_LENGTH, RUN_LENGTH, Entry
 from shared_rules.state.sheets import read
 
 if TYPE_CHECKING:
-    from dicetower.campaign.campaign import Campaign, Logged
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.log import LoggedEntry
     from shared_rules.state.changes import Change, Effect
 
 _RUN = DEVICE_LENGTH + RUN_LENGTH
@@ -59,7 +60,7 @@ def is_undone(campaign: Campaign, entry_id: str) -> bool:
     return bool(done and done[-1].entry.undoes())
 
 
-def _only_history(logged: Logged) -> bool:
+def _only_history(logged: LoggedEntry) -> bool:
     return logged.instead == [] and logged.announced is None
 
 
@@ -132,7 +133,11 @@ def _undone_addition(campaign: Campaign, subject: str, field: str) -> bool:
 
 
 def _had(
-    campaign: Campaign, gap: Gap, origin: str, counted: list[Logged], whole: dict[str, list[Effect]]
+    campaign: Campaign,
+    gap: Gap,
+    origin: str,
+    counted: list[LoggedEntry],
+    whole: dict[str, list[Effect]],
 ) -> list[Effect]:
     """The part of the gap's effects that came from entries which have been counted."""
     fields, had = [effect[:2] for effect in gap.effects], []
@@ -140,7 +145,9 @@ def _had(
         shown = whole.get(logged.entry.id, _shown(logged))
         if logged.entry.action == "gap" and not _includes(campaign, gap, logged):
             # What the two have in common cannot be told from the rest, where both touch a field.
-            notices.keep(campaign.database, origin, notices.GAPS_OVERLAP, gap.last.encode())
+            handheld_notices.keep(
+                campaign.database, origin, handheld_notices.GAPS_OVERLAP, gap.last.encode()
+            )
             # Most of a repair's gap is others' entries, so none of it is taken off.
             is_repair = logged.entry.params.get("repair")
             shown = [effect for effect in shown if effect[:2] in fields and not is_repair]
@@ -148,7 +155,7 @@ def _had(
     return had
 
 
-def _stands_for(logged: Logged) -> int:
+def _stands_for(logged: LoggedEntry) -> int:
     count = logged.entry.result.get("count") if logged.entry.action == "gap" else 1
     return count if type(count) is int else 1
 
@@ -168,7 +175,7 @@ def _most_known(campaign: Campaign, gap: Gap) -> int:
     return known
 
 
-def _already_counted(campaign: Campaign, gap: Gap) -> list[Logged]:
+def _already_counted(campaign: Campaign, gap: Gap) -> list[LoggedEntry]:
     sql, ids = campaign.database.sql, set()
     for run, (first, last) in gap.runs.items():
         query = "SELECT id FROM entries WHERE id > ? AND id < ?"
@@ -179,7 +186,7 @@ def _already_counted(campaign: Campaign, gap: Gap) -> list[Logged]:
     return sorted(logged for logged in found if not _only_history(logged))
 
 
-def _includes(campaign: Campaign, gap: Gap, other: Logged) -> bool:
+def _includes(campaign: Campaign, gap: Gap, other: LoggedEntry) -> bool:
     query = "SELECT run, first, last FROM folded WHERE gap = ?"
     spans = campaign.database.sql.execute(query, (other.entry.id,)).fetchall()
     return all(gap.covers(run + str(count)) for run, *span in spans for count in span)
@@ -190,7 +197,7 @@ def brings(campaign: Campaign, gap: Gap, entry_id: str) -> bool:
     return gap.covers(entry_id) and not (campaign.find(entry_id) or has_counted(campaign, entry_id))
 
 
-def _early_undos(campaign: Campaign, gap: Gap) -> list[Logged]:
+def _early_undos(campaign: Campaign, gap: Gap) -> list[LoggedEntry]:
     """Undos and redos that have come before the entry that they name, and so have done nothing."""
     query = "SELECT id, undoes FROM entries WHERE undoes > ? AND undoes < ?"
     rows = [
@@ -201,7 +208,7 @@ def _early_undos(campaign: Campaign, gap: Gap) -> list[Logged]:
 
 
 def _with_undos(
-    campaign: Campaign, effects: list[Effect], early: list[Logged], inside: set[str]
+    campaign: Campaign, effects: list[Effect], early: list[LoggedEntry], inside: set[str]
 ) -> list[Effect]:
     """Adds what those that are not `inside` the gap did on their devices, once for each entry."""
     undone = {
@@ -219,9 +226,11 @@ def _with_undos(
             backwards = moved(backwards, _shown(logged))
         else:
             record = pack([logged.body, None])
-            notices.keep(campaign.database, logged.origin, notices.UNDO_IN_GAP, record)
+            handheld_notices.keep(
+                campaign.database, logged.origin, handheld_notices.UNDO_IN_GAP, record
+            )
     return [[subject, field, was, now] for subject, field, now, was in backwards]
 
 
-def _shown(logged: Logged) -> list[Effect]:
+def _shown(logged: LoggedEntry) -> list[Effect]:
     return logged.effects if logged.announced is None else logged.announced

@@ -9,36 +9,34 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from dicetower.db.schema import MARK_PREFIX, kind_of
 from shared_rules.engine.result_text import ResultText, caption
 from shared_rules.state.entry import EVERYONE, GM, Entry
 
 if TYPE_CHECKING:
-    from dicetower.campaign.campaign import Campaign, Logged
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.log import LoggedEntry
 
-_PREFIX = "mark-"
 # For each kind, the module whose `tell_mark(entry, campaign)` puts it into words.
 _TELLERS = {
-    "die": "dicetower.fairness.named",
-    "evening": "dicetower.files.evenings",
-    "reveal": "dicetower.campaign.reveals",
-    "scene": "dicetower.toolkit.telling",
-    "component": "dicetower.toolkit.telling",
-    "counter": "dicetower.toolkit.telling",
+    "die": "dicetower.stats.fairness.die_tests",
+    "evening": "dicetower.campaign.evenings",
+    "reveal": "dicetower.campaign.entry_json",
+    "scene": "dicetower.games.critical.toolkit.mark_text",
+    "component": "dicetower.games.critical.toolkit.mark_text",
+    "counter": "dicetower.games.critical.toolkit.mark_text",
 }
 
 
-def kind_of(entry: Entry) -> str | None:
-    """None for an entry that is no mark."""
-    return entry.action.removeprefix(_PREFIX) if entry.action.startswith(_PREFIX) else None
-
-
-def record(campaign: Campaign, kind: str, facts: dict[str, Any], *, secret: bool = False) -> Logged:
-    entry = Entry(_PREFIX + kind, facts, {}, [], [])
+def record(
+    campaign: Campaign, kind: str, facts: dict[str, Any], *, secret: bool = False
+) -> LoggedEntry:
+    entry = Entry(MARK_PREFIX + kind, facts, {}, [], [])
     entry.audience = GM if secret else EVERYONE
     return campaign.record(entry)
 
 
-def tell(entry: Entry, campaign: Campaign) -> ResultText:
+def describe(entry: Entry, campaign: Campaign) -> ResultText:
     kind = kind_of(entry) or ""
     try:
         story: ResultText = import_module(_TELLERS[kind]).tell_mark(entry, campaign)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from dicetower.campaign import shelf
-from dicetower.campaign.actions import game_of
+from dicetower.campaign import catalog
+from dicetower.campaign.campaign import game_of
 from dicetower.campaign.party_file import decode_party
-from dicetower.campaign.sheets import (
+from dicetower.campaign.sheet_conversion import (
     fields_of,
     ids_by_name,
     read_field,
@@ -16,15 +16,7 @@ from dicetower.campaign.sheets import (
     write_field,
     write_sheet,
 )
-from dicetower.campaign.values import (
-    SIGNS,
-    fold,
-    quote,
-    read_choice,
-    read_keys,
-    read_number,
-    read_text,
-)
+from dicetower.user_input import SIGNS, fold, quote, read_choice, read_keys, read_number, read_text
 from shared_rules.engine.definitions import GAMES, NOTATION, NUMBER
 from shared_rules.engine.editing import edit_changes
 from shared_rules.errors import Refusal
@@ -32,8 +24,9 @@ from shared_rules.state.entry import Entry, character_id
 from shared_rules.state.sheets import MAX_CHARACTERS, SHARED, seated
 
 if TYPE_CHECKING:
-    from dicetower.campaign.campaign import Campaign, Logged
-    from dicetower.campaign.database import Database
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.database import Database
+    from dicetower.db.log import LoggedEntry
     from shared_rules.engine.fields import Field
     from shared_rules.state.sheets import Sheet, Table
 
@@ -54,7 +47,7 @@ def import_party(database: Database, party: Any, name: str, game: str | None = N
     if len(people) > MAX_CHARACTERS:
         raise Refusal(f"characters: a party has at most {MAX_CHARACTERS}")
     with database.writing():
-        campaign = shelf.create(database, read_text(name, "the campaign's name"), game)
+        campaign = catalog.create(database, read_text(name, "the campaign's name"), game)
         entry = Entry("import", {}, {}, [], [])
         campaign.sign(entry)
         ids = {name: character_id(entry.id, at) for at, name in enumerate(_names(people, game))}
@@ -67,7 +60,7 @@ def import_party(database: Database, party: Any, name: str, game: str | None = N
             refuse_if_too_large(sheet, label)
             entry.changes.append(["make", subject, sheet | {"seat": seat}])
         campaign.record(entry)
-        shelf.use(campaign)
+        catalog.use(campaign)
     return campaign
 
 
@@ -107,7 +100,7 @@ def export_party(campaign: Campaign, table: Table | None = None) -> dict[str, An
 
 def edit(
     campaign: Campaign, subject: str, values: dict[str, Any], was: dict[str, Any] | None = None
-) -> Logged | None:
+) -> LoggedEntry | None:
     """Sets fields of one sheet, unless one no longer has the value in `was`.
 
     Values are as a party file has them. Returns None if nothing needed to change.
@@ -117,7 +110,7 @@ def edit(
 
 def edit_typed(
     campaign: Campaign, subject: str, typed: dict[str, str], was: dict[str, Any] | None = None
-) -> Logged | None:
+) -> LoggedEntry | None:
     """As `edit`, for text that was typed.
 
     +2 and -2 change a number, whatever it has become, and =-2 sets a negative one. A list is typed
@@ -147,7 +140,7 @@ def _edit(
     values: dict[str, Any],
     was: dict[str, Any],
     steps: dict[str, str],
-) -> Logged | None:
+) -> LoggedEntry | None:
     fields = {field.name: field for field in fields_of(campaign.game, subject)}
     with campaign.database.writing():
         table = campaign.table()

@@ -6,7 +6,7 @@ import json
 import re
 from typing import TYPE_CHECKING, Any
 
-from dicetower.campaign.values import quote
+from dicetower.user_input import quote
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:

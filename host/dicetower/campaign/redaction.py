@@ -13,7 +13,7 @@ from shared_rules.state.entry import unpack_entry
 from shared_rules.state.sheets import SHARED, is_player, is_seated, name_of, read
 
 if TYPE_CHECKING:
-    from dicetower.campaign.campaign import Logged
+    from dicetower.db.log import LoggedEntry
     from shared_rules.state.changes import Change
     from shared_rules.state.entry import Entry
     from shared_rules.state.sheets import Table
@@ -37,7 +37,7 @@ def known_weakness(seen: Table, subject: str) -> str | None:
     return _name_in(read(seen, subject, WEAKNESS))
 
 
-def redacted(logged: Logged, seen: Table) -> Logged:
+def redacted(logged: LoggedEntry, seen: Table) -> LoggedEntry:
     """The same object if there is nothing to take out."""
     old = logged.entry
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from dicetower.campaign import marks
-from dicetower.campaign.digest import Digest
-from dicetower.campaign.report import Reporter
-from shared_rules.engine.result_text import ResultText
+from dicetower.campaign.mark_cache import MarkCache
 from shared_rules.errors import Refusal
 from shared_rules.state.entry import EVERYONE
 
 if TYPE_CHECKING:
-    from dicetower.campaign.campaign import Campaign, Logged
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.log import LoggedEntry
     from shared_rules.state.entry import Entry
 
 REVEAL = "reveal"
@@ -27,18 +26,18 @@ def roll_revealed_by(mark: Entry) -> str:
     return str(mark.params.get("entry", ""))
 
 
-def _with_reveals(later: list[Logged], start: frozenset[str]) -> frozenset[str]:
+def _with_reveals(later: list[LoggedEntry], start: frozenset[str]) -> frozenset[str]:
     return start.union(roll_revealed_by(mark.entry) for mark in later)
 
 
-_REVEALED = Digest((REVEAL,), frozenset[str](), _with_reveals)
+_REVEALED = MarkCache((REVEAL,), frozenset[str](), _with_reveals)
 
 
 def revealed_ids(campaign: Campaign) -> frozenset[str]:
     return _REVEALED.of(campaign)
 
 
-def reveal(campaign: Campaign, entry_id: str | None = None) -> Logged:
+def reveal(campaign: Campaign, entry_id: str | None = None) -> LoggedEntry:
     """Reveals one roll; by default the newest that stands and is still secret."""
     with campaign.database.writing():
         revealed = revealed_ids(campaign)
@@ -56,11 +55,3 @@ def reveal(campaign: Campaign, entry_id: str | None = None) -> Logged:
         elif roll.undone:
             raise Refusal("that roll has been undone")
         return marks.record(campaign, REVEAL, {"entry": roll.entry.id})
-
-
-def tell_mark(entry: Entry, campaign: Campaign) -> ResultText:
-    roll = campaign.find(roll_revealed_by(entry))
-    if roll is None or not is_secret_roll(roll.entry):
-        return ResultText("A secret roll", "Revealed", [])
-    story = Reporter(campaign).story(roll.entry)
-    return ResultText(story.title, "Revealed", [story.verdict, *story.why])

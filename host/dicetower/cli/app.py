@@ -7,20 +7,20 @@ import typer
 from dicetower import __version__
 from dicetower.cli import (
     campaigns,
-    cast,
     conflicts,
     devices,
     doctor,
     fairness,
     files,
     flash,
-    link,
+    handhelds,
+    npcs,
     odds,
     play,
     repair,
     reveal,
     scars,
-    smart,
+    smart_dice,
 )
 from dicetower.cli.output import say
 
@@ -73,11 +73,11 @@ def build_app() -> typer.Typer:
     shelf.command()(campaigns.delete)
     app.add_typer(shelf, name="campaign", rich_help_panel=_CAMPAIGNS)
     files.register(app)
-    cast.register(app)
-    for linked in (link.demo, link.serve, link.sync, link.sim):
+    npcs.register(app)
+    for linked in (handhelds.demo, handhelds.serve, handhelds.sync, handhelds.sim):
         app.command(rich_help_panel=_HANDHELDS)(linked)
     app.add_typer(devices.commands(), name="devices", rich_help_panel=_HANDHELDS)
-    app.add_typer(smart.commands(), name="dice", rich_help_panel=_HANDHELDS)
+    app.add_typer(smart_dice.commands(), name="dice", rich_help_panel=_HANDHELDS)
     flash.register(app)
     doctor.register(app)
     return app

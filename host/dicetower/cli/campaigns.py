@@ -7,19 +7,19 @@ from typing import Annotated, Any
 
 import typer
 
-from dicetower.campaign import shelf
+from dicetower.campaign import catalog
 from dicetower.campaign.campaign import Campaign
-from dicetower.campaign.database import data_folder, has_database, open_database, scratch_database
+from dicetower.campaign.gm_notes import import_with_notes
 from dicetower.campaign.party import edit_typed
 from dicetower.campaign.party_file import MAX_FILE_BYTES, read_file
-from dicetower.campaign.sheets import ids_by_name
-from dicetower.campaign.values import MAX_TEXT, printable, read_character, read_choice
-from dicetower.cli.current import current_campaign
+from dicetower.campaign.samples import read_sample
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.cli.current_campaign import current_campaign
 from dicetower.cli.output import say, say_json, say_result
 from dicetower.cli.play import AsJson, read_settings, say_with_next
-from dicetower.files.party_csv import read_party
-from dicetower.library.notes import import_with_notes
-from dicetower.samples import read_sample
+from dicetower.db.database import data_folder, has_database, open_database, scratch_database
+from dicetower.formats.party_csv import read_party
+from dicetower.user_input import MAX_TEXT, printable, read_character, read_choice
 from shared_rules.engine.definitions import GAMES, load
 from shared_rules.errors import Refusal
 from shared_rules.state.sheets import SHARED, seated
@@ -115,12 +115,12 @@ def list_(as_json: AsJson = False) -> None:
                     "entries": c.position(),
                     "current": c.id == current,
                 }
-                for c in shelf.campaigns(database)
+                for c in catalog.campaigns(database)
             ]
     if as_json:
         say_json(rows)
     elif not rows:
-        say(shelf.NO_CAMPAIGN[0].upper() + shelf.NO_CAMPAIGN[1:])
+        say(catalog.NO_CAMPAIGN[0].upper() + catalog.NO_CAMPAIGN[1:])
     else:
         for row in rows:
             entries = _entries(row["entries"])
@@ -129,9 +129,9 @@ def list_(as_json: AsJson = False) -> None:
 
 def use(name: Annotated[list[str], typer.Argument(help="As `campaign list` shows it.")]) -> None:
     """Make another campaign the current one."""
-    with shelf.open_existing(data_folder()) as database:
-        campaign = shelf.by_name(database, " ".join(name))
-        shelf.use(campaign)
+    with catalog.open_existing(data_folder()) as database:
+        campaign = catalog.by_name(database, " ".join(name))
+        catalog.use(campaign)
     say(f"Now playing {campaign.name} ({campaign.game}).")
 
 
@@ -140,10 +140,10 @@ def rename(
     new: Annotated[str, typer.Argument(help="A name with spaces goes in quotes.")],
 ) -> None:
     """Give a campaign another name. Handhelds get it when they next sync."""
-    with shelf.open_existing(data_folder()) as database:
-        campaign = shelf.by_name(database, old)
+    with catalog.open_existing(data_folder()) as database:
+        campaign = catalog.by_name(database, old)
         was = campaign.name
-        logged = shelf.rename(campaign, new)
+        logged = catalog.rename(campaign, new)
     say(f"Renamed {was} to {campaign.name}." if logged else f"It is called {was} already.")
 
 
@@ -152,15 +152,15 @@ def delete(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
     """Delete a campaign, and keep a copy from which `restore` brings it back."""
-    from dicetower.files.deleting import delete_campaign
+    from dicetower.campaign.delete_campaign import delete_campaign
 
-    with shelf.open_existing(data_folder()) as database:
-        campaign = shelf.by_name(database, " ".join(name))
+    with catalog.open_existing(data_folder()) as database:
+        campaign = catalog.by_name(database, " ".join(name))
         if not yes:
             _ask_to_delete(campaign)
         was_current = database.setting("current") == campaign.id
         copy = delete_campaign(campaign)
-        current = shelf.current(database)
+        current = catalog.current(database)
     say(f"Deleted {campaign.name}. A copy is kept as {copy}")
     say(f"To bring it back beside the others: dicetower restore {shlex.quote(str(copy))}")
     if was_current and current:

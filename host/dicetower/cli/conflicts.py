@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from dicetower.campaign.conflicts import open_conflicts, settle, settle_all
-from dicetower.campaign.values import quote
-from dicetower.cli.current import current_campaign
+from dicetower.cli.current_campaign import current_campaign
 from dicetower.cli.output import say, say_json
 from dicetower.cli.play import AsJson
+from dicetower.play.conflicts import open_conflicts, settle, settle_all
+from dicetower.user_input import quote
 from shared_rules.errors import Refusal
 
 

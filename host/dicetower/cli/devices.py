@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicetower.campaign.database import data_folder, open_database
 from dicetower.cli import pairing
 from dicetower.cli.output import say, say_json, warn
 from dicetower.cli.play import AsJson
+from dicetower.db.database import data_folder, open_database
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def list_(context: typer.Context, port: Port = None, as_json: AsJson = False) ->
     """List the handhelds, with their roles, links, batteries and entries waiting."""
     if context.invoked_subcommand:
         return
-    from dicetower.bridge.roll_call import roll_call
+    from dicetower.bridge.scan import roll_call
 
     found, problems = roll_call(data_folder(), port)
     if as_json:
@@ -88,7 +88,7 @@ def set_(
 ) -> None:
     """Give a handheld a name or a role. Do it before its first sync, and it is sent no secret."""
     from dicetower.bridge import devices, registry
-    from dicetower.bridge.roll_call import roll_call
+    from dicetower.bridge.scan import roll_call
 
     names = None if characters is None else [x for x in characters.split(",") if x.strip()]
     given = devices.Assignment(name=name, role=role, characters=names, code=code, gauge=gauge)

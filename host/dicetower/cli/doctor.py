@@ -16,7 +16,7 @@ def doctor(
     ] = False,
 ) -> None:
     """Explain ports, permissions, Bluetooth, versions and errors. It changes nothing."""
-    from dicetower.campaign.database import data_folder
+    from dicetower.db.database import data_folder
     from dicetower.flash.doctor import examine
 
     for title, findings in examine(data_folder(), port, bluetooth=not no_bluetooth):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from dicetower.cli.current import current_campaign
+from dicetower.cli.current_campaign import current_campaign
 from dicetower.cli.output import say, say_json
 from dicetower.cli.play import AsJson
 
@@ -24,8 +24,8 @@ def fairness(
     as_json: AsJson = False,
 ) -> None:
     """Say whether the campaign's dice look fair, by size, source and player."""
-    from dicetower.fairness.chart import chart
-    from dicetower.fairness.report import report
+    from dicetower.stats.fairness.chart import chart
+    from dicetower.stats.fairness.report import report
 
     with current_campaign() as campaign:
         rows = report(campaign, players=players)

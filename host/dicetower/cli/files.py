@@ -9,11 +9,11 @@ from typing import Annotated
 
 import typer
 
-from dicetower.campaign.database import data_folder
-from dicetower.campaign.files import DATABASE, LOCK, is_stream, write_file
-from dicetower.campaign.values import read_choice
-from dicetower.cli.current import current_campaign
+from dicetower.cli.current_campaign import current_campaign
 from dicetower.cli.output import say, say_json
+from dicetower.db.database import data_folder
+from dicetower.db.paths import DATABASE, LOCK, is_stream, write_file
+from dicetower.user_input import read_choice
 from shared_rules.errors import Refusal
 
 _PANEL = "Files"
@@ -50,7 +50,7 @@ def deliver(text: str | Iterable[str], form: str, output: Path | None, force: bo
 
     That gets UTF-8 whatever the terminal's encoding, as it is most often a file.
     """
-    from dicetower.files.exports import as_file
+    from dicetower.formats.exports import as_file
 
     if output is None:
         sys.stdout.flush()
@@ -77,7 +77,7 @@ def export(
     form: Format = None, players: Players = False, output: Output = None, force: Force = False
 ) -> None:
     """Print the current campaign's party file, as JSON or CSV."""
-    from dicetower.files import exports
+    from dicetower.formats import exports
 
     form = read_format(form, output)
     with current_campaign() as campaign:
@@ -98,7 +98,7 @@ def recap(
     force: Force = False,
 ) -> None:
     """Print the recap of an evening as Markdown, for the group's chat or wiki."""
-    from dicetower.files import recap as recaps
+    from dicetower.formats import recap as recaps
 
     with current_campaign() as campaign:
         deliver(recaps.recap(campaign, evening, players=players), "md", output, force)
@@ -108,7 +108,7 @@ def start(
     title: Annotated[list[str] | None, typer.Argument(help="For the recap's heading.")] = None,
 ) -> None:
     """Start an evening here in the log. It runs until the next one starts."""
-    from dicetower.files.evenings import evenings, start_evening
+    from dicetower.campaign.evenings import evenings, start_evening
 
     with current_campaign() as campaign:
         start_evening(campaign, " ".join(title or []))
@@ -120,7 +120,7 @@ def list_(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON value.")] = False,
 ) -> None:
     """List the current campaign's evenings."""
-    from dicetower.files.evenings import evenings
+    from dicetower.campaign.evenings import evenings
 
     with current_campaign() as campaign:
         found = evenings(campaign)
@@ -138,7 +138,7 @@ def backup(
     file: Annotated[Path, typer.Argument(help="Such as friday.dicetower.")], force: Force = False
 ) -> None:
     """Write every campaign, with its log, to one file. The tracker may be running."""
-    from dicetower.files.backups import write_backup
+    from dicetower.campaign.backups import write_backup
 
     _refuse_to_replace(file, force)
     names = write_backup(data_folder(), file)
@@ -150,7 +150,7 @@ def restore(
     file: Annotated[Path, typer.Argument(help="From `backup` or `campaign delete`.")],
 ) -> None:
     """Replace every campaign with those in a backup, or bring back one that was deleted."""
-    from dicetower.files.backups import restore_file
+    from dicetower.campaign.backups import restore_file
 
     done = restore_file(data_folder(), file)
     say(f"Restored {', '.join(done.campaigns) or 'no campaigns'} from {file}.")

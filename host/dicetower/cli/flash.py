@@ -66,12 +66,12 @@ def flash(
 ) -> None:
     """Install or update the handheld's firmware. Its rolls are kept."""
     from dicetower.bridge.ports import check_name
-    from dicetower.campaign.database import data_folder
-    from dicetower.flash.bundling import write_bundle
-    from dicetower.flash.dialogue import Unfinished
+    from dicetower.db.database import data_folder
     from dicetower.flash.image import install_image
     from dicetower.flash.install import choose_port, install
+    from dicetower.flash.prompts import Unfinished
     from dicetower.flash.settings import read_options
+    from dicetower.flash.write_bundle import write_bundle
 
     options, user = read_options(board, display, flip), Terminal(yes)
     if bundle is not None:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import sys
 
-from dicetower.campaign.database import StorageError, data_folder
-from dicetower.campaign.values import quote
 from dicetower.cli import roll
 from dicetower.cli.output import pointed, prepare_streams, warn
+from dicetower.db.database import data_folder
+from dicetower.errors import StorageError
+from dicetower.user_input import quote
 from shared_rules.dice.notation import Misread
 from shared_rules.errors import Refusal
 
@@ -52,8 +53,8 @@ def _dispatch(words: list[str]) -> None:
         # Loading Typer takes several times as long as the rest of a roll.
         roll.run(*roll.read_arguments(words[1:]))
         return
+    from dicetower.campaign.automatic_backups import after_a_change
     from dicetower.cli.app import build_app
-    from dicetower.files.automatic import after_a_change
 
     with after_a_change(data_folder(), warn):
         build_app()(words, prog_name="dicetower")

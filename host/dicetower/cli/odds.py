@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 import typer
 
-from dicetower.campaign.actions import find_action
-from dicetower.campaign.params import read_params
-from dicetower.campaign.values import quote
-from dicetower.cli.current import current_campaign
+from dicetower.cli.current_campaign import current_campaign
 from dicetower.cli.output import say, say_json
 from dicetower.cli.play import AsJson, read_settings
-from dicetower.odds.actions import report_action, report_notation
-from dicetower.odds.chart import chart
+from dicetower.play.actions import find_action
+from dicetower.play.params import read_params
+from dicetower.stats.odds.actions import report_action, report_notation
+from dicetower.stats.odds.chart import chart
+from dicetower.user_input import quote
 from shared_rules.errors import Refusal
 
 

@@ -10,7 +10,7 @@ import sys
 import unicodedata
 from typing import TYPE_CHECKING, Any
 
-from dicetower.campaign.values import UNPRINTABLE, printable
+from dicetower.user_input import UNPRINTABLE, printable
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

@@ -22,9 +22,9 @@ _POLLS = 90
 
 def pair() -> None:
     """Approve this laptop on a handheld over Bluetooth, with no cable."""
-    from dicetower.bridge import approval, radio
-    from dicetower.bridge.wire import LinkError
-    from dicetower.campaign.database import data_folder, open_database
+    from dicetower.bridge import radio, radio_keys
+    from dicetower.bridge.requests import LinkError
+    from dicetower.db.database import data_folder, open_database
 
     with open_database(data_folder()) as database:
         say("On the handheld, choose Handheld and then Pair laptop.")
@@ -36,13 +36,13 @@ def pair() -> None:
         # Whoever accepted may be a stranger, whose handheld would then be sent the table.
         if not typer.confirm(f"Does your handheld say Paired, with {made.number}?"):
             raise Refusal("nothing was paired. If yours showed another number, forget its laptops")
-        approval.keep(database, made.chip, made.key)
+        radio_keys.keep(database, made.chip, made.key)
     say(f"Paired with {made.handheld}. `dicetower serve` and `dicetower sync` now find it.")
 
 
 def _ask(adapter: Radio, laptop: str) -> Offer:
     from dicetower.bridge.pairing import accepted, offer
-    from dicetower.bridge.wire import Wire
+    from dicetower.bridge.requests import Wire
 
     with adapter.open_pairing(_SEARCH_S) as stream:
         wire = Wire(stream)

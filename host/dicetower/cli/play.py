@@ -7,15 +7,16 @@ from typing import Annotated, Any
 
 import typer
 
-from dicetower.campaign.actions import actions_of, play_action, what_next
-from dicetower.campaign.campaign import Campaign, Logged
-from dicetower.campaign.params import usage
-from dicetower.campaign.report import Reporter
-from dicetower.campaign.values import quote
+from dicetower.campaign.campaign import Campaign
+from dicetower.campaign.entry_json import Reporter
 from dicetower.cli import roll as rolling
-from dicetower.cli.current import current_campaign
+from dicetower.cli.current_campaign import current_campaign
 from dicetower.cli.files import Force, Output, Players, deliver, read_format
 from dicetower.cli.output import say, say_json, say_json_list, say_result
+from dicetower.db.log import LoggedEntry
+from dicetower.play.actions import actions_of, play_action, what_next
+from dicetower.play.params import usage
+from dicetower.user_input import quote
 from shared_rules.engine.definitions import Action
 from shared_rules.errors import Refusal
 
@@ -64,7 +65,7 @@ def do(
                 say(_briefly(_describe(each)["usage"], spelt))
 
 
-def say_with_next(campaign: Campaign, logged: Logged, as_json: bool) -> None:
+def say_with_next(campaign: Campaign, logged: LoggedEntry, as_json: bool) -> None:
     report = Reporter(campaign).report(logged) | what_next(campaign, logged.entry)
     say_result(report, as_json)
     if as_json:
@@ -127,7 +128,7 @@ def log(
     force: Force = False,
 ) -> None:
     """Print the current campaign's entries, oldest first."""
-    from dicetower.files.exports import log_of, log_text
+    from dicetower.formats.exports import log_of, log_text
 
     if form is not None or output:
         form = read_format(form, output)

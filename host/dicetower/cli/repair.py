@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from dicetower.campaign.database import data_folder
 from dicetower.cli.output import say
+from dicetower.db.database import data_folder
 
 if TYPE_CHECKING:
-    from dicetower.repair.rebuild import Account
+    from dicetower.campaign.repair.rebuild_database import Account
 
 
 def repair() -> None:
     """Check the database, and if it is damaged, rebuild it from all that can be read."""
-    from dicetower.repair import salvage
+    from dicetower.campaign.repair import run
 
-    done = salvage.repair(data_folder())
+    done = run.repair(data_folder())
     if done is None:
         say("The database is healthy. Nothing was changed.")
         return

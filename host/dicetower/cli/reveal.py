@@ -6,11 +6,11 @@ import typer
 
 from dicetower.campaign import reveals
 from dicetower.campaign.campaign import Campaign
-from dicetower.campaign.report import Reporter
-from dicetower.campaign.values import quote
-from dicetower.cli.current import current_campaign
+from dicetower.campaign.entry_json import Reporter
+from dicetower.cli.current_campaign import current_campaign
 from dicetower.cli.output import say_result
 from dicetower.cli.play import AsJson
+from dicetower.user_input import quote
 from shared_rules.errors import Refusal
 
 _HELP = "Its number in `dicetower log`, or its id. Without it, the newest that is still secret."

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from dicetower.campaign import shelf
-from dicetower.campaign.database import data_folder, has_database, open_database
-from dicetower.campaign.report import Reporter, report_unlogged
-from dicetower.campaign.values import quote
+from dicetower.campaign import catalog
+from dicetower.campaign.entry_json import Reporter, report_unlogged
 from dicetower.cli.output import say_result
-from dicetower.rolling import AbandonedRoll, finish
+from dicetower.db.database import data_folder, has_database, open_database
+from dicetower.play.roll import AbandonedRoll, finish
+from dicetower.user_input import quote
 from shared_rules.engine.play import Play
 from shared_rules.engine.roll_action import ROLL
 from shared_rules.errors import Refusal
@@ -61,6 +61,6 @@ def _log_if_playing(entry: Entry) -> dict[str, Any]:
     folder = data_folder()
     if has_database(folder):
         with open_database(folder) as database:
-            if campaign := shelf.current(database):
+            if campaign := catalog.current(database):
                 return Reporter(campaign).report(campaign.record(entry))
     return report_unlogged(entry)

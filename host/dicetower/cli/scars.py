@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from dicetower.campaign.scar_file import load_scars, read_scar_file, scars_of
-from dicetower.cli.current import current_campaign
+from dicetower.cli.current_campaign import current_campaign
 from dicetower.cli.output import say, say_json
 from dicetower.cli.play import AsJson
+from dicetower.games.bastionland.scar_file import load_scars, read_scar_file, scars_of
 from shared_rules.errors import Refusal
 
 

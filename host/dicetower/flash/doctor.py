@@ -11,20 +11,21 @@ from textwrap import indent
 from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower import __version__
-from dicetower.bridge import approval, ports, registry
+from dicetower.bridge import ports, radio_keys, registry
 from dicetower.bridge.devices import Device
 from dicetower.bridge.radio import PREFIX, Radio
-from dicetower.bridge.wire import AtPrompt, Declined, LinkError
-from dicetower.campaign import notices
-from dicetower.campaign.database import StorageError, has_database, open_database
-from dicetower.campaign.files import DATABASE, beside
-from dicetower.campaign.schema import FORMAT
-from dicetower.campaign.values import printable
-from dicetower.flash import finding, heap, micropython, permissions, uf2
-from dicetower.flash.build import firmware_version
-from dicetower.flash.pulse import take_pulse
-from dicetower.flash.survey import take_survey
-from dicetower.running import ask_tracker
+from dicetower.bridge.requests import AtPrompt, Declined, LinkError
+from dicetower.bridge.running_server import ask_tracker
+from dicetower.bundle.build import firmware_version
+from dicetower.db import handheld_notices
+from dicetower.db.database import has_database, open_database
+from dicetower.db.paths import DATABASE, beside
+from dicetower.db.schema import FORMAT
+from dicetower.errors import StorageError
+from dicetower.flash import find_port, heap, micropython, permissions, uf2
+from dicetower.flash.board_info import take_survey
+from dicetower.flash.probe import take_pulse
+from dicetower.user_input import printable
 from shared_rules.boards import board_of
 from shared_rules.errors import Refusal
 
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from pathlib import Path
 
-    from dicetower.campaign.database import Database
+    from dicetower.db.database import Database
 
 _SCAN_S = 2.0
 _PATIENCE_S = 20.0
@@ -90,7 +91,7 @@ def _records(folder: Path) -> Records:
         else:
             with open_database(folder) as database:
                 names = {each.chip: each.name for each in registry.everyone(database)}
-                approved = {chip: names.get(chip, chip) for chip in approval.approved(database)}
+                approved = {chip: names.get(chip, chip) for chip in radio_keys.approved(database)}
                 return Records("it opens.", ports.discover(database), approved, _errors(database))
     except (StorageError, OSError) as error:
         state = str(error)
@@ -109,13 +110,13 @@ def _errors(database: Database) -> list[str]:
     return [
         f"{origin}, {time.strftime('%Y-%m-%d %H:%M', time.localtime(received))}:\n"
         + indent(printable(body.decode(errors="replace")).strip(), "  ")
-        for origin, body, received, _ in database.sql.execute(query, (notices.FAULT,))
+        for origin, body, received, _ in database.sql.execute(query, (handheld_notices.FAULT,))
     ]
 
 
 def _ports(named: str | None, records: Records, served: list[Device]) -> Iterator[str]:
     held = {each.port: each for each in served if each.port and not each.port.startswith(PREFIX)}
-    titles = {port.device: finding.describe(port) for port in ports.usb_ports()}
+    titles = {port.device: find_port.describe(port) for port in ports.usb_ports()}
     for name in (*records.allowed, *held, *filter(None, [named])):
         if not any(ports.same_port(name, other) for other in titles):
             titles[name] = name

@@ -7,7 +7,7 @@ import sys
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from dicetower.bridge.wire import LinkError
+from dicetower.bridge.requests import LinkError
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pydantic import ValidationError
 
 from dicetower.bridge.hello import Reply
-from dicetower.bridge.wire import LinkError
+from dicetower.bridge.requests import LinkError
 from dicetower.firmware_files import installer_source
 from dicetower.flash.micropython import download_page
 from dicetower.flash.mpremote import run_scripts

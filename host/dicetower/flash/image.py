@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dicetower.bridge import ports
-from dicetower.bridge.claims import claimed
-from dicetower.bridge.wire import LinkError
-from dicetower.flash import esp, finding, repl, uf2
-from dicetower.flash.dialogue import Unfinished
+from dicetower.bridge.port_claims import claimed
+from dicetower.bridge.requests import LinkError
+from dicetower.flash import esp, find_port, repl, uf2
+from dicetower.flash.prompts import Unfinished
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
-    from dicetower.flash.dialogue import Dialogue
+    from dicetower.flash.prompts import Prompts
 
 _MOST_BYTES = 32 * 2**20
 _LOST = (
@@ -24,7 +24,7 @@ _LOST = (
 
 
 def install_image(
-    path: Path, folder: Path, port: str | None, board: str | None, user: Dialogue, wait_s: float
+    path: Path, folder: Path, port: str | None, board: str | None, user: Prompts, wait_s: float
 ) -> str:
     """Returns the port on which MicroPython then is."""
     image, target, possible = _read(path)
@@ -43,9 +43,9 @@ def install_image(
         uf2.copy(image, drive)
     else:
         esp.require_esptool()
-        port = port or finding.only_port(folder)
+        port = port or find_port.only_port(folder)
         if port is None:
-            raise Refusal(f"name the ESP32's port with --port. {finding.candidates()}".strip())
+            raise Refusal(f"name the ESP32's port with --port. {find_port.candidates()}".strip())
         before = set(ports.discover(None)) - {port}
         _write_esp32(path, target, port, user)
     user.say("MicroPython is written. Waiting for it to start.")
@@ -85,7 +85,7 @@ def _drive(named: str | None) -> uf2.Drive:
     return found[0]
 
 
-def _write_esp32(path: Path, board: str, port: str, user: Dialogue) -> None:
+def _write_esp32(path: Path, board: str, port: str, user: Prompts) -> None:
     user.require_consent(f"This erases all the flash of the {board} at {port}. {_LOST}")
     with claimed(port):
         try:
@@ -103,7 +103,7 @@ def _await_port(port: str | None, before: set[str], wait_s: float) -> str:
     deadline = time.monotonic() + wait_s
     while time.monotonic() < deadline:
         time.sleep(min(2.0, wait_s / 10))  # Also lets the system give it its permissions.
-        if port and (finding.listed(port) or "://" in port or Path(port).exists()):
+        if port and (find_port.listed(port) or "://" in port or Path(port).exists()):
             return port
         new = set(ports.discover(None)) - before
         if len(new) == 1:

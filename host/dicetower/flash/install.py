@@ -7,17 +7,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dicetower.bridge.claims import claimed
-from dicetower.bridge.wire import PROMPT, AtPrompt, Declined, LinkError, NeedsFlashing
-from dicetower.campaign.database import StorageError
+from dicetower.bridge.port_claims import claimed
+from dicetower.bridge.requests import PROMPT, AtPrompt, Declined, LinkError, NeedsFlashing
+from dicetower.bundle.build import build
+from dicetower.bundle.tracebacks import readable
+from dicetower.errors import StorageError
 from dicetower.firmware_files import installer_source
-from dicetower.flash import finding, micropython, repl, uf2
-from dicetower.flash.build import build
-from dicetower.flash.dialogue import Unfinished
+from dicetower.flash import find_port, micropython, repl, uf2
 from dicetower.flash.mpremote import run_scripts
-from dicetower.flash.preparing import prepare
-from dicetower.flash.pulse import take_pulse
-from dicetower.flash.tracebacks import readable
+from dicetower.flash.preflight import prepare
+from dicetower.flash.probe import take_pulse
+from dicetower.flash.prompts import Unfinished
 from shared_rules import boards
 from shared_rules.errors import Refusal
 
@@ -26,9 +26,9 @@ if TYPE_CHECKING:
 
     from serial.tools.list_ports_common import ListPortInfo
 
-    from dicetower.flash.dialogue import Dialogue
     from dicetower.flash.plan import Plan
-    from dicetower.flash.pulse import Pulse
+    from dicetower.flash.probe import ProbeResult
+    from dicetower.flash.prompts import Prompts
 
 _MEND = "Its rolls are safe. Run `dicetower flash` again to finish"
 _STEP_BYTES = 500  # A step that sends nothing takes about as long as sending this.
@@ -40,7 +40,7 @@ def choose_port(folder: Path, named: str | None, board: str | None) -> str:
         drive = uf2.drive_at(Path(named)) if named else None
         waiting, port = ([drive], None) if drive else ([], named)
     else:
-        port = finding.only_port(folder)
+        port = find_port.only_port(folder)
         waiting = [] if port else uf2.drives()
     if port is not None:
         return port
@@ -52,17 +52,15 @@ def choose_port(folder: Path, named: str | None, board: str | None) -> str:
     lines = [
         "no board with MicroPython was found. Check that the cable carries data.",
         uf2.unmounted(),
-        finding.candidates(),
+        find_port.candidates(),
         micropython.what_to_install([board] if board else boards.BOARDS),
     ]
     raise Refusal("\n".join(filter(None, lines)))
 
 
-def install(
-    folder: Path, port: str, options: dict[str, Any], user: Dialogue, wait_s: float
-) -> None:
+def install(folder: Path, port: str, options: dict[str, Any], user: Prompts, wait_s: float) -> None:
     """`wait_s` is how long the board may stay silent."""
-    firmware, gadget = build(), finding.listed(port)
+    firmware, gadget = build(), find_port.listed(port)
     with claimed(port):
         with _refusing(port):
             _stop(port, options.get("board"), wait_s)
@@ -82,7 +80,7 @@ def install(
     if pulse.fault:
         user.warn(f"it has an error on record, which the next sync clears: {pulse.fault}")
     try:
-        if finding.remember(folder, port):
+        if find_port.remember(folder, port):
             user.say(f"`sync` and `serve` will open {port} whenever this kind of board is on it.")
     except (StorageError, Refusal) as error:
         user.warn(f"{port} has to be named with --port, as it cannot be remembered: {error}")
@@ -98,7 +96,7 @@ def _refusing(port: str) -> Iterator[None]:
 
 def _stop(port: str, board: str | None, wait_s: float) -> None:
     said = repl.stop(port, wait_s / 6)
-    gadget = finding.listed(port)
+    gadget = find_port.listed(port)
     likely = boards.BOARDS if gadget is None else micropython.ESP32S
     if gadget and gadget.vid == 0x2E8A:
         likely = micropython.PICOS
@@ -111,7 +109,7 @@ def _stop(port: str, board: str | None, wait_s: float) -> None:
         )
 
 
-def _carry_out(port: str, plan: Plan, user: Dialogue, wait_s: float) -> None:
+def _carry_out(port: str, plan: Plan, user: Prompts, wait_s: float) -> None:
     scripts = [installer_source("drafts"), *(step.script for step in plan.steps)]
     weights = [_STEP_BYTES, *(_STEP_BYTES + step.sent_bytes for step in plan.steps)]
     try:
@@ -128,11 +126,11 @@ def _carry_out(port: str, plan: Plan, user: Dialogue, wait_s: float) -> None:
         user.say("Removed the loose files that the bundle replaces.")
 
 
-def _await_hello(port: str, gadget: ListPortInfo | None, wait_s: float) -> tuple[str, Pulse]:
+def _await_hello(port: str, gadget: ListPortInfo | None, wait_s: float) -> tuple[str, ProbeResult]:
     deadline = time.monotonic() + wait_s
     while True:
         time.sleep(_RESET_S)
-        port = finding.name_now(port, gadget)
+        port = find_port.name_now(port, gadget)
         failed = f"{port}: the firmware is installed, but"
         try:
             return port, take_pulse(port)

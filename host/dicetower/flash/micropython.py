@@ -10,8 +10,8 @@ from shared_rules.errors import Refusal
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from dicetower.flash.build import Firmware
-    from dicetower.flash.survey import Survey
+    from dicetower.bundle.build import Firmware
+    from dicetower.flash.board_info import BoardInfo
 
 OLDEST = (1, 24)
 # Each board's name at micropython.org.
@@ -50,7 +50,7 @@ def what_to_install(possible: Sequence[str], port: str = "PORT", bootsel: bool =
     return "\n".join(lines)
 
 
-def require_fit(survey: Survey, firmware: Firmware, port: str) -> None:
+def require_fit(survey: BoardInfo, firmware: Firmware, port: str) -> None:
     board = boards.board_of(survey.machine)
     # Before 1.19 it names only its port.
     family = {"rp2": PICOS, "esp32": ESP32S}.get(survey.machine, boards.BOARDS)

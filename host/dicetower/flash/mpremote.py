@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, TYPE_CHECKING
 
-from dicetower.bridge.wire import LinkError
+from dicetower.bridge.requests import LinkError
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence

@@ -8,22 +8,15 @@ from __future__ import annotations
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
+from dicetower.bundle.our_files import BUNDLE, FOLDER, MAIN, is_our_bundle, is_our_main, stale_paths
 from dicetower.flash import steps
-from dicetower.flash.ownership import (
-    BUNDLE,
-    FOLDER,
-    MAIN,
-    is_our_bundle,
-    is_our_main,
-    stale_paths,
-)
+from dicetower.flash.board_info import DATA
 from dicetower.flash.steps import BUNDLE_DRAFT, SMALL_DRAFT, Step
-from dicetower.flash.survey import DATA
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
-    from dicetower.flash.build import Firmware
-    from dicetower.flash.survey import Survey
+    from dicetower.bundle.build import Firmware
+    from dicetower.flash.board_info import BoardInfo
 
 _RESERVE_BYTES = 40 * 1024  # With less than this free, the firmware gives up history.
 _UNDISTURBED_BYTES = 80 * 1024  # With less than this it warns, so a draft must leave that much.
@@ -54,7 +47,7 @@ class Room(NamedTuple):
         return self.after < min(self.free, _RESERVE_BYTES)
 
 
-def in_the_way(survey: Survey) -> dict[str, str]:
+def in_the_way(survey: BoardInfo) -> dict[str, str]:
     """Somebody else's files that have to move, and their new names."""
     for name in (MAIN, BUNDLE_DRAFT, SMALL_DRAFT):
         if survey.sizes.get(name) == FOLDER:
@@ -62,16 +55,16 @@ def in_the_way(survey: Survey) -> dict[str, str]:
     return {name: _free_name(name, survey.sizes) for name in _foreign(survey)}
 
 
-def _leftovers(survey: Survey) -> list[str]:
+def _leftovers(survey: BoardInfo) -> list[str]:
     return [name for name in (BUNDLE_DRAFT, SMALL_DRAFT) if name in survey.sizes]
 
 
-def _old_firmware(survey: Survey) -> list[str]:
+def _old_firmware(survey: BoardInfo) -> list[str]:
     ours = BUNDLE in survey.sizes and BUNDLE not in _foreign(survey)
     return [BUNDLE] * ours + stale_paths(survey.sizes)
 
 
-def room_for(survey: Survey, firmware: Firmware) -> Room | None:
+def room_for(survey: BoardInfo, firmware: Firmware) -> Room | None:
     """None if the board has this bundle already."""
     if [digest for digest, _, _ in survey.pieces] == list(map(steps.piece_hash, firmware.pieces)):
         return None
@@ -86,7 +79,7 @@ def room_for(survey: Survey, firmware: Firmware) -> Room | None:
 
 
 def make_plan(
-    survey: Survey, firmware: Firmware, notice: bytes, settings: dict[str, bytes]
+    survey: BoardInfo, firmware: Firmware, notice: bytes, settings: dict[str, bytes]
 ) -> Plan:
     """`settings` has the files of settings that are to be written, by their paths."""
     sizes, kept, room = survey.sizes, in_the_way(survey), room_for(survey, firmware)
@@ -126,7 +119,7 @@ def make_plan(
     return Plan(todo + last, stale)
 
 
-def _foreign(survey: Survey) -> list[str]:
+def _foreign(survey: BoardInfo) -> list[str]:
     found = [name for name in _SHADOWS if name in survey.sizes]
     if BUNDLE in survey.sizes and not is_our_bundle(survey.starts.get(BUNDLE, b"a folder")):
         found.append(BUNDLE)

@@ -7,12 +7,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from dicetower.bridge import ports
-from dicetower.bridge.wire import PROMPT, LinkError
+from dicetower.bridge.requests import PROMPT, LinkError
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from dicetower.bridge.wire import Stream
+    from dicetower.bridge.requests import Stream
 
 _INTERRUPT, _FRIENDLY, _REBOOT = b"\x03", b"\x02", b"\x04"
 _RELEASE_S = 3.0  # Time for `serve` to let go of the port.

@@ -6,16 +6,16 @@ import json
 import zlib
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dicetower.campaign.values import quote
+from dicetower.bundle.our_files import stamped
 from dicetower.firmware_files import installer_source
-from dicetower.flash.ownership import stamped
-from dicetower.flash.survey import SETTINGS, SETTINGS_BYTES, STORED
+from dicetower.flash.board_info import SETTINGS, SETTINGS_BYTES, STORED
+from dicetower.user_input import quote
 from shared_rules import boards
 from shared_rules.errors import Refusal
 from shared_rules.protocol.packing import pack
 
 if TYPE_CHECKING:
-    from dicetower.flash.survey import Survey
+    from dicetower.flash.board_info import BoardInfo
 
 
 class Settings(NamedTuple):
@@ -48,7 +48,7 @@ def encode(settings: dict[str, Any]) -> bytes:
     raise Refusal(f"{SETTINGS} would be longer than the {SETTINGS_BYTES:,} bytes that are read")
 
 
-def _stored(survey: Survey) -> dict[str, Any] | None:
+def _stored(survey: BoardInfo) -> dict[str, Any] | None:
     """None if it is there, and cannot be read."""
     if SETTINGS not in survey.sizes:
         return {}
@@ -59,7 +59,7 @@ def _stored(survey: Survey) -> dict[str, Any] | None:
     return stored if isinstance(stored, dict) else None
 
 
-def merge(survey: Survey, options: dict[str, Any]) -> Settings:
+def merge(survey: BoardInfo, options: dict[str, Any]) -> Settings:
     says, stored = boards.board_of(survey.machine), _stored(survey)
     if says and options.get("board", says) != says:
         raise Refusal(
@@ -88,13 +88,13 @@ def merge(survey: Survey, options: dict[str, Any]) -> Settings:
     )
 
 
-def wants_radio(survey: Survey) -> bool:
+def wants_radio(survey: BoardInfo) -> bool:
     """Says whether Bluetooth is on in the handheld's own settings, as it is on a new one."""
     stored = next(iter(survey.stored_settings().values()), {})
     return bool(stored.get("identity", {}).get("radio", True))
 
 
-def without_radio(survey: Survey) -> dict[str, bytes]:
+def without_radio(survey: BoardInfo) -> dict[str, bytes]:
     """Returns the handheld's own settings with Bluetooth off, as the files to write."""
     files = {}
     for path, stored in (survey.stored_settings() or {STORED[0]: {}}).items():

@@ -10,8 +10,8 @@ from hashlib import sha256
 from textwrap import indent
 from typing import TYPE_CHECKING, NamedTuple
 
-from dicetower.flash.ownership import BUNDLE, FOLDER
-from dicetower.flash.survey import HASH_BYTES
+from dicetower.bundle.our_files import BUNDLE, FOLDER
+from dicetower.flash.board_info import HASH_BYTES
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator

@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING
 
-from dicetower.sim.live import LiveHandheld
+from dicetower.sim.realtime import LiveHandheld
 from dicetower.sim.run import powered
 
 if TYPE_CHECKING:

@@ -16,9 +16,9 @@ micropython: Any = None
 if sys.implementation.name == "micropython":  # Which has this folder on its path.
     micropython = __import__("micropython")
 if TYPE_CHECKING or not micropython:
-    from dicetower.sim.panel import Panel as Panel
+    from dicetower.sim.oled import Panel
 else:
-    from panel import Panel
+    from oled import Panel
 
 BUTTON_PINS = {"up": 10, "down": 11, "left": 12, "right": 13, "ok": 14, "back": 15}
 PICO_PINS: dict[str, Any] = dict(BUTTON_PINS, sda=4, scl=5, gauge=26, beam=16, buzzer=20)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from dicetower.bridge.conversation import Conversation
-from dicetower.bridge.wire import Wire
+from dicetower.bridge.requests import Wire
+from dicetower.bridge.sync_session import SyncSession
 
 if TYPE_CHECKING:
-    from dicetower.campaign.database import Database
+    from dicetower.db.database import Database
     from dicetower.sim.handheld import Handheld
 
 
@@ -29,8 +29,8 @@ class Cable:
         return Wire(self, (0.0,) * 5)
 
 
-def sync(handheld: Handheld, database: Database, *, move: bool = False) -> Conversation:
-    conversation = Conversation(Cable(handheld).wire(), database)
+def sync(handheld: Handheld, database: Database, *, move: bool = False) -> SyncSession:
+    conversation = SyncSession(Cable(handheld).wire(), database)
     conversation.sync(move=move)
     conversation.bye()
     return conversation

@@ -10,8 +10,8 @@ from dicetower.sim import framebuf
 from dicetower.sim.bluetooth import NIMBLE, Air, Stack
 from dicetower.sim.board import PICO, Module, Resting, VirtualBoard
 from dicetower.sim.interpreter import Interpreter
-from dicetower.sim.panel import Panel
-from dicetower.sim.reader import Reader
+from dicetower.sim.oled import Panel
+from dicetower.sim.screen_text import Reader
 from shared_rules.boards import board_of, resolve
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from dicetower.campaign.values import printable, read_choice
-from dicetower.locking import take_lock
+from dicetower.file_lock import take_lock
 from dicetower.sim.board import BUTTON_PINS
 from dicetower.sim.flash import Flash
 from dicetower.sim.handheld import Handheld
-from dicetower.sim.live import LiveHandheld
+from dicetower.sim.realtime import LiveHandheld
+from dicetower.user_input import printable, read_choice
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from contextlib import suppress
 from copy import copy
 from typing import TYPE_CHECKING, Any
 
-from dicetower.campaign.actions import game_of
-from dicetower.campaign.params import read_params
+from dicetower.campaign.campaign import game_of
+from dicetower.play.params import read_params
 from dicetower.web.menus import actions_for, likeliest_player, recent_plays, who_param
 from shared_rules.engine.definitions import CHARACTER, CHOICE, FLAG, ITEM, KEPT, LATE, NUMBER
 from shared_rules.engine.form_defaults import FormDefaults, as_list

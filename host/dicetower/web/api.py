@@ -6,16 +6,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request
 
-from dicetower.campaign import party, shelf
-from dicetower.campaign.actions import game_of, record
-from dicetower.campaign.database import open_database
-from dicetower.campaign.report import Reporter
-from dicetower.campaign.values import quote
-from dicetower.files.deleting import delete_campaign
-from dicetower.files.party_csv import read_party
-from dicetower.library.notes import import_with_notes
-from dicetower.rolling import finish, logging_abandoned
-from dicetower.web import views
+from dicetower.campaign import catalog, party
+from dicetower.campaign.campaign import game_of
+from dicetower.campaign.delete_campaign import delete_campaign
+from dicetower.campaign.entry_json import Reporter
+from dicetower.campaign.gm_notes import import_with_notes
+from dicetower.db.database import open_database
+from dicetower.errors import NotFound
+from dicetower.formats.party_csv import read_party
+from dicetower.play.actions import record
+from dicetower.play.roll import finish, logging_abandoned
+from dicetower.user_input import quote
+from dicetower.web import responses
+from dicetower.web.app_state import TheTracker
 from dicetower.web.models import (
     CampaignInfo,
     Choice,
@@ -28,13 +31,13 @@ from dicetower.web.models import (
     Renaming,
     WholePlay,
 )
-from dicetower.web.playing import odds_of, once, read_play, result_of
-from dicetower.web.tracker import Missing, TheTracker
+from dicetower.web.play_helpers import odds_of, once, read_play, result_of
 from shared_rules.errors import Refusal
 from shared_rules.state.sheets import SHARED, seated
 
 if TYPE_CHECKING:
-    from dicetower.campaign.campaign import Campaign, Logged
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.log import LoggedEntry
 
 MAX_PAGE_ENTRIES = 500
 _PARTY_FILE = {
@@ -56,7 +59,7 @@ async def _raw_body(request: Request) -> bytes:
 def list_campaigns(tracker: TheTracker) -> list[CampaignInfo]:
     """Every campaign, oldest first."""
     with open_database(tracker.folder) as database, database.reading():
-        return [views.campaign_info(campaign) for campaign in shelf.campaigns(database)]
+        return [responses.campaign_info(campaign) for campaign in catalog.campaigns(database)]
 
 
 @router.post("/campaigns", status_code=201, openapi_extra={"requestBody": _PARTY_FILE})
@@ -69,7 +72,7 @@ def import_campaign(
     """Starts a campaign from the JSON or CSV party file in the body, and makes it current."""
     given = read_party(data, game)
     with open_database(tracker.folder) as database:
-        info = views.campaign_info(import_with_notes(database, given, name, game))
+        info = responses.campaign_info(import_with_notes(database, given, name, game))
     tracker.bridge.follow()
     return info
 
@@ -78,8 +81,8 @@ def import_campaign(
 def rename_campaign(tracker: TheTracker, campaign_id: str, renaming: Renaming) -> CampaignInfo:
     """Gives a campaign a new name, as a log entry that reaches its handhelds."""
     with tracker.campaign(campaign_id) as campaign:
-        shelf.rename(campaign, renaming.name)
-        return views.campaign_info(campaign)
+        catalog.rename(campaign, renaming.name)
+        return responses.campaign_info(campaign)
 
 
 @router.delete("/campaigns/{campaign_id}")
@@ -93,8 +96,8 @@ def remove_campaign(tracker: TheTracker, campaign_id: str) -> Deleted:
 def use_campaign(tracker: TheTracker, choice: Choice) -> CampaignInfo:
     """Makes a campaign the current one. Connected handhelds follow."""
     with tracker.campaign(choice.campaign) as campaign:
-        shelf.use(campaign)
-        info = views.campaign_info(campaign)
+        catalog.use(campaign)
+        info = responses.campaign_info(campaign)
     tracker.bridge.follow()
     return info
 
@@ -103,24 +106,24 @@ def use_campaign(tracker: TheTracker, choice: Choice) -> CampaignInfo:
 def read_sheets(tracker: TheTracker, campaign_id: str) -> Party:
     """The shared sheet and every character's."""
     with tracker.campaign(campaign_id) as campaign:
-        return views.party_of(campaign)
+        return responses.party_of(campaign)
 
 
 @router.patch("/campaigns/{campaign_id}/sheets/{sheet_id}")
 def edit_sheet(tracker: TheTracker, campaign_id: str, sheet_id: str, edit: Edit) -> Party:
     """Sets fields of one sheet as one log entry, and returns all the sheets."""
-    subject = SHARED if sheet_id == views.SHARED_ID else sheet_id
+    subject = SHARED if sheet_id == responses.SHARED_ID else sheet_id
     with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
         game_of(campaign)  # Refuses a game from a later version.
         if subject not in (SHARED, *seated(campaign.table())):
-            raise Missing(f"{campaign.name} has no sheet with the id {quote(sheet_id)}")
+            raise NotFound(f"{campaign.name} has no sheet with the id {quote(sheet_id)}")
         if edit.typed is None and edit.values is not None:
             party.edit(campaign, subject, edit.values, edit.was)
         elif edit.values is None and edit.typed is not None:
             party.edit_typed(campaign, subject, edit.typed, edit.was)
         else:
             raise Refusal("an edit needs either values or typed")
-        return views.party_of(campaign)
+        return responses.party_of(campaign)
 
 
 @router.post("/campaigns/{campaign_id}/play")
@@ -133,7 +136,7 @@ def play(tracker: TheTracker, campaign_id: str, whole: WholePlay) -> dict[str, A
     ):
         table = campaign.table()
 
-        def play_it() -> Logged:
+        def play_it() -> LoggedEntry:
             return record(campaign, finish(read_play(campaign, whole, table), table, whole.dice))
 
         logged = once(campaign, whole, play_it)
@@ -154,11 +157,11 @@ def read_log(
     tracker: TheTracker,
     campaign_id: str,
     before: Annotated[int | None, Query(ge=1)] = None,
-    limit: Annotated[int, Query(ge=1, le=MAX_PAGE_ENTRIES)] = views.PAGE_ENTRIES,
+    limit: Annotated[int, Query(ge=1, le=MAX_PAGE_ENTRIES)] = responses.PAGE_ENTRIES,
 ) -> LogPage:
     """The newest entries, or those just before the position `before`."""
     with tracker.campaign(campaign_id) as campaign:
-        return views.log_page(campaign, before, limit)
+        return responses.log_page(campaign, before, limit)
 
 
 @router.post("/campaigns/{campaign_id}/log/{entry_id}/undo")
@@ -181,4 +184,4 @@ def redo_entry(tracker: TheTracker, campaign_id: str, entry_id: str) -> dict[str
 
 def _require_entry(campaign: Campaign, entry_id: str) -> None:
     if campaign.find(entry_id) is None:
-        raise Missing(f"{campaign.name} has no entry with the id {quote(entry_id)}")
+        raise NotFound(f"{campaign.name} has no entry with the id {quote(entry_id)}")

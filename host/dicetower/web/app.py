@@ -10,8 +10,8 @@ from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from dicetower.campaign.database import StorageError
 from dicetower.campaign.party import StaleEdit
+from dicetower.errors import NotFound, StaleRequest, StorageError
 from dicetower.web import (
     api,
     demo_routes,
@@ -27,18 +27,23 @@ from dicetower.web import (
     undo_routes,
 )
 from dicetower.web.assets import STATIC, name_media_types
-from dicetower.web.guard import Guard, failure
+from dicetower.web.origin_check import OriginCheck, failure
 from dicetower.web.players.app import LOCAL_PATH, players_routes
 from dicetower.web.players.feed import Feed
-from dicetower.web.tracker import Conflict, Missing
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
 
-    from dicetower.web.tracker import Tracker
+    from dicetower.web.app_state import Tracker
 
-_STATUSES = ((StaleEdit, 409), (Conflict, 409), (Missing, 404), (Refusal, 400), (StorageError, 503))
+_STATUSES = (
+    (StaleEdit, 409),
+    (StaleRequest, 409),
+    (NotFound, 404),
+    (Refusal, 400),
+    (StorageError, 503),
+)
 
 
 def make_app(tracker: Tracker) -> ASGIApp:
@@ -65,7 +70,7 @@ def make_app(tracker: Tracker) -> ASGIApp:
     app.mount("/static", StaticFiles(directory=STATIC))
     for kind in (Refusal, StorageError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
-    return Guard(app)
+    return OriginCheck(app)
 
 
 async def _page() -> Response:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Literal
 
 from fastapi import APIRouter
 
-from dicetower.web.models import Given
+from dicetower.play.request_model import Given
 
 if TYPE_CHECKING:
-    from dicetower.sim.child import SimulatedHandheld
+    from dicetower.sim.child_process import SimulatedHandheld
 
 
 class Button(Given):

@@ -13,17 +13,18 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 from dicetower.bridge.devices import devices, players_characters
-from dicetower.campaign.database import StorageError, open_database
+from dicetower.db.database import open_database
+from dicetower.errors import StorageError
+from dicetower.web.responses import overview
 from dicetower.web.sse import event
-from dicetower.web.views import overview
 
 if TYPE_CHECKING:
     from collections.abc import AsyncIterator, Generator, Iterator
 
     from dicetower.bridge.worker import Status
-    from dicetower.campaign.database import Database
-    from dicetower.sim.child import SimulatedHandheld
-    from dicetower.web.tracker import Tracker
+    from dicetower.db.database import Database
+    from dicetower.sim.child_process import SimulatedHandheld
+    from dicetower.web.app_state import Tracker
 
 # Other processes commit too, and SQLite tells nobody, so the only way to know is to ask.
 _POLL_S = 0.015

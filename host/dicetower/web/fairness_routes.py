@@ -6,10 +6,10 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from dicetower.fairness.report import report
+from dicetower.stats.fairness.report import report
+from dicetower.web.app_state import TheTracker
 from dicetower.web.file_routes import Players
 from dicetower.web.models import Failure
-from dicetower.web.tracker import TheTracker
 
 router = APIRouter(prefix="/api", responses={"4XX": {"model": Failure}})
 

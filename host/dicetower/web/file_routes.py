@@ -13,12 +13,15 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 
-from dicetower.files import backups, exports
-from dicetower.files.evenings import evenings, span_of, start_evening
-from dicetower.files.recap import recap
-from dicetower.web.models import Failure, Given
+from dicetower.campaign import backups
+from dicetower.campaign.evenings import evenings, span_of, start_evening
+from dicetower.errors import NotFound
+from dicetower.formats import exports
+from dicetower.formats.recap import recap
+from dicetower.play.request_model import Given
+from dicetower.web.app_state import TheTracker
+from dicetower.web.models import Failure
 from dicetower.web.streaming import Streamed
-from dicetower.web.tracker import Missing, TheTracker
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
@@ -129,7 +132,7 @@ def read_recap(
         try:
             number = span_of(campaign, evening)[0].number
         except Refusal as refusal:
-            raise Missing(str(refusal)) from None
+            raise NotFound(str(refusal)) from None
         text = recap(campaign, number, players=players)
     what = f"evening {number}" if number else "recap"
     return _download(text, "md", campaign.name, what, "" if players else "gm")

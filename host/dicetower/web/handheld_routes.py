@@ -8,10 +8,12 @@ from fastapi import APIRouter
 
 from dicetower.bridge import devices, registry
 from dicetower.bridge.devices import Assignment, Device
-from dicetower.campaign.database import open_database
-from dicetower.campaign.values import quote
-from dicetower.web.models import Failure, Given
-from dicetower.web.tracker import Missing, TheTracker
+from dicetower.db.database import open_database
+from dicetower.errors import NotFound
+from dicetower.play.request_model import Given
+from dicetower.user_input import quote
+from dicetower.web.app_state import TheTracker
+from dicetower.web.models import Failure
 
 router = APIRouter(responses={"4XX": {"model": Failure}})
 
@@ -34,7 +36,7 @@ def assign_handheld(tracker: TheTracker, handheld_id: str, given: Assignment) ->
     """Changes its name or role. One that is away is told when it is next in touch."""
     with open_database(tracker.folder) as database:
         if registry.by_chip(database, handheld_id) is None:
-            raise Missing(f"no handheld has the id {quote(handheld_id)}")
+            raise NotFound(f"no handheld has the id {quote(handheld_id)}")
         devices.assign(database, handheld_id, given)
     return next(each for each in list_handhelds(tracker) if each.id == handheld_id)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from dicetower.web.models import Given
+from dicetower.play.request_model import Given
 
 _VALUES = "One character, as a party file has it."
 _WAS = "The `version` of the NPC of that name, to replace it."

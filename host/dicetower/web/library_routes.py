@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from fastapi import APIRouter
 
-from dicetower.campaign.database import open_database
-from dicetower.campaign.values import quote
-from dicetower.cast import members
-from dicetower.library import adding, notes, npcs
-from dicetower.library.summary import summarise
+from dicetower.campaign import gm_notes
+from dicetower.db.database import open_database
+from dicetower.errors import NotFound
+from dicetower.games.bastionland.npc_generator import members
+from dicetower.npcs import add_to_table, library
+from dicetower.npcs.summary import summarise
+from dicetower.user_input import quote
+from dicetower.web.app_state import TheTracker
 from dicetower.web.library_models import (
     Arrival,
     Card,
@@ -24,8 +27,7 @@ from dicetower.web.library_models import (
     Npc,
 )
 from dicetower.web.models import Attempt, Failure
-from dicetower.web.playing import once, result_of
-from dicetower.web.tracker import Missing, TheTracker
+from dicetower.web.play_helpers import once, result_of
 from shared_rules.engine.definitions import GAMES
 from shared_rules.errors import Refusal
 from shared_rules.state.sheets import is_seated
@@ -33,9 +35,10 @@ from shared_rules.state.sheets import is_seated
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from dicetower.campaign.campaign import Campaign, Logged
-    from dicetower.campaign.database import Database
-    from dicetower.web.tracker import Tracker
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.database import Database
+    from dicetower.db.log import LoggedEntry
+    from dicetower.web.app_state import Tracker
 
 router = APIRouter(prefix="/api", responses={"4XX": {"model": Failure}})
 
@@ -44,9 +47,9 @@ def overview(campaign: Campaign) -> dict[str, Any]:
     """The page reads the library itself when the stamp changes."""
     return {
         "library": {
-            "stamp": npcs.stamp(campaign.database, campaign.game),
-            "notes": notes.all_notes(campaign),
-            "most_notes": notes.MAX_NOTES,
+            "stamp": library.stamp(campaign.database, campaign.game),
+            "notes": gm_notes.all_notes(campaign),
+            "most_notes": gm_notes.MAX_NOTES,
         }
     }
 
@@ -55,14 +58,14 @@ def overview(campaign: Campaign) -> dict[str, Any]:
 def list_npcs(tracker: TheTracker, game: str) -> list[Npc]:
     """The NPCs that every campaign of this game can use, in alphabetical order."""
     with _library(tracker, game) as database:
-        return [_described(game, npc) for npc in npcs.everyone(database, game)]
+        return [_described(game, npc) for npc in library.everyone(database, game)]
 
 
 @router.post("/library/{game}")
 def save_npc(tracker: TheTracker, game: str, new: NewNpc) -> Npc:
     """Saves an NPC, unhurt. A different one of that name is replaced only if `was` names it."""
     with _library(tracker, game) as database:
-        return _described(game, npcs.save(database, game, new.values, new.notes, new.was))
+        return _described(game, library.save(database, game, new.values, new.notes, new.was))
 
 
 @router.delete("/library/{game}")
@@ -70,9 +73,9 @@ def delete_npc(tracker: TheTracker, game: str, name: str, was: str | None = None
     """Deletes an NPC and returns it. With `was`, only if that is still its version."""
     with _library(tracker, game) as database:
         try:
-            return _described(game, npcs.delete(database, game, name, was))
-        except npcs.NotInLibrary as refusal:
-            raise Missing(str(refusal)) from None
+            return _described(game, library.delete(database, game, name, was))
+        except library.NotInLibrary as refusal:
+            raise NotFound(str(refusal)) from None
 
 
 @router.post("/campaigns/{campaign_id}/sheets/{sheet_id}/library")
@@ -80,7 +83,7 @@ def save_card(tracker: TheTracker, campaign_id: str, sheet_id: str, card: Card) 
     """Saves a campaign's NPC to its game's library, unhurt and with the GM's notes."""
     with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
         _require_sheet(campaign, sheet_id)
-        return _described(campaign.game, npcs.save_card(campaign, sheet_id, card.name, card.was))
+        return _described(campaign.game, library.save_card(campaign, sheet_id, card.name, card.was))
 
 
 @router.post("/campaigns/{campaign_id}/npcs")
@@ -92,16 +95,16 @@ def add_npcs(tracker: TheTracker, campaign_id: str, arrival: Arrival) -> dict[st
         raise Refusal("notes go with values: an order brings the library's own")
     with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
 
-        def add() -> Logged:
+        def add() -> LoggedEntry:
             if arrival.order is not None:
-                return adding.add_order(campaign, arrival.order, hidden=arrival.hidden)
-            return adding.add(campaign, arrival.values, arrival.notes, hidden=arrival.hidden)
+                return add_to_table.add_order(campaign, arrival.order, hidden=arrival.hidden)
+            return add_to_table.add(campaign, arrival.values, arrival.notes, hidden=arrival.hidden)
 
         asked = json.dumps(arrival.model_dump(), sort_keys=True)
         attempt = Attempt(action="add-foe", params={"arrival": asked}, key=arrival.key)
         logged = once(campaign, attempt, add)
         assert logged is not None  # With no dice, nothing is left unfinished.
-        return result_of(campaign, logged) | adding.extras(campaign, logged)
+        return result_of(campaign, logged) | add_to_table.extras(campaign, logged)
 
 
 @router.get("/campaigns/{campaign_id}/sheets/{sheet_id}/notes")
@@ -109,7 +112,7 @@ def read_notes(tracker: TheTracker, campaign_id: str, sheet_id: str) -> Notes:
     """The GM's notes on a character. They never reach a handheld or a player."""
     with tracker.campaign(campaign_id) as campaign, campaign.database.reading():
         _require_sheet(campaign, sheet_id)
-        return Notes(text=notes.notes_on(campaign, sheet_id))
+        return Notes(text=gm_notes.notes_on(campaign, sheet_id))
 
 
 @router.put("/campaigns/{campaign_id}/sheets/{sheet_id}/notes")
@@ -117,7 +120,7 @@ def write_notes(tracker: TheTracker, campaign_id: str, sheet_id: str, new: NewNo
     """Replaces the GM's notes on a character. This is not logged."""
     with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
         _require_sheet(campaign, sheet_id)
-        return Notes(text=notes.write_notes(campaign, sheet_id, new.text, new.was))
+        return Notes(text=gm_notes.write_notes(campaign, sheet_id, new.text, new.was))
 
 
 @router.post("/cast")
@@ -134,15 +137,15 @@ def make_up(tracker: TheTracker, casting: Casting) -> Member:
 @contextmanager
 def _library(tracker: Tracker, game: str) -> Iterator[Database]:
     if game not in GAMES:
-        raise Missing(f"there is no game {quote(game)}; there are: {', '.join(GAMES)}")
+        raise NotFound(f"there is no game {quote(game)}; there are: {', '.join(GAMES)}")
     with open_database(tracker.folder) as database:
         yield database
 
 
 def _require_sheet(campaign: Campaign, sheet_id: str) -> None:
     if not is_seated(campaign.table(), sheet_id):
-        raise Missing(f"{campaign.name} has no character with the id {quote(sheet_id)}")
+        raise NotFound(f"{campaign.name} has no character with the id {quote(sheet_id)}")
 
 
-def _described(game: str, npc: npcs.Npc) -> Npc:
+def _described(game: str, npc: library.Npc) -> Npc:
     return Npc(**npc.as_json(), summary=summarise(game, npc.values))

@@ -5,8 +5,9 @@ from __future__ import annotations
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from dicetower.campaign.actions import actions_of, find_action, game_of, what_next
-from dicetower.campaign.campaign import can_undo
+from dicetower.campaign.campaign import game_of
+from dicetower.db.log import can_undo
+from dicetower.play.actions import actions_of, find_action, what_next
 from shared_rules.engine.definitions import CHARACTER, FLAG
 from shared_rules.engine.result_text import caption
 from shared_rules.engine.turns import waiting

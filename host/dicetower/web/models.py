@@ -4,13 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
-
-class Given(BaseModel):
-    """A request's body. A misspelt key is refused: dropping `was` would drop its protection."""
-
-    model_config = ConfigDict(extra="forbid", strict=True)
+from dicetower.play.request_model import Given
 
 
 class Choice(Given):

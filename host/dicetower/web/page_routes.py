@@ -7,13 +7,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path
 from fastapi.responses import StreamingResponse
 
-from dicetower.campaign import conflicts, notices, party, shelf
-from dicetower.campaign.database import open_database
-from dicetower.samples import read_sample
+from dicetower.campaign import catalog, party
+from dicetower.campaign.samples import read_sample
+from dicetower.db import handheld_notices
+from dicetower.db.database import open_database
+from dicetower.play import conflicts
+from dicetower.play.request_model import Given
 from dicetower.web import events
-from dicetower.web.forms import describe_games
-from dicetower.web.models import Given
-from dicetower.web.tracker import TheTracker
+from dicetower.web.app_state import TheTracker
+from dicetower.web.game_fields import describe_games
 
 router = APIRouter(prefix="/page")
 
@@ -53,7 +55,7 @@ def start_sample(tracker: TheTracker, sample: Sample) -> None:
 @router.post("/bring", status_code=204)
 def bring_handheld(tracker: TheTracker, handheld: Handheld) -> None:
     with open_database(tracker.folder) as database:
-        shelf.require_current(database)
+        catalog.require_current(database)
     tracker.bridge.bring(handheld.port)
 
 
@@ -75,4 +77,4 @@ def settle_conflicts(tracker: TheTracker, campaign_id: str, upto: int) -> None:
 @router.delete("/notices/{notice_id}", status_code=204)
 def dismiss_notice(tracker: TheTracker, notice_id: Annotated[int, Path(ge=0, lt=2**63)]) -> None:
     with open_database(tracker.folder) as database:
-        notices.dismiss(database, notice_id)
+        handheld_notices.dismiss(database, notice_id)

@@ -7,16 +7,18 @@ from typing import TYPE_CHECKING, Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from dicetower.rolling import logging_abandoned
-from dicetower.web import held, steps, typed
+from dicetower.play.request_model import Given
+from dicetower.play.roll import logging_abandoned
+from dicetower.web import pending_roll, roll_steps, typed_faces
 from dicetower.web.action_form import form_for
-from dicetower.web.models import Attempt, Given, Intent
-from dicetower.web.playing import once, result_of
+from dicetower.web.app_state import TheTracker
+from dicetower.web.models import Attempt, Intent
+from dicetower.web.play_helpers import once, result_of
 from dicetower.web.preview import preview
-from dicetower.web.tracker import TheTracker
 
 if TYPE_CHECKING:
-    from dicetower.campaign.campaign import Campaign, Logged
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.log import LoggedEntry
 
 router = APIRouter(prefix="/page/campaigns/{campaign_id}")
 
@@ -62,29 +64,31 @@ def start_roll(tracker: TheTracker, campaign_id: str, start: Start) -> dict[str,
         logging_abandoned(campaign),
         campaign.database.writing(),
     ):
-        logged = once(campaign, start, lambda: steps.start(campaign, start, start.real))
+        logged = once(campaign, start, lambda: roll_steps.start(campaign, start, start.real))
         return _progress(campaign, logged)
 
 
 @router.post("/answer")
 def answer_roll(tracker: TheTracker, campaign_id: str, answer: Answer) -> dict[str, Any]:
     with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
-        return _progress(campaign, steps.answer(campaign, answer.step, answer.faces, answer.option))
+        return _progress(
+            campaign, roll_steps.answer(campaign, answer.step, answer.faces, answer.option)
+        )
 
 
 @router.post("/typed", status_code=204)
 def note_typed(tracker: TheTracker, campaign_id: str, report: Typed) -> None:
     with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
-        typed.note(campaign, report.key, report.form, report.places)
+        typed_faces.note(campaign, report.key, report.form, report.places)
 
 
 @router.delete("/roll/{roll_id}", status_code=204)
 def abandon_roll(tracker: TheTracker, campaign_id: str, roll_id: str) -> None:
     with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
-        if (roll := held.find(campaign)) and roll.id == roll_id:
-            held.abandon(campaign, roll)
+        if (roll := pending_roll.find(campaign)) and roll.id == roll_id:
+            pending_roll.abandon(campaign, roll)
 
 
-def _progress(campaign: Campaign, logged: Logged | None) -> dict[str, Any]:
+def _progress(campaign: Campaign, logged: LoggedEntry | None) -> dict[str, Any]:
     entry = result_of(campaign, logged) if logged else None
-    return {"entry": entry, "roll": steps.unfinished(campaign)}
+    return {"entry": entry, "roll": roll_steps.unfinished(campaign)}

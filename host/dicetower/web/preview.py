@@ -5,8 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from dicetower.odds.chart import percent, spans
-from dicetower.web.playing import odds_of, read_play
+from dicetower.stats.odds.chart import percent, spans
+from dicetower.web.play_helpers import odds_of, read_play
 from shared_rules.dice.notation import Misread
 from shared_rules.engine.definitions import FLAG
 from shared_rules.engine.play import Play

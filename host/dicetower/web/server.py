@@ -9,17 +9,19 @@ from typing import TYPE_CHECKING
 
 import uvicorn
 
-from dicetower.campaign import lock
-from dicetower.campaign.database import StorageError, open_database
-from dicetower.campaign.values import printable
-from dicetower.files.automatic import while_serving
-from dicetower.running import announced
-from dicetower.smart.service import SmartDice
+from dicetower.bridge.running_server import announced
+from dicetower.campaign.automatic_backups import while_serving
+from dicetower.db import lock
+from dicetower.db.database import open_database
+from dicetower.errors import StorageError
+from dicetower.smart_dice.service import SmartDice
+from dicetower.user_input import printable
 from dicetower.web.app import make_app
-from dicetower.web.held import abandon_all
-from dicetower.web.listening import configure, listen_on
+from dicetower.web.app_state import Tracker
+from dicetower.web.http_socket import configure, listen_on
+from dicetower.web.pending_roll import abandon_all
 from dicetower.web.players.lan import Lan, invitation, shared_on
-from dicetower.web.tracker import Tracker
+from dicetower.web.smart_dice_target import PendingRollTarget
 
 if TYPE_CHECKING:
     import socket
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
     from types import FrameType
 
     from dicetower.bridge.service import Bridge
-    from dicetower.sim.child import SimulatedHandheld
+    from dicetower.sim.child_process import SimulatedHandheld
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8420
@@ -50,7 +52,7 @@ def serve(
         lock.shared(folder),  # A repair has to wait its turn.
         listen(http_port) as listener,
         shared_on(lan, tracker) if lan else nullcontext() as sharing,
-        SmartDice(folder, bridge) as tracker.smart,
+        SmartDice(folder, bridge, PendingRollTarget()) as tracker.smart,
         ExitStack() as once_ready,
     ):
         url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from dicetower.campaign.report import Reporter
+from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.reveals import reveal
-from dicetower.campaign.values import quote
+from dicetower.errors import NotFound, StaleRequest
+from dicetower.user_input import quote
+from dicetower.web.app_state import TheTracker, Tracker
 from dicetower.web.models import Failure
 from dicetower.web.players.app import LOCAL_PATH
-from dicetower.web.tracker import Conflict, Missing, TheTracker, Tracker
 
 if TYPE_CHECKING:
     from dicetower.web.players.link import Link
@@ -49,7 +50,7 @@ def reveal_roll(tracker: TheTracker, campaign_id: str, entry_id: str) -> dict[st
     """Shows a secret roll to the players, and returns the new entry that says so."""
     with tracker.campaign(campaign_id) as campaign:
         if campaign.find(entry_id) is None:
-            raise Missing(f"{campaign.name} has no entry with the id {quote(entry_id)}")
+            raise NotFound(f"{campaign.name} has no entry with the id {quote(entry_id)}")
         mark = reveal(campaign, entry_id)
         return Reporter(campaign).report(mark)
 
@@ -61,5 +62,5 @@ def draw_code(tracker: TheTracker) -> Response:
 
 def _link(tracker: Tracker) -> Link:
     if tracker.sharing is None:
-        raise Conflict("the players' view is not on the LAN: start the tracker with --lan")
+        raise StaleRequest("the players' view is not on the LAN: start the tracker with --lan")
     return tracker.sharing.link

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from fastapi import APIRouter
 
-from dicetower.campaign.database import open_database
-from dicetower.campaign.values import quote
-from dicetower.smart import bag
-from dicetower.smart.bag import Gift
-from dicetower.smart.listing import Listing, SmartDie, stored_dice
+from dicetower.db.database import open_database
+from dicetower.errors import NotFound
+from dicetower.smart_dice import registry
+from dicetower.smart_dice.listing import Listing, SmartDie, stored_dice
+from dicetower.smart_dice.registry import Gift
+from dicetower.user_input import quote
+from dicetower.web.app_state import TheTracker
 from dicetower.web.models import Failure
-from dicetower.web.tracker import Missing, TheTracker
 
 router = APIRouter(prefix="/api/dice", responses={"4XX": {"model": Failure}})
 
@@ -34,12 +35,12 @@ def search_for_dice(tracker: TheTracker) -> None:
 def keep_die(tracker: TheTracker, die_id: str, gift: Gift) -> SmartDie:
     """Adds a die that the last search found, or changes one that has been added."""
     with open_database(tracker.folder) as database, database.writing():
-        if kept := bag.by_id(database, die_id):
-            bag.give(database, kept, gift)
+        if kept := registry.by_id(database, die_id):
+            registry.give(database, kept, gift)
         elif advert := tracker.smart and tracker.smart.found(die_id):
-            bag.add(database, advert, gift)
+            registry.add(database, advert, gift)
         else:
-            raise Missing(f"no die with the id {quote(die_id)} has been found")
+            raise NotFound(f"no die with the id {quote(die_id)} has been found")
         (die,) = (each for each in stored_dice(database) if each.id == die_id)
     return tracker.smart.listing([die]).dice[0] if tracker.smart else die
 
@@ -47,6 +48,6 @@ def keep_die(tracker: TheTracker, die_id: str, gift: Gift) -> SmartDie:
 @router.delete("/{die_id}", status_code=204)
 def forget_die(tracker: TheTracker, die_id: str) -> None:
     with open_database(tracker.folder) as database, database.writing():
-        if bag.by_id(database, die_id) is None:
-            raise Missing(f"no die has the id {quote(die_id)}")
-        bag.forget(database, die_id)
+        if registry.by_id(database, die_id) is None:
+            raise NotFound(f"no die has the id {quote(die_id)}")
+        registry.forget(database, die_id)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from fastapi import APIRouter
 
-from dicetower.toolkit import bodies, components, counters, healing, scenes
-from dicetower.toolkit.desk import GAME, Desk
-from dicetower.toolkit.view import Toolkit, toolkit_of
+from dicetower.games.critical.toolkit import components, counters, healing, request_models, scenes
+from dicetower.games.critical.toolkit.edit_context import GAME, EditContext
+from dicetower.games.critical.toolkit.view import Toolkit, toolkit_of
+from dicetower.web.app_state import TheTracker
 from dicetower.web.models import Failure
-from dicetower.web.tracker import TheTracker
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -24,7 +24,9 @@ router = APIRouter(
 
 
 def overview(campaign: Campaign) -> dict[str, Any]:
-    return {"toolkit": toolkit_of(Desk(campaign)).model_dump()} if campaign.game == GAME else {}
+    return (
+        {"toolkit": toolkit_of(EditContext(campaign)).model_dump()} if campaign.game == GAME else {}
+    )
 
 
 def now_ms() -> int:
@@ -33,56 +35,60 @@ def now_ms() -> int:
 
 def _change(tracker: TheTracker, campaign_id: str, do: Callable[..., None], *given: Any) -> Toolkit:
     with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
-        do(Desk(campaign), *given)
-        return toolkit_of(Desk(campaign))
+        do(EditContext(campaign), *given)
+        return toolkit_of(EditContext(campaign))
 
 
 @router.get("")
 def read_toolkit(tracker: TheTracker, campaign_id: str) -> Toolkit:
     """The scenes, clock, components and counters of a campaign of Critical, secrets included."""
     with tracker.campaign(campaign_id) as campaign, campaign.database.reading():
-        return toolkit_of(Desk(campaign))
+        return toolkit_of(EditContext(campaign))
 
 
 @router.post("/end")
-def end_scene_or_episode(tracker: TheTracker, campaign_id: str, ending: bodies.Ending) -> Toolkit:
+def end_scene_or_episode(
+    tracker: TheTracker, campaign_id: str, ending: request_models.Ending
+) -> Toolkit:
     """Plays `end-scene` or `end-episode`, unless the one that is named has ended already."""
     return _change(tracker, campaign_id, scenes.end, ending)
 
 
 @router.patch("/scenes")
-def plan_scenes(tracker: TheTracker, campaign_id: str, plan: bodies.Plan) -> Toolkit:
+def plan_scenes(tracker: TheTracker, campaign_id: str, plan: request_models.Plan) -> Toolkit:
     """Sets the titles and kinds of some of an episode's scenes. They are secret until shown."""
     return _change(tracker, campaign_id, scenes.plan, plan)
 
 
 @router.post("/scene")
-def move_scene(tracker: TheTracker, campaign_id: str, move: bodies.SceneMove) -> Toolkit:
+def move_scene(tracker: TheTracker, campaign_id: str, move: request_models.SceneMove) -> Toolkit:
     """Shows the present scene's title and kinds to the players, or hides them."""
     return _change(tracker, campaign_id, scenes.move, move)
 
 
 @router.post("/clock")
-def move_clock(tracker: TheTracker, campaign_id: str, move: bodies.ClockMove) -> Toolkit:
+def move_clock(tracker: TheTracker, campaign_id: str, move: request_models.ClockMove) -> Toolkit:
     """Starts, pauses or resets the present episode's clock."""
     return _change(tracker, campaign_id, scenes.move_clock, move, now_ms())
 
 
 @router.post("/healing")
-def heal_party(tracker: TheTracker, campaign_id: str, wanted: bodies.Healing) -> Toolkit:
+def heal_party(tracker: TheTracker, campaign_id: str, wanted: request_models.Healing) -> Toolkit:
     """Plays `heal` for every PC who has something to remove: for all of them, or for none."""
     return _change(tracker, campaign_id, healing.heal_party, wanted)
 
 
 @router.post("/components", status_code=201)
-def add_component(tracker: TheTracker, campaign_id: str, new: bodies.NewComponent) -> Toolkit:
+def add_component(
+    tracker: TheTracker, campaign_id: str, new: request_models.NewComponent
+) -> Toolkit:
     """Prepares a component in secret. It comes last in the answer's list."""
     return _change(tracker, campaign_id, components.add, new)
 
 
 @router.patch("/components/{component_id}")
 def edit_component(
-    tracker: TheTracker, campaign_id: str, component_id: str, edit: bodies.ComponentEdit
+    tracker: TheTracker, campaign_id: str, component_id: str, edit: request_models.ComponentEdit
 ) -> Toolkit:
     """Changes a component. If the players have it, they see the change."""
     return _change(tracker, campaign_id, components.edit, component_id, edit)
@@ -90,7 +96,7 @@ def edit_component(
 
 @router.post("/components/{component_id}")
 def move_component(
-    tracker: TheTracker, campaign_id: str, component_id: str, move: bodies.ComponentMove
+    tracker: TheTracker, campaign_id: str, component_id: str, move: request_models.ComponentMove
 ) -> Toolkit:
     """Shows, gives or takes back a component, or uses up a clue token."""
     return _change(tracker, campaign_id, components.move, component_id, move)
@@ -103,14 +109,14 @@ def delete_component(tracker: TheTracker, campaign_id: str, component_id: str) -
 
 
 @router.post("/counters", status_code=201)
-def add_counter(tracker: TheTracker, campaign_id: str, new: bodies.NewCounter) -> Toolkit:
+def add_counter(tracker: TheTracker, campaign_id: str, new: request_models.NewCounter) -> Toolkit:
     """Makes a counter. It comes last in the answer's list."""
     return _change(tracker, campaign_id, counters.add, new)
 
 
 @router.patch("/counters/{counter_id}")
 def edit_counter(
-    tracker: TheTracker, campaign_id: str, counter_id: str, edit: bodies.CounterEdit
+    tracker: TheTracker, campaign_id: str, counter_id: str, edit: request_models.CounterEdit
 ) -> Toolkit:
     """Changes a counter's name, value or maximum."""
     return _change(tracker, campaign_id, counters.edit, counter_id, edit)
@@ -118,7 +124,7 @@ def edit_counter(
 
 @router.post("/counters/{counter_id}")
 def move_counter(
-    tracker: TheTracker, campaign_id: str, counter_id: str, move: bodies.CounterMove
+    tracker: TheTracker, campaign_id: str, counter_id: str, move: request_models.CounterMove
 ) -> Toolkit:
     """Steps a counter up or down, shows it to the players, or hides it."""
     return _change(tracker, campaign_id, counters.move, counter_id, move)

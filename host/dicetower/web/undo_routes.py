@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from fastapi import APIRouter
 
-from dicetower.campaign.campaign import can_undo
-from dicetower.campaign.report import Reporter
-from dicetower.campaign.undoing import undo_warning
-from dicetower.web.models import Given
-from dicetower.web.tracker import TheTracker
+from dicetower.campaign.entry_json import Reporter
+from dicetower.campaign.undo_warnings import undo_warning
+from dicetower.db.log import can_undo
+from dicetower.play.request_model import Given
+from dicetower.web.app_state import TheTracker
 
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign

@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network
 
-from dicetower.campaign.values import quote
+from dicetower.user_input import quote
 from shared_rules.errors import Refusal
 
 # Likeliest to be a home's Wi-Fi first. An address that the internet reaches is never picked.

@@ -11,7 +11,7 @@ from starlette.responses import FileResponse, PlainTextResponse, Response, Strea
 from starlette.routing import Route
 
 from dicetower.web.assets import STATIC, name_media_types
-from dicetower.web.guard import Guard
+from dicetower.web.origin_check import OriginCheck
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -60,7 +60,7 @@ def lan_routes(feed: Feed, link: Link) -> list[Route]:
 def make_lan_app(feed: Feed, link: Link) -> ASGIApp:
     name_media_types()
     app = Starlette(routes=lan_routes(feed, link), exception_handlers={404: _not_here})
-    return Guard(app, partial(_objection, link))
+    return OriginCheck(app, partial(_objection, link))
 
 
 async def _asset(name: str, request: Request) -> Response:

@@ -6,17 +6,17 @@ import asyncio
 import threading
 import time
 from collections import Counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
-from dicetower.campaign.database import StorageError, open_database
+from dicetower.db.database import open_database
+from dicetower.errors import StorageError
 from dicetower.web.players.view import players_view
 from dicetower.web.sse import event
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import AsyncIterator, Callable
-
-    from dicetower.web.tracker import Tracker
+    from pathlib import Path
 
 MAX_STREAMS = 40
 MAX_STREAMS_EACH = 8  # From one address, so that one device cannot take them all.
@@ -25,10 +25,17 @@ _BEAT_S = 2.0  # A phone that leaves the Wi-Fi gets no error, so the page listen
 _BROKEN = event("broken", None)  # With no cause, which would name the GM's files.
 
 
+class Watched(Protocol):
+    """What a feed needs of the tracker."""
+
+    folder: Path
+    stopping: bool
+
+
 class Feed:
     """For use from one event loop."""
 
-    def __init__(self, tracker: Tracker) -> None:
+    def __init__(self, tracker: Watched) -> None:
         self._tracker = tracker
         self._readers: Counter[str] = Counter()
         self._watch: _Watch | None = None
@@ -64,12 +71,12 @@ class Feed:
 class _Watch:
     """Keeps `message` current. A change that players may not see leaves it as it was."""
 
-    def __init__(self, tracker: Tracker) -> None:
+    def __init__(self, tracker: Watched) -> None:
         self.message = ""
         self.stop = threading.Event()
         threading.Thread(target=self._run, args=(tracker,), name="players", daemon=True).start()
 
-    def _run(self, tracker: Tracker) -> None:
+    def _run(self, tracker: Watched) -> None:
         version = None
         try:
             with open_database(tracker.folder) as database:

@@ -10,17 +10,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from dicetower.web.listening import configure, listen_on
+from dicetower.web.http_socket import configure, listen_on
 from dicetower.web.players.address import NO_LAN, lan_addresses, read_address
 from dicetower.web.players.app import make_lan_app
 from dicetower.web.players.feed import Feed
 from dicetower.web.players.link import Link
+from dicetower.web.players.sharing import Sharing
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from dicetower.web.tracker import Tracker
+    from dicetower.web.app_state import Tracker
 
 DEFAULT_PORT = 8421
 MAX_CONNECTIONS = 128  # The GM's page and the database draw on the same stock of open files.
@@ -32,11 +33,6 @@ class Lan(NamedTuple):
     address: str
     port: int | None = None
     others: tuple[str, ...] = ()
-
-
-class Sharing(NamedTuple):
-    link: Link
-    feed: Feed
 
 
 def choose_lan(address: str | None, port: int | None) -> Lan:

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 import segno
 
-from dicetower.campaign.files import StorageError, write_file
+from dicetower.db.paths import write_file
+from dicetower.errors import StorageError
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -6,17 +6,19 @@ from hashlib import sha256
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from dicetower.campaign import shelf
-from dicetower.campaign.actions import game_of, what_next
-from dicetower.campaign.secrets import PlayersCampaign, PlayersReporter
-from dicetower.toolkit.state import players_state
+from dicetower.campaign import catalog
+from dicetower.campaign.campaign import game_of
+from dicetower.campaign.player_visibility import PlayersCampaign, PlayersReporter
+from dicetower.games.critical.toolkit.cached_state import public_state
+from dicetower.games.critical.toolkit.state import players_state
+from dicetower.play.actions import what_next
 from dicetower.web.players.cards import card_of, shared_of
 from shared_rules.engine.definitions import load
 from shared_rules.state.sheets import SHARED, is_foe, present, seated
 
 if TYPE_CHECKING:
-    from dicetower.campaign.campaign import Logged
-    from dicetower.campaign.database import Database
+    from dicetower.db.database import Database
+    from dicetower.db.log import LoggedEntry
     from shared_rules.state.sheets import Table
 
 _ENTRIES = 20
@@ -28,7 +30,7 @@ _STANDING = ("undone", "revealed", "received")
 
 def players_view(database: Database) -> dict[str, Any]:
     with database.reading():
-        current = shelf.current(database)
+        current = catalog.current(database)
         return _view(PlayersCampaign(current)) if current else {"campaign": None}
 
 
@@ -42,7 +44,7 @@ def _view(campaign: PlayersCampaign) -> dict[str, Any]:
         "party": [card_of(game, table, each) for each in party],
         "foes": [card_of(game, table, each) for each in foes],
         "fight": what_next(campaign).get("fight"),
-        "toolkit": players_state(campaign.toolkit(), table),
+        "toolkit": players_state(public_state(campaign), table),
         "log": _log(campaign, table, {*party, *foes}),
     }
 
@@ -53,7 +55,7 @@ def _log(campaign: PlayersCampaign, table: Table, on_show: set[str]) -> list[dic
     return [_entry(reporter.report(each)) for each in islice(news, _ENTRIES)]
 
 
-def _is_news(logged: Logged, table: Table, on_show: set[str]) -> bool:
+def _is_news(logged: LoggedEntry, table: Table, on_show: set[str]) -> bool:
     """An undo shows as its entry struck through, and the GM's preparation does not show at all."""
     entry = logged.entry
     if entry.target() or entry.action in ("import", "gap", "mark-die"):

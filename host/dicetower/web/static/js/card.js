@@ -4,8 +4,8 @@
 import * as critical from "./critical.js";
 import { h, listIn, setText } from "./dom.js";
 import { inlineInput } from "./inline.js";
-import { keepButton } from "./library/keeping.js";
-import { fieldLine } from "./line.js";
+import { keepButton } from "./library/save_npc.js";
+import { fieldLine } from "./field_row.js";
 import { summarise } from "./summary.js";
 
 // A game's own views, by field, for where a plain number would be slow to use.

@@ -1,12 +1,12 @@
 // Ways to bring characters to the table: the guide, the library's box and dialog, and the cast.
 
 import { byId, h } from "./dom.js";
-import { addBox } from "./library/box.js";
+import { addBox } from "./library/add_box.js";
 import { libraryDialog } from "./library/browser.js";
-import { castDialog } from "./library/cast.js";
+import { castDialog } from "./library/npc_generator.js";
 import { guideDialog } from "./library/guide.js";
 import { showNotes } from "./library/notes.js";
-import { openShelf } from "./library/shelf.js";
+import { openShelf } from "./library/store.js";
 
 export function mount({ games, play }) {
   const shelf = openShelf();

@@ -14,7 +14,7 @@ import { partyView } from "./party.js";
 import { playPanel } from "./play.js";
 import * as sharing from "./sharing.js";
 import { simulator } from "./simulator.js";
-import { smartPanel } from "./smart.js";
+import { smartPanel } from "./smart_dice.js";
 import { themeSwitch } from "./theme.js";
 import * as toolkit from "./toolkit.js";
 import { undoShortcuts } from "./undo.js";

@@ -4,7 +4,7 @@
 import { characterCard, sharedCard } from "./card.js";
 import { arrange, byId, toast } from "./dom.js";
 import { campaignPath, queue, send } from "./http.js";
-import { tell } from "./library/news.js";
+import { tell } from "./library/undo_message.js";
 import { notesLine } from "./library/notes.js";
 import { undo } from "./undo.js";
 

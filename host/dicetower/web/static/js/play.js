@@ -6,7 +6,7 @@ import { drawEntry } from "./entry.js";
 import { fightView } from "./fight.js";
 import { playPath, send } from "./http.js";
 import { notationLine } from "./notation.js";
-import { unfinishedView } from "./unfinished.js";
+import { unfinishedView } from "./pending_roll.js";
 
 const REAL = "dicetower-real-dice";
 const SHORTCUTS = { p: "who", "/": "expr" };

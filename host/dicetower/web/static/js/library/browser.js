@@ -3,8 +3,8 @@
 import { dialog } from "../dialog.js";
 import { h, listIn, setText } from "../dom.js";
 import { ignoreRepeats } from "../play.js";
-import { newsLine } from "./news.js";
-import { fold } from "./shelf.js";
+import { newsLine } from "./undo_message.js";
+import { fold } from "./store.js";
 
 const EMPTY = "The library is empty. Press More on an NPC's card, and then Save to library.";
 

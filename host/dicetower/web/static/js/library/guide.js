@@ -6,9 +6,9 @@ import { drawDice } from "../entry.js";
 import { campaignPath, send } from "../http.js";
 import { cardOf } from "../party.js";
 import { ignoreRepeats } from "../play.js";
-import { rollForm } from "../unfinished.js";
+import { rollForm } from "../pending_roll.js";
 import { guideFor } from "./guides.js";
-import { outfitter } from "./outfit.js";
+import { outfitter } from "./equipment_step.js";
 import { choices, drawQuestions } from "./questions.js";
 
 const CREATE = "create";

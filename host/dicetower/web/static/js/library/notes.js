@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { campaignPath, send } from "../http.js";
-import { fieldLine } from "../line.js";
+import { fieldLine } from "../field_row.js";
 
 const FIELD = {
   name: "notes",

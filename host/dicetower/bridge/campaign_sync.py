@@ -1,0 +1,187 @@
+"""One campaign's share of a sync: the handheld's entries in, then the laptop's news out."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from dicetower.bridge import after_repair
+from dicetower.bridge.compare_sheets import SheetComparison
+from dicetower.bridge.faults import readable_fault
+from dicetower.bridge.inbox import Inbox
+from dicetower.bridge.outbox import batches, news_since
+from dicetower.bridge.pull import pages, read_table
+from dicetower.bridge.requests import Declined
+from dicetower.campaign.repair import counted_entries
+from dicetower.db import handheld_notices
+from shared_rules.errors import Refusal
+from shared_rules.protocol.packing import pack
+
+if TYPE_CHECKING:
+    from collections import Counter
+    from collections.abc import Iterable
+    from typing import Any
+
+    from dicetower.bridge.hello import CampaignStatus, Hello
+    from dicetower.bridge.outbox import CatchUp
+    from dicetower.bridge.pull import Page
+    from dicetower.bridge.requests import Wire
+    from dicetower.campaign.campaign import Campaign
+    from shared_rules.state.sheets import Table
+
+_MOST_FAULTS = 8
+
+
+class TooLarge(Refusal):
+    """The handheld's rolls have arrived, but the table does not fit it."""
+
+
+def refuse_if_too_large(hello: Hello, campaign: Campaign, table: Table) -> None:
+    if (size := len(pack(table))) > hello.limits.table:
+        raise TooLarge(
+            f"the sheets of {campaign.name} take {size:,} bytes, and it has room for "
+            f"{hello.limits.table:,}: its rolls arrive, but it cannot be sent the party"
+        )
+
+
+def differs(campaign: Campaign, standing: CampaignStatus) -> bool:
+    """Whether the handheld has followed another log than this, as before a backup was restored."""
+    return campaign.hash_at(standing.position) != standing.hash
+
+
+class CampaignSync:
+    def __init__(self, wire: Wire, hello: Hello, campaign: Campaign, tally: Counter[str]) -> None:
+        self.upto = 0  # The cursor that has been pulled up to.
+        self._wire = wire
+        self._hello = hello
+        self._campaign = campaign
+        self._tally = tally
+        self._reached = 0  # The position in the laptop's log that its table is known to include.
+
+    def run(self, standing: CampaignStatus, *, agreed: bool = False) -> CampaignStatus:
+        """Returns how it stands afterwards. If the logs differ, the GM has to have `agreed`."""
+        hello, campaign = self._hello, self._campaign
+        with campaign.database.reading():
+            veil, restored = hello.role == "player", differs(campaign, standing)
+            # What it did before its table was veiled, it did in another role.
+            own_only = veil and standing.veiled and not restored
+            inbox = Inbox(campaign, hello.name, own_undos_only=own_only)
+        if restored and not agreed:
+            raise Declined("hello", "the laptop's log has been replaced")
+        self._reached = 0 if restored else standing.position
+        offered = self._pull(inbox, standing, restored)
+        recast, closed = veil != standing.veiled, standing.campaign != hello.campaign
+        if inbox.damaged and closed:
+            return standing  # Its sheets can be read only once it is open.
+        stock = None
+        if (inbox.damaged or restored) and "sheets" in hello.can:
+            stock = self._take_stock(standing, inbox, restored)
+        if not (offered or restored or recast) and campaign.position() == standing.position:
+            return standing
+        whole = recast or closed or inbox.damaged
+        base = 0 if restored else standing.position
+        news = news_since(campaign, base, inbox, veil=veil, whole=whole)
+        refuse_if_too_large(hello, campaign, news.table)
+        values: dict[str, Any] = {"position": news.position, "hash": news.hash}
+        if recast and veil and standing.position:
+            values["forget"] = True
+        else:
+            self._send_history(news)
+        values |= {"staged": self._stage(news)} if news.patch is None else {"patch": news.patch}
+        if stock:  # Last, so that a sync that keeps failing does not keep making copies.
+            with inbox.writing():
+                stock.keep_the_rest(self._reached)
+        self._wire.call("settle", upto=self.upto, base=standing.position, **values)
+        now = {"position": news.position, "hash": news.hash, "waiting": 0, "veiled": veil}
+        return standing.model_copy(update=now)
+
+    def _pull(self, inbox: Inbox, standing: CampaignStatus, restored: bool) -> int:
+        # With no position, nothing shows that this laptop still has what it once confirmed.
+        where = {"from": 0} if restored or not standing.position else {}
+        if restored:
+            where["heard"] = True
+        offered = faults = waiting = 0
+        try:
+            for page in self._pages(inbox, standing, where):
+                inbox.take(page)
+                offered += page.gap.entries if page.gap else len(page.entries)
+                self.upto, faults, waiting = page.next, page.faults, page.waiting
+        finally:
+            self._tally.update(received=inbox.new, set_aside=inbox.set_aside)
+        if offered < waiting and not (inbox.damaged or self._has_had_others(standing, inbox)):
+            inbox.damaged = True
+            fault = f"Its journal is damaged: {waiting - offered} of {waiting} entries are missing."
+            self._keep_fault(fault)
+        if faults:
+            self._fetch_faults()
+        return offered + faults + inbox.damaged
+
+    def _pages(
+        self, inbox: Inbox, standing: CampaignStatus, where: dict[str, int]
+    ) -> Iterable[Page]:
+        """After a repair they are all read first, to find out which ones the sheets include."""
+        campaign, chip, position = self._campaign, self._hello.key(), standing.position
+        found, restored = pages(self._wire, position, where), "heard" in where
+        if not (
+            counted_entries.repairs(campaign)
+            if restored
+            else after_repair.new_repairs(campaign, chip)
+        ):
+            return found
+        held = list(found)
+        with inbox.writing():
+            after_repair.name_lost_entries(campaign, chip, held, position)
+            if restored:
+                self._reached = after_repair.position_reached(campaign, held, position)
+        return held
+
+    def _has_had_others(self, standing: CampaignStatus, inbox: Inbox) -> bool:
+        """A power cut can lose a confirmation after the entries that it confirmed were dropped."""
+        return any(
+            each.origin == self._hello.name and each.entry.id not in inbox.ids
+            for each in self._campaign.log(standing.position)
+            if each.entry.action != "gap" or not inbox.had_gap
+        )
+
+    def _take_stock(
+        self, standing: CampaignStatus, inbox: Inbox, restored: bool
+    ) -> SheetComparison:
+        """After a restore no gap is logged, as other handhelds may yet bring the entries."""
+        shown = read_table(self._wire)[0]
+        newer = next(pages(self._wire, standing.position, {"from": self.upto}))
+        if newer.entries or newer.gap:
+            raise Declined("behind", "there are newer entries")
+        stock = SheetComparison(self._campaign, self._hello.name, standing, shown)
+        if not (restored or inbox.set_aside):
+            with inbox.writing():
+                stock.keep_undisputed(inbox.ids)
+        return stock
+
+    def _fetch_faults(self) -> None:
+        got: dict[str, str] = {}
+        for _ in range(_MOST_FAULTS):
+            fault = self._wire.call("faults", **got).get("fault")
+            if not isinstance(fault, str):
+                return
+            self._keep_fault(readable_fault(fault))
+            got = {"got": fault}
+
+    def _keep_fault(self, fault: str) -> None:
+        database, name = self._campaign.database, self._hello.name
+        self._tally["faults"] += handheld_notices.keep(
+            database, name, handheld_notices.FAULT, fault.encode()
+        )
+
+    def _send_history(self, news: CatchUp) -> None:
+        try:
+            for items in batches(news.history):
+                self._wire.call("history", items=items)
+        except Declined as declined:
+            if declined.code != "full":  # It has no room until it is settled, so carry on.
+                raise
+
+    def _stage(self, news: CatchUp) -> int:
+        done = 0
+        for sheets in batches(sorted(news.table.items())):
+            self._wire.call("stage", sheets=dict(sheets), after=done)
+            done += len(sheets)
+        return done

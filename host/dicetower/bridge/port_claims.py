@@ -1,0 +1,59 @@
+"""How `dicetower flash` has a running `serve` let go of a port, for as long as it needs it."""
+
+from __future__ import annotations
+
+import os
+import time
+import zlib
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from dicetower.db.database import data_folder
+from dicetower.file_lock import take_lock
+from shared_rules.errors import Refusal
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from pathlib import Path
+
+_TRIES = 10  # Whoever is only looking holds the lock for a moment.
+_ours: set[Path] = set()
+
+
+def _lock_file(port: str) -> Path:
+    name = port.upper() if os.name == "nt" else port if "://" in port else os.path.realpath(port)
+    return data_folder() / f"flashing-{zlib.crc32(os.fsencode(name)):08x}.lock"
+
+
+@contextmanager
+def claimed(port: str) -> Iterator[None]:
+    path = _lock_file(port)
+    with ExitStack() as stack:
+        # With no data folder, there is no `serve` to tell.
+        with suppress(OSError):
+            file = stack.enter_context(path.open("a"))
+            for _ in range(_TRIES):
+                if take_lock(file):
+                    break
+                time.sleep(0.02)
+            else:
+                raise Refusal(f"{port}: another `dicetower flash` is at work on it")
+            _ours.add(path)
+            stack.callback(_release, path)
+            stack.callback(file.close)  # First, as Windows does not remove an open file.
+        yield
+
+
+def _release(path: Path) -> None:
+    _ours.discard(path)
+    with suppress(OSError):
+        path.unlink()
+
+
+def is_claimed(port: str) -> bool:
+    """By another process. The lock ends with that process, though the file may not."""
+    path = _lock_file(port)
+    if path not in _ours:
+        with suppress(OSError, ValueError), path.open("r+") as file:
+            return not take_lock(file)
+    return False

@@ -1,0 +1,97 @@
+"""Which handhelds this laptop may reach by radio, and the proof that opens each connection."""
+
+from __future__ import annotations
+
+import hmac
+import re
+import secrets
+from typing import TYPE_CHECKING, Any
+
+from dicetower.bridge.requests import Declined, LinkError
+from shared_rules.errors import Refusal
+from shared_rules.protocol.key_proof import KEY_BYTES, NONCE_BYTES, proofs
+
+if TYPE_CHECKING:
+    from dicetower.bridge.requests import Wire
+    from dicetower.db.database import Database
+
+_PREFIX = "radio/"
+_CURE = "plug it in by USB once, or run `dicetower devices pair`"
+
+
+class Pairing(LinkError):
+    """The handheld's Pair laptop screen is open, and it admits nobody meanwhile."""
+
+
+def approved(database: Database) -> set[str]:
+    rows = database.sql.execute("SELECT name FROM settings WHERE name GLOB ?", (_PREFIX + "*",))
+    return {name.removeprefix(_PREFIX) for (name,) in rows}
+
+
+def keep(database: Database, chip: str, key: bytes) -> None:
+    with database.writing():
+        database.set_setting(_PREFIX + chip, key.hex())
+
+
+def forget(database: Database, chip: str) -> None:
+    if chip in approved(database):
+        with database.writing():
+            database.sql.execute("DELETE FROM settings WHERE name = ?", (_PREFIX + chip,))
+
+
+def _key(database: Database, chip: str) -> bytes | None:
+    """One that is damaged counts as none, so that the cable replaces it."""
+    text = database.setting(_PREFIX + chip) or ""
+    return bytes.fromhex(text) if re.fullmatch("[0-9a-f]{64}", text) else None
+
+
+def read_chip(value: Any) -> str:
+    if not (isinstance(value, str) and re.fullmatch("[0-9a-f]{2,64}", value)):
+        raise LinkError("the handheld's chip id makes no sense")
+    return value
+
+
+def read_bytes(reply: dict[str, Any], name: str, length: int) -> bytes:
+    value = reply.get(name)
+    if not (isinstance(value, bytes) and len(value) == length):
+        raise LinkError(f"the handheld's {name} makes no sense")
+    return value
+
+
+def approve_by_cable(wire: Wire, database: Database, chip: str) -> None:
+    """The key is stored here first, so that a cut cable cannot use up the handheld's places."""
+    key = _key(database, read_chip(chip))
+    if key is None:
+        with database.writing():
+            key = _key(database, chip) or secrets.token_bytes(KEY_BYTES)
+            keep(database, chip, key)
+    try:
+        wire.call("approve", laptop=database.author.device, key=key)
+    except Declined as declined:
+        # Syncing is what makes room on a full handheld, and the next hello tries again.
+        if declined.code != "full":
+            raise
+
+
+def admit(wire: Wire, database: Database, chip: str) -> None:
+    key = _key(database, chip)
+    if key is None:
+        raise Refusal(f"this laptop has no key for it: {_CURE}")
+    prove(wire, database.author.device, chip, key)
+
+
+def prove(wire: Wire, laptop: str, chip: str, key: bytes) -> None:
+    nonce = secrets.token_bytes(NONCE_BYTES)
+    try:
+        reply = wire.call("challenge", laptop=laptop, nonce=nonce)
+        ours, theirs = proofs(key, nonce + read_bytes(reply, "nonce", NONCE_BYTES), chip)
+        proof = wire.call("prove", proof=ours).get("proof")
+    except Declined as declined:
+        # The key is kept even so, as anybody could have said this.
+        if declined.code == "stranger":
+            raise Refusal(f"it no longer has this laptop's key: {_CURE}") from None
+        if declined.code == "busy":
+            raise Pairing("its Pair laptop screen is open") from None
+        raise LinkError(f"it broke off the proof: {declined}") from None
+    if not (isinstance(proof, bytes) and hmac.compare_digest(proof, theirs)):
+        raise Refusal(f"it cannot prove that it is the handheld that was approved: {_CURE}")

@@ -1,0 +1,153 @@
+"""`dicetower sync`: one sync with each handheld that can be reached, and a few lines about it."""
+
+from __future__ import annotations
+
+from textwrap import indent
+from typing import TYPE_CHECKING, NamedTuple
+
+from dicetower.bridge import ports, radio_keys
+from dicetower.bridge.hello import greet
+from dicetower.bridge.open_link import SEARCH_S, is_radio, open_link
+from dicetower.bridge.radio import Radio
+from dicetower.bridge.requests import Declined, LinkError, NeedsFlashing, Wire
+from dicetower.bridge.running_server import ask_tracker
+from dicetower.bridge.sync_session import NeedsConsent, SyncSession
+from dicetower.campaign import catalog
+from dicetower.db import handheld_notices
+from dicetower.db.database import has_database, open_database
+from dicetower.play.conflicts import open_conflicts
+from shared_rules.errors import Refusal
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from pathlib import Path
+
+    from dicetower.db.database import Database
+
+_NOT_FOUND = "no handheld was found: plug one in, or name its port with --port"
+_CHOICES = (
+    "Add --move to give it this laptop's current party, or --adopt to start a campaign here from "
+    "its own. Either way its rolls and its sheets are kept"
+)
+
+
+class SyncResult(NamedTuple):
+    lines: list[str]
+    problems: list[str]
+
+
+def sync_once(folder: Path, port: str | None, *, move: bool, adopt: bool) -> Iterator[str]:
+    if move and adopt:
+        raise Refusal("--move gives it this laptop's party and --adopt keeps its own: pick one")
+    if not has_database(folder):
+        names = ports.discover(None) if port is None else [port]
+        if not any(map(_has_a_campaign, names)):
+            raise Refusal(catalog.NO_CAMPAIGN)
+    wish = {"port": port, "move": move, "adopt": adopt}
+    served = ask_tracker(folder, "POST", "/page/sync", wish) or {"lines": [], "problems": []}
+    yield from served["lines"]
+    told = SyncResult([], served["problems"])
+    if not (served["lines"] or told.problems):
+        with open_database(folder) as database:
+
+            def work(name: str, conversation: SyncSession) -> None:
+                lines, problems = sync_and_tell(conversation, database, name, move, adopt)
+                told.lines.extend(lines)
+                told.problems.extend(problems)
+
+            told.problems.extend(with_each(database, port, work))
+        if not (told.lines or told.problems):
+            told.problems.append(_NOT_FOUND)
+    yield from told.lines
+    if told.problems:
+        raise Refusal("\n".join(told.problems))
+
+
+def with_each(
+    database: Database, port: str | None, work: Callable[[str, SyncSession], None]
+) -> list[str]:
+    """Works with the handheld at that port, or with each that is found. Returns what went wrong."""
+    problems, met = [], set()
+
+    def visit(name: str, radio: Radio | None) -> None:
+        try:
+            with open_link(name, database, radio) as wire:
+                conversation = SyncSession(wire, database, cable=not is_radio(name))
+                met.add(conversation.meet().key())
+                work(name, conversation)
+                conversation.bye()
+        except (LinkError, Declined, Refusal) as error:
+            problems.append(f"{name}: {error}")
+
+    for name in ports.discover(database) if port is None else [] if is_radio(port) else [port]:
+        visit(name, None)
+    chips = radio_keys.approved(database) - met
+    if chips and (port is None or is_radio(port)):
+        with Radio() as radio:
+            for name in radio.search(chips, SEARCH_S):
+                if port in (None, name):
+                    visit(name, radio)
+            if radio.notice and not met:
+                problems.append(radio.notice)
+    return problems
+
+
+def _has_a_campaign(port: str) -> bool:
+    try:
+        with ports.open_port(port) as stream:
+            hello = greet(Wire(stream))
+    except NeedsFlashing as error:
+        raise Refusal(f"{port}: {error}") from None
+    except (LinkError, Declined, Refusal):
+        return False
+    return bool(hello.campaign)
+
+
+def sync_and_tell(
+    conversation: SyncSession, database: Database, port: str, move: bool, adopt: bool
+) -> SyncResult:
+    known, tally, adopted = _news(database), conversation.tally.copy(), len(conversation.adopted)
+    try:
+        campaign = conversation.sync(move=move, adopt=adopt)
+    except NeedsConsent as refusal:
+        return SyncResult([], [f"{port}: {refusal}. {_CHOICES}"])
+    except Refusal as refusal:
+        return SyncResult([], [f"{port}: {refusal}"])
+    name, tally = (
+        conversation.hello.name if conversation.hello else port,
+        conversation.tally - tally,
+    )
+    entries = "1 new entry" if tally["received"] == 1 else f"{tally['received']} new entries"
+    lines = [
+        f"{each} has come from {name}, and is now a campaign here."
+        for each in conversation.adopted[adopted:]
+    ]
+    lines.append(f"{name} is in step with {campaign.name}: {entries} received.")
+    if left := tally["left_behind"]:
+        lines.append(f"Entries that it keeps for the campaign that it left: {left}.")
+    elif tally["left"]:
+        lines.append("The campaign that it left is not on this laptop, and stays on the handheld.")
+    for closed in conversation.hello.closed if conversation.hello else ():
+        if closed.waiting and (deleted := catalog.deleted_name(database, closed.campaign)):
+            lines.append(
+                f"It has unsynced entries of {deleted}, which was deleted here. They arrive if "
+                "you restore that campaign's copy."
+            )
+    if campaign.id != (current := catalog.require_current(database)).id:
+        lines.append(
+            f"The current campaign is {current.name}. To take the handheld there, add --move."
+        )
+    news = [text for key, text in _news(database).items() if key not in known]
+    return SyncResult(lines + [line for text in news for line in text.splitlines()], [])
+
+
+def _news(database: Database) -> dict[tuple[str, int], str]:
+    """All that waits for the GM's eye."""
+    found = {
+        ("notice", notice.id): f"{notice.title}:\n{indent(notice.detail, '  ')}"
+        for notice in handheld_notices.open_notices(database)
+    }
+    for campaign in catalog.campaigns(database):
+        for conflict in open_conflicts(campaign):
+            found["conflict", conflict.id] = f"To settle ({conflict.id}): {conflict.text}"
+    return found

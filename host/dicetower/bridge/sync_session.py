@@ -1,0 +1,225 @@
+"""Brings one handheld and the laptop into step. docs/protocol.md describes the messages."""
+
+from __future__ import annotations
+
+from collections import Counter
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from dicetower.bridge import import_campaign, radio_keys, registry
+from dicetower.bridge.campaign_sync import CampaignSync, TooLarge, differs, refuse_if_too_large
+from dicetower.bridge.hello import CampaignStatus, greet, read_reply
+from dicetower.bridge.outbox import renamed_since
+from dicetower.bridge.requests import Declined, LinkError
+from dicetower.campaign import catalog
+from dicetower.campaign.player_visibility import players_table
+from dicetower.campaign.repair import counted_entries
+from shared_rules.errors import Refusal
+from shared_rules.state.roster import forget_removed
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from dicetower.bridge.hello import Hello
+    from dicetower.bridge.requests import Wire
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.database import Database
+
+_ATTEMPTS = 20
+_AGAIN = ("hello", "behind")  # The errors that starting again may cure.
+_EXPLAINED = {
+    "busy": "it cannot change campaign yet, because {}",
+    "full": "its flash is full. To make room, delete a campaign on it, under Campaigns",
+}
+_Result = TypeVar("_Result")
+
+
+class NeedsConsent(Refusal):
+    """Syncing would replace the handheld's table, which the GM has to ask for."""
+
+
+class SyncSession:
+    """On a `cable`, a handheld that gets into step is approved for Bluetooth too."""
+
+    def __init__(self, wire: Wire, database: Database, *, cable: bool = True) -> None:
+        self.hello: Hello | None = None
+        self.tally: Counter[str] = Counter()
+        self.adopted: list[str] = []  # The names of the campaigns that have come from it.
+        self._wire = wire
+        self._database = database
+        self._cable = cable
+        self._standing: CampaignStatus | None = None  # None until it has said hello.
+        self._visited: set[tuple[CampaignStatus, str, str | None]] = (
+            set()
+        )  # With its role and name.
+        self._approve = self._adopt = False
+
+    def meet(self) -> Hello:
+        """Learns who it is and gives it its role. Nothing of any campaign is sent."""
+        return self._persist(self._greeted)
+
+    def sync(self, *, move: bool = False, adopt: bool = False, follow: bool = False) -> Campaign:
+        """Returns the handheld's campaign.
+
+        `move` takes it into the current one. Where that would need the GM's consent, `adopt`
+        starts a campaign from the handheld's own party instead, and `follow`, which otherwise
+        moves it too, stops short.
+        """
+        self._adopt = adopt
+        return self._persist(lambda: self._attempt(move or follow, move))
+
+    def start_over(self) -> None:
+        """Another link has been syncing it, so what it last said here is out of date."""
+        self._standing = None
+
+    def read_battery(self) -> bool:
+        """Says whether it has a gauge."""
+        if not (self.hello and self.hello.identity.gauge):
+            return False
+        with suppress(Declined):
+            percent = self._wire.call("battery").get("percent")
+            known = percent if type(percent) is int and 0 <= percent <= 100 else None
+            registry.note(self._database, self.hello.key(), battery=known)
+        return True
+
+    def ask(self, can: str, verb: str, args: dict[str, Any]) -> dict[str, Any]:
+        """The reply, which is empty from firmware whose hello does not say that it `can`."""
+
+        def attempt() -> list[dict[str, Any]] | None:
+            if (hello := self._greeted()) is None:
+                return None
+            return [self._wire.call(verb, **args) if can in hello.can else {}]
+
+        return self._persist(attempt)[0]
+
+    def bye(self) -> None:
+        with suppress(Declined):  # It has restarted, and so has nothing to finish.
+            self._wire.call("bye")
+
+    def _persist(self, attempt: Callable[[], _Result | None]) -> _Result:
+        """An attempt that gives None has changed something, and has to greet the handheld again."""
+        for _ in range(_ATTEMPTS):
+            try:
+                if result := attempt():
+                    return result
+            except Declined as declined:
+                self._standing = None
+                if declined.code == "locked":
+                    raise LinkError("the connection was lost") from None
+                if declined.code not in _AGAIN:
+                    words = _EXPLAINED.get(declined.code, "it says: {}")
+                    raise Refusal(words.format(declined)) from None
+            except BaseException:
+                self._standing = None  # Its last message may or may not have been acted on.
+                raise
+        raise LinkError("it keeps restarting or rolling before a sync is through")
+
+    def _greeted(self) -> Hello | None:
+        known = self.hello and registry.by_chip(self._database, self.hello.key())
+        if self.hello is None or self._standing is None or not known or known.pending:
+            self.hello = hello = greet(self._wire)
+            self._standing, self._approve = None, self._cable and "radio" in hello.can
+            known = registry.meet(self._database, hello)
+            if known.pending:
+                self._wire.call("assign", **known.identity())
+                return None
+            if known.role == "player" and hello.role != "player":
+                raise Refusal("it is a player's, which its firmware cannot be: update the firmware")
+            self._standing = hello
+        return self.hello
+
+    def _attempt(self, move: bool, agreed: bool) -> Campaign | None:
+        hello, database = self._greeted(), self._database
+        if hello is None or (standing := self._standing) is None:
+            return None
+        campaign = self._campaign_of(hello, standing)
+        if self._visit_closed(hello):
+            return None
+        foreign = bool(hello.campaign) and (campaign is None or differs(campaign, standing))
+        if foreign and self._adopt:
+            self._standing = None
+            self.adopted.append(import_campaign.copy_party(self._wire, database, hello).name)
+            self.tally["left_behind"] += standing.waiting
+            self._adopt = False
+            return None
+        if foreign and not agreed:
+            raise NeedsConsent(_why_foreign(database, standing, campaign))
+        if foreign and catalog.current(database) is None:
+            raise Refusal("this laptop has no campaign to give it. To keep its own, use --adopt")
+        current = catalog.require_current(database)
+        if campaign is None:
+            self._open(hello, current)
+            if hello.campaign:
+                self.tally.update(left_behind=hello.waiting, left=1)
+            return None
+        leaving = move and campaign.id != current.id
+        exchange = CampaignSync(self._wire, hello, campaign, self.tally)
+        try:
+            self._standing = exchange.run(standing, agreed=foreign)
+        except TooLarge:
+            if not leaving:
+                raise
+        if leaving:
+            self._open(hello, current, upto=exchange.upto)
+            return None
+        registry.note(database, hello.key(), waiting=sum(each.waiting for each in hello.closed))
+        if self._approve:
+            self._approve = False
+            radio_keys.approve_by_cable(self._wire, database, hello.chip)
+        return campaign
+
+    def _campaign_of(self, hello: Hello, standing: CampaignStatus) -> Campaign | None:
+        campaign = catalog.by_id(self._database, standing.campaign)
+        if campaign is None:
+            campaign = import_campaign.take_in(
+                self._wire, self._database, hello.name, standing, self.tally
+            )
+            self.adopted += [campaign.name] if campaign else []
+        return campaign
+
+    def _visit_closed(self, hello: Hello) -> bool:
+        """Syncs the campaigns that it is not in, where there is cause. Says whether there was."""
+        visited = False
+        for closed in hello.closed:
+            known = catalog.by_id(self._database, closed.campaign)
+            unveiled = hello.role == "player" and closed.position and not closed.veiled
+            ours = not differs(known, closed) if known else not closed.position
+            key = closed, hello.role, known.name if known else None
+            if not ours or key in self._visited:
+                continue
+            if closed.waiting or unveiled or (known and renamed_since(known, closed.position)):
+                visited, self._standing = True, None
+                self._visit(hello, closed.campaign)
+            self._visited.add(key)
+        return visited
+
+    def _visit(self, hello: Hello, campaign_id: str) -> None:
+        """Whatever is wrong with a closed campaign can wait until it is opened."""
+        try:
+            reply = self._wire.call("visit", campaign=campaign_id)
+            standing = read_reply(CampaignStatus, reply, "campaign")
+            campaign = self._campaign_of(hello, standing)
+            if campaign and not differs(campaign, standing):
+                with suppress(TooLarge):
+                    CampaignSync(self._wire, hello, campaign, self.tally).run(standing)
+        except Declined as declined:
+            if declined.code in (*_AGAIN, "locked"):
+                raise
+
+    def _open(self, hello: Hello, campaign: Campaign, **guard: int) -> None:
+        if hello.campaign:  # One with no campaign joins anyway, so that its rolls arrive.
+            table = campaign.table()
+            table = players_table(table) if hello.role == "player" else table
+            forget_removed(table)
+            refuse_if_too_large(hello, campaign, table)
+        self._standing = None
+        self._wire.call("open", campaign=campaign.id, **guard)
+
+
+def _why_foreign(database: Database, standing: CampaignStatus, campaign: Campaign | None) -> str:
+    if campaign is None and (name := catalog.deleted_name(database, standing.campaign)):
+        return f"it is in {name}, which was deleted on this laptop"
+    if campaign is None:
+        return "it is in a campaign that this laptop does not have"
+    cause = "a repair" if counted_entries.repairs(campaign) else "restoring a backup"
+    return f"its log of {campaign.name} differs from this laptop's, as after {cause}"

@@ -1,0 +1,1 @@
+"""Builds the firmware bundle, and maps its tracebacks back to the source."""

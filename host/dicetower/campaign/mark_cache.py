@@ -1,0 +1,64 @@
+"""What a campaign's marks add up to, kept between calls.
+
+Pages need it after every roll, and unpacking thousands of marks would hold that up.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.log import LoggedEntry
+
+T = TypeVar("T")
+_UNSETTLED = 50  # Undoing one of so many newest marks does not mean reading them all again.
+
+
+class _Sum(NamedTuple, Generic[T]):
+    """Of the marks up to the position `upto`, as they stood when the log ended at `position`."""
+
+    value: T
+    upto: int
+    position: int
+    hash: bytes | None  # A restored backup or a rolled-back write leaves another log.
+
+
+class MarkCache(Generic[T]):
+    """`fold(marks, start)` goes on from `start` with later marks. Threads share its values, so
+    neither it nor a caller may change one."""
+
+    def __init__(
+        self, kinds: tuple[str, ...], empty: T, fold: Callable[[list[LoggedEntry], T], T]
+    ) -> None:
+        self._kinds = kinds
+        self._empty = empty
+        self._fold = fold
+        self._known: dict[str, tuple[_Sum[T], _Sum[T]]] = {}  # By campaign: settled, and latest.
+
+    def of(self, campaign: Campaign) -> T:
+        """From all the marks that stand, secret or not."""
+        with campaign.database.reading():
+            position = campaign.position()
+            now = position, campaign.hash_at(position)
+            nothing = _Sum(self._empty, 0, *now)
+            settled, latest = self._known.get(campaign.id, (nothing, None))
+            if latest and self._holds(campaign, latest):
+                value, marks = latest.value, campaign.marks_after(latest.upto, self._kinds)
+            else:
+                settled = settled if self._holds(campaign, settled) else nothing
+                marks = campaign.marks_after(settled.upto, self._kinds)
+                if older := marks[:-_UNSETTLED]:
+                    settled = _Sum(self._fold(older, settled.value), older[-1].position, *now)
+                value, marks = settled.value, marks[-_UNSETTLED:]
+            value = self._fold(marks, value) if marks else value
+            self._known[campaign.id] = settled, _Sum(value, position, *now)
+        return value
+
+    def _holds(self, campaign: Campaign, known: _Sum[T]) -> bool:
+        if campaign.hash_at(known.position) != known.hash:
+            return False
+        undone = campaign.marks_undone_after(known.position, self._kinds)
+        return all(position > known.upto for position in undone)

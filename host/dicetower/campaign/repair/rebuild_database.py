@@ -1,0 +1,250 @@
+"""Fills a new database from the remains of a damaged one, and from its backups."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from dicetower.campaign import catalog
+from dicetower.campaign.repair import counted_entries
+from dicetower.campaign.repair.rebuild_log import RebuiltLog
+from dicetower.campaign.repair.recovered_rows import IDS, POSITIONS
+from dicetower.campaign.repair.trusted_entries import Chain, chains
+from dicetower.db.database import new_tag
+from dicetower.db.integrity import fault_in_log, is_readable, layout, unpacked
+from dicetower.db.schema import kind_of
+from shared_rules.engine.definitions import GAMES
+from shared_rules.protocol.packing import pack
+from shared_rules.state.entry import RUN_LENGTH
+from shared_rules.state.sheets import SHARED
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.campaign.repair.recovered_rows import RecoveredRows
+    from dicetower.campaign.repair.trusted_entries import Survivor
+    from dicetower.db.database import Database
+    from shared_rules.state.sheets import Table
+
+_ID = 2  # Its place among the columns of an entry.
+_NO_GAP = "repair-"
+_LOG_TABLES = ("campaigns", "entries", "sheets")
+_NAMED_ROWS = ("settings", "handhelds")
+# A roll that was unfinished then has been finished since. The library has a newer copy.
+_NOT_FROM_BACKUPS = ("unfinished/", "npc/")
+
+
+class Account(NamedTuple):
+    """What became of one campaign."""
+
+    name: str
+    kept: int
+    from_backup: int  # Of those kept.
+    lost: int
+    end_unknown: bool  # More may have been lost after the last entry that is known of.
+    sheets_kept: int
+    sheets_rebuilt: int
+
+
+class Rebuilder:
+    def __init__(
+        self, database: Database, remains: RecoveredRows, backups: list[RecoveredRows]
+    ) -> None:
+        self._database = database
+        self._remains = remains
+        self._backups = backups
+        self._listed = {row[0]: (row[1], row[2]) for row in self._named_rows("campaigns")}
+        self._sheets: dict[str, Table] = {}
+        for campaign, subject, body in _readable(remains, "sheets"):
+            if type(sheet := unpacked(body)) is dict and sheet:
+                self._sheets.setdefault(campaign, {})[subject] = sheet
+        self._used_ids: set[str] = set()
+        self._lost_ids: dict[int, list[str]] = {}  # By rowid.
+
+    def rebuild(self) -> list[Account]:
+        """Call it while writing."""
+        self._copy_other_tables()
+        remains, known = self._remains, {*self._listed, *self._sheets}
+        found = chains(remains.rows["entries"], known)
+        from_backup = self._fill_holes(found, known)
+        kept = {each.entry.id for chain in found.values() for each in chain.survivors.values()}
+        rowids = {cell.rowid for cell in remains.rows["entries"] if cell.values[_ID] in kept}
+        for rowid, keys in remains.keys.items():
+            if rowid not in rowids:
+                self._lost_ids[rowid] = [
+                    x for x in keys if counted_entries.split_id(x) and x not in kept
+                ]
+        accounts, present = [], {row[0] for row in _readable(remains, "campaigns")}
+        for campaign in dict.fromkeys([*self._listed, *found, *self._sheets]):
+            chain = found.get(campaign, Chain())
+            deleted = campaign not in present and catalog.deleted_name(self._database, campaign)
+            if not deleted and (identity := self._identify(campaign, chain)):
+                made = catalog.create(self._database, *identity, campaign)
+                accounts.append(self._fill(made, chain, from_backup.get(campaign, 0)))
+        if catalog.current(self._database) is None:
+            self._database.sql.execute("DELETE FROM settings WHERE name = 'current'")
+            for newest in catalog.campaigns(self._database)[-1:]:
+                catalog.use(newest)
+        return accounts
+
+    def _named_rows(self, table: str) -> list[list[Any]]:
+        """Those that are left, and from the backups those that may have been lost."""
+        rows = {row[0]: row for row in _readable(self._remains, table)}
+        for backup in self._backups:
+            for row in _readable(backup, table):
+                if self._remains.may_have_had(table, row[0]) and not (
+                    table == "settings" and row[0].startswith(_NOT_FROM_BACKUPS)
+                ):
+                    rows.setdefault(row[0], row)
+        return list(rows.values())
+
+    def _copy_other_tables(self) -> None:
+        for table in layout().keys() - _LOG_TABLES:
+            if table in _NAMED_ROWS:
+                rows = self._named_rows(table)
+            else:
+                rows = _readable(self._remains, table)
+                for backup in self._backups if table not in self._remains.whole else ():
+                    rows = rows or _readable(backup, table)
+            self._insert(table, [row for row in rows if row != ["device", ""]], "OR REPLACE")
+
+    def _fill_holes(self, found: dict[str, Chain], known: set[str]) -> dict[str, int]:
+        """Says how many entries each campaign has got from the backups."""
+        added: dict[str, int] = {}
+        for backup in self._backups:
+            for campaign, older in chains(backup.rows["entries"], known).items():
+                if campaign not in known and campaign not in found:
+                    continue
+                taken = {x.entry.id for chain in found.values() for x in chain.survivors.values()}
+                chain = found.setdefault(campaign, Chain())
+                # The backup may be from before a restore, and have entries that this log never had.
+                length = self._length(campaign, chain) if self._is_measured() else None
+                ids = self._remains.names if IDS in self._remains.whole else None
+                count = chain.fill_from(older, taken, length, ids)
+                added[campaign] = added.get(campaign, 0) + count
+        return added
+
+    def _is_measured(self) -> bool:
+        """A whole index knows the length of each log, even where its last rows are gone."""
+        return not self._remains.whole.isdisjoint(("entries", POSITIONS))
+
+    def _length(self, campaign: str, chain: Chain) -> int:
+        return max(chain.last_seen, len(self._remains.indexed[campaign]), *chain.survivors, 0)
+
+    def _identify(self, campaign: str, chain: Chain) -> tuple[str, str] | None:
+        """Its name and game, which its shared sheet and its first entry hold too."""
+        name, game = self._listed.get(campaign, (None, None))
+        sheets = [self._sheets.get(campaign, {}).get(SHARED, {})]
+        if not (chain.survivors or sheets[0]):
+            # Unless it is lost whole, its id is a garbled copy of another campaign's.
+            return (name, game) if name and game and self._remains.indexed[campaign] else None
+        match chain.survivors[1].entry.changes if 1 in chain.survivors else None:
+            case [["make", "", dict(first)], *_]:
+                sheets.append(first)
+        games = [x for x in (game, *(each.get("game") for each in sheets[::-1])) if type(x) is str]
+        names = [x for x in (name, *(each.get("name") for each in sheets)) if type(x) is str]
+        playable = [each for each in games if each in GAMES]
+        return [*names, f"Recovered {campaign}"][0], [*playable, *games, "free"][0]
+
+    def _fill(self, campaign: Campaign, chain: Chain, from_backup: int) -> Account:
+        remains, survivors = self._remains, []
+        for _, survivor in sorted(chain.survivors.items()):
+            if survivor.entry.id not in self._used_ids:
+                self._used_ids.add(survivor.entry.id)
+                survivors.append(survivor)
+        sheets = self._sheets.get(campaign.id, {})
+        lost = self._length(campaign.id, chain) - len(survivors)
+        rows = [x.row | {"undoes": x.entry.target(), "mark": kind_of(x.entry)} for x in survivors]
+        sound = bool(rows) and not lost and not fault_in_log(rows, sheets)
+        lost_rows = self._rows_lost_from(campaign.id)
+        lost_ids = [x for ids in lost_rows.values() for x in ids]
+        unnamed = IDS not in remains.whole
+        maybe_more = bool(lost_ids) or (unnamed and "entries" in remains.broken)
+        end_unknown = not self._is_measured() and (maybe_more or not sound)
+        gaps: list[str] = []
+        if sound and all(row["campaign"] == campaign.id for row in rows):
+            table = sheets
+        else:
+            mended = RebuiltLog(campaign.id, self._database.author)
+            shared = {"game": campaign.game, "name": campaign.name}
+            if lost or end_unknown:
+                complete = SHARED in sheets and self._has_every_sheet()
+                mended.fit_to(survivors, sheets, shared, complete=complete)
+            else:
+                mended.replay(survivors, shared)
+            rows, table, gaps = mended.rows, mended.table, mended.gaps
+        names = [column.name for column in layout()["entries"]]
+        self._insert("entries", [[row[name] for name in names] for row in rows])
+        self._insert("sheets", [(campaign.id, each, pack(sheet)) for each, sheet in table.items()])
+        if "folded" not in remains.whole:
+            _refold(campaign, survivors)
+        if lost or end_unknown:
+            # If what is lost changed nothing in all, there is no gap, and any name will do.
+            spare = _NO_GAP + new_tag(RUN_LENGTH) if sheets else None
+            _fold(campaign, gaps[-1] if gaps else spare, lost_ids, survivors if unnamed else None)
+            for rowid, ids in lost_rows.items():
+                if sheets and (target := remains.targets.get(rowid)):
+                    counted_entries.note_lost_undos(
+                        campaign, target, [x for x in ids if x != target]
+                    )
+        same = sum(sheets.get(subject) == sheet for subject, sheet in table.items())
+        return Account(
+            campaign.name, len(survivors), from_backup, lost, end_unknown, same, len(table) - same
+        )
+
+    def _has_every_sheet(self) -> bool:
+        count = sum(map(len, self._sheets.values()))
+        return "sheets" in self._remains.whole and count == len(self._remains.rows["sheets"])
+
+    def _rows_lost_from(self, campaign: str) -> dict[int, list[str]]:
+        """Returns the ids in each, by rowid. Includes those whose campaign is not known."""
+        indexed = self._remains.indexed
+        elsewhere = {x for each in indexed if each != campaign for x in indexed[each].values()}
+        return {rowid: ids for rowid, ids in self._lost_ids.items() if rowid not in elsewhere}
+
+    def _insert(self, table: str, rows: Iterable[Sequence[Any]], clause: str = "") -> None:
+        marks = ", ".join("?" * len(layout()[table]))
+        self._database.sql.executemany(f"INSERT {clause} INTO {table} VALUES ({marks})", rows)
+
+
+def _fold(
+    campaign: Campaign, gap: str | None, ids: list[str], around: list[Survivor] | None
+) -> None:
+    """Records the lost entries as counted by that gap. With none, they count when they come back.
+
+    Where some ids are lost, those of the entries `around` them tell more: a run arrives in order.
+    """
+    sql = campaign.database.sql
+    query = "SELECT run, first, last, gap FROM folded WHERE campaign = ?"
+    for run, first, last, older in sql.execute(query, (campaign.id,)).fetchall():
+        if not (campaign.find(older) or older.startswith(_NO_GAP)):  # That gap is lost.
+            sql.execute("DELETE FROM folded WHERE run = ? AND gap = ?", (run, older))
+            if gap:
+                counted_entries.mark_runs(campaign, gap, [(run, first, last)])
+    if gap and around is not None:
+        _fold_arrivals(campaign, gap, ids + [each.entry.id for each in around])
+    if gap:
+        counted_entries.mark_repair(campaign, gap, unnamed=around is not None)
+        counted_entries.mark(campaign, gap, ids)
+
+
+def _fold_arrivals(campaign: Campaign, gap: str, ids: list[str]) -> None:
+    """Records as counted each handheld's runs, up to these ids and its newest arrival."""
+    arrived = ids + counted_entries.newest_arrivals(campaign)
+    own = campaign.database.setting("device") or "?"
+    runs = filter(None, (counted_entries.split_id(x) for x in arrived if not x.startswith(own)))
+    counted_entries.mark_runs(campaign, gap, [(run, 1, last) for run, last in runs])
+
+
+def _refold(campaign: Campaign, survivors: list[Survivor]) -> None:
+    """Gives back to each gap what can be told, without its rows, of the entries that it covers."""
+    for _, entry, _ in survivors:
+        if entry.action == "gap" and entry.params.get("repair"):
+            counted_entries.mark_repair(campaign, entry.id, unnamed=True)
+            _fold_arrivals(campaign, entry.id, [])
+        elif entry.action == "gap" and not entry.params:  # It is named for its last entry.
+            counted_entries.mark(campaign, entry.id, [entry.id.rstrip("g")])
+
+
+def _readable(remains: RecoveredRows, table: str) -> list[list[Any]]:
+    return [row.values for row in remains.rows[table] if is_readable(table, row.values)]

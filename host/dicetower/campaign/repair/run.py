@@ -1,0 +1,132 @@
+"""Repairs the database: checks a copy, builds a new file, and sets the damaged one aside."""
+
+from __future__ import annotations
+
+import shutil
+import sqlite3
+from contextlib import closing, contextmanager, suppress
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple
+
+from dicetower.campaign.backup_files import list_automatic_backups, recover_library
+from dicetower.campaign.repair.rebuild_database import Account, Rebuilder
+from dicetower.campaign.repair.recovered_rows import read_remains
+from dicetower.db import lock
+from dicetower.db.database import Database
+from dicetower.db.diagnose import lack_of_room_or_right
+from dicetower.db.integrity import examine, layout
+from dicetower.db.paths import DATABASE, beside, put_in_place
+from dicetower.db.schema import FORMAT, LAST_FORMAT, upgrade
+from dicetower.db.upgrade_backup import backups
+from dicetower.db.wal import read_wal
+from dicetower.errors import StorageError, TooNew
+from shared_rules.errors import Refusal
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from pathlib import Path
+
+_PATIENCE_S = 1.0  # Enough for a roll to end.
+_ENDINGS = ("", "-wal", "-shm", "-journal")
+
+
+class Repair(NamedTuple):
+    fault: str
+    kept_as: Path
+    campaigns: list[Account]
+    doubtful: list[str]  # The other tables that may have lost rows.
+    lost_commits: bool  # Whether the newest changes were in a damaged -wal file.
+    library: str  # The NPCs and notes that came from a backup, in words.
+
+
+def repair(folder: Path) -> Repair | None:
+    """None means that the database is healthy, and has been left as it was."""
+    path = folder / DATABASE
+    if not path.exists():
+        raise Refusal(f"there is nothing to repair: {folder} holds no database")
+    try:
+        with lock.alone(folder, _PATIENCE_S) as nobody_else:
+            if not nobody_else:
+                raise Refusal("another dicetower has the database open: stop it, then repair again")
+            lost_commits = read_wal(path).damaged
+            fault = "its -wal file is damaged or missing" if lost_commits else _find_fault(path)
+            return _rebuild(path, fault, lost_commits) if fault else None
+    except (OSError, sqlite3.Error) as error:
+        raise lack_of_room_or_right(path, error) or StorageError(
+            f"cannot repair {path}: {error}"
+        ) from error
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    draft = beside(path, ".repair-draft")
+    _remove(draft, _ENDINGS)
+    try:
+        yield draft
+    finally:
+        _remove(draft, _ENDINGS)
+
+
+def _remove(path: Path, endings: tuple[str, ...]) -> None:
+    for ending in endings:
+        beside(path, ending).unlink(missing_ok=True)
+
+
+def _find_fault(path: Path) -> str | None:
+    """Works on a copy, because merely opening a database can make SQLite write to it."""
+    with _draft(path) as copy:
+        for ending in ("", "-wal"):
+            with suppress(FileNotFoundError):
+                shutil.copyfile(beside(path, ending), beside(copy, ending))
+        with closing(sqlite3.connect(copy, isolation_level=None)) as sql:
+            try:
+                version = sql.execute("PRAGMA user_version").fetchone()[0]
+                if FORMAT < version <= LAST_FORMAT:
+                    raise TooNew(version, FORMAT)
+                if not 0 < version <= FORMAT:
+                    return "its header is damaged" if copy.stat().st_size else "it is empty"
+                sql.execute("BEGIN IMMEDIATE")
+                upgrade(sql, version)
+                sql.commit()
+            except sqlite3.Error as error:
+                if cause := lack_of_room_or_right(copy, error):
+                    raise cause from error
+                return str(error)[:120]
+            except (UnicodeError, MemoryError):
+                return "its list of tables is damaged"
+            return examine(sql)
+
+
+def _rebuild(path: Path, fault: str, lost_commits: bool) -> Repair:
+    remains = read_remains(path)
+    copies = list_automatic_backups(path.parent)[:1] + backups(path.parent)
+    older = [read_remains(copy) for copy in copies]
+    with _draft(path) as draft:
+        with closing(sqlite3.connect(draft, isolation_level=None)) as sql:
+            database = Database(sql)
+            with database.writing():
+                accounts = Rebuilder(database, remains, older).rebuild()
+                library = recover_library(database, path.parent).tell()
+            # Closing would do this too, but says nothing if the disk is full.
+            sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        kept_as = _keep(path)
+        # SQLite would apply the old file's log to the new one.
+        _remove(path, _ENDINGS[1:])
+        put_in_place(draft, path)
+    doubtful = sorted(layout().keys() - remains.whole - {"campaigns", "entries", "sheets"})
+    return Repair(fault, kept_as, accounts, doubtful, lost_commits, library)
+
+
+def _keep(path: Path) -> Path:
+    """A copy, so that there is never a moment at which a kill would leave no database."""
+    names = (path.with_name(f"damaged-{number}.sqlite3") for number in count(1))
+    kept = next(x for x in names if not any(beside(x, end).exists() for end in _ENDINGS))
+    draft = beside(path, ".kept-draft")
+    try:
+        for ending in _ENDINGS:
+            if beside(path, ending).exists():
+                shutil.copyfile(beside(path, ending), draft)
+                put_in_place(draft, beside(kept, ending))
+    finally:
+        draft.unlink(missing_ok=True)
+    return kept

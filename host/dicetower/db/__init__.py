@@ -1,0 +1,1 @@
+"""The SQLite file: its schema, its checks, and reading the log."""

@@ -1,0 +1,205 @@
+"""Reads a campaign's log and sheets."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from dicetower.errors import StorageError
+from shared_rules.protocol.packing import unpack
+from shared_rules.state.entry import Entry, unpack_entry
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from dicetower.db.database import Database
+    from shared_rules.state.changes import Change, Effect
+    from shared_rules.state.sheets import Table
+
+COLUMNS = "position, body, effects, announced, origin, received, undone, instead"
+
+
+class LoggedEntry(NamedTuple):
+    """An entry in its place.
+
+    `announced` is what its author showed, where that differs. `instead` has the changes that were
+    applied in place of its own, if any were.
+    """
+
+    position: int
+    body: bytes
+    entry: Entry
+    effects: list[Effect]
+    announced: list[Effect] | None
+    origin: str
+    received: int
+    undone: bool
+    instead: list[Change] | None
+
+    def changes(self) -> list[Change]:
+        return self.entry.changes if self.instead is None else self.instead
+
+
+def entry_from_row(row: Any) -> LoggedEntry:
+    position, body, effects, announced, origin, received, undone, instead = row
+    try:
+        shown, other = (None if each is None else unpack(each) for each in (announced, instead))
+        entry, done = unpack_entry(body), unpack(effects)
+    except ValueError as error:
+        raise StorageError(f"the database is damaged at entry {position}: {error}") from error
+    return LoggedEntry(position, body, entry, done, shown, origin, received, bool(undone), other)
+
+
+def can_undo(logged: LoggedEntry) -> bool:
+    """One that something else has counted already has nothing to take back."""
+    return not logged.undone and logged.entry.can_be_undone() and logged.instead != []
+
+
+class Log:
+    """Reads one campaign's entries and sheets. `Campaign` adds the methods that write."""
+
+    def __init__(self, database: Database, campaign_id: str, name: str, game: str) -> None:
+        self.database = database
+        self.id = campaign_id
+        self.name = name
+        self.game = game
+        self.concurrent_cache: dict[str, Any] = {}  # By device. See merge/concurrent_entries.py.
+        self._sql = database.sql
+
+    def table(self) -> Table:
+        try:
+            return _read_table(self)
+        except ValueError as error:
+            raise StorageError(f"the database is damaged in a sheet: {error}") from error
+
+    def position(self) -> int:
+        query = "SELECT max(position) FROM entries WHERE campaign = ?"
+        return int(self._sql.execute(query, (self.id,)).fetchone()[0] or 0)
+
+    def hash_at(self, position: int) -> bytes | None:
+        """Stands for the whole log up to there; None if the log is shorter."""
+        query = "SELECT hash FROM entries WHERE campaign = ? AND position = ?"
+        row = self._sql.execute(query, (self.id, position)).fetchone()
+        return row[0] if row else None if position else b""
+
+    def log(
+        self, after: int = 0, before: int = 2**62, *, newest: bool = False
+    ) -> Iterator[LoggedEntry]:
+        """The entries between two positions, oldest first unless `newest`."""
+        query = f"SELECT {COLUMNS} FROM entries WHERE campaign = ? AND position > ?"
+        query += " AND position < ? ORDER BY position" + (" DESC" if newest else "")
+        return map(entry_from_row, self._sql.execute(query, (self.id, after, before)))
+
+    def find(self, entry_id: str) -> LoggedEntry | None:
+        query = f"SELECT {COLUMNS} FROM entries WHERE id = ? AND campaign = ?"
+        row = self._sql.execute(query, (entry_id, self.id)).fetchone()
+        return entry_from_row(row) if row else None
+
+    def body_of(self, entry_id: str) -> bytes | None:
+        """The entry with that id in any campaign."""
+        row = self._sql.execute("SELECT body FROM entries WHERE id = ?", (entry_id,)).fetchone()
+        return row[0] if row else None
+
+    def undos_and_redos(self, entry_id: str) -> list[LoggedEntry]:
+        """Those that name that entry, oldest first."""
+        # The plus keeps SQLite from scanning the campaign's whole log by its other index.
+        query = f"SELECT {COLUMNS} FROM entries WHERE undoes = ? AND +campaign = ?"
+        return [
+            entry_from_row(row) for row in sorted(self._sql.execute(query, (entry_id, self.id)))
+        ]
+
+    def undo_of(self, entry_id: str) -> LoggedEntry | None:
+        """The undo that stands against that entry, unless a redo has come after it."""
+        newest = self.undos_and_redos(entry_id)[-1:]
+        return newest[0] if newest and newest[0].entry.undoes() else None
+
+    def marks(self, *kinds: str) -> list[LoggedEntry]:
+        """The marks of these kinds that stand, oldest first."""
+        return self.marks_after(0, kinds)
+
+    def marks_after(self, position: int, kinds: tuple[str, ...]) -> list[LoggedEntry]:
+        """Those past a position, secret or not."""
+        # The plus picks the index: the log's for its last entries, and the marks' for all of it.
+        where = "+mark = ? AND campaign = ?" if position else "mark = ? AND +campaign = ?"
+        query = f"SELECT {COLUMNS} FROM entries WHERE {where} AND position > ? AND NOT undone"
+        found = (self._sql.execute(query, (kind, self.id, position)) for kind in kinds)
+        return [entry_from_row(row) for row in sorted(row for rows in found for row in rows)]
+
+    def marks_undone_after(self, position: int, kinds: tuple[str, ...]) -> list[int]:
+        """The positions of the marks that entries past a position have undone or redone."""
+        query = (
+            "SELECT target.position, target.mark FROM entries AS undo"
+            " CROSS JOIN entries AS target ON target.id = +undo.undoes"
+            " WHERE undo.campaign = ? AND undo.position > ?"
+        )
+        return [at for at, kind in self._sql.execute(query, (self.id, position)) if kind in kinds]
+
+    def can_redo(self, logged: LoggedEntry) -> bool:
+        """A corrected roll cannot come back, as it would count beside its correction."""
+        if not logged.undone or logged.instead == []:
+            return False
+        return not any(
+            "typo" in each.entry.params for each in self.undos_and_redos(logged.entry.id)
+        )
+
+
+_WORTH_KEEPING = 50  # Sheets.
+_MOST_TO_CATCH_UP = 200  # Entries.
+_SHEETS = "SELECT id, body FROM sheets WHERE campaign = ?"
+
+
+class _Known(NamedTuple):
+    position: int
+    hash: bytes | None  # A restored backup or a rolled-back write leaves another log.
+    table: Table
+    live: set[str]  # The sheets that are read every time.
+
+
+# Everyone who was ever removed leaves a sheet with their name, so in a long campaign these are
+# nearly all of them. They are unpacked once, and again only when an entry has changed them.
+_known: dict[str, _Known] = {}  # By campaign. Threads share the values, so these never change.
+
+
+def _read_table(campaign: Log) -> Table:
+    """In the order of the ids. Raises ValueError if a sheet is damaged."""
+    sql = campaign.database.sql
+    with campaign.database.reading():
+        query = "SELECT count(*) FROM sheets WHERE campaign = ?"
+        (count,) = sql.execute(query, (campaign.id,)).fetchone()
+        if count < _WORTH_KEEPING:
+            return _read_all(campaign)
+        position = campaign.position()
+        table, read = _caught_up(campaign, position)
+        if len(table) != count:
+            table = read = _read_all(campaign)
+        live = {subject for subject, sheet in read.items() if "removed" not in sheet}
+        _known[campaign.id] = _Known(position, campaign.hash_at(position), table, live)
+    return dict(table)
+
+
+def _read_all(campaign: Log) -> Table:
+    rows = campaign.database.sql.execute(_SHEETS, (campaign.id,))
+    return {subject: unpack(body) for subject, body in rows}
+
+
+def _caught_up(campaign: Log, position: int) -> tuple[Table, Table]:
+    """The table, and the part of it that had to be read. Both are empty if nothing is known."""
+    known = _known.get(campaign.id)
+    if (
+        known is None
+        or position - known.position > _MOST_TO_CATCH_UP
+        or campaign.hash_at(known.position) != known.hash
+    ):
+        return {}, {}
+    query = "SELECT effects FROM entries WHERE campaign = ? AND position > ?"
+    news = campaign.database.sql.execute(query, (campaign.id, known.position))
+    changed = {effect[0] for (effects,) in news for effect in unpack(effects)}
+    table, read = dict(known.table), {}
+    for subject in known.live | changed:
+        rows = campaign.database.sql.execute(f"{_SHEETS} AND id = ?", (campaign.id, subject))
+        if row := rows.fetchone():
+            read[subject] = unpack(row[1])
+        else:
+            table.pop(subject, None)
+    has_newcomers = any(subject not in table for subject in read)
+    table |= read
+    return dict(sorted(table.items())) if has_newcomers else table, read

@@ -1,0 +1,78 @@
+"""The files in the data folder, and how to replace one safely."""
+
+from __future__ import annotations
+
+import errno
+import os
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+DATABASE = "dicetower.sqlite3"
+LOCK = "dicetower.lock"
+PATIENCE_S = 15
+_STREAM_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
+
+
+def beside(path: Path, ending: str) -> Path:
+    return path.with_name(path.name + ending)
+
+
+def size_of(path: Path) -> int | None:
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return None
+
+
+def is_stream(path: Path) -> bool:
+    """Whether it is a pipe, a device or a name such as /dev/stdout, and so cannot be replaced."""
+    return path.exists() and (not path.is_file() or str(path.parent) in _STREAM_FOLDERS)
+
+
+@contextmanager
+def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """Gives an empty draft to write, which replaces the file only if all goes well.
+
+    A symbolic link is followed. The file keeps its permissions, or if `private` becomes its
+    owner's alone. A stream is given as it is.
+    """
+    if is_stream(path):
+        yield path
+        return
+    real = Path(os.path.realpath(path))
+    old = real.stat() if os.path.lexists(real) else None
+    if old and not os.access(real, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    draft = real.with_name(f".dicetower-{os.urandom(6).hex()}")
+    try:
+        draft.touch(0o600 if private or old else 0o666, exist_ok=False)
+        yield draft
+        if old and not private and draft.stat().st_mode != old.st_mode:
+            draft.chmod(old.st_mode & 0o777)
+        put_in_place(draft, real)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_file(path: Path, chunks: Iterable[bytes], *, private: bool = False) -> None:
+    """Replaces the file whole, or not at all."""
+    # Appending spares a file that the shell opened with >> as standard output.
+    with replacing(path, private=private) as draft, draft.open("ab") as file:
+        file.writelines(chunks)
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """After a power cut, the path holds either what it held or the whole draft."""
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())
+    draft.replace(path)
+    if os.name == "posix":  # Windows cannot open a folder.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

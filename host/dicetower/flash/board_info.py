@@ -1,0 +1,100 @@
+"""What a board is and what it holds, as firmware/installer/survey.py tells it."""
+
+from __future__ import annotations
+
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from dicetower.bridge.requests import LinkError
+from dicetower.bundle.our_files import BUNDLE, LOOSE_FOLDERS, MAIN
+from dicetower.firmware_files import installer_source
+from dicetower.flash.mpremote import run_scripts
+from shared_rules.protocol.packing import unpack
+
+SETTINGS = "board.json"
+SETTINGS_BYTES = 2048  # The firmware reads no longer one.
+DATA = "data"
+CAMPAIGNS = "data/campaigns"
+STORED = ("data/settings", "data/spare")
+_READ_BYTES = {MAIN: 4096, SETTINGS: SETTINGS_BYTES, BUNDLE: 1024} | dict.fromkeys(STORED, 4352)
+HASH_BYTES = 12
+
+
+@dataclass
+class BoardInfo:
+    machine: str = ""
+    interpreter: str = ""
+    version: tuple[int, ...] = ()
+    bytecode: int = 0
+    block_bytes: int = 0  # 0 if it has no filesystem.
+    free_bytes: int = 0
+    sizes: dict[str, int] = field(default_factory=dict)
+    starts: dict[str, bytes] = field(default_factory=dict)
+    pieces: list[tuple[bytes, int, int]] = field(default_factory=list)  # Hash, offset and size.
+
+    def whole(self, path: str) -> bytes | None:
+        """None if it is missing, a folder, or too long to have been read."""
+        start = self.starts.get(path)
+        return start if start is not None and len(start) == self.sizes.get(path) else None
+
+    def stored_settings(self) -> dict[str, dict[str, Any]]:
+        """The handheld's own settings and then their spare, by path, if they can be read."""
+        found = {path: _settings(self.starts.get(path, b"")) for path in STORED}
+        return {path: value for path, value in found.items() if value}
+
+    def data_format(self) -> int:
+        """That of its stored rolls. It is 0 if there are none, or if the damage hides it."""
+        numbers = [each.get("format") for each in self.stored_settings().values()]
+        return max((number for number in numbers if isinstance(number, int)), default=0)
+
+
+def _settings(record: bytes) -> dict[str, Any]:
+    end = 4 + int.from_bytes(record[2:4])
+    if record[end : end + 4] == zlib.crc32(record[:end]).to_bytes(4):
+        with suppress(ValueError):
+            if isinstance(value := unpack(record[4:end]), dict):
+                return value
+    return {}
+
+
+def take_survey(port: str, patience_s: float) -> BoardInfo:
+    calls = ["tell_system()", f"tell_files({LOOSE_FOLDERS!r})", f"tell_pieces({BUNDLE!r})"]
+    calls += [f"tell_size({CAMPAIGNS!r})"]
+    calls += [f"tell_start({path!r}, {most})" for path, most in _READ_BYTES.items()]
+    lines = run_scripts(port, [installer_source("survey"), "\n".join(calls)], patience_s)
+    try:
+        return _read(lines)
+    except (ValueError, KeyError):
+        raise LinkError("what it says of itself is garbled: try another cable") from None
+
+
+def _read(lines: list[str]) -> BoardInfo:
+    survey, reading = BoardInfo(), ""
+    for line in lines:
+        if not line.startswith("fact "):
+            continue  # An ESP32 logs to the same port.
+        _, kind, encoded, *words = line.split()
+        data = bytes.fromhex(encoded[1:])
+        text = data.decode(errors="replace")
+        match kind, [int(word) for word in words]:
+            case "machine", []:
+                survey.machine = text
+            case "version", numbers:
+                survey.interpreter, survey.version = text, tuple(numbers)
+            case "bytecode", [number]:
+                survey.bytecode = number
+            case "room", [block_bytes, free_bytes]:
+                survey.block_bytes, survey.free_bytes = block_bytes, free_bytes
+            case "file", [size]:
+                survey.sizes[text] = size
+            case "start", []:
+                reading, survey.starts[text] = text, b""
+            case "data", []:
+                survey.starts[reading] += data
+            case "piece", [offset, size]:
+                survey.pieces.append((data, offset, size))
+            case _:
+                raise ValueError(line)
+    return survey

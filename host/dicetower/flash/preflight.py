@@ -1,0 +1,85 @@
+"""Checks a stopped board, and asks the user whatever has to be asked, before it is changed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from dicetower.firmware_files import installer_source
+from dicetower.flash import heap, micropython, settings
+from dicetower.flash.board_info import CAMPAIGNS, SETTINGS, take_survey
+from dicetower.flash.mpremote import run_scripts
+from dicetower.flash.plan import in_the_way, make_plan, room_for
+from shared_rules.errors import Refusal
+
+if TYPE_CHECKING:
+    from dicetower.bundle.build import Firmware
+    from dicetower.flash.board_info import BoardInfo
+    from dicetower.flash.plan import Plan
+    from dicetower.flash.prompts import Prompts
+
+_NEARLY_FULL = (
+    "Its flash is nearly full and this firmware is larger, so its oldest history will be given "
+    "up. If it has rolls that are not synced, run `dicetower sync` first."
+)
+
+
+def prepare(
+    port: str, firmware: Firmware, options: dict[str, Any], user: Prompts, wait_s: float
+) -> Plan:
+    survey = take_survey(port, wait_s)
+    micropython.require_fit(survey, firmware, port)
+    merged = settings.merge(survey, options)
+    user.say(f"{port}: {merged.board} with MicroPython {micropython.dotted(survey.version)}.")
+    if survey.data_format() > firmware.data_format:
+        raise Refusal(
+            f"its rolls were stored by newer firmware, in format {survey.data_format()}, which "
+            f"firmware {firmware.version} cannot open. Update dicetower"
+        )
+    radio_off = _check_heap(port, survey, merged.board, user, wait_s)
+    for fault in merged.faults:
+        user.warn(f"in its {SETTINGS}, {fault}")
+    if moves := in_the_way(survey).items():
+        told = (f"Its {old} is not dicetower's, and will be kept as {new}." for old, new in moves)
+        user.require_consent(" ".join(told))
+    survey = _make_room(port, survey, firmware, user, wait_s)
+    files = {SETTINGS: merged.content} if merged.content else {}
+    if radio_off:
+        files |= settings.without_radio(survey)
+    return make_plan(survey, firmware, merged.notice, files)
+
+
+def _check_heap(port: str, survey: BoardInfo, board: str, user: Prompts, wait_s: float) -> bool:
+    """Refuses a board with too little heap. Says whether its Bluetooth has to be turned off."""
+    found = heap.read_at_prompt(port, wait_s)
+    told = heap.explain(found, board)
+    if not heap.fits(found):
+        raise Refusal(f"nothing was changed, as the firmware does not fit this board. {told}")
+    user.say(told)
+    radio_off = heap.needs_radio_off(found) and settings.wants_radio(survey)
+    if radio_off:
+        user.warn("Bluetooth is being turned off on this handheld, so that the firmware fits")
+    return radio_off
+
+
+def _make_room(
+    port: str, survey: BoardInfo, firmware: Firmware, user: Prompts, wait_s: float
+) -> BoardInfo:
+    """Returns the board as it then is."""
+    room, has_rolls = room_for(survey, firmware), CAMPAIGNS in survey.sizes
+    if room and room.costs_history and has_rolls:
+        user.require_consent(_NEARLY_FULL)
+        # Removing a file can split its folder, which takes blocks, so once may not be enough.
+        free_bytes = None
+        while room and room.lacking and survey.free_bytes != free_bytes:
+            free_bytes = survey.free_bytes
+            files = -(-room.lacking // survey.block_bytes) + 1  # One may have had no block.
+            run_scripts(port, [installer_source("history"), f"give_up({files})"], wait_s)
+            survey = take_survey(port, wait_s)
+            room = room_for(survey, firmware)
+    if room and room.lacking:
+        sync = "Sync it, so that it can give up its history, or remove" if has_rolls else "Remove"
+        raise Refusal(
+            f"its flash lacks {-(-room.lacking // 1024)} KB for this firmware, so the firmware "
+            f"was not changed. {sync} files of your own with mpremote"
+        )
+    return survey

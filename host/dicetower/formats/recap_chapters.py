@@ -1,0 +1,144 @@
+"""An evening cut into chapters, a scene or a fight each, with only what is worth telling."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from dicetower.campaign import player_visibility
+from dicetower.campaign.scene_slots import now_at
+from dicetower.db.schema import kind_of
+from dicetower.game_hooks import hooks_for
+from shared_rules.state.changes import enact, revert
+from shared_rules.state.entry import EVERYONE, Entry
+from shared_rules.state.sheets import SHARED, is_foe, is_player, is_seated, read
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.campaign.scene_slots import Slot
+    from dicetower.db.log import LoggedEntry
+    from shared_rules.state.sheets import Table
+
+# Keeping the books. What it did to the party is in the sheets at the end, and in the headings.
+_BOOKKEEPING = (
+    *("import", "gap", "edit", "end-turn", "end-fight", "end-scene", "end-episode"),
+    *("initiative", "wield", "declare"),
+)
+_TOLD_MARKS = {"component": ("show", "give", "use"), "counter": ("step",)}
+_HARM = ("hp", "hps", "str", "dex", "cha", "wounds", "conditions", "scars", "statuses")
+_ENDINGS = {"fight_won": "won", "fight_lost": "lost"}
+
+
+class Moment(NamedTuple):
+    logged: LoggedEntry
+    round: int  # 0 outside a fight.
+    withheld: bool = False  # Then `logged` has only what players know: see `_what_shows`.
+
+
+@dataclass
+class Chapter:
+    slot: Slot
+    is_fight: bool
+    moments: list[Moment] = field(default_factory=list)
+    ending: str = ""
+    rounds: int = 0
+
+
+@dataclass
+class Account:
+    """The tables are as they stood when the evening began and ended.
+
+    `first` and `last` have each PC's sheet on arriving and on leaving, where that was in between.
+    """
+
+    before: Table
+    after: Table
+    chapters: list[Chapter] = field(default_factory=list)
+    first: Table = field(default_factory=dict)
+    last: Table = field(default_factory=dict)
+    foes: set[str] = field(default_factory=set)  # A removed sheet no longer has its side.
+    scene_titles: dict[Slot, str] = field(default_factory=dict)
+
+    def note_sheets(self, subjects: Iterable[str]) -> None:
+        for subject in subjects:
+            sheet = self.after.get(subject, {})
+            if is_foe(sheet):
+                self.foes.add(subject)
+            if not is_seated(self.after, subject):
+                continue
+            if is_player(sheet) and not sheet.get("hidden"):
+                self.first.setdefault(subject, sheet)
+                self.last[subject] = sheet
+            else:
+                self.last.pop(subject, None)
+
+
+def account_of(campaign: Campaign, after: int, last: int, *, players: bool) -> Account:
+    """Of the entries after one position and up to another."""
+    table = campaign.table()
+    seen = player_visibility.players_table(table)
+    for logged in campaign.log(after, newest=True):
+        revert(table, logged.effects)
+    account = Account(dict(table), table)
+    account.note_sheets(table)
+    readable = player_visibility.PlayersCampaign(campaign).shown if players else None
+    chapters, fight_is_new = account.chapters, False
+    # Rounds and scenes are on the shared sheet, which players see whatever entry changed them.
+    for logged in campaign.log(after, last + 1):
+        slot, round_before = now_at(table), read(table, SHARED, "round", 0)
+        enact(table, logged.effects)
+        account.note_sheets({effect[0] for effect in logged.effects})
+        if logged.entry.action == "import":
+            account.before = dict(table)
+        if not _stands(logged):
+            continue
+        now = read(table, SHARED, "round", 0)
+        fight_is_new |= bool(now and not round_before)
+        moment = None
+        if _is_worth_telling(logged):
+            shown = readable(logged) if readable else logged
+            if told := shown or _what_shows(logged, seen, account):
+                moment = Moment(told, now or round_before, withheld=shown is None)
+        flags = logged.entry.result.get("flags", ())
+        ending = next((word for flag, word in _ENDINGS.items() if flag in flags), "")
+        if not (moment or ending):
+            continue
+        kind = (slot, bool(round_before or now))
+        if not chapters or fight_is_new or (chapters[-1].slot, chapters[-1].is_fight) != kind:
+            chapters.append(Chapter(*kind))
+        fight_is_new = False
+        chapters[-1].moments += [moment] if moment else []
+        if ending:
+            rounds = [round_before, *(each.round for each in chapters[-1].moments)]
+            chapters[-1].ending, chapters[-1].rounds = ending, max(rounds)
+    source = player_visibility.PlayersCampaign(campaign) if players else campaign
+    slots = [chapter.slot for chapter in chapters]
+    account.scene_titles = hooks_for(campaign.game).scene_titles(source, slots)
+    return account
+
+
+def _what_shows(logged: LoggedEntry, seen: Table, account: Account) -> LoggedEntry | None:
+    """What players know of an entry that they may not read: a PC's own roll, and what it cost."""
+    entry = logged.entry
+    party = {each for each in account.last if each in seen and is_seated(account.after, each)}
+    effects = [effect for effect in logged.effects if effect[0] in party and effect[1] in _HARM]
+    if entry.audience == EVERYONE and entry.actor in party and entry.dice:
+        known = Entry(entry.action, {"who": entry.actor}, {}, [], [])
+    elif effects:
+        known = Entry("", {}, {}, [], [])
+    else:
+        return None
+    return logged._replace(entry=known, effects=effects)
+
+
+def _stands(logged: LoggedEntry) -> bool:
+    """An entry that was redone stands in its own place, so the redo is not told."""
+    return not (logged.undone or logged.entry.target() or logged.entry.abandoned())
+
+
+def _is_worth_telling(logged: LoggedEntry) -> bool:
+    if kind := kind_of(logged.entry):
+        return logged.entry.params.get("do") in _TOLD_MARKS.get(kind, ())
+    return logged.entry.action not in _BOOKKEEPING

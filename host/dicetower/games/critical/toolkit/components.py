@@ -1,0 +1,101 @@
+"""Clue cards, clue tokens and other things: prepared in secret, then shown, given or taken back."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.errors import NotFound, StaleRequest
+from dicetower.games.critical.toolkit.edit_context import as_edit, differences, new_id, read_name
+from dicetower.games.critical.toolkit.request_models import MOST_COMPONENTS, MOST_TEXT
+from dicetower.games.critical.toolkit.state import COMPONENT
+from dicetower.user_input import quote, read_character, read_text
+from shared_rules.errors import Refusal
+from shared_rules.state.sheets import is_player
+
+if TYPE_CHECKING:
+    from dicetower.games.critical.toolkit.edit_context import EditContext
+    from dicetower.games.critical.toolkit.request_models import (
+        ComponentEdit,
+        ComponentMove,
+        NewComponent,
+    )
+    from dicetower.games.critical.toolkit.state import Component, Facts
+
+
+def add(desk: EditContext, new: NewComponent) -> None:
+    others = desk.state.all_components(desk.episode)
+    if len(others) >= MOST_COMPONENTS:
+        raise Refusal(f"a campaign has at most {MOST_COMPONENTS} components: delete one first")
+    face = _face(read_name(new.name, others), new.kind, _read_lines(new.text), new.lent)
+    due = desk.episode if new.due is None else new.due
+    desk.mark(COMPONENT, "add", face | {"id": new_id(others), "due": due}, public=False)
+
+
+def edit(desk: EditContext, key: str, edit: ComponentEdit) -> None:
+    component = _find(desk, key)
+    wanted = edit.model_dump(exclude={"was"}, exclude_none=True)
+    if edit.name not in (None, component.name):
+        wanted["name"] = read_name(wanted["name"], desk.state.all_components(desk.episode), key)
+    if edit.text is not None:
+        wanted["text"] = _read_lines(edit.text)
+    changes = differences(asdict(component), wanted, edit.was, component.name)
+    if key in desk.state.out(desk.episode):
+        seen = {name: changes.pop(name) for name in changes.keys() - {"due"}}
+        if seen:
+            facts = as_edit(key, component.name, seen) | {"episode": desk.episode}
+            desk.mark(COMPONENT, "edit", facts, public=True)
+    if changes:
+        desk.mark(COMPONENT, "edit", as_edit(key, component.name, changes), public=False)
+
+
+def remove(desk: EditContext, key: str) -> None:
+    name = _find(desk, key).name
+    if key in desk.state.out(desk.episode):
+        raise StaleRequest(f"the players have {name}: take it back first")
+    desk.mark(COMPONENT, "remove", {"id": key, "name": name}, public=False)
+
+
+def move(desk: EditContext, key: str, move: ComponentMove) -> None:
+    component, outing = _find(desk, key), desk.state.out(desk.episode).get(key)
+    if move.to is not None and move.do != "give":
+        raise Refusal("to: goes only with give")
+    facts: Facts = {"id": key, "name": component.name, "episode": desk.episode}
+    if move.do in ("show", "give"):
+        facts |= _face(component.name, component.kind, component.text, component.lent)
+        facts |= {} if move.to is None else _holder(desk, move.to)
+        place = "shown" if move.do == "show" else "given"
+        if outing and (outing.place, outing.to) == (place, facts.get("to", "")):
+            return
+    elif move.do == "use" and component.kind != "token":
+        raise Refusal(f"{component.name} is not a clue token, so it cannot be used up")
+    elif not outing:
+        raise StaleRequest(f"the players do not have {component.name}")
+    desk.mark(COMPONENT, move.do, facts, public=True)
+
+
+def _find(desk: EditContext, key: str) -> Component:
+    if component := desk.state.all_components(desk.episode).get(key):
+        return component
+    raise NotFound(f"no component has the id {quote(key)}: it may have been deleted")
+
+
+def _face(name: str, kind: str, text: str, lent: bool) -> Facts:
+    face = {"name": name, "kind": kind, "text": text, "lent": lent}
+    return {key: value for key, value in face.items() if value}
+
+
+def _holder(desk: EditContext, name: str) -> Facts:
+    table = desk.table
+    subject = read_character(name, ids_by_name(table), "to")
+    if not is_player(table[subject]) or table[subject].get("hidden"):
+        raise Refusal(f"to: {table[subject]['name']} is not a PC whom the players know")
+    return {"to": subject, "holder": table[subject]["name"]}
+
+
+def _read_lines(text: str) -> str:
+    if (length := len(text.strip())) > MOST_TEXT:
+        raise Refusal(f"text: has {length:,} characters, and may have {MOST_TEXT:,}")
+    lines = [line.strip() and read_text(line, "text", MOST_TEXT) for line in text.splitlines()]
+    return "\n".join(lines).strip()

@@ -1,0 +1,140 @@
+"""Findings in plain words, with the names that the characters have now."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from dicetower.merge import conflict_rows
+from dicetower.merge.conflict_rows import ABSENT, GAP, LAPSED, LATE, NAMESAKE, ODD, OUTCOME, VALUE
+from shared_rules.dice.die import signed
+from shared_rules.engine.entry_text import assumed, show
+from shared_rules.engine.result_text import caption
+from shared_rules.state.sheets import SHARED, name_of, names_of
+
+if TYPE_CHECKING:
+    from dicetower.db.log import Log, LoggedEntry
+    from dicetower.merge.conflict_rows import ConflictRow
+    from shared_rules.state.changes import Effect
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Table
+
+_OUTCOMES = {
+    "save_owed": "{name} owes a STR save against {score}.",
+    "save_not_due": "{name} made a STR save that is not due{given}.",
+    "save_passes": "{name} failed a STR save with {face}, which passes against STR {score}.",
+    "save_fails": "{name} passed a STR save with {face}, which fails against STR {score}.",
+    "scar_owed": "{name} is brought to exactly 0 HP, and is owed Scar {scar}.",
+    "scar_not_due": "{name} was given Scar {scar}, but is not brought to exactly 0 HP.",
+    "cure_not_due": "{name} took the result of a save or a Scar that is no longer due.",
+    "falls": "{name} ends up {marks}, which was not shown.",
+    "stands": "{name} does not end up {marks}, as was shown.",
+    "rises": "{name} is up again, which was not shown.",
+    "down_already": "{name} was down already.",
+    "overspent": "{owner}{field}: more was spent than was left. What was rolled stands.",
+    "amount": "{owner}{field} changed by {real}, and not by the {shown} that was shown.",
+}
+_LATE = {
+    "initiative": "An initiative arrived after play had moved on. Its order is not used.",
+    "undecided": "The fight was shown as over, but both sides still stand, so it goes on.",
+    "spared": "An hour passed on two devices, and only one showed {names} dying. The first counts.",
+}
+
+
+def headline(finding: ConflictRow, table: Table) -> str:
+    details = finding.details
+    if finding.kind == VALUE:
+        return f"Two devices changed {_owner(table, details)}{caption(details['field'])}."
+    if finding.kind == OUTCOME:
+        return _outcome(details, table)
+    if finding.kind == ABSENT:
+        return f"{who(table, details)} was removed on one device and changed on another."
+    if finding.kind == NAMESAKE:
+        pairs = details["renamed"]
+        return " ".join(f"There were two of {was}: the later is {now}." for _, was, now in pairs)
+    if finding.kind == LATE:
+        return _LATE[details["what"]].format(names=names_of(table, details.get("subjects", [])))
+    if finding.kind == GAP:
+        names = [name_of(table, each) if each else "the party" for each in details["subjects"]]
+        return f"A gap's net effect met other changes to {', '.join(names)}."
+    raise ValueError(finding.kind)
+
+
+def in_conflict(
+    logged: LoggedEntry, effects: list[Effect], details: dict[str, Any]
+) -> list[Effect]:
+    """Those of an entry's effects that a conflict shows: its subjects', or a typed field's."""
+    subjects = [details["subject"]] if "subject" in details else details.get("subjects", [])
+    effects = [each for each in effects if each[0] in subjects and "removed" not in each[:2]]
+    typed = [each for each in effects if each[1] == details.get("field")]
+    return typed if typed and logged.entry.action == "edit" else effects
+
+
+def who(table: Table, details: dict[str, Any]) -> str:
+    """A sheet whose making was undone leaves no name on the table."""
+    subject = details["subject"]
+    return name_of(table, subject) if subject in table else details.get("name") or "Someone"
+
+
+def _owner(table: Table, details: dict[str, Any]) -> str:
+    return "" if details["subject"] == SHARED else f"{who(table, details)}'s "
+
+
+def _outcome(details: dict[str, Any], table: Table) -> str:
+    shown, real = map(signed, details.get("by", (0, 0)))
+    words = {
+        "name": who(table, details),
+        "owner": _owner(table, details),
+        "field": caption(details.get("field", "")),
+        "marks": " and ".join(caption(mark).lower() for mark in details.get("marks", ())) or "down",
+        "given": f", and was marked {caption(mark)}" if (mark := details.get("mark")) else "",
+        "shown": shown,
+        "real": real,
+    }
+    return _OUTCOMES[details["what"]].format_map(details | words)
+
+
+def value_of(field: str, value: Any, table: Table) -> str:
+    """A field's value, with enough of each item in a list to tell two lists apart."""
+    if value is None:
+        return "yes" if field == "in_scene" else str(assumed(table, field, None) or "none")
+    if isinstance(value, list):
+        return ", ".join(value_of(field, item, table) for item in value)
+    if isinstance(value, dict):
+        rest = [
+            caption(key).lower() + ("" if item is True else f" {value_of(key, item, table)}")
+            for key, item in value.items()
+            if key != "name"
+        ]
+        listed = ", ".join(rest)
+        return f"{value['name']} ({listed})" if "name" in value and rest else listed or show(value)
+    if field == "occupants":
+        return name_of(table, value)
+    return caption(value) if field == "conditions" else show(value)
+
+
+class Remarks:
+    """Notes for the log, on what an entry's own effects do not show. They outlast settling."""
+
+    def __init__(self, campaign: Log, table: Table) -> None:
+        self._campaign = campaign
+        self._table = table
+
+    def on(self, entry: Entry) -> list[str]:
+        found = conflict_rows.of_entry(self._campaign, entry.id)
+        if target := entry.target():
+            found += conflict_rows.of_undo(self._campaign, entry.id, target)
+        notes = []
+        for finding in found:
+            with suppress(*ODD):
+                text = headline(finding, self._table)
+                if finding.entry != entry.id:
+                    text = f"A later entry no longer follows. {text}"
+                elif "undo" in finding.details:
+                    cause = self._campaign.find(finding.details["undo"])
+                    done = "redone" if cause and cause.entry.redoes() else "undone"
+                    text = f"An earlier entry has been {done}. {text}"
+                elif finding.kind in (OUTCOME, GAP):
+                    continue  # The note on what the handheld showed says it.
+                notes += [text] if finding.settled != LAPSED else []
+        return notes

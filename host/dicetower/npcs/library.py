@@ -1,0 +1,158 @@
+"""A game's library: the starters that ship with it, overlaid with what the GM has saved."""
+
+from __future__ import annotations
+
+import json
+from difflib import get_close_matches
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from dicetower.campaign.campaign import game_of
+from dicetower.campaign.gm_notes import notes_on, read_notes
+from dicetower.campaign.party import StaleEdit
+from dicetower.campaign.sheet_conversion import fields_of, write_sheet
+from dicetower.db import json_settings
+from dicetower.npcs.reset import fresh
+from dicetower.user_input import fold, quote
+from shared_rules.engine.add_remove import stem_of
+from shared_rules.errors import Refusal
+
+if TYPE_CHECKING:
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.database import Database
+
+MAX_NPCS = 500
+_MOST_LISTED = 12
+
+
+class NotInLibrary(Refusal):
+    """No NPC has that name."""
+
+
+class Npc(NamedTuple):
+    name: str
+    values: dict[str, Any]
+    notes: str
+    starter: bool = False
+
+    @property
+    def version(self) -> str:
+        """Stands for its content, so that a change to it can name what it replaces."""
+        return _digest([self.values, self.notes])
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict() | {"version": self.version}
+
+
+def everyone(database: Database, game: str) -> list[Npc]:
+    """In alphabetical order."""
+    found = dict(_starters(game))
+    for key, row in json_settings.under(database, _key(game, "")).items():
+        found.pop(key, None)
+        match json_settings.decode(row):
+            case {"values": {"name": str(name)} as values, "notes": str(notes)}:
+                found[key] = Npc(name, dict(values), notes)
+    return [found[key] for key in sorted(found)]
+
+
+def stamp(database: Database, game: str) -> str:
+    """Changes whenever the library does, and is cheaper than reading it."""
+    return _digest([game, json_settings.under(database, _key(game, ""))])
+
+
+def by_name(npcs: list[Npc], name: str) -> Npc:
+    if found := _find(npcs, name):
+        return found
+    known, typed = {fold(npc.name): npc.name for npc in npcs}, fold(name)
+    close = [key for key in known if typed and typed in key] or get_close_matches(typed, known)
+    if close:
+        hint = f"did you mean {' or '.join(known[key] for key in close[:3])}?"
+    elif known:
+        more = ", …" if len(known) > _MOST_LISTED else ""
+        hint = f"it has {', '.join(list(known.values())[:_MOST_LISTED])}{more}"
+    else:
+        hint = "it is empty"
+    raise NotInLibrary(f"the library has no {quote(name.strip())}; {hint}")
+
+
+def save(database: Database, game: str, values: Any, notes: str, was: str | None = None) -> Npc:
+    """One of that name is replaced only if `was` is its version."""
+    checked = fresh(game, values)
+    npc = Npc(checked["name"], checked, read_notes(notes))
+    with database.writing():
+        npcs = everyone(database, game)
+        old = _find(npcs, npc.name)
+        if old and old.version not in (was, npc.version):
+            if was is None:
+                raise StaleEdit(f"the library already has a different {old.name}")
+            raise StaleEdit(f"the library's {old.name} has meanwhile been changed")
+        if not old and len(npcs) >= MAX_NPCS:
+            raise Refusal(f"a library holds at most {MAX_NPCS} NPCs: delete one first")
+        row = json.dumps({"values": npc.values, "notes": npc.notes})
+        json_settings.write(database, {_key(game, npc.name): row})
+    return npc
+
+
+def save_card(campaign: Campaign, subject: str, name: str | None, was: str | None = None) -> Npc:
+    """Saves a character with the GM's notes, under `saving_name` unless another is given."""
+    game = game_of(campaign).name
+    with campaign.database.writing():
+        table = campaign.table()
+        values = write_sheet(table[subject], fields_of(game, subject), table)
+        values["name"] = saving_name(campaign, values["name"]) if name is None else name
+        if values.get("lowered"):
+            values["difficulty"] += _lowered_by(campaign, subject)
+        return save(campaign.database, game, values, notes_on(campaign, subject), was)
+
+
+def _lowered_by(campaign: Campaign, subject: str) -> int:
+    """Critical's Find a Weakness takes 1 off a difficulty, unless that is 1 already."""
+    for logged in campaign.log(newest=True):
+        fields = [effect[1] for effect in logged.effects if effect[0] == subject]
+        if logged.entry.action == "find-weakness" and "lowered" in fields and not logged.undone:
+            return int("difficulty" in fields)
+    return 0
+
+
+def saving_name(campaign: Campaign, name: str) -> str:
+    """Agent 47 keeps his number if the library has him by it."""
+    return name if version_of(campaign.database, campaign.game, name) else stem_of(name)
+
+
+def version_of(database: Database, game: str, name: str) -> str | None:
+    found = _find(everyone(database, game), name)
+    return found.version if found else None
+
+
+def delete(database: Database, game: str, name: str, was: str | None = None) -> Npc:
+    with database.writing():
+        npc = by_name(everyone(database, game), name)
+        if was not in (None, npc.version):
+            raise StaleEdit(f"the library's {npc.name} has meanwhile been changed")
+        row = json_settings.DELETED if fold(npc.name) in _starters(game) else None
+        json_settings.write(database, {_key(game, npc.name): row})
+    return npc
+
+
+def _find(npcs: list[Npc], name: str) -> Npc | None:
+    return next((npc for npc in npcs if fold(npc.name) == fold(name)), None)
+
+
+def _key(game: str, name: str) -> str:
+    return f"npc/{game}/{fold(name)}"
+
+
+def _digest(value: Any) -> str:
+    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+
+
+@cache
+def _starters(game: str) -> dict[str, Npc]:
+    path = Path(__file__).with_name("starters") / f"{game}.json"
+    found = {}
+    for values in json.loads(path.read_text(encoding="utf-8")) if path.exists() else ():
+        notes = values.pop("notes")
+        found[fold(values["name"])] = Npc(values["name"], fresh(game, values), notes, starter=True)
+    return found

@@ -1,0 +1,1 @@
+"""Rolling dice, playing an action and settling a conflict."""

@@ -1,0 +1,165 @@
+"""What one click can do about a conflict. Each is an ordinary entry, and so can be undone."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from dicetower.campaign.campaign import game_of
+from dicetower.db.log import can_undo
+from dicetower.merge.conflict_rows import ABSENT, LATE, NAMESAKE, OUTCOME, VALUE
+from dicetower.merge.conflict_text import in_conflict, value_of, who
+from dicetower.merge.duplicate_names import refuse_renaming
+from dicetower.merge.late_entries import start_on
+from dicetower.play.actions import find_action, record
+from dicetower.play.roll import finish
+from shared_rules.dice.die import CARRIED
+from shared_rules.engine.entry_text import describe_effects
+from shared_rules.engine.fight import end_if_decided
+from shared_rules.engine.pending_changes import PendingChanges
+from shared_rules.engine.play import Play
+from shared_rules.engine.result_text import caption
+from shared_rules.state.entry import Entry
+from shared_rules.state.sheets import SHARED, is_seated, name_of, read
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.log import LoggedEntry
+    from dicetower.merge.conflict_rows import ConflictRow
+    from shared_rules.state.changes import Change
+    from shared_rules.state.sheets import Table
+
+_LONGEST_LABEL = 60
+
+
+class ConflictFix(NamedTuple):
+    """One that throws a `die`, such as d20, takes the face of a real one as `apply(dice)`."""
+
+    key: str
+    label: str
+    apply: Callable[..., LoggedEntry]
+    die: str = ""
+
+
+def fixes_for(campaign: Campaign, table: Table, group: list[ConflictRow]) -> list[ConflictFix]:
+    first = group[0]
+    makers = {VALUE: _value, OUTCOME: _outcome, ABSENT: _absent, NAMESAKE: _twins, LATE: _late}
+    cures = list(makers[first.kind](campaign, table, first)) if first.kind in makers else []
+    logged = campaign.find(first.entry)
+    # Undoing one of several would leave the conflict as it is.
+    is_alone = len({each.entry for each in group}) == 1
+    may_undo = is_alone and first.kind not in (ABSENT, NAMESAKE, LATE)
+    if may_undo and logged and can_undo(logged) and _is_all_shown(logged, first, table):
+        label = f"Undo {logged.origin}'s entry"
+        cures.append(ConflictFix("undo", label, partial(campaign.undo, first.entry)))
+    return cures
+
+
+def _is_all_shown(logged: LoggedEntry, finding: ConflictRow, table: Table) -> bool:
+    """Whether the conflict mentions all that undoing the entry would take back."""
+    mentioned = in_conflict(logged, logged.effects, finding.details)
+    return describe_effects(mentioned, table) == describe_effects(logged.effects, table)
+
+
+def _value(campaign: Campaign, table: Table, finding: ConflictRow) -> Iterator[ConflictFix]:
+    details = finding.details
+    subject, field = details["subject"], details["field"]
+    offered = [read(table, subject, field)]
+    options = [("other", "Use")]
+    if "both" in details and offered[0] == details["now"]:  # Later play is no part of that value.
+        options.append(("both", "Count both:"))
+    for key, verb in options:
+        if (value := details[key]) not in offered and (value is not None or field != "name"):
+            offered.append(value)
+            label = f"{verb} {caption(field)} {value_of(field, value, table)}"
+            label = label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+            yield ConflictFix(key, label, partial(_edit, campaign, ["set", subject, field, value]))
+
+
+def _outcome(campaign: Campaign, table: Table, finding: ConflictRow) -> Iterator[ConflictFix]:
+    details = finding.details
+    subject, what, mark = details["subject"], details["what"], details.get("mark")
+    has_mark = mark in read(table, subject, "conditions", ())
+    scars = read(table, subject, "scars", [])
+    if what == "save_owed":
+        yield ConflictFix("roll", "Roll the save", partial(_save, campaign, finding), "d20")
+    if what in ("save_owed", "save_fails") and not has_mark:
+        give = partial(_edit, campaign, *_failing(table, subject, details["mark"]))
+        yield ConflictFix("fail", f"Failed: mark {caption(details['mark'])}", give)
+    elif what in ("save_not_due", "save_passes") and has_mark:
+        take = partial(_edit, campaign, ["take", subject, "conditions", mark])
+        yield ConflictFix("clear", f"Clear {caption(details['mark'])}", take)
+    elif what == "scar_owed":
+        push = partial(_edit, campaign, ["push", subject, "scars", details["scar"]])
+        yield ConflictFix("scar", f"Give Scar {details['scar']}", push)
+    elif what == "scar_not_due" and details["scar"] in scars:
+        place = [subject, "scars", details["scar"]]
+        twins = [["push", *place]] * (scars.count(details["scar"]) - 1)  # Taking one takes all.
+        take = partial(_edit, campaign, ["take", *place], *twins)
+        yield ConflictFix("clear", f"Take Scar {details['scar']} away", take)
+
+
+def _absent(campaign: Campaign, table: Table, finding: ConflictRow) -> Iterator[ConflictFix]:
+    details = finding.details
+    removals = [finding.entry] if details.get("removes") else details["others"][-1:]
+    for removal in filter(None, map(campaign.find, removals)):
+        if can_undo(removal):
+            label = f"Undo the removal of {who(table, details)}"
+            yield ConflictFix("back", label, partial(campaign.undo, removal.entry.id))
+
+
+def _twins(campaign: Campaign, table: Table, finding: ConflictRow) -> Iterator[ConflictFix]:
+    later = [each for each, _, _ in finding.details["renamed"] if is_seated(table, each)]
+    names = [name_of(table, each) for each in later]
+    entry = Entry("remove", {}, {"names": names}, [], [["remove", each] for each in later])
+    yield ConflictFix("remove", f"Remove {', '.join(names)}", partial(campaign.record, entry))
+
+
+def _late(campaign: Campaign, table: Table, finding: ConflictRow) -> Iterator[ConflictFix]:
+    details, logged = finding.details, campaign.find(finding.entry)
+    if details["what"] == "initiative" and logged:
+        old = logged.entry
+        dice = [[*die[:2], die[2] | CARRIED, *die[3:]] for die in old.dice]
+        changes = start_on(table, [change for change in old.changes if change[0] == "set"])
+        again = Entry(old.action, old.params, old.result, dice, changes)
+        yield ConflictFix("start", "Start a fight in that order", partial(campaign.record, again))
+    elif details["what"] == "undecided" and read(table, SHARED, "round"):
+        yield ConflictFix("end", "End the fight", partial(_end_fight, campaign))
+
+
+def _end_fight(campaign: Campaign) -> LoggedEntry:
+    return record(
+        campaign, finish(Play(find_action(campaign, "end-fight"), {}), campaign.table(), None)
+    )
+
+
+def _edit(campaign: Campaign, *changes: Change) -> LoggedEntry:
+    params = {"who": changes[0][1]} if changes[0][1] != SHARED else {}
+    logged = record(campaign, Entry("edit", params, {}, [], list(changes)))
+    refuse_renaming(campaign, logged.entry.id)
+    return logged
+
+
+def _failing(table: Table, subject: str, mark: str) -> list[Change]:
+    draft = PendingChanges(table)
+    draft.change("put", subject, "conditions", mark)
+    draft.set(subject, "tended", None)
+    return draft.changes
+
+
+def _save(campaign: Campaign, finding: ConflictRow, dice: str | None = None) -> LoggedEntry:
+    """The save of a blow, which unlike any other brings Critical Damage if it fails."""
+    table, details = campaign.table(), finding.details
+    params = {"who": details["subject"], "ability": "str", "score": details["score"]}
+    entry = finish(Play(find_action(campaign, "save"), params), table, dice)
+    if entry.result["outcome"] == "failure":
+        draft = PendingChanges(table)
+        for change in entry.changes + _failing(table, details["subject"], details["mark"]):
+            draft.change(*change)
+        end_if_decided(draft, game_of(campaign))
+        entry.changes = draft.changes
+        if draft.flags:
+            entry.result["flags"] = entry.result.get("flags", []) + draft.flags
+    return campaign.record(entry)

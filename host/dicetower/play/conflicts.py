@@ -1,0 +1,181 @@
+"""What needs the GM's eye after devices have played apart, until it is settled."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from dicetower.campaign.entry_json import Reporter
+from dicetower.merge import conflict_rows
+from dicetower.merge.conflict_rows import ABSENT, NAMESAKE, ODD, OUTCOME, SETTLED, VALUE
+from dicetower.merge.conflict_text import headline, in_conflict, value_of, who
+from dicetower.play.conflict_fixes import fixes_for
+from shared_rules.engine.definitions import load_game
+from shared_rules.engine.entry_text import describe_effects
+from shared_rules.engine.result_text import caption
+from shared_rules.errors import Refusal
+from shared_rules.state.entry import DEVICE_LENGTH
+from shared_rules.state.sheets import SHARED, is_seated, name_of, read
+
+if TYPE_CHECKING:
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.db.log import LoggedEntry
+    from dicetower.merge.conflict_rows import ConflictRow
+    from dicetower.play.conflict_fixes import ConflictFix
+    from shared_rules.state.sheets import Table
+
+# The rest of the outcomes each ask for something of their own, such as a roll.
+_ALIKE = ("down_already", "overspent", "amount")
+
+
+class Conflict(NamedTuple):
+    """`sides` says what each device did, in the order of the log, and `now` what stands."""
+
+    id: int
+    kind: str
+    entry: str
+    title: str
+    sides: list[str]
+    now: str
+    cures: list[ConflictFix]
+
+    @property
+    def text(self) -> str:
+        return " ".join([self.title, *(f"{line}." for line in (*self.sides, self.now) if line)])
+
+    def as_json(self) -> dict[str, Any]:
+        cures = [{"key": cure.key, "label": cure.label, "die": cure.die} for cure in self.cures]
+        return self._asdict() | {"text": self.text, "cures": cures}
+
+
+def open_conflicts(campaign: Campaign) -> list[Conflict]:
+    """Oldest first."""
+    with campaign.database.reading():
+        table = campaign.table()
+        return [_describe(campaign, table, group) for group in _groups(campaign, table).values()]
+
+
+def settle(
+    campaign: Campaign, conflict_id: int, cure_key: str | None = None, dice: str | None = None
+) -> None:
+    """Takes it off the list, after applying one of its cures if one is named.
+
+    `dice` is the face of a real die, for a cure that throws one.
+    """
+    with campaign.database.writing():
+        table = campaign.table()
+        group = _groups(campaign, table).get(conflict_id)
+        if group is None:
+            raise Refusal(f"{campaign.name} has no open conflict numbered {conflict_id}")
+        done = {}
+        if cure_key is not None:
+            cures = {cure.key: cure for cure in _describe(campaign, table, group).cures}
+            if cure_key not in cures:
+                raise Refusal(f"that cure is not on offer for conflict {conflict_id} any more")
+            cure = cures[cure_key]
+            if dice is not None and not cure.die:
+                raise Refusal(f"{cure.label} throws no dice")
+            done["cure"] = (cure.apply(dice) if cure.die else cure.apply()).entry.id
+        for each in group:
+            conflict_rows.update(
+                campaign, each._replace(details=each.details | done, settled=SETTLED)
+            )
+
+
+def settle_all(campaign: Campaign, upto: int = 2**63) -> int:
+    """Those with numbers up to that one. Returns how many there were."""
+    with campaign.database.writing():
+        found = _groups(campaign, campaign.table())
+        groups = [group for number, group in found.items() if number <= upto]
+        for group in groups:
+            for each in group:
+                conflict_rows.update(campaign, each._replace(settled=SETTLED))
+        return len(groups)
+
+
+def _groups(campaign: Campaign, table: Table) -> dict[int, list[ConflictRow]]:
+    """By the id of the first. Fifty hits that cross one typed value are one thing to look at."""
+    groups: dict[Any, list[ConflictRow]] = {}
+    undone: dict[str, bool] = {}
+    for finding in conflict_rows.unsettled(campaign):
+        key: Any = finding.id
+        with suppress(*ODD):
+            details = finding.details
+            for other in details.get("others", ()):
+                if other not in undone:
+                    undone[other] = bool((logged := campaign.find(other)) and logged.undone)
+            if _has_passed(finding, table, undone):
+                continue
+            if finding.kind in (VALUE, ABSENT) or details.get("what") in _ALIKE:
+                about = [details.get(name) for name in ("subject", "field", "what")]
+                key = (finding.kind, finding.entry[:DEVICE_LENGTH], *about)
+        groups.setdefault(key, []).append(finding)
+    return {group[0].id: group for group in groups.values()}
+
+
+def _has_passed(finding: ConflictRow, table: Table, undone: dict[str, bool]) -> bool:
+    details = finding.details
+    if finding.kind == NAMESAKE:
+        return all(read(table, each, "name") != name for each, _, name in details["renamed"])
+    if finding.kind == ABSENT and is_seated(table, details["subject"]):
+        return True
+    subject = details.get("subject", SHARED)
+    if finding.kind in (VALUE, OUTCOME) and subject != SHARED and not is_seated(table, subject):
+        return True
+    others = details.get("others") if not details.get("earlier") else None
+    is_crossing = finding.kind == VALUE or details.get("removes")
+    return bool(is_crossing and others and all(undone[other] for other in others))
+
+
+def _describe(campaign: Campaign, table: Table, group: list[ConflictRow]) -> Conflict:
+    first = group[0]
+    head = first.id, first.kind, first.entry
+    try:
+        words = headline(first, table), _sides(campaign, table, group), _now(campaign, table, first)
+        return Conflict(*head, *words, fixes_for(campaign, table, group))
+    except ODD:
+        return Conflict(*head, "A conflict that this dicetower cannot read: update it.", [], "", [])
+
+
+def _sides(campaign: Campaign, table: Table, group: list[ConflictRow]) -> list[str]:
+    first, reporter = group[0], Reporter(campaign)
+    ids = [*first.details.get("others", ()), first.entry]
+    entries = sorted(filter(None, map(campaign.find, ids)), key=lambda logged: logged.position)
+    lines = [f"{each.origin}: {_deed(reporter, table, each, first.details)}" for each in entries]
+    if first.details.get("earlier"):
+        lines[0] += ", after others"
+    if more := len({each.entry for each in group}) - 1:
+        lines[-1] += f", and {more} more {'entry' if more == 1 else 'entries'}"
+    return lines
+
+
+def _deed(reporter: Reporter, table: Table, logged: LoggedEntry, details: dict[str, Any]) -> str:
+    """What it did, as its own device showed it."""
+    effects = in_conflict(logged, logged.announced or logged.effects, details)
+    field = details.get("field")
+    is_edit = logged.entry.action == "edit"
+    if is_edit and (typed := [each[3] for each in effects if each[1] == field]):
+        return f"set {caption(str(field))} to {value_of(str(field), typed[0], table)}"
+    shown = "; ".join(describe_effects(effects, table))
+    story = reporter.story(logged.entry)
+    deed = "edited" if is_edit and shown else f"{story.title}, {story.verdict}"
+    return f"{deed} ({shown})" if shown else deed
+
+
+def _now(campaign: Campaign, table: Table, finding: ConflictRow) -> str:
+    details, game = finding.details, load_game(campaign.game)
+    if finding.kind == ABSENT:
+        return f"Now: {who(table, details)} is not at the table, and takes no changes"
+    if "field" in details:
+        value = read(table, details["subject"], details["field"])
+        return f"Now: {caption(details['field'])} {value_of(details['field'], value, table)}"
+    if details.get("what") in ("initiative", "undecided"):
+        now = read(table, SHARED, "round")
+        return f"Now: round {now}" if now else "Now: no fight"
+    subjects = [details["subject"]] if "subject" in details else details.get("subjects", [])
+    briefs = [
+        f"{name_of(table, each)}, {brief}"
+        for each in subjects
+        if game and is_seated(table, each) and (brief := game.brief(table[each]))
+    ]
+    return f"Now: {'; '.join(briefs)}" if briefs else ""

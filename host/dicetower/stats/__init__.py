@@ -1,0 +1,1 @@
+"""Statistics: the odds of a roll, and the fairness of real dice."""

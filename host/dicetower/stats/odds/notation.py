@@ -1,0 +1,124 @@
+"""The odds of each total of a roll, from the same program that rolls it."""
+
+from __future__ import annotations
+
+import operator
+from fractions import Fraction
+from functools import partial, reduce
+from typing import TYPE_CHECKING, NamedTuple
+
+from dicetower.stats.odds.cost_limit import CostLimit, bits_of
+from dicetower.stats.odds.keep_dice import kept_weights
+from dicetower.stats.odds.modifiers import Dealer
+from shared_rules.dice.evaluate import MAX_TOTAL
+from shared_rules.dice.notation import COMPARE, COUNT, DICE, NEGATE, NUMBER, POOL, parse, passes
+from shared_rules.errors import Refusal
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from dicetower.stats.odds.cost_limit import Spread
+    from dicetower.stats.odds.keep_dice import Hand
+    from shared_rules.dice.notation import Step
+
+_CUT_SHORT = "Explosions are followed until the chance of another is under one in a million."
+_FRACTION_COST = 30
+
+
+class Odds(NamedTuple):
+    totals: dict[int, Fraction]
+    mean: Fraction
+    note: str  # Empty if the odds are exact.
+
+
+def totals(text: str, times: int = 1) -> Odds:
+    """Refuses a roll that is too large to work out, or that could itself be refused.
+
+    `times` multiplies each dice term, as it does in a roll.
+    """
+    budget = CostLimit()
+    dealer = Dealer(budget)
+    stack: list[Spread | list[Hand]] = []  # Dice stay hands until it is known how they score.
+
+    def pop() -> Spread:
+        top = stack.pop()
+        return _scaled(budget, _scored(budget, top, int), times) if isinstance(top, list) else top
+
+    for step in parse(text):
+        if step.mark == DICE:
+            stack.append(dealer.dice(step))
+            continue
+        if step.mark == NUMBER:
+            spread = budget.spread({step.number: 1})
+        elif step.mark == POOL:
+            spread = _scored(budget, dealer.pool(step, [pop() for _ in range(step.number)]), int)
+        elif step.mark == NEGATE:
+            spread = budget.mapped(pop(), operator.neg)
+        elif step.mark == COUNT:
+            against = pop()
+            spread = _scaled(budget, _counted(budget, stack.pop(), step.number, against), times)
+        else:
+            right = pop()
+            spread = _combined(budget, step, pop(), right)
+        stack.append(_checked(spread))
+    spread = pop()
+    # Each total costs a division to lowest terms, and the caller's printing of it.
+    budget.spend(_FRACTION_COST * len(spread))
+    budget.spend(8 * len(spread), bits_of(spread), bits_of(spread))
+    chances = {total: Fraction(weight, spread.denominator()) for total, weight in spread.items()}
+    return Odds(chances, Fraction(spread.mean()), _CUT_SHORT if dealer.cut_short else "")
+
+
+def _checked(spread: Spread) -> Spread:
+    if _reach(spread) > MAX_TOTAL:
+        raise Refusal("a total has at most 15 digits, and that roll could have more")
+    return spread
+
+
+def _reach(spread: Spread) -> int:
+    return int(max(-spread.min_outcome(), spread.max_outcome()))
+
+
+def _scaled(budget: CostLimit, spread: Spread, times: int) -> Spread:
+    return spread if times == 1 else _checked(budget.mapped(spread, lambda total: total * times))
+
+
+def _scored(budget: CostLimit, hands: list[Hand], score: Callable[[int], int]) -> Spread:
+    scores: dict[Spread, Spread] = {}
+    cases = []
+    for hand in hands:
+        if hand.whole and hand.dice:
+            for die in hand.dice:
+                if die not in scores:
+                    scores[die] = die if score is int else budget.mapped(die, score)
+            sums = [budget.summed(scores[die], count) for die, count in hand.dice.items()]
+            budget.spend(20 * len(sums))
+            cases.append((hand.chance, reduce(budget.added, sums)))
+        else:
+            cases.append((hand.chance, budget.spread(kept_weights(budget, hand, score))))
+    return cases[0][1] if len(cases) == 1 else budget.mixed(cases)
+
+
+def _counted(budget: CostLimit, hands: list[Hand], test: int, against: Spread) -> Spread:
+    cases = []
+    for number, weight in against.items():
+        spread = _scored(budget, hands, partial(_point, test, number))
+        cases.append((Fraction(weight, against.denominator()), spread))
+    return budget.mixed(cases)
+
+
+def _point(test: int, number: int, value: int) -> int:
+    return int(passes(value, test, number))
+
+
+def _combined(budget: CostLimit, step: Step, left: Spread, right: Spread) -> Spread:
+    if step.mark == "*":
+        return budget.combined(left, right, operator.mul, 2 * _reach(left) * _reach(right) + 1)
+    if step.mark == "/":
+        if 0 in right:
+            raise Refusal("that roll could divide by zero")
+        return budget.combined(left, right, operator.floordiv, 2 * _reach(left) + 1)
+    if step.mark == "+":
+        return budget.added(left, right)
+    gap = budget.added(left, budget.mapped(right, operator.neg))
+    return budget.mapped(gap, partial(_point, step.number, 0)) if step.mark == COMPARE else gap

@@ -1,0 +1,64 @@
+"""The games' field declarations as JSON, from which the page makes its cards and editors."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from dicetower.user_input import MAX_TEXT
+from shared_rules.engine.definitions import CHOICE, GAMES, NUMBER, TEXT, load
+from shared_rules.engine.entry_text import UNTOLD
+from shared_rules.engine.fields import MAP, RECORD
+from shared_rules.engine.result_text import caption
+from shared_rules.games.critical.dice import MAX_TOKENS
+from shared_rules.games.critical.game import SLOTS
+
+if TYPE_CHECKING:
+    from shared_rules.engine.fields import Field
+
+_FIGURES = {"critical": {"hero_tokens": MAX_TOKENS, "slots": SLOTS}}  # For its own views.
+
+
+def describe_games() -> dict[str, Any]:
+    sheets = {game: load(f"games.{game}.sheet") for game in GAMES}
+    return {
+        game: {
+            "title": sheet.TITLE,
+            "shared": [_describe(field) for field in sheet.SHARED_FIELDS if not field.kept],
+            "character": [_describe(field) for field in sheet.FIELDS if not field.kept],
+            "marks": [_describe(field) for field in sheet.FIELDS if _is_mark(field)],
+            "figures": _FIGURES.get(game, {}),
+        }
+        for game, sheet in sheets.items()
+    }
+
+
+def _is_mark(field: Field) -> bool:
+    """Bookkeeping that the GM needs to see, such as cover, though not to edit."""
+    hidden = set(UNTOLD.split()) - {"initiative", "declared", "suppressed"}
+    return field.kept and field.name not in hidden
+
+
+def _describe(field: Field) -> dict[str, Any]:
+    described = {
+        "name": field.name,
+        "label": caption(field.name),
+        "kind": field.kind,
+        "many": field.many,
+        "required": field.required,
+        "default": field.default,
+        "twin": field.twin,
+    }
+    if field.kind == NUMBER:
+        described["range"] = field.options
+    elif field.kind == TEXT and field.options:
+        described["long"] = field.options[0] > MAX_TEXT
+    elif field.kind == RECORD:
+        described["fields"] = [_describe(inner) for inner in field.options]
+    elif field.kind in (CHOICE, MAP):
+        described["options"] = _labelled(field.options)
+        described["extras"] = _labelled(field.extras)
+    return described
+
+
+def _labelled(words: tuple[str, ...]) -> list[dict[str, str]]:
+    return [{"value": word, "label": caption(word)} for word in words]

@@ -1,0 +1,44 @@
+"""The places of the unfinished roll that have something typed in them, which no smart die takes.
+
+Each form on each page reports its own, and they hold only for the throw that it was showing.
+"""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING
+
+from dicetower.web import roll_steps
+from shared_rules.engine.smart_dice import throw_key
+
+if TYPE_CHECKING:
+    from dicetower.campaign.campaign import Campaign
+    from dicetower.web.pending_roll import PendingRoll
+    from shared_rules.dice.die import Throw
+
+_FORMS_KEPT = 50
+
+
+def key_of(roll: PendingRoll, throw: Throw) -> str:
+    return f"{roll.id}/{throw_key(roll.play, throw)}"
+
+
+def note(campaign: Campaign, key: str, form: str, places: list[int]) -> None:
+    """Call it while writing. A report on a throw that is over is dropped."""
+    found = roll_steps.awaiting_dice(campaign)
+    if found and key_of(*found) == key:
+        forms = _by_form(campaign, key) | {form: places}
+        kept = [each for each in forms.items() if each[1]][-_FORMS_KEPT:]
+        campaign.database.set_setting(_setting(campaign), json.dumps({key: dict(kept)}))
+
+
+def places_in(campaign: Campaign, key: str) -> set[int]:
+    return {place for places in _by_form(campaign, key).values() for place in places}
+
+
+def _by_form(campaign: Campaign, key: str) -> dict[str, list[int]]:
+    return dict(json.loads(campaign.database.setting(_setting(campaign)) or "{}").get(key, {}))
+
+
+def _setting(campaign: Campaign) -> str:
+    return f"typed/{campaign.id}"
