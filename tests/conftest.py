@@ -9,13 +9,15 @@ import pytest
 import seeded_bytes
 from hypothesis import settings
 
-pytest.register_assert_rewrite("commands", "eyes", "workbench")
+pytest.register_assert_rewrite(
+    "tests.support.commands", "tests.support.pixel_checks", "tests.support.simulated_pair"
+)
 
-import programs  # noqa: E402
-from commands import run  # noqa: E402, F401
 from dicetower.db import handheld_notices  # noqa: E402
 from dicetower.db.database import data_folder, open_database  # noqa: E402
-from workbench import Laptop, WatchedPlayer  # noqa: E402
+from tests.support import programs  # noqa: E402
+from tests.support.commands import run  # noqa: E402, F401
+from tests.support.simulated_pair import Laptop, WatchedPlayer  # noqa: E402
 
 # A run must give the same answer on every machine, however slow or busy.
 settings.register_profile("dicetower", derandomize=True, deadline=None, database=None)

@@ -10,9 +10,9 @@ import json
 import sys
 from pathlib import Path
 
-import programs
 from dicetower.stats.fairness.chi_squared import Fit, fit
-from unix_port import SCRIPTS, run_micropython
+from tests.support import programs
+from tests.support.unix_port import SCRIPTS, run_micropython
 
 ROOT = Path(__file__).resolve().parent.parent
 SIZES = (4, 6, 8, 10, 12, 20, 100, 1000)

@@ -24,6 +24,9 @@ def main(argv: "list[str]") -> int:
         print(f"dicetower needs Python 3.11 or later, and this is {version}.", file=sys.stderr)
         return 1
 
+    from pathlib import Path
+
+    sys.path.insert(1, str(Path(__file__).resolve().parents[1]))  # For tests.support.
     from environment import SetupError
 
     try:

@@ -16,8 +16,8 @@ def main(argv: list[str]) -> int:
     parser.add_argument("image", type=uf2_file, help="MicroPython for the Pico (RPI_PICO)")
     image = parser.parse_args(argv).image
 
+    from emulation.end_to_end import prove
     from emulation.laptop import Failed
-    from emulation.proof import prove
 
     with TemporaryDirectory() as folder:
         try:

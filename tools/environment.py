@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import programs
+from tests.support import programs
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"

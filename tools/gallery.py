@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from scenes import scenes, troubles, wireless, wrong_driver
-from tour import Player
+from tests.support.button_driver import Player
+from tests.support.every_screen import scenes, troubles, wireless, wrong_driver
 
 if TYPE_CHECKING:
     pass

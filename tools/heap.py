@@ -14,40 +14,14 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
-import programs
 from dicetower.bundle.build import compile_firmware
-from evening import play_evening
-from shared_rules.dice.random_source import FairSource, below
-from unix_port import Recorder, ReplayFailed, replay
+from tests.support import programs
+from tests.support.heap_recording import record_evening
+from tests.support.unix_port import Recorder, ReplayFailed, replay
 
 STEP_BYTES = 1000
 _MOST_BYTES = 400_000
-
-
-class _Unbroken(Recorder):
-    """It starts only once, since a restart would give it a fresh heap."""
-
-    radio = "btstack"
-
-    def restart(self) -> None:
-        if not self.pressed:
-            super().restart()
-
-
-def record_evening(seed: int) -> Recorder:
-    """The seed decides the dice, and the ids that the laptop draws."""
-    source = FairSource(b"%d" % seed)
-    with (
-        TemporaryDirectory() as name,
-        patch("os.urandom", lambda count: bytes(source.byte() for _ in range(count))),
-        patch("secrets.randbelow", lambda limit: below(limit, source.byte)),
-    ):
-        recorder = _Unbroken(Path(name) / "flash")
-        recorder.wait(seed)
-        play_evening(recorder, Path(name))
-    return recorder
 
 
 def completes(micropython: str, firmware: Path, heap: int, evening: Recorder) -> bool:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, expect, sync_playwright
 
-import programs
+from tests.support import programs
 
 PICTURE = Path(__file__).resolve().parent.parent / "docs" / "images" / "tracker.png"
 

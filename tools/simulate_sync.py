@@ -12,7 +12,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from typing import TYPE_CHECKING
 
-from mayhem.evening import Outcome, run_seed
+from tests.support.sync_simulation.run import Outcome, run_seed
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

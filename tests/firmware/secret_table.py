@@ -2,7 +2,7 @@
 
 from dicetower.campaign.samples import read_sample
 from dicetower.campaign.sheet_conversion import ids_by_name
-from tour import CODE
+from tests.support.button_driver import CODE
 
 LURKER, SPY, WEAKNESS = "ЖЖЖЖ", "ДДДД", "ЯЯЯЯ"
 

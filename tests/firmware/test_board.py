@@ -4,9 +4,9 @@ import pytest
 
 from dicetower.sim.board import PICO_PINS
 from dicetower.sim.cable import sync
-from eyes import check_screen, large_type
 from shared_rules.boards import pins_for
-from tour import CODE, Player
+from tests.support.button_driver import CODE, Player
+from tests.support.pixel_checks import check_screen, large_type
 
 
 def hold(player, key, span_ms):

@@ -3,12 +3,12 @@
 import shutil
 
 import pytest
-import recording
-from recording import run_micropython
 
 from dicetower.bundle import build
+from tests.support import firmware_fixtures
+from tests.support.firmware_fixtures import run_micropython
 
-firmware = recording.firmware
+firmware = firmware_fixtures.firmware
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-import scenes
 from dicetower.firmware_files import firmware_files
-from evening import play_evening
-from tour import Player
+from tests.support import every_screen
+from tests.support.button_driver import Player
+from tests.support.heavy_session import play_evening
 
 pytestmark = pytest.mark.slow
 
@@ -61,9 +61,9 @@ def test_no_flow_comes_near_the_end_of_the_stack(tmp_path):
     def play():
         play_evening(Player(tmp_path / "evening"), tmp_path / "one")
         player = Player(tmp_path / "gallery")
-        list(scenes.scenes(player, tmp_path / "two"))
-        list(scenes.wireless(player))
-        list(scenes.troubles(player))
+        list(every_screen.scenes(player, tmp_path / "two"))
+        list(every_screen.wireless(player))
+        list(every_screen.troubles(player))
 
     cost, chain = deepest_chain(play)
     # Once it has booted the simulator calls `run` itself, without main.py beneath it.

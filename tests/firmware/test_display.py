@@ -6,9 +6,9 @@ import pytest
 
 from dicetower.sim.cable import sync
 from dicetower.sim.oled import Panel
-from eyes import check_screen
-from tour import Player
-from workbench import WatchedPlayer
+from tests.support.button_driver import Player
+from tests.support.pixel_checks import check_screen
+from tests.support.simulated_pair import WatchedPlayer
 
 MINUTE = 60_000
 PICTURE = bytes(at * 7 % 251 for at in range(1024))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from eyes import large_type
+from tests.support.pixel_checks import large_type
 
 
 def test_a_sheet_is_edited_as_one_entry(player, laptop):

@@ -6,13 +6,13 @@ from contextlib import suppress
 import pytest
 
 from dicetower.campaign.sheet_conversion import fields_of, write_sheet
-from eyes import large_type
-from parties import table_of
-from seeded_evening import COMMON, Evening
 from shared_rules.engine.definitions import GAMES, load_game
 from shared_rules.engine.result_text import label_of
 from shared_rules.errors import Refusal
 from shared_rules.state.sheets import SHARED, seated
+from tests.support.parties import table_of
+from tests.support.pixel_checks import large_type
+from tests.support.seeded_play import COMMON, Evening
 
 pytestmark = pytest.mark.slow
 

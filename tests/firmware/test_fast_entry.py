@@ -3,19 +3,19 @@
 import sys
 from pathlib import Path
 
-import recording
 from test_call_depth import PICO_CALLS, SPARE_CALLS, deepest_chain
 
 from dicetower.campaign.samples import import_sample
 from dicetower.db.database import scratch_database
 from dicetower.play.conflicts import open_conflicts
 from dicetower.sim.cable import sync
-from eyes import large_type
-from tour import Player
-from unix_port import Recorder, replay
-from workbench import account
+from tests.support import firmware_fixtures
+from tests.support.button_driver import Player
+from tests.support.pixel_checks import large_type
+from tests.support.simulated_pair import account
+from tests.support.unix_port import Recorder, replay
 
-firmware = recording.firmware
+firmware = firmware_fixtures.firmware
 
 
 def begin_8d6(player):

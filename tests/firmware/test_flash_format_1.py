@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-import stored
-
 from dicetower.campaign import catalog
-from eyes import struck
+from tests.support import stored_fixtures
+from tests.support.pixel_checks import struck
 
-player, laptop = stored.player, stored.laptop
+player, laptop = stored_fixtures.player, stored_fixtures.laptop
 FIXTURE = Path(__file__).resolve().parent.parent / "fixtures" / "handheld-1"
 QUICK = ["1025", "1019", "1103", "1086", "1084", "1008", "1091", "984", "985", "1012"]
 WAITING = ["1 damage", "2 damage", "Corrected", "Scar 3", "Abandoned", "Failure", "Undone"]

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import pytest
-import stored
 
 from shared_rules.protocol.packing import unpack
+from tests.support import stored_fixtures
 
-player, laptop = stored.player, stored.laptop
+player, laptop = stored_fixtures.player, stored_fixtures.laptop
 FIXTURE = Path(__file__).resolve().parent.parent / "fixtures" / "handheld-3"
 HP = {"Ada": 2, "Zoé": 4, "Bailiff": 3}
 
@@ -30,6 +30,6 @@ def test_what_was_in_the_slots_arrives_once_and_play_goes_on(player, laptop, rad
 
 @pytest.mark.parametrize("earlier", ["handheld-1", "handheld-2"])
 def test_a_start_marks_earlier_data_so_that_older_firmware_refuses_it(earlier, tmp_path):
-    stored.handheld(FIXTURE.with_name(earlier), tmp_path)
+    stored_fixtures.handheld(FIXTURE.with_name(earlier), tmp_path)
     for name in ("settings", "spare"):
         assert unpack((tmp_path / "data" / name).read_bytes()[4:-4])["format"] == 3

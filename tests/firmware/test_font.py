@@ -11,9 +11,10 @@ from types import SimpleNamespace
 
 import pytest
 
-import make_fonts
 from dicetower.sim import framebuf
 from handheld.ui import glyphs, huge_glyphs, large_glyphs
+from tests.support import font_art
+from tests.support.paths import ROOT
 
 NBSP = "\u00a0"
 LATIN_1 = "".join(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)]))
@@ -56,12 +57,6 @@ def random_cases(count):
         yield "".join(rng.choices(alphabet, k=rng.randrange(70))), rng.randint(7, 128)
 
 
-@pytest.mark.parametrize("module", make_fonts.MODULES)
-def test_glyphs_module_is_up_to_date(module):
-    built = (make_fonts.OUTPUT / module).read_text(encoding="utf-8")
-    assert built == make_fonts.build(module), "run tools/make_fonts.py"
-
-
 def test_glyph_data_stays_small():
     stored = vars(glyphs) | vars(large_glyphs) | vars(huge_glyphs)
     assert sum(len(part) for name in COVERAGE for part in stored[name][2:]) < 5500
@@ -70,7 +65,7 @@ def test_glyph_data_stays_small():
 @pytest.mark.parametrize("name", COVERAGE)
 @pytest.mark.parametrize("color", [0, 1])
 def test_every_character_draws_as_its_art(fonts, name, color):
-    font, art = getattr(fonts, name), make_fonts.load(name.lower())
+    font, art = getattr(fonts, name), font_art.load(name.lower())
     text = COVERAGE[name]
     assert font.has(text)
     for start in range(0, len(text), 4):
@@ -101,7 +96,7 @@ def test_typographic_twins_draw_as_plain_characters(fonts):
 @pytest.mark.parametrize("character", "\0\n\x7f\x85Ж日🎲")
 def test_an_unknown_character_is_one_box(fonts, character):
     assert not fonts.SMALL.has(f"a{character}b")
-    assert picture(fonts.SMALL, character) == make_fonts.load("small").glyphs["missing"]
+    assert picture(fonts.SMALL, character) == font_art.load("small").glyphs["missing"]
 
 
 @pytest.mark.parametrize("color", [0, 1])
@@ -198,7 +193,7 @@ def test_where_wrap_breaks(fonts, text, room, lines):
 )
 def test_broken_art_is_refused(art, complaint):
     with pytest.raises(ValueError, match=complaint):
-        make_fonts.parse(f"height 2\n{art}")
+        font_art.parse(f"height 2\n{art}")
 
 
 # Runs unchanged on both interpreters.
@@ -225,7 +220,7 @@ def test_micropython_lays_out_and_draws_the_same(fonts, micropython, tmp_path):
         f"{PROBE}\nfor case in {cases!r}:\n    print(json.dumps(probe(*case)))\n",
         encoding="utf-8",
     )
-    firmware = make_fonts.ROOT / "firmware"
+    firmware = ROOT / "firmware"
     env = {**os.environ, "MICROPYPATH": f"{firmware}{os.pathsep}{firmware / 'lib'}"}
     real = subprocess.run(
         [micropython, script], env=env, capture_output=True, check=True, timeout=60

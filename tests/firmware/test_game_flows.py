@@ -2,8 +2,8 @@
 
 import pytest
 
-from eyes import large_type
-from workbench import account, faces
+from tests.support.pixel_checks import large_type
+from tests.support.simulated_pair import account, faces
 
 
 @pytest.mark.parametrize(

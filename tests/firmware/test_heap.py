@@ -1,12 +1,12 @@
 """The heaviest evening completes in the heap that docs/speed.md gives, and in larger ones."""
 
 import pytest
-import recording
 
-import heap
-from unix_port import LEAST_HEAP, ReplayFailed, replay
+from tests.support import firmware_fixtures
+from tests.support.heap_recording import record_evening
+from tests.support.unix_port import LEAST_HEAP, ReplayFailed, replay
 
-firmware = recording.firmware
+firmware = firmware_fixtures.firmware
 
 
 @pytest.mark.parametrize(
@@ -15,10 +15,10 @@ firmware = recording.firmware
 )
 def test_the_evening_completes(micropython, firmware, tmp_path, seed, size):
     """A larger heap keeps code and collects less often, so its gaps fall otherwise."""
-    evening = heap.record_evening(seed)
+    evening = record_evening(seed)
     assert len(replay(micropython, firmware, evening, tmp_path / "image", size)) > 5000
 
 
 def test_too_small_a_heap_is_noticed(micropython, firmware, tmp_path):
     with pytest.raises(ReplayFailed, match=r"MemoryError|parts from CPython"):
-        replay(micropython, firmware, heap.record_evening(0), tmp_path / "image", 140_000)
+        replay(micropython, firmware, record_evening(0), tmp_path / "image", 140_000)

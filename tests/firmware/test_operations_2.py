@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-import stored
-
 from dicetower.web import pending_roll
 from shared_rules.state.changes import apply
+from tests.support import stored_fixtures
 
-player, laptop = stored.player, stored.laptop
+player, laptop = stored_fixtures.player, stored_fixtures.laptop
 FIXTURE = Path(__file__).resolve().parent.parent / "fixtures" / "operations-2"
 LOGGED = ["Joined", "PCs first", "Success", "Used", "2 damage", "Removed"]
 

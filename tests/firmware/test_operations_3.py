@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-import stored
+from tests.support import stored_fixtures
 
-player, laptop = stored.player, stored.laptop
+player, laptop = stored_fixtures.player, stored_fixtures.laptop
 FIXTURE = Path(__file__).resolve().parent.parent / "fixtures" / "operations-3"
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from dicetower.campaign.party import import_party
 from dicetower.sim.cable import sync
-from evening import full_table
-from tour import Player
+from tests.support.button_driver import Player
+from tests.support.heavy_session import full_table
 
 pytestmark = pytest.mark.slow
 

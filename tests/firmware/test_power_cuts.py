@@ -10,17 +10,17 @@ import shutil
 from dataclasses import dataclass, field
 
 import pytest
-import recording
-from recording import run_micropython
 
 from dicetower.campaign.party import import_party
 from dicetower.db.database import scratch_database
-from evening import full_table, play_through
 from shared_rules.dice.die import ENTERED
-from unix_port import Recorder, install
-from workbench import Laptop, WatchedPlayer
+from tests.support import firmware_fixtures
+from tests.support.firmware_fixtures import run_micropython
+from tests.support.heavy_session import full_table, play_through
+from tests.support.simulated_pair import Laptop, WatchedPlayer
+from tests.support.unix_port import Recorder, install
 
-firmware = recording.open_firmware
+firmware = firmware_fixtures.open_firmware
 WAYS = ["stopped partway", "left garbage", "was finished"]
 KEPT_FREE = 40 * 1024
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from eyes import check_screen, large_type
-from workbench import WatchedPlayer, faces
+from tests.support.pixel_checks import check_screen, large_type
+from tests.support.simulated_pair import WatchedPlayer, faces
 
 SIDES = (4, 6, 8, 10, 12, 20, 100, 1000)
 

@@ -1,8 +1,8 @@
 """Any undo can be taken back on the handheld, and the laptop agrees."""
 
 from dicetower.play.conflicts import open_conflicts
-from eyes import large_type, struck
 from shared_rules.state.sheets import seated
+from tests.support.pixel_checks import large_type, struck
 
 
 def undo(player):

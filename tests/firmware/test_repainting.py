@@ -6,9 +6,9 @@ import pytest
 
 from dicetower.campaign.party import import_party
 from dicetower.sim.cable import sync
-from evening import full_table
 from shared_rules.engine.definitions import GAMES
-from workbench import WatchedPlayer
+from tests.support.heavy_session import full_table
+from tests.support.simulated_pair import WatchedPlayer
 
 pytestmark = pytest.mark.slow
 

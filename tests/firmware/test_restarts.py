@@ -2,8 +2,8 @@
 
 import pytest
 
-from eyes import large_type
-from workbench import faces
+from tests.support.pixel_checks import large_type
+from tests.support.simulated_pair import faces
 
 
 def test_a_fight_comes_back_at_the_same_round_and_turn(player, laptop):

@@ -3,7 +3,7 @@
 import pytest
 from secret_table import LURKER, PARTS_ROWS, asks_for_code, rows, secret_party, unlocked
 
-from tour import CODE
+from tests.support.button_driver import CODE
 
 
 def test_it_loads_nothing_of_the_other_roles(player, laptop):
@@ -119,11 +119,11 @@ def test_the_radios_rows_are_there_only_with_a_radio(player):
 
 
 def test_forgetting_laptops_takes_two_presses_together(player):
-    shelf = player.stored()
+    store = player.stored()
     player.interpreter.main["app"]._board.has_radio = True
     player.menu("Handheld")
     player.interpreter.modules["handheld.storage.atomic_files"].save(
-        "data/keys", {"chip": shelf.chip, "keys": [bytes(16)]}
+        "data/keys", {"chip": store.chip, "keys": [bytes(16)]}
     )
     player.pick("Forget laptops")
     player.press("up", "down")

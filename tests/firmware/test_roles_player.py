@@ -3,7 +3,7 @@
 import pytest
 from secret_table import LURKER, PARTS_ROWS, WEAKNESS, give_to, rows, secret_party
 
-from workbench import account
+from tests.support.simulated_pair import account
 
 
 @pytest.fixture

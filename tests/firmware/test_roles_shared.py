@@ -3,8 +3,8 @@
 import pytest
 from secret_table import LURKER, WEAKNESS, asks_for_code, rows, secret_party, share, unlocked
 
-from tour import CODE
-from workbench import account
+from tests.support.button_driver import CODE
+from tests.support.simulated_pair import account
 
 WRONG = (*CODE[:-1], "ok")
 

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from dicetower.sim.bluetooth import Stack
-from eyes import check_screen
-from tour import CODE, Player
+from tests.support.button_driver import CODE, Player
+from tests.support.pixel_checks import check_screen
 
 EVERY_BUTTON = ("up", "down", "left", "right", "back", "ok", "ok")
 

@@ -10,10 +10,10 @@ import pytest
 
 from dicetower.db.database import scratch_database
 from dicetower.sim.cable import sync
-from eyes import check_screen, large_type
 from shared_rules.errors import Refusal
 from shared_rules.protocol.packing import pack
-from workbench import Laptop, WatchedPlayer
+from tests.support.pixel_checks import check_screen, large_type
+from tests.support.simulated_pair import Laptop, WatchedPlayer
 
 SLOTS = 24
 

@@ -1,6 +1,6 @@
 """Notation that is typed on the handheld, and saved under a name."""
 
-from eyes import large_type
+from tests.support.pixel_checks import large_type
 
 
 def test_typed_notation_points_at_its_error_and_then_rolls(player):

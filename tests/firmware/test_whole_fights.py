@@ -7,10 +7,10 @@ from statistics import mean
 import pytest
 
 from dicetower.campaign.samples import read_sample
-from evening import play_through
-from eyes import large_type
 from shared_rules.games.critical.skills import SKILLS
-from workbench import account
+from tests.support.heavy_session import play_through
+from tests.support.pixel_checks import large_type
+from tests.support.simulated_pair import account
 
 pytestmark = pytest.mark.slow
 

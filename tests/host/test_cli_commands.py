@@ -10,9 +10,9 @@ import pytest
 from dicetower import __version__
 from dicetower.campaign import catalog
 from dicetower.db.database import data_folder, open_database
-from parties import PARTIES
 from shared_rules.engine.definitions import GAMES
 from shared_rules.state.entry import Entry
+from tests.support.parties import PARTIES
 
 
 def test_version_and_help(run):

@@ -7,21 +7,21 @@ from contextlib import suppress
 
 import pytest
 
-from dicetower.campaign import campaign as campaign_module
 from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.party import edit, export_party, import_party
 from dicetower.campaign.samples import import_sample
 from dicetower.campaign.sheet_conversion import ids_by_name
+from dicetower.db import log as db_log
 from dicetower.db.database import data_folder, open_database, scratch_database
 from dicetower.merge import conflict_rows
 from dicetower.play.actions import play_action
 from dicetower.play.conflicts import open_conflicts, settle
-from seeded_evening import Evening
 from shared_rules.engine.definitions import GAMES
 from shared_rules.errors import Refusal
 from shared_rules.state.changes import apply, effects_between, enact
 from shared_rules.state.entry import Author, Entry, undo_entry
 from shared_rules.state.sheets import SHARED, seated
+from tests.support.seeded_play import Evening
 
 CHECKED = (
     "merge.merge_entry",
@@ -137,8 +137,8 @@ def test_a_long_absence_reads_each_entry_a_few_times(campaign, monkeypatch):
     for number in range(300):
         edit(campaign, ids_by_name(campaign.table())["Ada"], {"pounds": number})
         away.change("edit", "set", "Ada", "pounds", 1000 + number)
-    read = campaign_module._logged
-    monkeypatch.setattr(campaign_module, "_logged", lambda row: reads.append(1) or read(row))
+    read = db_log.entry_from_row
+    monkeypatch.setattr(db_log, "entry_from_row", lambda row: reads.append(1) or read(row))
     away.deliver()
     assert len(reads) < 4 * 300
     assert titles(campaign) == ["Two devices changed Ada's Pounds."]
@@ -276,9 +276,9 @@ def test_another_campaigns_conflicts_are_its_own(run):
     assert "no open conflict" in run("conflicts --settle 1", 2)
 
 
-def cures(campaign):
+def fixes(campaign):
     (conflict,) = open_conflicts(campaign)
-    return conflict.id, {cure.key: cure for cure in conflict.cures}
+    return conflict.id, {fix.key: fix for fix in conflict.cures}
 
 
 @pytest.mark.parametrize(("also", "offered"), [([], True), ([["pounds", 99]], False)])
@@ -287,7 +287,7 @@ def test_undo_is_offered_only_if_the_conflict_shows_all_that_it_takes_back(campa
     edit(campaign, ada, {"hp": 1})
     away.make(Entry("edit", {"who": ada}, {}, [], [["set", ada, *x] for x in [["hp", 2], *also]]))
     away.deliver()
-    assert ("undo" in cures(campaign)[1]) == offered
+    assert ("undo" in fixes(campaign)[1]) == offered
 
 
 def test_an_owed_save_takes_a_real_die_and_stays_settled_through_undo_and_redo(campaign):
@@ -297,7 +297,7 @@ def test_an_owed_save_takes_a_real_die_and_stays_settled_through_undo_and_redo(c
     hit = {"hits": [[ada, 0, 0, amount, "damaged"]]}
     away.change("damage", "drain", "Ada", "hp", amount, "str", "dead", **hit)
     away.deliver()
-    number, offered = cures(campaign)
+    number, offered = fixes(campaign)
     assert offered["roll"].die == "d20"
     settle(campaign, number, "roll", "20")
     assert next(campaign.log(newest=True)).entry.dice == [[20, 20, 1]]

@@ -6,7 +6,7 @@ from storage_support import execute
 from dicetower.bridge.sync_session import NeedsConsent
 from dicetower.campaign.repair.run import repair
 from dicetower.db.database import data_folder, open_database
-from workbench import Laptop
+from tests.support.simulated_pair import Laptop
 
 pytestmark = pytest.mark.slow
 

@@ -9,11 +9,11 @@ from contextlib import redirect_stdout
 
 import pytest
 
-from bench.long_log import LongLog
 from dicetower.campaign import catalog
 from dicetower.campaign.gm_notes import write_notes
 from dicetower.campaign.sheet_conversion import ids_by_name
 from dicetower.db.database import data_folder, open_database
+from tests.support.long_log import LongLog
 
 pytestmark = pytest.mark.slow
 

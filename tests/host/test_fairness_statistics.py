@@ -11,7 +11,7 @@ import pytest
 from dicetower.stats.fairness.chi_squared import fit, tail
 from dicetower.stats.fairness.loaded_face import at_least
 from dicetower.stats.fairness.verdicts import Throws, judge_dice
-from simulate_fairness import PLANS, catches, false_alarms, plain
+from tests.support.fairness_simulation import PLANS, catches, false_alarms, plain
 
 pytestmark = pytest.mark.slow
 

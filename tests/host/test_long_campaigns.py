@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 
-from bench.long_log import LongLog
 from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.evenings import evenings
 from dicetower.campaign.samples import import_sample
@@ -18,6 +17,7 @@ from dicetower.play.conflicts import open_conflicts
 from dicetower.web.players.view import players_view
 from shared_rules.errors import Refusal
 from shared_rules.protocol.packing import unpack
+from tests.support.long_log import LongLog
 
 pytestmark = pytest.mark.slow
 

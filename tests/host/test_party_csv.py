@@ -14,9 +14,9 @@ from dicetower.campaign.samples import import_sample
 from dicetower.db.database import scratch_database
 from dicetower.formats.party_csv import read_party, write_party
 from dicetower.play.actions import play_action
-from parties import PARTIES
 from shared_rules.engine.definitions import GAMES
 from shared_rules.errors import Refusal
+from tests.support.parties import PARTIES
 
 ROWS = [
     ["name", "side", "hp", "max_hp", "weapons", "game", "debt"],

@@ -17,7 +17,7 @@ from dicetower.db import handheld_notices
 from dicetower.db.database import data_folder, open_database
 from dicetower.sim.cable import sync
 from shared_rules.state.entry import Entry
-from workbench import Laptop, WatchedPlayer
+from tests.support.simulated_pair import Laptop, WatchedPlayer
 
 PARTY = {"game": "free", "characters": [{"name": "Ada", "hp": 900, "max_hp": 900}]}
 

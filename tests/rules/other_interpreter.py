@@ -1,4 +1,4 @@
-"""Plays packed cases for playing.py. Runs under CPython and MicroPython alike."""
+"""Plays packed cases for play_support.py. Runs under CPython and MicroPython alike."""
 
 import sys
 from binascii import hexlify, unhexlify

@@ -1,7 +1,7 @@
 """Electric Bastionland's turns: initiative, declarations, morale and retreat."""
 
 import pytest
-from playing import play
+from play_support import play
 
 from shared_rules.engine.turns import waiting
 from shared_rules.errors import Refusal

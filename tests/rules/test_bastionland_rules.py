@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from playing import odds, play
+from play_support import odds, play
 
 from shared_rules.dice.die import Throw
 from shared_rules.engine.odds import OutcomeSearch

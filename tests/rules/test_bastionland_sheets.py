@@ -1,8 +1,8 @@
 """Electric Bastionland between the blows: new characters, recovery, gear, Scars and vehicles."""
 
 import pytest
-from playing import play
-from test_any_actions import played as evenings
+from play_support import play
+from test_random_actions import played as evenings
 
 from shared_rules.errors import Refusal
 from shared_rules.games.bastionland.game import GAME

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from parties import table_of
 from shared_rules.engine.definitions import GAMES
 from shared_rules.protocol.packing import pack, unpack
 from shared_rules.state.entry import unpack_entry
+from tests.support.parties import table_of
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -37,7 +37,7 @@ def run(*command):
 def test_an_evening_goes_the_same_way(micropython, tmp_path, game):
     file = tmp_path / "table"
     file.write_bytes(pack(table_of(game)))
-    script = [HERE.parent / "seeded_evening.py", file, str(ACTIONS)]
+    script = [HERE.parent / "support" / "seeded_play.py", file, str(ACTIONS)]
     lines = run(sys.executable, *script)
     assert run(micropython, *script) == lines
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from playing import entering, play
+from play_support import entering, play
 
 from shared_rules.engine.play import Choice, Play
 from shared_rules.errors import Refusal

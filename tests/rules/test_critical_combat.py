@@ -1,7 +1,7 @@
 """Critical's combat actions, on both sides."""
 
 import pytest
-from playing import entering
+from play_support import entering
 from test_critical_table import DRONE, MERC, VEST, conditions, do, party, replayed
 
 from shared_rules.engine.play import Play

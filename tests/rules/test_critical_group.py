@@ -3,7 +3,7 @@
 from itertools import product
 
 import pytest
-from playing import entering
+from play_support import entering
 from test_critical_table import MERC, do, party
 
 from shared_rules.engine.play import Play

@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 import pytest
-from playing import odds
-from test_any_actions import played
+from play_support import odds
 from test_critical_table import VEST, party
+from test_random_actions import played
 
 from shared_rules.dice.die import Throw
 from shared_rules.engine.odds import OutcomeSearch

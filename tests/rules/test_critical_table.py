@@ -1,7 +1,7 @@
 """A table to play Critical on, for its other tests; and what a handheld shows of one."""
 
 import pytest
-from playing import play
+from play_support import play
 
 from shared_rules.games.critical.game import GAME
 from shared_rules.state.changes import apply

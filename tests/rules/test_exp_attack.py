@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from playing import entering, odds, play
+from play_support import entering, odds, play
 
 from shared_rules.dice.die import DROPPED, ENTERED
 from shared_rules.engine.correction import reopen

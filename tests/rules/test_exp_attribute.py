@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from playing import entering, odds, play
+from play_support import entering, odds, play
 
 from dicetower.play.params import read_params
 from shared_rules.engine.play import Play

@@ -1,7 +1,7 @@
 """The rest of EXP: rolls with no criticals, HPS and EXPS, newcomers and menus."""
 
 import pytest
-from playing import play
+from play_support import play
 
 from shared_rules.engine.turns import waiting
 from shared_rules.errors import Refusal

@@ -1,7 +1,7 @@
 """Turns and rounds, which all the games share, as free play and EXP meet them."""
 
 import pytest
-from playing import play
+from play_support import play
 
 from shared_rules.engine.definitions import load_game
 from shared_rules.engine.turns import waiting

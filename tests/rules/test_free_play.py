@@ -1,7 +1,7 @@
 """Free play's HP and conditions, and the newcomers that every game seats in the same way."""
 
 import pytest
-from playing import play
+from play_support import play
 
 from shared_rules.errors import Refusal
 from shared_rules.games.free.game import GAME

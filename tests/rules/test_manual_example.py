@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from playing import ROOT, entering, odds
+from play_support import ROOT, entering, odds
 
 from shared_rules.engine.play import Play
 

@@ -1,7 +1,7 @@
 """Dice notation, from text to total."""
 
 import pytest
-from playing import entering, play
+from play_support import entering, play
 
 from shared_rules.dice.die import DROPPED, ENTERED
 from shared_rules.dice.evaluate import roll

@@ -5,7 +5,7 @@ from hashlib import sha256
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from playing import play
+from play_support import play
 
 from shared_rules.games.bastionland.attack import ATTACK
 from shared_rules.protocol.packed_words import WORDS

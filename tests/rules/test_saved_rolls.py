@@ -1,7 +1,7 @@
 """Notation that a character keeps under a name, in any game."""
 
 import pytest
-from playing import play
+from play_support import play
 
 from shared_rules.dice.die import DROPPED
 from shared_rules.engine.definitions import GAMES, load_game

@@ -14,16 +14,16 @@ from typing import TYPE_CHECKING
 
 from playwright.sync_api import sync_playwright
 
-import programs
 from bench.page import serving
-from bench.stock import seated_player
+from bench.played_handheld import seated_player
 from dicetower.db.database import open_database
 from emulation.laptop import Failed
+from tests.support import programs
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from tour import Player
+    from tests.support.button_driver import Player
 
 _SETTLING_S = 3.0
 _BETWEEN_ROLLS_S = 0.61

@@ -6,13 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from bench import insides, playing
-from bench.line import Line
-from bench.twin import Twin
+from bench import firmware_internals
+from bench.table_row import Line
+from bench.timed_pico import TimedPico
 from dicetower.db.database import scratch_database
 from dicetower.flash.heap import LEAST_BYTES
 from emulation import repl
-from tour import CODE
+from tests.support import ordinary_play
+from tests.support.button_driver import CODE
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -31,27 +32,27 @@ _PARTS = {
 
 def measure(image: Path) -> Iterator[Line]:
     with TemporaryDirectory() as folder, scratch_database() as database:
-        twin = Twin(Path(folder), image, LEAST_BYTES, pause_ms=0)
-        twin.menu("Handheld", "Role")
-        twin.press(*CODE, "ok", *CODE, "ok")
-        playing.sit_down(twin, database, "bastionland")
-        twin.menu("Party")
-        twin.menu()
-        seated = twin.live_bytes()
-    repl.interrupt(twin.pico)
-    repl.execute(twin.pico, "import os; os.remove('main.py')")
-    twin.pico.restart()
-    repl.interrupt(twin.pico)
+        timed = TimedPico(Path(folder), image, LEAST_BYTES, pause_ms=0)
+        timed.menu("Handheld", "Role")
+        timed.press(*CODE, "ok", *CODE, "ok")
+        ordinary_play.sit_down(timed, database, "bastionland")
+        timed.menu("Party")
+        timed.menu()
+        seated = timed.live_bytes()
+    repl.interrupt(timed.pico)
+    repl.execute(timed.pico, "import os; os.remove('main.py')")
+    timed.pico.restart()
+    repl.interrupt(timed.pico)
 
     def after(line: str) -> int:
-        return int(repl.execute(twin.pico, f"{line}; gc.collect(); print(gc.mem_alloc())"))
+        return int(repl.execute(timed.pico, f"{line}; gc.collect(); print(gc.mem_alloc())"))
 
     bare = after("import gc")
     held = after("import bundle; bundle.mount()")
     yield _line("The bundle's loader", held - bare)
     for part, starts in _PARTS.items():
         before = held
-        for module in insides.core_modules(twin):
+        for module in firmware_internals.core_modules(timed):
             if module.startswith(starts):
                 held = after(f"_ = __import__({module!r})")
         yield _line(f"Code and names of {part}", held - before)

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from bench.line import Line
 from bench.process import DICETOWER, environment
+from bench.table_row import Line
 
 MOST_TIMES = 6
 _ROUNDS = 60

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
-from bench.line import Line
-from bench.long_log import LongLog
 from bench.page import new_client
 from bench.process import environment
+from bench.table_row import Line
 from dicetower.db.database import open_database
+from tests.support.long_log import LongLog
 
 ENTRIES = 100_000
 MOST_MB = 100

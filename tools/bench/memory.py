@@ -6,13 +6,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from bench import playing
 from bench.installed import two_workers
-from bench.line import Line
-from bench.twin import Twin
+from bench.table_row import Line
+from bench.timed_pico import TimedPico
 from dicetower.db.database import scratch_database
 from emulation.laptop import Failed
-from evening import play_evening
+from tests.support import ordinary_play
+from tests.support.heavy_session import play_evening
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -24,7 +24,7 @@ _ACTIONS = 2000
 _NOISE_BYTES = 1024  # What is on the screen and in the table is never quite the same twice.
 
 
-class _Unbroken(Twin):
+class _Unbroken(TimedPico):
     """It starts only once, since a restart would give it a fresh heap."""
 
     def restart(self) -> None:
@@ -58,8 +58,8 @@ def _least_heap(image: Path) -> int | None:
 def _completes(image: Path, heap: int) -> bool:
     with TemporaryDirectory() as name:
         try:
-            twin = _Unbroken(Path(name) / "flash", image, heap, _SPARE_CALLS, pause_ms=0)
-            play_evening(twin, Path(name))
+            timed = _Unbroken(Path(name) / "flash", image, heap, _SPARE_CALLS, pause_ms=0)
+            play_evening(timed, Path(name))
         except Failed:
             return False
     return True
@@ -67,11 +67,11 @@ def _completes(image: Path, heap: int) -> bool:
 
 def _growth(image: Path) -> Line:
     with TemporaryDirectory() as folder, scratch_database() as database:
-        twin = Twin(Path(folder), image, pause_ms=0)
-        playing.sit_down(twin, database, "exp")
-        playing.grind(twin, database, 3 * playing.ACTIONS_IN_A_BOUT)
-        before = twin.live_bytes()
-        playing.grind(twin, database, _ACTIONS)
-        grown = twin.live_bytes() - before
+        timed = TimedPico(Path(folder), image, pause_ms=0)
+        ordinary_play.sit_down(timed, database, "exp")
+        ordinary_play.grind(timed, database, 3 * ordinary_play.ACTIONS_IN_A_BOUT)
+        before = timed.live_bytes()
+        ordinary_play.grind(timed, database, _ACTIONS)
+        grown = timed.live_bytes() - before
     what = f"Growth of the heap over {_ACTIONS:,} actions"
     return Line(what, "None", f"{grown:+,} bytes, on {before:,}", grown < _NOISE_BYTES)

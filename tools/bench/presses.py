@@ -7,15 +7,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from bench import playing, stock
+from bench import played_handheld
 from bench.installed import two_workers
-from bench.line import Line, percentile
-from bench.twin import CURSOR, LATER, RESULT, SCREEN, Twin
+from bench.table_row import Line, percentile
+from bench.timed_pico import CURSOR, LATER, RESULT, SCREEN, TimedPico
 from dicetower.db.database import scratch_database
 from dicetower.flash.heap import LEAST_BYTES
 from emulation.heap import limit_heap
 from emulation.laptop import Failed
 from emulation.pico import Pico
+from tests.support import ordinary_play
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -42,7 +43,7 @@ def measure(image: Path) -> Iterator[Line]:
     with two_workers(image) as workers:
         starts = workers.submit(_start_lines, image)
         plays = {
-            heap: {game: workers.submit(_play, image, heap, game) for game in playing.GAMES}
+            heap: {game: workers.submit(_play, image, heap, game) for game in ordinary_play.GAMES}
             for heap in (_PICO_W, _SMALLEST)
         }
         for heap, kind, what, target in _TARGETS:
@@ -58,13 +59,13 @@ def _play(image: Path, heap: int, game: str) -> Times | None:
     """Times each press of ordinary play, or says on stderr why the Pico did not get through it."""
     with TemporaryDirectory() as folder, scratch_database() as database:
         try:
-            twin = Twin(Path(folder), image, heap)
-            playing.sit_down(twin, database, game)
-            playing.play(twin, database, game)
+            timed = TimedPico(Path(folder), image, heap)
+            ordinary_play.sit_down(timed, database, game)
+            ordinary_play.play(timed, database, game)
         except Failed as failure:
             print(f"With {heap // 1000} KB, in {game}: {failure}", file=sys.stderr)
             return None
-    return {kind: [ms for ms, _ in found] for kind, found in twin.times.items()}
+    return {kind: [ms for ms, _ in found] for kind, found in timed.times.items()}
 
 
 def _press_line(what: str, target: dict[int, int], kind: str, plays: list[Times | None]) -> Line:
@@ -85,12 +86,12 @@ def _press_line(what: str, target: dict[int, int], kind: str, plays: list[Times 
 def _start_lines(image: Path) -> list[Line]:
     lines, played = [], 0
     with TemporaryDirectory() as folder, scratch_database() as database:
-        player, campaign = stock.seated_player(Path(folder), database)
+        player, campaign = played_handheld.seated_player(Path(folder), database)
         for holding, counts in _STORED.items():
             flashes = []
             for count in counts:
-                stock.play_attacks(player, campaign, range(played, count))
-                flashes.append(stock.pico_like(player, image).read_flash())
+                played_handheld.play_attacks(player, campaign, range(played, count))
+                flashes.append(played_handheld.pico_like(player, image).read_flash())
                 played = count
             for heap in _START_HEAPS:
                 times = [_start_ms(image, flash, heap) for flash in flashes]
@@ -111,5 +112,5 @@ def _start_ms(image: Path, flash: bytes, heap: int | None) -> float:
     if heap:
         limit_heap(pico, heap)
     began = pico.seconds()
-    stock.start(pico)
+    played_handheld.start(pico)
     return (pico.seconds() - began) * 1000

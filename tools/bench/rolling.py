@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 import dicetower
-from bench.line import Line
+from bench.table_row import Line
 
 EXPRESSIONS = ("1d20+5", "4d6kh3", "2d20kl1+3", "8d6", "10d6e6")
 TIMES_AS_FAST = 3

@@ -6,9 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from bench import stock
+from bench import played_handheld
 from bench.browser import browser_ms
-from bench.line import Line, percentile
+from bench.table_row import Line, percentile
 from bench.uart import Uart
 from dicetower.bridge.sync_session import SyncSession
 from dicetower.campaign import catalog
@@ -38,8 +38,8 @@ def measure(image: Path) -> Iterator[Line]:
 
 def _started(folder: Path, image: Path, database: Database, entries: int) -> Pico:
     """On the quick roll, with that many entries that the laptop lacks."""
-    pico = stock.stocked_pico(folder, image, database, entries)
-    stock.start(pico)
+    pico = played_handheld.stocked_pico(folder, image, database, entries)
+    played_handheld.start(pico)
     pico.run(5000)
     return pico
 
@@ -47,11 +47,11 @@ def _started(folder: Path, image: Path, database: Database, entries: int) -> Pic
 def _catch_up(folder: Path, image: Path, database: Database) -> Line:
     pico = _started(folder, image, database, _BEHIND)
     uart = Uart(pico)
-    conversation, began = SyncSession(uart.wire(), database), pico.seconds()
-    conversation.sync()
+    session, began = SyncSession(uart.wire(), database), pico.seconds()
+    session.sync()
     took = pico.seconds() - began
-    if conversation.tally["received"] != _BEHIND:
-        raise Failed(f"The laptop received {conversation.tally['received']} entries")
+    if session.tally["received"] != _BEHIND:
+        raise Failed(f"The laptop received {session.tally['received']} entries")
     return Line(
         f"Catching up {_BEHIND:,} attacks at 115,200 baud",
         f"{_CATCH_UP_S} s",
@@ -64,12 +64,12 @@ def _lost_presses(folder: Path, image: Path, database: Database) -> Line:
     """Each ▲ raises the modifier, and each ok rolls, so the log tells how many were taken."""
     pico = _started(folder, image, database, _BEHIND)
     uart = Uart(pico)
-    conversation = SyncSession(uart.wire(), database)
+    session = SyncSession(uart.wire(), database)
     pico.press("right")
     for tap in range(_TAPS):
         pico.tap("up", tap * _TAP_GAP_MS)
     ups, erases, free_at = _TAPS, 0, 0.0
-    conversation.sync()
+    session.sync()
 
     def tap_during_erase() -> None:
         nonlocal ups, erases, free_at
@@ -88,7 +88,7 @@ def _lost_presses(folder: Path, image: Path, database: Database) -> Line:
     pico.tap("up", _TAP_GAP_MS)
     pico.tap("ok", _TAP_GAP_MS + 8)
     uart.rest(2000)
-    conversation.sync()
+    session.sync()
     log = catalog.require_current(database).log()
     rolls = [each.entry.params["expr"] for each in log if each.entry.action == "roll"]
     made = ups + 1 + _ROLLS + 1
@@ -104,8 +104,8 @@ def _lost_presses(folder: Path, image: Path, database: Database) -> Line:
 def _to_browser(folder: Path, image: Path, database: Database) -> Line:
     pico = _started(folder, image, database, 0)
     uart = Uart(pico)
-    conversation = SyncSession(uart.wire(), database)
-    conversation.sync()
+    session = SyncSession(uart.wire(), database)
+    session.sync()
     drawn: list[float] = []
     pico.on_drawn = lambda: drawn.append(pico.seconds())
     on_line = []
@@ -115,7 +115,7 @@ def _to_browser(folder: Path, image: Path, database: Database) -> Line:
         pico.tap("ok")
         uart.read()  # The nudge.
         uart.replied.clear()
-        conversation.sync()
+        session.sync()
         pulled = next(at for at, reply in uart.replied if b"entries" in reply)
         on_line.append((pulled - max(at for at in drawn if at < pulled)) * 1000)
     first, second = percentile(on_line, 95), percentile(browser_ms(folder.parent, _RESULTS), 95)

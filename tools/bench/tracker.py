@@ -9,14 +9,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
 
-from bench.line import Line
-from bench.long_log import LongLog
 from bench.page import new_client, opened, serving
 from bench.process import DICETOWER, environment
+from bench.table_row import Line
 from dicetower.campaign import catalog
 from dicetower.db.database import open_database
 from dicetower.play.actions import play_action
 from dicetower.web.players.view import players_view
+from tests.support.long_log import LongLog
 
 SHORT, LONG = SIZES = 1_000, 100_000
 MOST_TIMES = 1.5

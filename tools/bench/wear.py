@@ -7,17 +7,17 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from bench.line import Line, percentile
-from bench.playing import GAMES
-from bench.wearing import Wearing
+from bench.table_row import Line, percentile
+from bench.wear_recording import WearRecording
 from dicetower.bundle.build import compile_firmware
-from programs import MICROPYTHON_ADVICE, find_micropython
-from unix_port import install, run_micropython
+from tests.support.ordinary_play import GAMES
+from tests.support.programs import MICROPYTHON_ADVICE, find_micropython
+from tests.support.unix_port import install, run_micropython
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from bench.wearing import Hit
+    from bench.wear_recording import Hit
 
 MOST_ERASES = 0.35
 MOST_STORED_BYTES = 128
@@ -43,7 +43,7 @@ def measure() -> Iterator[Line]:
             worn: dict[int, list[Wear]] = {size: [] for size in PROGRAM_SIZES}
             for synced, game in product((False, True), GAMES):
                 folder = Path(tempfile.mkdtemp(dir=scratch))
-                evening = Wearing(folder, game, _SCENES, synced=synced, real_every=real_every)
+                evening = WearRecording(folder, game, _SCENES, synced=synced, real_every=real_every)
                 hits[game] += evening.hits
                 for size in PROGRAM_SIZES:
                     worn[size].append(wear(micropython, firmware, image, evening, size))
@@ -53,7 +53,7 @@ def measure() -> Iterator[Line]:
         yield attack_line(game, hits[game])
 
 
-def wear(micropython: str, firmware: Path, image: Path, evening: Wearing, size: int) -> Wear:
+def wear(micropython: str, firmware: Path, image: Path, evening: WearRecording, size: int) -> Wear:
     """MicroPython plays the evening again, and has to show and send all that the simulator did."""
     install(micropython, firmware, image, size)
     printed = run_micropython(

@@ -13,7 +13,6 @@ from rp2040py.external.key_mock import KeyMock
 from rp2040py.peripherals.ssi import CMD_PAGE_PROGRAM, CMD_SECTOR_ERASE
 from rp2040py.usb.cdc import TX_FIFO_SIZE
 
-from dicetower.sim.board import Panel
 from dicetower.sim.handheld import TAP_MS
 from dicetower.sim.oled import Panel
 from emulation.core import Core

@@ -43,9 +43,9 @@ def refuse_if_too_large(hello: Hello, campaign: Campaign, table: Table) -> None:
         )
 
 
-def differs(campaign: Campaign, standing: CampaignStatus) -> bool:
+def differs(campaign: Campaign, status: CampaignStatus) -> bool:
     """Whether the handheld has followed another log than this, as before a backup was restored."""
-    return campaign.hash_at(standing.position) != standing.hash
+    return campaign.hash_at(status.position) != status.hash
 
 
 class CampaignSync:
@@ -57,57 +57,57 @@ class CampaignSync:
         self._tally = tally
         self._reached = 0  # The position in the laptop's log that its table is known to include.
 
-    def run(self, standing: CampaignStatus, *, agreed: bool = False) -> CampaignStatus:
+    def run(self, status: CampaignStatus, *, agreed: bool = False) -> CampaignStatus:
         """Returns how it stands afterwards. If the logs differ, the GM has to have `agreed`."""
         hello, campaign = self._hello, self._campaign
         with campaign.database.reading():
-            veil, restored = hello.role == "player", differs(campaign, standing)
+            veil, restored = hello.role == "player", differs(campaign, status)
             # What it did before its table was veiled, it did in another role.
-            own_only = veil and standing.veiled and not restored
+            own_only = veil and status.veiled and not restored
             inbox = Inbox(campaign, hello.name, own_undos_only=own_only)
         if restored and not agreed:
             raise Declined("hello", "the laptop's log has been replaced")
-        self._reached = 0 if restored else standing.position
-        offered = self._pull(inbox, standing, restored)
-        recast, closed = veil != standing.veiled, standing.campaign != hello.campaign
+        self._reached = 0 if restored else status.position
+        offered = self._pull(inbox, status, restored)
+        recast, closed = veil != status.veiled, status.campaign != hello.campaign
         if inbox.damaged and closed:
-            return standing  # Its sheets can be read only once it is open.
-        stock = None
+            return status  # Its sheets can be read only once it is open.
+        comparison = None
         if (inbox.damaged or restored) and "sheets" in hello.can:
-            stock = self._take_stock(standing, inbox, restored)
-        if not (offered or restored or recast) and campaign.position() == standing.position:
-            return standing
+            comparison = self._compare_sheets(status, inbox, restored)
+        if not (offered or restored or recast) and campaign.position() == status.position:
+            return status
         whole = recast or closed or inbox.damaged
-        base = 0 if restored else standing.position
+        base = 0 if restored else status.position
         news = news_since(campaign, base, inbox, veil=veil, whole=whole)
         refuse_if_too_large(hello, campaign, news.table)
         values: dict[str, Any] = {"position": news.position, "hash": news.hash}
-        if recast and veil and standing.position:
+        if recast and veil and status.position:
             values["forget"] = True
         else:
             self._send_history(news)
         values |= {"staged": self._stage(news)} if news.patch is None else {"patch": news.patch}
-        if stock:  # Last, so that a sync that keeps failing does not keep making copies.
+        if comparison:  # Last, so that a sync that keeps failing does not keep making copies.
             with inbox.writing():
-                stock.keep_the_rest(self._reached)
-        self._wire.call("settle", upto=self.upto, base=standing.position, **values)
+                comparison.keep_the_rest(self._reached)
+        self._wire.call("settle", upto=self.upto, base=status.position, **values)
         now = {"position": news.position, "hash": news.hash, "waiting": 0, "veiled": veil}
-        return standing.model_copy(update=now)
+        return status.model_copy(update=now)
 
-    def _pull(self, inbox: Inbox, standing: CampaignStatus, restored: bool) -> int:
+    def _pull(self, inbox: Inbox, status: CampaignStatus, restored: bool) -> int:
         # With no position, nothing shows that this laptop still has what it once confirmed.
-        where = {"from": 0} if restored or not standing.position else {}
+        where = {"from": 0} if restored or not status.position else {}
         if restored:
             where["heard"] = True
         offered = faults = waiting = 0
         try:
-            for page in self._pages(inbox, standing, where):
+            for page in self._pages(inbox, status, where):
                 inbox.take(page)
                 offered += page.gap.entries if page.gap else len(page.entries)
                 self.upto, faults, waiting = page.next, page.faults, page.waiting
         finally:
             self._tally.update(received=inbox.new, set_aside=inbox.set_aside)
-        if offered < waiting and not (inbox.damaged or self._has_had_others(standing, inbox)):
+        if offered < waiting and not (inbox.damaged or self._has_had_others(status, inbox)):
             inbox.damaged = True
             fault = f"Its journal is damaged: {waiting - offered} of {waiting} entries are missing."
             self._keep_fault(fault)
@@ -115,11 +115,9 @@ class CampaignSync:
             self._fetch_faults()
         return offered + faults + inbox.damaged
 
-    def _pages(
-        self, inbox: Inbox, standing: CampaignStatus, where: dict[str, int]
-    ) -> Iterable[Page]:
+    def _pages(self, inbox: Inbox, status: CampaignStatus, where: dict[str, int]) -> Iterable[Page]:
         """After a repair they are all read first, to find out which ones the sheets include."""
-        campaign, chip, position = self._campaign, self._hello.key(), standing.position
+        campaign, chip, position = self._campaign, self._hello.key(), status.position
         found, restored = pages(self._wire, position, where), "heard" in where
         if not (
             counted_entries.repairs(campaign)
@@ -134,27 +132,27 @@ class CampaignSync:
                 self._reached = after_repair.position_reached(campaign, held, position)
         return held
 
-    def _has_had_others(self, standing: CampaignStatus, inbox: Inbox) -> bool:
+    def _has_had_others(self, status: CampaignStatus, inbox: Inbox) -> bool:
         """A power cut can lose a confirmation after the entries that it confirmed were dropped."""
         return any(
             each.origin == self._hello.name and each.entry.id not in inbox.ids
-            for each in self._campaign.log(standing.position)
+            for each in self._campaign.log(status.position)
             if each.entry.action != "gap" or not inbox.had_gap
         )
 
-    def _take_stock(
-        self, standing: CampaignStatus, inbox: Inbox, restored: bool
+    def _compare_sheets(
+        self, status: CampaignStatus, inbox: Inbox, restored: bool
     ) -> SheetComparison:
         """After a restore no gap is logged, as other handhelds may yet bring the entries."""
         shown = read_table(self._wire)[0]
-        newer = next(pages(self._wire, standing.position, {"from": self.upto}))
+        newer = next(pages(self._wire, status.position, {"from": self.upto}))
         if newer.entries or newer.gap:
             raise Declined("behind", "there are newer entries")
-        stock = SheetComparison(self._campaign, self._hello.name, standing, shown)
+        comparison = SheetComparison(self._campaign, self._hello.name, status, shown)
         if not (restored or inbox.set_aside):
             with inbox.writing():
-                stock.keep_undisputed(inbox.ids)
-        return stock
+                comparison.keep_undisputed(inbox.ids)
+        return comparison
 
     def _fetch_faults(self) -> None:
         got: dict[str, str] = {}

@@ -26,11 +26,11 @@ class SheetComparison:
     """`shown` is the table of the handheld called `origin`."""
 
     def __init__(
-        self, campaign: Campaign, origin: str, standing: CampaignStatus, shown: Table
+        self, campaign: Campaign, origin: str, status: CampaignStatus, shown: Table
     ) -> None:
         self._campaign = campaign
         self._origin = origin
-        self._standing = standing
+        self._standing = status
         self._shown = _present(shown)
 
     def keep_undisputed(self, offered: set[str]) -> None:
@@ -38,9 +38,9 @@ class SheetComparison:
 
         A sheet that it lacks may have been lost too, so nobody is removed.
         """
-        campaign, standing = self._campaign, self._standing
-        disputed = {SHARED} if standing.veiled else set()
-        for logged in campaign.log(standing.position):
+        campaign, status = self._campaign, self._standing
+        disputed = {SHARED} if status.veiled else set()
+        for logged in campaign.log(status.position):
             its_gap = logged.entry.action == "gap" and logged.origin == self._origin
             if not (its_gap or logged.entry.id in offered) or logged.announced == []:
                 disputed.update(effect[0] for effect in logged.effects)

@@ -28,22 +28,22 @@ if TYPE_CHECKING:
 
 
 def take_in(
-    wire: Wire, database: Database, name: str, standing: CampaignStatus, tally: Counter[str]
+    wire: Wire, database: Database, name: str, status: CampaignStatus, tally: Counter[str]
 ) -> Campaign | None:
     """A campaign that was started on the handheld, and that no laptop has had, comes whole."""
-    deleted = catalog.deleted_name(database, standing.campaign)
-    if not standing.campaign or standing.position or deleted:
+    deleted = catalog.deleted_name(database, status.campaign)
+    if not status.campaign or status.position or deleted:
         return None
     earlier = []
     for page in pages(wire, 0, {"from": 0}):
         earlier.append(page)
-        if start := campaign_started(page.entries, standing.campaign):
+        if start := campaign_started(page.entries, status.campaign):
             with database.writing():  # With its first entry, or not at all.
-                if known := catalog.by_id(database, standing.campaign):
+                if known := catalog.by_id(database, status.campaign):
                     return known  # A copy of the handheld was quicker.
-                if catalog.deleted_name(database, standing.campaign):
+                if catalog.deleted_name(database, status.campaign):
                     return None
-                campaign = catalog.create(database, *start, standing.campaign)
+                campaign = catalog.create(database, *start, status.campaign)
                 inbox = Inbox(campaign, name)
                 for each in earlier:
                     inbox.take(each)

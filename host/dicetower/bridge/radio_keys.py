@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from dicetower.db.database import Database
 
 _PREFIX = "radio/"
-_CURE = "plug it in by USB once, or run `dicetower devices pair`"
+_ADVICE = "plug it in by USB once, or run `dicetower devices pair`"
 
 
 class Pairing(LinkError):
@@ -76,7 +76,7 @@ def approve_by_cable(wire: Wire, database: Database, chip: str) -> None:
 def admit(wire: Wire, database: Database, chip: str) -> None:
     key = _key(database, chip)
     if key is None:
-        raise Refusal(f"this laptop has no key for it: {_CURE}")
+        raise Refusal(f"this laptop has no key for it: {_ADVICE}")
     prove(wire, database.author.device, chip, key)
 
 
@@ -89,9 +89,9 @@ def prove(wire: Wire, laptop: str, chip: str, key: bytes) -> None:
     except Declined as declined:
         # The key is kept even so, as anybody could have said this.
         if declined.code == "stranger":
-            raise Refusal(f"it no longer has this laptop's key: {_CURE}") from None
+            raise Refusal(f"it no longer has this laptop's key: {_ADVICE}") from None
         if declined.code == "busy":
             raise Pairing("its Pair laptop screen is open") from None
         raise LinkError(f"it broke off the proof: {declined}") from None
     if not (isinstance(proof, bytes) and hmac.compare_digest(proof, theirs)):
-        raise Refusal(f"it cannot prove that it is the handheld that was approved: {_CURE}")
+        raise Refusal(f"it cannot prove that it is the handheld that was approved: {_ADVICE}")

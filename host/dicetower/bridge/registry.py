@@ -73,8 +73,8 @@ def by_name(database: Database, name: str) -> KnownHandheld:
     if known := called(database, name):
         return known
     names = ", ".join(each.name for each in everyone(database))
-    cure = f"there are: {names}" if names else "plug it in and run `dicetower devices`"
-    raise Refusal(f"no handheld is called {quote(name)}; {cure}")
+    advice = f"there are: {names}" if names else "plug it in and run `dicetower devices`"
+    raise Refusal(f"no handheld is called {quote(name)}; {advice}")
 
 
 def author_of(database: Database, entry_id: str) -> str | None:

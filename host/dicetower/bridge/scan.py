@@ -26,9 +26,9 @@ def roll_call(folder: Path, port: str | None) -> tuple[list[Device], list[str]]:
         return listed, []
     statuses = []
 
-    def note(name: str, conversation: SyncSession) -> None:
-        hello = conversation.meet()
-        conversation.read_battery()
+    def note(name: str, session: SyncSession) -> None:
+        hello = session.meet()
+        session.read_battery()
         statuses.append(Status(name, hello.name, True, hello.campaign or None, 0, "", hello.key()))
 
     with open_database(folder) as database:

@@ -41,7 +41,7 @@ class Bridge:
         self.radio = radio
         self._warn = warn
         self._workers: dict[str, Worker] = {}
-        self._seats = ConnectionSlots()
+        self._slots = ConnectionSlots()
         self._stopping = Event()
         self._closing = ExitStack()
 
@@ -89,13 +89,13 @@ class Bridge:
             workers.pop(name).stopping.set()
         for name in names:
             if name not in workers:
-                workers[name] = Worker(self._folder, name, self._seats, self.radio)
+                workers[name] = Worker(self._folder, name, self._slots, self.radio)
                 workers[name].start()
         self._workers = workers
 
     def _talking(self) -> list[Worker]:
         """Less the links that a handheld is not using, while it is on another."""
-        workers = [each for each in self._workers.values() if not self._seats.stands_by(each)]
+        workers = [each for each in self._workers.values() if not self._slots.stands_by(each)]
         here = {each.status.chip for each in workers if each.status.connected}
         return [each for each in workers if each.status.connected or each.status.chip not in here]
 

@@ -50,8 +50,8 @@ def sync_once(folder: Path, port: str | None, *, move: bool, adopt: bool) -> Ite
     if not (served["lines"] or told.problems):
         with open_database(folder) as database:
 
-            def work(name: str, conversation: SyncSession) -> None:
-                lines, problems = sync_and_tell(conversation, database, name, move, adopt)
+            def work(name: str, session: SyncSession) -> None:
+                lines, problems = sync_and_tell(session, database, name, move, adopt)
                 told.lines.extend(lines)
                 told.problems.extend(problems)
 
@@ -72,10 +72,10 @@ def with_each(
     def visit(name: str, radio: Radio | None) -> None:
         try:
             with open_link(name, database, radio) as wire:
-                conversation = SyncSession(wire, database, cable=not is_radio(name))
-                met.add(conversation.meet().key())
-                work(name, conversation)
-                conversation.bye()
+                session = SyncSession(wire, database, cable=not is_radio(name))
+                met.add(session.meet().key())
+                work(name, session)
+                session.bye()
         except (LinkError, Declined, Refusal) as error:
             problems.append(f"{name}: {error}")
 
@@ -104,30 +104,30 @@ def _has_a_campaign(port: str) -> bool:
 
 
 def sync_and_tell(
-    conversation: SyncSession, database: Database, port: str, move: bool, adopt: bool
+    session: SyncSession, database: Database, port: str, move: bool, adopt: bool
 ) -> SyncResult:
-    known, tally, adopted = _news(database), conversation.tally.copy(), len(conversation.adopted)
+    known, tally, adopted = _news(database), session.tally.copy(), len(session.adopted)
     try:
-        campaign = conversation.sync(move=move, adopt=adopt)
+        campaign = session.sync(move=move, adopt=adopt)
     except NeedsConsent as refusal:
         return SyncResult([], [f"{port}: {refusal}. {_CHOICES}"])
     except Refusal as refusal:
         return SyncResult([], [f"{port}: {refusal}"])
     name, tally = (
-        conversation.hello.name if conversation.hello else port,
-        conversation.tally - tally,
+        session.hello.name if session.hello else port,
+        session.tally - tally,
     )
     entries = "1 new entry" if tally["received"] == 1 else f"{tally['received']} new entries"
     lines = [
         f"{each} has come from {name}, and is now a campaign here."
-        for each in conversation.adopted[adopted:]
+        for each in session.adopted[adopted:]
     ]
     lines.append(f"{name} is in step with {campaign.name}: {entries} received.")
     if left := tally["left_behind"]:
         lines.append(f"Entries that it keeps for the campaign that it left: {left}.")
     elif tally["left"]:
         lines.append("The campaign that it left is not on this laptop, and stays on the handheld.")
-    for closed in conversation.hello.closed if conversation.hello else ():
+    for closed in session.hello.closed if session.hello else ():
         if closed.waiting and (deleted := catalog.deleted_name(database, closed.campaign)):
             lines.append(
                 f"It has unsynced entries of {deleted}, which was deleted here. They arrive if "

@@ -130,20 +130,20 @@ class SyncSession:
 
     def _attempt(self, move: bool, agreed: bool) -> Campaign | None:
         hello, database = self._greeted(), self._database
-        if hello is None or (standing := self._standing) is None:
+        if hello is None or (status := self._standing) is None:
             return None
-        campaign = self._campaign_of(hello, standing)
+        campaign = self._campaign_of(hello, status)
         if self._visit_closed(hello):
             return None
-        foreign = bool(hello.campaign) and (campaign is None or differs(campaign, standing))
+        foreign = bool(hello.campaign) and (campaign is None or differs(campaign, status))
         if foreign and self._adopt:
             self._standing = None
             self.adopted.append(import_campaign.copy_party(self._wire, database, hello).name)
-            self.tally["left_behind"] += standing.waiting
+            self.tally["left_behind"] += status.waiting
             self._adopt = False
             return None
         if foreign and not agreed:
-            raise NeedsConsent(_why_foreign(database, standing, campaign))
+            raise NeedsConsent(_why_foreign(database, status, campaign))
         if foreign and catalog.current(database) is None:
             raise Refusal("this laptop has no campaign to give it. To keep its own, use --adopt")
         current = catalog.require_current(database)
@@ -153,14 +153,14 @@ class SyncSession:
                 self.tally.update(left_behind=hello.waiting, left=1)
             return None
         leaving = move and campaign.id != current.id
-        exchange = CampaignSync(self._wire, hello, campaign, self.tally)
+        campaign_sync = CampaignSync(self._wire, hello, campaign, self.tally)
         try:
-            self._standing = exchange.run(standing, agreed=foreign)
+            self._standing = campaign_sync.run(status, agreed=foreign)
         except TooLarge:
             if not leaving:
                 raise
         if leaving:
-            self._open(hello, current, upto=exchange.upto)
+            self._open(hello, current, upto=campaign_sync.upto)
             return None
         registry.note(database, hello.key(), waiting=sum(each.waiting for each in hello.closed))
         if self._approve:
@@ -168,11 +168,11 @@ class SyncSession:
             radio_keys.approve_by_cable(self._wire, database, hello.chip)
         return campaign
 
-    def _campaign_of(self, hello: Hello, standing: CampaignStatus) -> Campaign | None:
-        campaign = catalog.by_id(self._database, standing.campaign)
+    def _campaign_of(self, hello: Hello, status: CampaignStatus) -> Campaign | None:
+        campaign = catalog.by_id(self._database, status.campaign)
         if campaign is None:
             campaign = import_campaign.take_in(
-                self._wire, self._database, hello.name, standing, self.tally
+                self._wire, self._database, hello.name, status, self.tally
             )
             self.adopted += [campaign.name] if campaign else []
         return campaign
@@ -197,11 +197,11 @@ class SyncSession:
         """Whatever is wrong with a closed campaign can wait until it is opened."""
         try:
             reply = self._wire.call("visit", campaign=campaign_id)
-            standing = read_reply(CampaignStatus, reply, "campaign")
-            campaign = self._campaign_of(hello, standing)
-            if campaign and not differs(campaign, standing):
+            status = read_reply(CampaignStatus, reply, "campaign")
+            campaign = self._campaign_of(hello, status)
+            if campaign and not differs(campaign, status):
                 with suppress(TooLarge):
-                    CampaignSync(self._wire, hello, campaign, self.tally).run(standing)
+                    CampaignSync(self._wire, hello, campaign, self.tally).run(status)
         except Declined as declined:
             if declined.code in (*_AGAIN, "locked"):
                 raise
@@ -216,8 +216,8 @@ class SyncSession:
         self._wire.call("open", campaign=campaign.id, **guard)
 
 
-def _why_foreign(database: Database, standing: CampaignStatus, campaign: Campaign | None) -> str:
-    if campaign is None and (name := catalog.deleted_name(database, standing.campaign)):
+def _why_foreign(database: Database, status: CampaignStatus, campaign: Campaign | None) -> str:
+    if campaign is None and (name := catalog.deleted_name(database, status.campaign)):
         return f"it is in {name}, which was deleted on this laptop"
     if campaign is None:
         return "it is in a campaign that this laptop does not have"

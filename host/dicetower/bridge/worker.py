@@ -78,7 +78,7 @@ class ConnectionSlots:
 
 class Worker(Thread):
     def __init__(
-        self, folder: Path, port: str, seats: ConnectionSlots, radio: Radio | None
+        self, folder: Path, port: str, slots: ConnectionSlots, radio: Radio | None
     ) -> None:
         super().__init__(daemon=True)
         self.port = port
@@ -89,7 +89,7 @@ class Worker(Thread):
         self.errands: SimpleQueue[tuple[str, str, dict[str, Any], Future[Answer]]] = SimpleQueue()
         self._asked: SimpleQueue[tuple[bool, bool, Future[SyncResult]]] = SimpleQueue()
         self._folder = folder
-        self._seats = seats
+        self._slots = slots
         self._radio = radio
 
     def sync_now(self, move: bool, adopt: bool) -> SyncResult:
@@ -122,23 +122,23 @@ class Worker(Thread):
                 self._lose(f"syncing failed: {error!r}")
                 pause_s = 10
             self.stopping.wait(pause_s)
-        self._seats.leave(self)
+        self._slots.leave(self)
 
     def _lose(self, problem: str) -> None:
-        self._seats.leave(self)
+        self._slots.leave(self)
         self.brought.clear()  # The next handheld on this port may be another one.
         self.status = self.status._replace(connected=False, problem=problem, needs_consent=False)
         self._fail_asked(problem)
         self._run_errands(None)
 
-    def _run_errands(self, conversation: SyncSession | None) -> None:
+    def _run_errands(self, session: SyncSession | None) -> None:
         while not self.errands.empty():
             can, verb, args, future = self.errands.get()
             if future.set_running_or_notify_cancel():
                 reply = {}
                 try:
                     with suppress(Refusal):  # The next sync says what is wrong with it.
-                        reply = conversation.ask(can, verb, args) if conversation else {}
+                        reply = session.ask(can, verb, args) if session else {}
                 finally:
                     future.set_result(Answer(reply, time.monotonic()))
 
@@ -147,35 +147,35 @@ class Worker(Thread):
             self._asked.get()[2].set_result(SyncResult([], [f"{self.port}: {problem}"]))
 
     def _converse(self, wire: Wire, database: Database) -> None:
-        conversation = SyncSession(wire, database, cable=not is_radio(self.port))
+        session = SyncSession(wire, database, cable=not is_radio(self.port))
         due, charge_due, version = 0.0, 0.0, database.version()
         while not self.stopping.is_set():
-            self._run_errands(None if self._seats.stands_by(self) else conversation)
+            self._run_errands(None if self._slots.stands_by(self) else session)
             asked = self.brought.is_set() or self.following.is_set()
             news = wire.nudged() or (asked and not self.status.problem) or not self._asked.empty()
-            if self._seats.stands_by(self) and self._asked.empty():
-                conversation.start_over()
+            if self._slots.stands_by(self) and self._asked.empty():
+                session.start_over()
                 self.following.clear()
                 if time.monotonic() >= due:
-                    conversation.bye()  # Any message keeps the handheld from hanging up.
+                    session.bye()  # Any message keeps the handheld from hanging up.
                     due = time.monotonic() + _HEARTBEAT_S
             elif news or version != database.version() or time.monotonic() >= due:
                 version = database.version()
-                self._sync(conversation, database)
-                if time.monotonic() >= charge_due and conversation.read_battery():
+                self._sync(session, database)
+                if time.monotonic() >= charge_due and session.read_battery():
                     charge_due = time.monotonic() + _BATTERY_S
                 due = time.monotonic() + (0.5 if self.status.problem else _HEARTBEAT_S)
-        conversation.bye()
+        session.bye()
 
-    def _sync(self, conversation: SyncSession, database: Database) -> None:
+    def _sync(self, session: SyncSession, database: Database) -> None:
         wishes = [wish for wish in (self.brought, self.following) if wish.is_set()]
         for wish in wishes:
             wish.clear()
         problem, consent = "", False
         try:
-            self._seats.take(self, conversation.meet().key())
-            self._answer(conversation, database)
-            conversation.sync(move=self.brought in wishes, follow=self.following in wishes)
+            self._slots.take(self, session.meet().key())
+            self._answer(session, database)
+            session.sync(move=self.brought in wishes, follow=self.following in wishes)
         except NeedsConsent as refusal:
             problem, consent = str(refusal), True
         except Refusal as refusal:
@@ -188,7 +188,7 @@ class Worker(Thread):
                 self.following.set()
             raise
         status = self.status._replace(connected=True, problem=problem, needs_consent=consent)
-        if hello := conversation.hello:
+        if hello := session.hello:
             status = status._replace(
                 name=hello.name,
                 chip=hello.key(),
@@ -197,11 +197,11 @@ class Worker(Thread):
             )
         self.status = status
 
-    def _answer(self, conversation: SyncSession, database: Database) -> None:
+    def _answer(self, session: SyncSession, database: Database) -> None:
         while not self._asked.empty():
             move, adopt, told = self._asked.get()
             try:
-                told.set_result(sync_and_tell(conversation, database, self.port, move, adopt))
+                told.set_result(sync_and_tell(session, database, self.port, move, adopt))
             except Exception as error:
                 told.set_result(SyncResult([], [f"{self.port}: {error}"]))
                 raise

@@ -63,15 +63,15 @@ def build_app() -> typer.Typer:
     for command in (campaigns.edit, scars.scars):
         app.command(rich_help_panel=_CAMPAIGNS)(command)
     app.command(rich_help_panel=_CAMPAIGNS)(repair.repair)
-    shelf = typer.Typer(
+    group = typer.Typer(
         help="List, start, switch, rename or delete campaigns.", no_args_is_help=True
     )
-    shelf.command("list")(campaigns.list_)
-    shelf.command()(campaigns.use)
-    shelf.command()(campaigns.new)
-    shelf.command()(campaigns.rename)
-    shelf.command()(campaigns.delete)
-    app.add_typer(shelf, name="campaign", rich_help_panel=_CAMPAIGNS)
+    group.command("list")(campaigns.list_)
+    group.command()(campaigns.use)
+    group.command()(campaigns.new)
+    group.command()(campaigns.rename)
+    group.command()(campaigns.delete)
+    app.add_typer(group, name="campaign", rich_help_panel=_CAMPAIGNS)
     files.register(app)
     npcs.register(app)
     for linked in (handhelds.demo, handhelds.serve, handhelds.sync, handhelds.sim):

@@ -155,8 +155,8 @@ def _kept(database: "Database", name: str) -> "Kept":
     if kept := registry.by_id(database, registry.id_called(dice, name) or ""):
         return kept
     names = ", ".join(each.name for each in dice)
-    cure = f"there are: {names}" if names else "add it with `dicetower dice add`"
-    raise Refusal(f"no die is called {quote(name)}; {cure}")
+    advice = f"there are: {names}" if names else "add it with `dicetower dice add`"
+    raise Refusal(f"no die is called {quote(name)}; {advice}")
 
 
 def _told(database: "Database", kept: "Kept") -> str:

@@ -59,7 +59,7 @@ def _settings(record: bytes) -> dict[str, Any]:
     return {}
 
 
-def take_survey(port: str, patience_s: float) -> BoardInfo:
+def read_board_info(port: str, patience_s: float) -> BoardInfo:
     calls = ["tell_system()", f"tell_files({LOOSE_FOLDERS!r})", f"tell_pieces({BUNDLE!r})"]
     calls += [f"tell_size({CAMPAIGNS!r})"]
     calls += [f"tell_start({path!r}, {most})" for path, most in _READ_BYTES.items()]
@@ -71,7 +71,7 @@ def take_survey(port: str, patience_s: float) -> BoardInfo:
 
 
 def _read(lines: list[str]) -> BoardInfo:
-    survey, reading = BoardInfo(), ""
+    info, reading = BoardInfo(), ""
     for line in lines:
         if not line.startswith("fact "):
             continue  # An ESP32 logs to the same port.
@@ -80,21 +80,21 @@ def _read(lines: list[str]) -> BoardInfo:
         text = data.decode(errors="replace")
         match kind, [int(word) for word in words]:
             case "machine", []:
-                survey.machine = text
+                info.machine = text
             case "version", numbers:
-                survey.interpreter, survey.version = text, tuple(numbers)
+                info.interpreter, info.version = text, tuple(numbers)
             case "bytecode", [number]:
-                survey.bytecode = number
+                info.bytecode = number
             case "room", [block_bytes, free_bytes]:
-                survey.block_bytes, survey.free_bytes = block_bytes, free_bytes
+                info.block_bytes, info.free_bytes = block_bytes, free_bytes
             case "file", [size]:
-                survey.sizes[text] = size
+                info.sizes[text] = size
             case "start", []:
-                reading, survey.starts[text] = text, b""
+                reading, info.starts[text] = text, b""
             case "data", []:
-                survey.starts[reading] += data
+                info.starts[reading] += data
             case "piece", [offset, size]:
-                survey.pieces.append((data, offset, size))
+                info.pieces.append((data, offset, size))
             case _:
                 raise ValueError(line)
-    return survey
+    return info

@@ -23,8 +23,8 @@ from dicetower.db.paths import DATABASE, beside
 from dicetower.db.schema import FORMAT
 from dicetower.errors import StorageError
 from dicetower.flash import find_port, heap, micropython, permissions, uf2
-from dicetower.flash.board_info import take_survey
-from dicetower.flash.probe import take_pulse
+from dicetower.flash.board_info import read_board_info
+from dicetower.flash.probe import probe_handheld
 from dicetower.user_input import printable
 from shared_rules.boards import board_of
 from shared_rules.errors import Refusal
@@ -156,7 +156,7 @@ def _as_served(device: Device) -> list[str]:
 
 def _as_asked(port: str) -> list[str]:
     try:
-        hello, fault, found = take_pulse(port)
+        hello, fault, found = probe_handheld(port)
     except (LinkError, Declined, Refusal) as error:
         cause = str(error)[:1].upper() + str(error)[1:]
         return [cause, *(_heap_at_prompt(port) if isinstance(error, AtPrompt) else ())]
@@ -172,7 +172,7 @@ def _as_asked(port: str) -> list[str]:
 
 def _heap_at_prompt(port: str) -> list[str]:
     try:
-        board = board_of(take_survey(port, _PATIENCE_S).machine)
+        board = board_of(read_board_info(port, _PATIENCE_S).machine)
         return [heap.explain(heap.read_at_prompt(port, _PATIENCE_S), board)]
     except LinkError as error:
         return [f"Its heap cannot be read: {error}"]

@@ -16,7 +16,7 @@ from dicetower.firmware_files import installer_source
 from dicetower.flash import find_port, micropython, repl, uf2
 from dicetower.flash.mpremote import run_scripts
 from dicetower.flash.preflight import prepare
-from dicetower.flash.probe import take_pulse
+from dicetower.flash.probe import probe_handheld
 from dicetower.flash.prompts import Unfinished
 from shared_rules import boards
 from shared_rules.errors import Refusal
@@ -71,14 +71,14 @@ def install(folder: Path, port: str, options: dict[str, Any], user: Prompts, wai
         except BaseException:
             repl.carry_on(port)
             raise
-        port, pulse = _await_hello(port, gadget, wait_s)
-    if pulse.hello.firmware != firmware.version:
+        port, probed = _await_hello(port, gadget, wait_s)
+    if probed.hello.firmware != firmware.version:
         raise Unfinished(
-            f"{port}: it still runs firmware {pulse.hello.firmware}. Does its boot.py start that?"
+            f"{port}: it still runs firmware {probed.hello.firmware}. Does its boot.py start that?"
         )
-    user.say(f"{pulse.hello.name} is running firmware {firmware.version}.")
-    if pulse.fault:
-        user.warn(f"it has an error on record, which the next sync clears: {pulse.fault}")
+    user.say(f"{probed.hello.name} is running firmware {firmware.version}.")
+    if probed.fault:
+        user.warn(f"it has an error on record, which the next sync clears: {probed.fault}")
     try:
         if find_port.remember(folder, port):
             user.say(f"`sync` and `serve` will open {port} whenever this kind of board is on it.")
@@ -133,7 +133,7 @@ def _await_hello(port: str, gadget: ListPortInfo | None, wait_s: float) -> tuple
         port = find_port.name_now(port, gadget)
         failed = f"{port}: the firmware is installed, but"
         try:
-            return port, take_pulse(port)
+            return port, probe_handheld(port)
         except AtPrompt:
             said = ""
             with suppress(LinkError):

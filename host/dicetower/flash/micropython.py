@@ -50,19 +50,19 @@ def what_to_install(possible: Sequence[str], port: str = "PORT", bootsel: bool =
     return "\n".join(lines)
 
 
-def require_fit(survey: BoardInfo, firmware: Firmware, port: str) -> None:
-    board = boards.board_of(survey.machine)
+def require_fit(info: BoardInfo, firmware: Firmware, port: str) -> None:
+    board = boards.board_of(info.machine)
     # Before 1.19 it names only its port.
-    family = {"rp2": PICOS, "esp32": ESP32S}.get(survey.machine, boards.BOARDS)
-    advice = what_to_install([board] if board and " " in survey.machine else family, port)
-    if survey.interpreter != "micropython":
-        raise Refusal(f"it runs {survey.interpreter}, not MicroPython.\n{advice}")
-    if survey.version < OLDEST:
-        raise Refusal(f"its MicroPython {dotted(survey.version)} is too old.\n{advice}")
-    if survey.bytecode not in (0, firmware.bytecode):
+    family = {"rp2": PICOS, "esp32": ESP32S}.get(info.machine, boards.BOARDS)
+    advice = what_to_install([board] if board and " " in info.machine else family, port)
+    if info.interpreter != "micropython":
+        raise Refusal(f"it runs {info.interpreter}, not MicroPython.\n{advice}")
+    if info.version < OLDEST:
+        raise Refusal(f"its MicroPython {dotted(info.version)} is too old.\n{advice}")
+    if info.bytecode not in (0, firmware.bytecode):
         raise Refusal(
-            f"its MicroPython {dotted(survey.version)} loads .mpy version {survey.bytecode}, and "
+            f"its MicroPython {dotted(info.version)} loads .mpy version {info.bytecode}, and "
             f"mpy-cross makes {firmware.bytecode}. Update dicetower, or install MicroPython 1.28"
         )
-    if not survey.block_bytes:
+    if not info.block_bytes:
         raise Refusal(f"its MicroPython has no filesystem, and has to be installed anew.\n{advice}")

@@ -47,53 +47,53 @@ class Room(NamedTuple):
         return self.after < min(self.free, _RESERVE_BYTES)
 
 
-def in_the_way(survey: BoardInfo) -> dict[str, str]:
+def in_the_way(info: BoardInfo) -> dict[str, str]:
     """Somebody else's files that have to move, and their new names."""
     for name in (MAIN, BUNDLE_DRAFT, SMALL_DRAFT):
-        if survey.sizes.get(name) == FOLDER:
+        if info.sizes.get(name) == FOLDER:
             raise Refusal(f"it has a folder called {name}: rename or remove that with mpremote")
-    return {name: _free_name(name, survey.sizes) for name in _foreign(survey)}
+    return {name: _free_name(name, info.sizes) for name in _foreign(info)}
 
 
-def _leftovers(survey: BoardInfo) -> list[str]:
-    return [name for name in (BUNDLE_DRAFT, SMALL_DRAFT) if name in survey.sizes]
+def _leftovers(info: BoardInfo) -> list[str]:
+    return [name for name in (BUNDLE_DRAFT, SMALL_DRAFT) if name in info.sizes]
 
 
-def _old_firmware(survey: BoardInfo) -> list[str]:
-    ours = BUNDLE in survey.sizes and BUNDLE not in _foreign(survey)
-    return [BUNDLE] * ours + stale_paths(survey.sizes)
+def _old_firmware(info: BoardInfo) -> list[str]:
+    ours = BUNDLE in info.sizes and BUNDLE not in _foreign(info)
+    return [BUNDLE] * ours + stale_paths(info.sizes)
 
 
-def room_for(survey: BoardInfo, firmware: Firmware) -> Room | None:
+def room_for(info: BoardInfo, firmware: Firmware) -> Room | None:
     """None if the board has this bundle already."""
-    if [digest for digest, _, _ in survey.pieces] == list(map(steps.piece_hash, firmware.pieces)):
+    if [digest for digest, _, _ in info.pieces] == list(map(steps.piece_hash, firmware.pieces)):
         return None
 
     def taken(paths: list[str]) -> int:
-        return sum(_on_flash(survey.sizes[path], survey.block_bytes) for path in paths)
+        return sum(_on_flash(info.sizes[path], info.block_bytes) for path in paths)
 
-    copied = [MAIN] if MAIN in _foreign(survey) else []
-    free = survey.free_bytes + taken(_leftovers(survey)) - taken(copied)
-    beside = free - _on_flash(len(firmware.bundle), survey.block_bytes)
-    return Room(free, beside, beside + taken(_old_firmware(survey)))
+    copied = [MAIN] if MAIN in _foreign(info) else []
+    free = info.free_bytes + taken(_leftovers(info)) - taken(copied)
+    beside = free - _on_flash(len(firmware.bundle), info.block_bytes)
+    return Room(free, beside, beside + taken(_old_firmware(info)))
 
 
 def make_plan(
-    survey: BoardInfo, firmware: Firmware, notice: bytes, settings: dict[str, bytes]
+    info: BoardInfo, firmware: Firmware, notice: bytes, settings: dict[str, bytes]
 ) -> Plan:
     """`settings` has the files of settings that are to be written, by their paths."""
-    sizes, kept, room = survey.sizes, in_the_way(survey), room_for(survey, firmware)
-    stale, new_main = stale_paths(sizes), survey.whole(MAIN) != firmware.main
+    sizes, kept, room = info.sizes, in_the_way(info), room_for(info, firmware)
+    stale, new_main = stale_paths(sizes), info.whole(MAIN) != firmware.main
     stand_in = [*steps.write(MAIN, notice)]
     stand_in += [steps.rename(name, copy) for name, copy in kept.items() if name != MAIN]
     switch = [steps.rename(BUNDLE_DRAFT, BUNDLE)] if room else []
     last = [*steps.remove(stale, sizes)]
 
-    todo = [*steps.remove(_leftovers(survey), sizes)]
+    todo = [*steps.remove(_leftovers(info), sizes)]
     if MAIN in kept:
         todo += steps.duplicate(MAIN, sizes[MAIN], kept[MAIN])
     if room and (room.beside < _UNDISTURBED_BYTES or MAIN not in sizes):
-        clear = [*steps.remove(_old_firmware(survey), sizes)]
+        clear = [*steps.remove(_old_firmware(info), sizes)]
         if room.free < _WORKING_BYTES:
             # If even the notice does not fit, the old main.py speaks for itself for a moment.
             todo += [steps.if_there_is_room(steps.write(MAIN, notice)), *clear, *stand_in]
@@ -103,7 +103,7 @@ def make_plan(
         new_main, last = True, []
     else:
         if room:
-            todo += steps.draft_bundle(firmware.pieces, survey.pieces)
+            todo += steps.draft_bundle(firmware.pieces, info.pieces)
         # Two renames are not one, and a main.py must not meet another version's bundle.
         if kept or (room and new_main):
             todo += stand_in
@@ -119,12 +119,12 @@ def make_plan(
     return Plan(todo + last, stale)
 
 
-def _foreign(survey: BoardInfo) -> list[str]:
-    found = [name for name in _SHADOWS if name in survey.sizes]
-    if BUNDLE in survey.sizes and not is_our_bundle(survey.starts.get(BUNDLE, b"a folder")):
+def _foreign(info: BoardInfo) -> list[str]:
+    found = [name for name in _SHADOWS if name in info.sizes]
+    if BUNDLE in info.sizes and not is_our_bundle(info.starts.get(BUNDLE, b"a folder")):
         found.append(BUNDLE)
-    main = survey.whole(MAIN)
-    if MAIN in survey.sizes and (main is None or not is_our_main(main)):
+    main = info.whole(MAIN)
+    if MAIN in info.sizes and (main is None or not is_our_main(main)):
         found.insert(0, MAIN)
     return found
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.firmware_files import installer_source
 from dicetower.flash import heap, micropython, settings
-from dicetower.flash.board_info import CAMPAIGNS, SETTINGS, take_survey
+from dicetower.flash.board_info import CAMPAIGNS, SETTINGS, read_board_info
 from dicetower.flash.mpremote import run_scripts
 from dicetower.flash.plan import in_the_way, make_plan, room_for
 from shared_rules.errors import Refusal
@@ -26,60 +26,60 @@ _NEARLY_FULL = (
 def prepare(
     port: str, firmware: Firmware, options: dict[str, Any], user: Prompts, wait_s: float
 ) -> Plan:
-    survey = take_survey(port, wait_s)
-    micropython.require_fit(survey, firmware, port)
-    merged = settings.merge(survey, options)
-    user.say(f"{port}: {merged.board} with MicroPython {micropython.dotted(survey.version)}.")
-    if survey.data_format() > firmware.data_format:
+    info = read_board_info(port, wait_s)
+    micropython.require_fit(info, firmware, port)
+    merged = settings.merge(info, options)
+    user.say(f"{port}: {merged.board} with MicroPython {micropython.dotted(info.version)}.")
+    if info.data_format() > firmware.data_format:
         raise Refusal(
-            f"its rolls were stored by newer firmware, in format {survey.data_format()}, which "
+            f"its rolls were stored by newer firmware, in format {info.data_format()}, which "
             f"firmware {firmware.version} cannot open. Update dicetower"
         )
-    radio_off = _check_heap(port, survey, merged.board, user, wait_s)
+    radio_off = _check_heap(port, info, merged.board, user, wait_s)
     for fault in merged.faults:
         user.warn(f"in its {SETTINGS}, {fault}")
-    if moves := in_the_way(survey).items():
+    if moves := in_the_way(info).items():
         told = (f"Its {old} is not dicetower's, and will be kept as {new}." for old, new in moves)
         user.require_consent(" ".join(told))
-    survey = _make_room(port, survey, firmware, user, wait_s)
+    info = _make_room(port, info, firmware, user, wait_s)
     files = {SETTINGS: merged.content} if merged.content else {}
     if radio_off:
-        files |= settings.without_radio(survey)
-    return make_plan(survey, firmware, merged.notice, files)
+        files |= settings.without_radio(info)
+    return make_plan(info, firmware, merged.notice, files)
 
 
-def _check_heap(port: str, survey: BoardInfo, board: str, user: Prompts, wait_s: float) -> bool:
+def _check_heap(port: str, info: BoardInfo, board: str, user: Prompts, wait_s: float) -> bool:
     """Refuses a board with too little heap. Says whether its Bluetooth has to be turned off."""
     found = heap.read_at_prompt(port, wait_s)
     told = heap.explain(found, board)
     if not heap.fits(found):
         raise Refusal(f"nothing was changed, as the firmware does not fit this board. {told}")
     user.say(told)
-    radio_off = heap.needs_radio_off(found) and settings.wants_radio(survey)
+    radio_off = heap.needs_radio_off(found) and settings.wants_radio(info)
     if radio_off:
         user.warn("Bluetooth is being turned off on this handheld, so that the firmware fits")
     return radio_off
 
 
 def _make_room(
-    port: str, survey: BoardInfo, firmware: Firmware, user: Prompts, wait_s: float
+    port: str, info: BoardInfo, firmware: Firmware, user: Prompts, wait_s: float
 ) -> BoardInfo:
     """Returns the board as it then is."""
-    room, has_rolls = room_for(survey, firmware), CAMPAIGNS in survey.sizes
+    room, has_rolls = room_for(info, firmware), CAMPAIGNS in info.sizes
     if room and room.costs_history and has_rolls:
         user.require_consent(_NEARLY_FULL)
         # Removing a file can split its folder, which takes blocks, so once may not be enough.
         free_bytes = None
-        while room and room.lacking and survey.free_bytes != free_bytes:
-            free_bytes = survey.free_bytes
-            files = -(-room.lacking // survey.block_bytes) + 1  # One may have had no block.
+        while room and room.lacking and info.free_bytes != free_bytes:
+            free_bytes = info.free_bytes
+            files = -(-room.lacking // info.block_bytes) + 1  # One may have had no block.
             run_scripts(port, [installer_source("history"), f"give_up({files})"], wait_s)
-            survey = take_survey(port, wait_s)
-            room = room_for(survey, firmware)
+            info = read_board_info(port, wait_s)
+            room = room_for(info, firmware)
     if room and room.lacking:
         sync = "Sync it, so that it can give up its history, or remove" if has_rolls else "Remove"
         raise Refusal(
             f"its flash lacks {-(-room.lacking // 1024)} KB for this firmware, so the firmware "
             f"was not changed. {sync} files of your own with mpremote"
         )
-    return survey
+    return info

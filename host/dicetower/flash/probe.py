@@ -19,7 +19,7 @@ class ProbeResult(NamedTuple):
     heap: Heap | None
 
 
-def take_pulse(port: str) -> ProbeResult:
+def probe_handheld(port: str) -> ProbeResult:
     with ports.open_port(port) as stream:
         wire = Wire(stream)
         hello = greet(wire)

@@ -48,23 +48,23 @@ def encode(settings: dict[str, Any]) -> bytes:
     raise Refusal(f"{SETTINGS} would be longer than the {SETTINGS_BYTES:,} bytes that are read")
 
 
-def _stored(survey: BoardInfo) -> dict[str, Any] | None:
+def _stored(info: BoardInfo) -> dict[str, Any] | None:
     """None if it is there, and cannot be read."""
-    if SETTINGS not in survey.sizes:
+    if SETTINGS not in info.sizes:
         return {}
     try:
-        stored = json.loads(survey.whole(SETTINGS) or b"")
+        stored = json.loads(info.whole(SETTINGS) or b"")
     except (ValueError, RecursionError):
-        return None if survey.sizes[SETTINGS] else {}
+        return None if info.sizes[SETTINGS] else {}
     return stored if isinstance(stored, dict) else None
 
 
-def merge(survey: BoardInfo, options: dict[str, Any]) -> Settings:
-    says, stored = boards.board_of(survey.machine), _stored(survey)
+def merge(info: BoardInfo, options: dict[str, Any]) -> Settings:
+    says, stored = boards.board_of(info.machine), _stored(info)
     if says and options.get("board", says) != says:
         raise Refusal(
             f"--board is {options['board']}, but this board's MicroPython is for the {says} "
-            f"({quote(survey.machine)}). Leave --board out, or install the right MicroPython"
+            f"({quote(info.machine)}). Leave --board out, or install the right MicroPython"
         )
     unreadable = f"it is not a JSON object of at most {SETTINGS_BYTES:,} bytes"
     if stored is None and options:
@@ -75,7 +75,7 @@ def merge(survey: BoardInfo, options: dict[str, Any]) -> Settings:
     merged = (stored or {}) | options
     if not says and merged.get("board") not in boards.BOARDS:
         raise Refusal(
-            f"dicetower has no pin map for {quote(survey.machine)}. To use another board's at "
+            f"dicetower has no pin map for {quote(info.machine)}. To use another board's at "
             f"your own risk, name it with --board: {', '.join(boards.BOARDS)}"
         )
     found, faults = boards.resolve(merged, says)
@@ -88,16 +88,16 @@ def merge(survey: BoardInfo, options: dict[str, Any]) -> Settings:
     )
 
 
-def wants_radio(survey: BoardInfo) -> bool:
+def wants_radio(info: BoardInfo) -> bool:
     """Says whether Bluetooth is on in the handheld's own settings, as it is on a new one."""
-    stored = next(iter(survey.stored_settings().values()), {})
+    stored = next(iter(info.stored_settings().values()), {})
     return bool(stored.get("identity", {}).get("radio", True))
 
 
-def without_radio(survey: BoardInfo) -> dict[str, bytes]:
+def without_radio(info: BoardInfo) -> dict[str, bytes]:
     """Returns the handheld's own settings with Bluetooth off, as the files to write."""
     files = {}
-    for path, stored in (survey.stored_settings() or {STORED[0]: {}}).items():
+    for path, stored in (info.stored_settings() or {STORED[0]: {}}).items():
         body = pack(stored | {"identity": stored.get("identity", {}) | {"radio": False}})
         record = b"\xd1\x01" + len(body).to_bytes(2) + body
         files[path] = record + zlib.crc32(record).to_bytes(4)

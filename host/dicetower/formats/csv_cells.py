@@ -1,6 +1,6 @@
 """A field's value in one cell, as people type it: `Sabre (d6); Pistol (d6, ranged)`.
 
-Reading gives what a JSON party file would have, for campaign/sheets.py to check.
+Reading gives what a JSON party file would have, for campaign/sheet_conversion.py to check.
 """
 
 from __future__ import annotations

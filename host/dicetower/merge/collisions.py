@@ -30,12 +30,12 @@ class Collision:
         entry: Entry,
         changes: list[Change],
         tables: tuple[Table, Table],
-        unseen: ConcurrentEntries,
+        concurrent: ConcurrentEntries,
     ) -> None:
         self._entry = entry
         self._changes = changes
         self._before, self._after = tables
-        self._unseen = unseen
+        self._concurrent = concurrent
 
     def values(self, announced: list[Effect]) -> Iterator[ConflictRow]:
         """One for each field where either side set a value and the other changed it."""
@@ -54,7 +54,7 @@ class Collision:
             if spot in claimed:
                 is_stale = place in shown and shown[place][2] != was
                 details = self._overwritten(spot, is_stale) if was != now else None
-            elif (subject, field, "") not in claimed and (theirs := self._unseen.claimed(spot)):
+            elif (subject, field, "") not in claimed and (theirs := self._concurrent.claimed(spot)):
                 other = was if was != now else _swallowed(place, shown, theirs, was)
                 details = newest(theirs) | {"other": other} if other != now else None
             if details is not None:
@@ -67,8 +67,8 @@ class Collision:
 
     def _overwritten(self, spot: Spot, is_stale: bool) -> dict[str, Any] | None:
         subject, field, item = spot
-        changed = self._unseen.changed(spot)
-        typed = self._unseen.claimed((subject, field, "")) if item else {}
+        changed = self._concurrent.changed(spot)
+        typed = self._concurrent.claimed((subject, field, "")) if item else {}
         # After a restore `seen` says nothing, but the value that its author started from does.
         if not (changed or typed or (is_stale and not item)):
             return None
@@ -86,26 +86,26 @@ class Collision:
 
     def removals(self) -> Iterator[ConflictRow]:
         """Changes to someone who has gone, and the going of someone whom others have changed."""
-        entry, unseen = self._entry, self._unseen
+        entry, concurrent = self._entry, self._concurrent
         for subject in lost_on(self._before, entry.action, self._changes):
-            details = newest(unseen.changed((subject, "name", "")))
+            details = newest(concurrent.changed((subject, "name", "")))
             names = [
                 effect[2]
-                for logged in unseen.changed((subject, "name", "")).values()
+                for logged in concurrent.changed((subject, "name", "")).values()
                 for effect in logged.effects
                 if effect[:2] == [subject, "name"]
             ]
             details |= {"subject": subject, "name": names[-1] if names else None}
             yield ConflictRow(entry.id, ABSENT, details)
         for subject in self._before:
-            theirs = unseen.changed((subject, "", ""))
+            theirs = concurrent.changed((subject, "", ""))
             if theirs and is_seated(self._before, subject) and not is_seated(self._after, subject):
                 details = {"subject": subject, "name": self._before[subject]["name"]}
                 yield ConflictRow(entry.id, ABSENT, newest(theirs) | details | {"removes": True})
 
     def gap(self, announced: list[Effect]) -> Iterator[ConflictRow]:
         told = [effect for effect in announced if matters(effect[1])]
-        theirs = [self._unseen.changed((effect[0], effect[1], "")) for effect in told]
+        theirs = [self._concurrent.changed((effect[0], effect[1], "")) for effect in told]
         moved = [
             effect[0]
             for effect, others in zip(told, theirs, strict=True)

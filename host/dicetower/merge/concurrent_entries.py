@@ -185,28 +185,28 @@ def _less(items: list[Any], taken: list[Any]) -> list[Any]:
     return left
 
 
-def unseen_by(campaign: Log, entry: Entry) -> ConcurrentEntries:
+def concurrent_with(campaign: Log, entry: Entry) -> ConcurrentEntries:
     position, device = campaign.position(), entry.id[:DEVICE_LENGTH]
     seen = max(0, min(entry.seen, position))  # A restored log may be shorter than what it saw.
-    unseen = campaign.concurrent_cache.get(device)
+    concurrent = campaign.concurrent_cache.get(device)
     # The hash differs if what was read has been rolled back since. A redo brings back what was
     # passed over. Either way it is read afresh.
     if (
-        unseen is None
-        or (unseen.seen, unseen.hash) != (seen, campaign.hash_at(unseen.read_to))
-        or any(logged.entry.redoes() for logged in campaign.log(unseen.read_to))
+        concurrent is None
+        or (concurrent.seen, concurrent.hash) != (seen, campaign.hash_at(concurrent.read_to))
+        or any(logged.entry.redoes() for logged in campaign.log(concurrent.read_to))
     ):
-        unseen = campaign.concurrent_cache[device] = ConcurrentEntries(device, seen)
-    for logged in campaign.log(unseen.read_to):
+        concurrent = campaign.concurrent_cache[device] = ConcurrentEntries(device, seen)
+    for logged in campaign.log(concurrent.read_to):
         target = campaign.find(named) if (named := logged.entry.target()) else None
         with suppress(*ODD):
             if target is not None and target.undone:
-                unseen.forget(target.entry.id)
-            unseen.read(logged)
+                concurrent.forget(target.entry.id)
+            concurrent.read(logged)
         if target is not None and target.position > seen:
-            unseen.ignore(logged.entry.id)
-    unseen.read_to, unseen.hash = position, campaign.hash_at(position)
-    return unseen
+            concurrent.ignore(logged.entry.id)
+    concurrent.read_to, concurrent.hash = position, campaign.hash_at(position)
+    return concurrent
 
 
 def newest(*groups: dict[str, LoggedEntry]) -> dict[str, Any]:

@@ -36,15 +36,15 @@ class ConflictRow(NamedTuple):
     settled: int = OPEN
 
 
-def keep(campaign: Log, finding: ConflictRow) -> None:
+def keep(campaign: Log, conflict: ConflictRow) -> None:
     query = "INSERT INTO conflicts (campaign, entry, kind, details) VALUES (?, ?, ?, ?)"
-    row = (campaign.id, finding.entry, finding.kind, pack(finding.details))
+    row = (campaign.id, conflict.entry, conflict.kind, pack(conflict.details))
     campaign.database.sql.execute(query, row)
 
 
-def update(campaign: Log, finding: ConflictRow) -> None:
+def update(campaign: Log, conflict: ConflictRow) -> None:
     query = "UPDATE conflicts SET details = ?, settled = ? WHERE id = ?"
-    campaign.database.sql.execute(query, (pack(finding.details), finding.settled, finding.id))
+    campaign.database.sql.execute(query, (pack(conflict.details), conflict.settled, conflict.id))
 
 
 def of_entry(campaign: Log, entry_id: str) -> list[ConflictRow]:

@@ -41,23 +41,23 @@ _LATE = {
 }
 
 
-def headline(finding: ConflictRow, table: Table) -> str:
-    details = finding.details
-    if finding.kind == VALUE:
+def headline(conflict: ConflictRow, table: Table) -> str:
+    details = conflict.details
+    if conflict.kind == VALUE:
         return f"Two devices changed {_owner(table, details)}{caption(details['field'])}."
-    if finding.kind == OUTCOME:
+    if conflict.kind == OUTCOME:
         return _outcome(details, table)
-    if finding.kind == ABSENT:
+    if conflict.kind == ABSENT:
         return f"{who(table, details)} was removed on one device and changed on another."
-    if finding.kind == NAMESAKE:
+    if conflict.kind == NAMESAKE:
         pairs = details["renamed"]
         return " ".join(f"There were two of {was}: the later is {now}." for _, was, now in pairs)
-    if finding.kind == LATE:
+    if conflict.kind == LATE:
         return _LATE[details["what"]].format(names=names_of(table, details.get("subjects", [])))
-    if finding.kind == GAP:
+    if conflict.kind == GAP:
         names = [name_of(table, each) if each else "the party" for each in details["subjects"]]
         return f"A gap's net effect met other changes to {', '.join(names)}."
-    raise ValueError(finding.kind)
+    raise ValueError(conflict.kind)
 
 
 def in_conflict(
@@ -125,16 +125,16 @@ class Remarks:
         if target := entry.target():
             found += conflict_rows.of_undo(self._campaign, entry.id, target)
         notes = []
-        for finding in found:
+        for conflict in found:
             with suppress(*ODD):
-                text = headline(finding, self._table)
-                if finding.entry != entry.id:
+                text = headline(conflict, self._table)
+                if conflict.entry != entry.id:
                     text = f"A later entry no longer follows. {text}"
-                elif "undo" in finding.details:
-                    cause = self._campaign.find(finding.details["undo"])
+                elif "undo" in conflict.details:
+                    cause = self._campaign.find(conflict.details["undo"])
                     done = "redone" if cause and cause.entry.redoes() else "undone"
                     text = f"An earlier entry has been {done}. {text}"
-                elif finding.kind in (OUTCOME, GAP):
+                elif conflict.kind in (OUTCOME, GAP):
                     continue  # The note on what the handheld showed says it.
-                notes += [text] if finding.settled != LAPSED else []
+                notes += [text] if conflict.settled != LAPSED else []
         return notes

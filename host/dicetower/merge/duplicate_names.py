@@ -48,9 +48,9 @@ def rename_duplicates(
 
 def refuse_renaming(campaign: Log, entry_id: str) -> None:
     """At the laptop the GM is there to choose a name, so none is made up."""
-    for finding in of_entry(campaign, entry_id):
-        if finding.kind == NAMESAKE:
-            name = finding.details["renamed"][0][1]
+    for conflict in of_entry(campaign, entry_id):
+        if conflict.kind == NAMESAKE:
+            name = conflict.details["renamed"][0][1]
             raise Refusal(f"there is another {name} now. Rename that one first")
 
 

@@ -28,22 +28,24 @@ _NO_CHANGE: Change = ["make", SHARED, {}]
 
 
 def adjust_late_entry(
-    game: Game, entry: Entry, table: Table, unseen: ConcurrentEntries
+    game: Game, entry: Entry, table: Table, concurrent: ConcurrentEntries
 ) -> tuple[list[Change], list[ConflictRow]]:
     """The changes that the entry still has to make, and what the GM should hear of the rest."""
-    if entry.action in _CLOSINGS and _is_closed(entry, table, unseen):
-        return _own_part(entry, table, unseen), []
-    if not unseen:
+    if entry.action in _CLOSINGS and _is_closed(entry, table, concurrent):
+        return _own_part(entry, table, concurrent), []
+    if not concurrent:
         return entry.changes, []
-    overtaken = unseen.table[:3] > unseen.author[:3]
+    overtaken = concurrent.table[:3] > concurrent.author[:3]
     if entry.action in _CLOSINGS:
         changes = _played_again(game, entry, table)
-        started = unseen.table.fights > unseen.author.fights
+        started = concurrent.table.fights > concurrent.author.fights
         return _out_of_the_fight(game, changes) if started else changes, []
     if entry.action == "hour-passes":
-        return _hour(entry, table, unseen)
+        return _hour(entry, table, concurrent)
     if STARTS_A_FIGHT in entry.changes and entry.action != "edit":
-        return _second_start(entry, unseen) if overtaken else (start_on(table, entry.changes), [])
+        return (
+            _second_start(entry, concurrent) if overtaken else (start_on(table, entry.changes), [])
+        )
     is_over = overtaken or not read(table, SHARED, "round")
     if entry.action == "end-fight":
         return [] if is_over else _played_again(game, entry, table), []
@@ -51,7 +53,7 @@ def adjust_late_entry(
         return [], []
     if is_over and entry.action != "edit" and any(map(_is_of_the_order, entry.changes)):
         return _out_of_the_fight(game, entry.changes) or [_NO_CHANGE], []
-    return _unless_undecided(game, entry, table, unseen)
+    return _unless_undecided(game, entry, table, concurrent)
 
 
 def start_on(table: Table, changes: list[Change]) -> list[Change]:
@@ -65,15 +67,15 @@ def start_on(table: Table, changes: list[Change]) -> list[Change]:
     return [change for change in cleared if change not in changes] + changes
 
 
-def _is_closed(entry: Entry, table: Table, unseen: ConcurrentEntries) -> bool:
+def _is_closed(entry: Entry, table: Table, concurrent: ConcurrentEntries) -> bool:
     shared = table.get(SHARED, {})
     if entry.action == "start-season" and "episode" not in entry.result:
         return bool(shared.get("started") or shared.get("episode", 1) != 1)
     span, depth = ("scene", 2) if entry.action == "end-scene" else ("episode", 1)
-    if unseen.table[:depth] > unseen.author[:depth]:
+    if concurrent.table[:depth] > concurrent.author[:depth]:
         return True
     # The number still tells after a restore, when `seen` does not. A typed one has ended nothing.
-    return shared.get(span, 1) > entry.result[span] and not unseen.claimed((SHARED, span, ""))
+    return shared.get(span, 1) > entry.result[span] and not concurrent.claimed((SHARED, span, ""))
 
 
 def _played_again(game: Game, entry: Entry, table: Table) -> list[Change]:
@@ -86,19 +88,19 @@ def _played_again(game: Game, entry: Entry, table: Table) -> list[Change]:
     return again.changes if isinstance(again, Entry) else entry.changes
 
 
-def _own_part(entry: Entry, table: Table, unseen: ConcurrentEntries) -> list[Change]:
+def _own_part(entry: Entry, table: Table, concurrent: ConcurrentEntries) -> list[Change]:
     """What a second ending ends that the first could not: what its own device had brought."""
     kept: list[Change] = []
     for change in entry.changes:
         operation, subject, field, value = change[:4]
-        gains = unseen.own_gains.get((subject, field), [])
+        gains = concurrent.own_gains.get((subject, field), [])
         if operation == "take" and value in gains:
             twins = read(table, subject, field, []).count(value) - gains.count(value)
             kept += [change] + [["push", subject, field, value]] * twins
         elif operation == "put" and _name(value) in map(_name, gains):
             kept.append(change)
-        elif operation == "set" and subject != SHARED and subject in unseen.own_subjects:
-            is_theirs = field in _ORDER or unseen.changed((subject, field, ""))
+        elif operation == "set" and subject != SHARED and subject in concurrent.own_subjects:
+            is_theirs = field in _ORDER or concurrent.changed((subject, field, ""))
             kept += [] if is_theirs or read(table, subject, field) == value else [change]
     return kept
 
@@ -108,26 +110,26 @@ def _name(card: Any) -> Any:
 
 
 def _hour(
-    entry: Entry, table: Table, unseen: ConcurrentEntries
+    entry: Entry, table: Table, concurrent: ConcurrentEntries
 ) -> tuple[list[Change], list[ConflictRow]]:
-    if unseen.table.hours <= unseen.author.hours:
+    if concurrent.table.hours <= concurrent.author.hours:
         return entry.changes, []
     own, spared = [], []
     for who in entry.result["dead"]:
-        if "critical_damage" in unseen.own_gains.get((who, "conditions"), ()):
+        if "critical_damage" in concurrent.own_gains.get((who, "conditions"), ()):
             own.append(["put", who, "conditions", "dead"])
         elif who in seated(table) and "dead" not in read(table, who, "conditions", ()):
             spared.append(who)
-    details = {"what": "spared", "subjects": spared, "others": unseen.milestone(entry.action)}
+    details = {"what": "spared", "subjects": spared, "others": concurrent.milestone(entry.action)}
     return own, [ConflictRow(entry.id, LATE, details)] if spared else []
 
 
 def _second_start(
-    entry: Entry, unseen: ConcurrentEntries
+    entry: Entry, concurrent: ConcurrentEntries
 ) -> tuple[list[Change], list[ConflictRow]]:
     """The order that stands is kept. What the roll cost, such as a Hero token, is still paid."""
     costs = [change for change in entry.changes if change[0] != "set"]
-    details = {"what": "initiative", "others": unseen.milestone(entry.action)}
+    details = {"what": "initiative", "others": concurrent.milestone(entry.action)}
     return costs, [ConflictRow(entry.id, LATE, details)]
 
 
@@ -145,7 +147,7 @@ def _out_of_the_fight(game: Game, changes: list[Change]) -> list[Change]:
 
 
 def _unless_undecided(
-    game: Game, entry: Entry, table: Table, unseen: ConcurrentEntries
+    game: Game, entry: Entry, table: Table, concurrent: ConcurrentEntries
 ) -> tuple[list[Change], list[ConflictRow]]:
     """A blow that won the fight on its own device does not, while both sides still stand here."""
     if {"fight_won", "fight_lost"}.isdisjoint(entry.result.get("flags", ())):

@@ -9,7 +9,7 @@ from dicetower.merge import conflict_rows
 from dicetower.merge.apply_changes import apply_changes
 from dicetower.merge.changed_outcomes import differences
 from dicetower.merge.collisions import Collision
-from dicetower.merge.concurrent_entries import newest, unseen_by
+from dicetower.merge.concurrent_entries import concurrent_with, newest
 from dicetower.merge.conflict_rows import LATE, ODD, OUTCOME, ConflictRow
 from dicetower.merge.duplicate_names import rename_duplicates
 from dicetower.merge.late_entries import adjust_late_entry
@@ -38,26 +38,28 @@ def merge_entry(
     game = load_game(campaign.game)
     # The laptop's own entries are made on the table that they meet.
     is_apart = announced is not None or entry.seen != campaign.position()
-    unseen = unseen_by(campaign, entry) if is_apart else None
+    concurrent = concurrent_with(campaign, entry) if is_apart else None
     changes = entry.changes if instead is None else instead
     found: list[ConflictRow] = []
     after, target = before, _target_to_toggle(campaign, entry)
     if target is not None:
         after = toggle_undone(campaign, target, before, entry.id)
-    elif game and unseen is not None and instead is None and entry.action != "gap":
+    elif game and concurrent is not None and instead is None and entry.action != "gap":
         with suppress(*ODD):
-            changes, late = adjust_late_entry(game, entry, before, unseen)
+            changes, late = adjust_late_entry(game, entry, before, concurrent)
             found += [each for each in late if not _is_a_repeat(campaign, entry, each)]
     after = apply_changes(after, entry.action, changes)
     with suppress(*ODD):
-        cures, namesakes = rename_duplicates(entry.id, before, after)
-        after, changes = apply_changes(after, "edit", cures), changes + cures
-        found += [_with_namers(each, unseen) for each in namesakes]
-    if unseen is not None and instead != []:
+        fixes, namesakes = rename_duplicates(entry.id, before, after)
+        after, changes = apply_changes(after, "edit", fixes), changes + fixes
+        found += [_with_namers(each, concurrent) for each in namesakes]
+    if concurrent is not None and instead != []:
         with suppress(*ODD):
-            found += _crossed(campaign, entry, changes, (before, after), unseen, announced, target)
-    for finding in found:
-        conflict_rows.keep(campaign, finding)
+            found += _crossed(
+                campaign, entry, changes, (before, after), concurrent, announced, target
+            )
+    for conflict in found:
+        conflict_rows.keep(campaign, conflict)
     return after, None if instead is None and changes == entry.changes else changes
 
 
@@ -69,17 +71,17 @@ def _target_to_toggle(campaign: Log, entry: Entry) -> LoggedEntry | None:
     return None
 
 
-def _with_namers(finding: ConflictRow, unseen: ConcurrentEntries | None) -> ConflictRow:
-    if unseen is None:
-        return finding
-    theirs = (unseen.changed((subject, "name", "")) for subject in finding.details["subjects"])
-    return finding._replace(details=finding.details | newest(*theirs))
+def _with_namers(conflict: ConflictRow, concurrent: ConcurrentEntries | None) -> ConflictRow:
+    if concurrent is None:
+        return conflict
+    theirs = (concurrent.changed((subject, "name", "")) for subject in conflict.details["subjects"])
+    return conflict._replace(details=conflict.details | newest(*theirs))
 
 
-def _is_a_repeat(campaign: Log, entry: Entry, finding: ConflictRow) -> bool:
+def _is_a_repeat(campaign: Log, entry: Entry, conflict: ConflictRow) -> bool:
     """The same initiative, entered on two devices."""
-    other = campaign.find("".join(finding.details["others"]))
-    if finding.kind != LATE or other is None:
+    other = campaign.find("".join(conflict.details["others"]))
+    if conflict.kind != LATE or other is None:
         return False
     ours, theirs = ((each.action, each.params, each.result) for each in (entry, other.entry))
     return ours == theirs and entry.changes == other.entry.changes and entry.action == "initiative"
@@ -90,22 +92,22 @@ def _crossed(
     entry: Entry,
     changes: list[Change],
     tables: tuple[Table, Table],
-    unseen: ConcurrentEntries,
+    concurrent: ConcurrentEntries,
     announced: list[Effect] | None,
     target: LoggedEntry | None,
 ) -> Iterator[ConflictRow]:
-    crossing = Collision(entry, changes, tables, unseen)
+    collision = Collision(entry, changes, tables, concurrent)
     if entry.action == "gap":
-        yield from crossing.gap(announced or [])
+        yield from collision.gap(announced or [])
         return
-    yield from crossing.removals()
+    yield from collision.removals()
     if entry.target():
         # Taking back what the others never knew of crosses nothing, nor does a second undo.
-        if target is not None and target.position <= unseen.seen:
+        if target is not None and target.position <= concurrent.seen:
             back = [[subject, field, new, old] for subject, field, old, new in target.effects]
-            yield from crossing.values(announced or (target.effects if entry.redoes() else back))
+            yield from collision.values(announced or (target.effects if entry.redoes() else back))
         return
-    values = list(crossing.values(announced or []))
+    values = list(collision.values(announced or []))
     yield from values
     game, effects = load_game(campaign.game), effects_between(*tables)
     if game is None or announced is None or announced == effects:
@@ -115,5 +117,7 @@ def _crossed(
         subject = details["subject"]
         if (subject, details.get("field")) not in typed:
             fields = {effect[1] for effect in announced + effects if effect[0] == subject}
-            theirs = (unseen.changed((subject, field, "")) for field in fields - {"turn", "round"})
+            theirs = (
+                concurrent.changed((subject, field, "")) for field in fields - {"turn", "round"}
+            )
             yield ConflictRow(entry.id, OUTCOME, details | newest(*theirs))

@@ -86,21 +86,21 @@ def _revise(campaign: Log, logged: LoggedEntry, was: Outcomes, now: Outcomes, un
             conflict_rows.update(campaign, row._replace(details=row.details | still))
             continue
         conflict_rows.update(campaign, row._replace(settled=LAPSED))
-        cure = campaign.find(row.details.get("cure", "")) if row.settled != OPEN else None
-        if cure is not None and cure.effects:
+        fix = campaign.find(row.details.get("cure", "")) if row.settled != OPEN else None
+        if fix is not None and fix.effects:
             details = {"subject": row.details["subject"], "what": "cure_not_due"}
-            conflict_rows.keep(campaign, ConflictRow(cure.entry.id, OUTCOME, details | cause))
+            conflict_rows.keep(campaign, ConflictRow(fix.entry.id, OUTCOME, details | cause))
     lapsed = {_key(row.details): row for row in rows if row.settled == LAPSED}
     for key, details in now.items():
         if key in was:
             continue
         if key in lapsed and "cure" in lapsed[key].details:  # A redo has made that cure due again.
-            _restore_cure(campaign, lapsed[key])
+            _restore_fix(campaign, lapsed[key])
         else:
             conflict_rows.keep(campaign, ConflictRow(logged.entry.id, OUTCOME, details | cause))
 
 
-def _restore_cure(campaign: Log, row: ConflictRow) -> None:
+def _restore_fix(campaign: Log, row: ConflictRow) -> None:
     conflict_rows.update(campaign, row._replace(settled=SETTLED))
     for each in conflict_rows.of_entry(campaign, row.details["cure"]):
         if each.details.get("what") == "cure_not_due":

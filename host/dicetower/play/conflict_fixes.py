@@ -46,25 +46,25 @@ class ConflictFix(NamedTuple):
 def fixes_for(campaign: Campaign, table: Table, group: list[ConflictRow]) -> list[ConflictFix]:
     first = group[0]
     makers = {VALUE: _value, OUTCOME: _outcome, ABSENT: _absent, NAMESAKE: _twins, LATE: _late}
-    cures = list(makers[first.kind](campaign, table, first)) if first.kind in makers else []
+    fixes = list(makers[first.kind](campaign, table, first)) if first.kind in makers else []
     logged = campaign.find(first.entry)
     # Undoing one of several would leave the conflict as it is.
     is_alone = len({each.entry for each in group}) == 1
     may_undo = is_alone and first.kind not in (ABSENT, NAMESAKE, LATE)
     if may_undo and logged and can_undo(logged) and _is_all_shown(logged, first, table):
         label = f"Undo {logged.origin}'s entry"
-        cures.append(ConflictFix("undo", label, partial(campaign.undo, first.entry)))
-    return cures
+        fixes.append(ConflictFix("undo", label, partial(campaign.undo, first.entry)))
+    return fixes
 
 
-def _is_all_shown(logged: LoggedEntry, finding: ConflictRow, table: Table) -> bool:
+def _is_all_shown(logged: LoggedEntry, conflict_row: ConflictRow, table: Table) -> bool:
     """Whether the conflict mentions all that undoing the entry would take back."""
-    mentioned = in_conflict(logged, logged.effects, finding.details)
+    mentioned = in_conflict(logged, logged.effects, conflict_row.details)
     return describe_effects(mentioned, table) == describe_effects(logged.effects, table)
 
 
-def _value(campaign: Campaign, table: Table, finding: ConflictRow) -> Iterator[ConflictFix]:
-    details = finding.details
+def _value(campaign: Campaign, table: Table, conflict_row: ConflictRow) -> Iterator[ConflictFix]:
+    details = conflict_row.details
     subject, field = details["subject"], details["field"]
     offered = [read(table, subject, field)]
     options = [("other", "Use")]
@@ -78,13 +78,13 @@ def _value(campaign: Campaign, table: Table, finding: ConflictRow) -> Iterator[C
             yield ConflictFix(key, label, partial(_edit, campaign, ["set", subject, field, value]))
 
 
-def _outcome(campaign: Campaign, table: Table, finding: ConflictRow) -> Iterator[ConflictFix]:
-    details = finding.details
+def _outcome(campaign: Campaign, table: Table, conflict_row: ConflictRow) -> Iterator[ConflictFix]:
+    details = conflict_row.details
     subject, what, mark = details["subject"], details["what"], details.get("mark")
     has_mark = mark in read(table, subject, "conditions", ())
     scars = read(table, subject, "scars", [])
     if what == "save_owed":
-        yield ConflictFix("roll", "Roll the save", partial(_save, campaign, finding), "d20")
+        yield ConflictFix("roll", "Roll the save", partial(_save, campaign, conflict_row), "d20")
     if what in ("save_owed", "save_fails") and not has_mark:
         give = partial(_edit, campaign, *_failing(table, subject, details["mark"]))
         yield ConflictFix("fail", f"Failed: mark {caption(details['mark'])}", give)
@@ -101,24 +101,24 @@ def _outcome(campaign: Campaign, table: Table, finding: ConflictRow) -> Iterator
         yield ConflictFix("clear", f"Take Scar {details['scar']} away", take)
 
 
-def _absent(campaign: Campaign, table: Table, finding: ConflictRow) -> Iterator[ConflictFix]:
-    details = finding.details
-    removals = [finding.entry] if details.get("removes") else details["others"][-1:]
+def _absent(campaign: Campaign, table: Table, conflict_row: ConflictRow) -> Iterator[ConflictFix]:
+    details = conflict_row.details
+    removals = [conflict_row.entry] if details.get("removes") else details["others"][-1:]
     for removal in filter(None, map(campaign.find, removals)):
         if can_undo(removal):
             label = f"Undo the removal of {who(table, details)}"
             yield ConflictFix("back", label, partial(campaign.undo, removal.entry.id))
 
 
-def _twins(campaign: Campaign, table: Table, finding: ConflictRow) -> Iterator[ConflictFix]:
-    later = [each for each, _, _ in finding.details["renamed"] if is_seated(table, each)]
+def _twins(campaign: Campaign, table: Table, conflict_row: ConflictRow) -> Iterator[ConflictFix]:
+    later = [each for each, _, _ in conflict_row.details["renamed"] if is_seated(table, each)]
     names = [name_of(table, each) for each in later]
     entry = Entry("remove", {}, {"names": names}, [], [["remove", each] for each in later])
     yield ConflictFix("remove", f"Remove {', '.join(names)}", partial(campaign.record, entry))
 
 
-def _late(campaign: Campaign, table: Table, finding: ConflictRow) -> Iterator[ConflictFix]:
-    details, logged = finding.details, campaign.find(finding.entry)
+def _late(campaign: Campaign, table: Table, conflict_row: ConflictRow) -> Iterator[ConflictFix]:
+    details, logged = conflict_row.details, campaign.find(conflict_row.entry)
     if details["what"] == "initiative" and logged:
         old = logged.entry
         dice = [[*die[:2], die[2] | CARRIED, *die[3:]] for die in old.dice]
@@ -149,9 +149,9 @@ def _failing(table: Table, subject: str, mark: str) -> list[Change]:
     return draft.changes
 
 
-def _save(campaign: Campaign, finding: ConflictRow, dice: str | None = None) -> LoggedEntry:
+def _save(campaign: Campaign, conflict_row: ConflictRow, dice: str | None = None) -> LoggedEntry:
     """The save of a blow, which unlike any other brings Critical Damage if it fails."""
-    table, details = campaign.table(), finding.details
+    table, details = campaign.table(), conflict_row.details
     params = {"who": details["subject"], "ability": "str", "score": details["score"]}
     entry = finish(Play(find_action(campaign, "save"), params), table, dice)
     if entry.result["outcome"] == "failure":

@@ -44,8 +44,8 @@ class Conflict(NamedTuple):
         return " ".join([self.title, *(f"{line}." for line in (*self.sides, self.now) if line)])
 
     def as_json(self) -> dict[str, Any]:
-        cures = [{"key": cure.key, "label": cure.label, "die": cure.die} for cure in self.cures]
-        return self._asdict() | {"text": self.text, "cures": cures}
+        fixes = [{"key": fix.key, "label": fix.label, "die": fix.die} for fix in self.cures]
+        return self._asdict() | {"text": self.text, "cures": fixes}
 
 
 def open_conflicts(campaign: Campaign) -> list[Conflict]:
@@ -56,7 +56,7 @@ def open_conflicts(campaign: Campaign) -> list[Conflict]:
 
 
 def settle(
-    campaign: Campaign, conflict_id: int, cure_key: str | None = None, dice: str | None = None
+    campaign: Campaign, conflict_id: int, fix_key: str | None = None, dice: str | None = None
 ) -> None:
     """Takes it off the list, after applying one of its cures if one is named.
 
@@ -68,14 +68,14 @@ def settle(
         if group is None:
             raise Refusal(f"{campaign.name} has no open conflict numbered {conflict_id}")
         done = {}
-        if cure_key is not None:
-            cures = {cure.key: cure for cure in _describe(campaign, table, group).cures}
-            if cure_key not in cures:
+        if fix_key is not None:
+            fixes = {fix.key: fix for fix in _describe(campaign, table, group).cures}
+            if fix_key not in fixes:
                 raise Refusal(f"that cure is not on offer for conflict {conflict_id} any more")
-            cure = cures[cure_key]
-            if dice is not None and not cure.die:
-                raise Refusal(f"{cure.label} throws no dice")
-            done["cure"] = (cure.apply(dice) if cure.die else cure.apply()).entry.id
+            fix = fixes[fix_key]
+            if dice is not None and not fix.die:
+                raise Refusal(f"{fix.label} throws no dice")
+            done["cure"] = (fix.apply(dice) if fix.die else fix.apply()).entry.id
         for each in group:
             conflict_rows.update(
                 campaign, each._replace(details=each.details | done, settled=SETTLED)
@@ -97,34 +97,38 @@ def _groups(campaign: Campaign, table: Table) -> dict[int, list[ConflictRow]]:
     """By the id of the first. Fifty hits that cross one typed value are one thing to look at."""
     groups: dict[Any, list[ConflictRow]] = {}
     undone: dict[str, bool] = {}
-    for finding in conflict_rows.unsettled(campaign):
-        key: Any = finding.id
+    for conflict_row in conflict_rows.unsettled(campaign):
+        key: Any = conflict_row.id
         with suppress(*ODD):
-            details = finding.details
+            details = conflict_row.details
             for other in details.get("others", ()):
                 if other not in undone:
                     undone[other] = bool((logged := campaign.find(other)) and logged.undone)
-            if _has_passed(finding, table, undone):
+            if _has_passed(conflict_row, table, undone):
                 continue
-            if finding.kind in (VALUE, ABSENT) or details.get("what") in _ALIKE:
+            if conflict_row.kind in (VALUE, ABSENT) or details.get("what") in _ALIKE:
                 about = [details.get(name) for name in ("subject", "field", "what")]
-                key = (finding.kind, finding.entry[:DEVICE_LENGTH], *about)
-        groups.setdefault(key, []).append(finding)
+                key = (conflict_row.kind, conflict_row.entry[:DEVICE_LENGTH], *about)
+        groups.setdefault(key, []).append(conflict_row)
     return {group[0].id: group for group in groups.values()}
 
 
-def _has_passed(finding: ConflictRow, table: Table, undone: dict[str, bool]) -> bool:
-    details = finding.details
-    if finding.kind == NAMESAKE:
+def _has_passed(conflict_row: ConflictRow, table: Table, undone: dict[str, bool]) -> bool:
+    details = conflict_row.details
+    if conflict_row.kind == NAMESAKE:
         return all(read(table, each, "name") != name for each, _, name in details["renamed"])
-    if finding.kind == ABSENT and is_seated(table, details["subject"]):
+    if conflict_row.kind == ABSENT and is_seated(table, details["subject"]):
         return True
     subject = details.get("subject", SHARED)
-    if finding.kind in (VALUE, OUTCOME) and subject != SHARED and not is_seated(table, subject):
+    if (
+        conflict_row.kind in (VALUE, OUTCOME)
+        and subject != SHARED
+        and not is_seated(table, subject)
+    ):
         return True
     others = details.get("others") if not details.get("earlier") else None
-    is_crossing = finding.kind == VALUE or details.get("removes")
-    return bool(is_crossing and others and all(undone[other] for other in others))
+    is_collision = conflict_row.kind == VALUE or details.get("removes")
+    return bool(is_collision and others and all(undone[other] for other in others))
 
 
 def _describe(campaign: Campaign, table: Table, group: list[ConflictRow]) -> Conflict:
@@ -162,9 +166,9 @@ def _deed(reporter: Reporter, table: Table, logged: LoggedEntry, details: dict[s
     return f"{deed} ({shown})" if shown else deed
 
 
-def _now(campaign: Campaign, table: Table, finding: ConflictRow) -> str:
-    details, game = finding.details, load_game(campaign.game)
-    if finding.kind == ABSENT:
+def _now(campaign: Campaign, table: Table, conflict_row: ConflictRow) -> str:
+    details, game = conflict_row.details, load_game(campaign.game)
+    if conflict_row.kind == ABSENT:
         return f"Now: {who(table, details)} is not at the table, and takes no changes"
     if "field" in details:
         value = read(table, details["subject"], details["field"])

@@ -30,7 +30,7 @@ class Cable:
 
 
 def sync(handheld: Handheld, database: Database, *, move: bool = False) -> SyncSession:
-    conversation = SyncSession(Cable(handheld).wire(), database)
-    conversation.sync(move=move)
-    conversation.bye()
-    return conversation
+    session = SyncSession(Cable(handheld).wire(), database)
+    session.sync(move=move)
+    session.bye()
+    return session

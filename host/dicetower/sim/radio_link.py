@@ -86,9 +86,9 @@ def approve(handheld: Handheld, database: Database) -> None:
 def sync(handheld: Handheld, database: Database, mtu: int = LEAST_MTU) -> SyncSession:
     link = RadioLink(handheld, mtu)
     try:
-        conversation = SyncSession(link.admitted(database), database, cable=False)
-        conversation.sync()
-        conversation.bye()
+        session = SyncSession(link.admitted(database), database, cable=False)
+        session.sync()
+        session.bye()
     finally:
         link.disconnect()
-    return conversation
+    return session

@@ -34,9 +34,9 @@ def find(campaign: Campaign) -> PendingRoll | None:
     return PendingRoll(roll_id, play, real)
 
 
-def keep(campaign: Campaign, held: PendingRoll) -> None:
-    play = held.play
-    stored = [held.id, play.action.name, play.params, play.dice, play.purposes, held.real]
+def keep(campaign: Campaign, pending: PendingRoll) -> None:
+    play = pending.play
+    stored = [pending.id, play.action.name, play.params, play.dice, play.purposes, pending.real]
     campaign.database.set_setting(_setting(campaign), json.dumps(stored))
 
 
@@ -44,10 +44,10 @@ def release(campaign: Campaign) -> None:
     campaign.database.set_setting(_setting(campaign), "")
 
 
-def abandon(campaign: Campaign, held: PendingRoll) -> None:
+def abandon(campaign: Campaign, pending: PendingRoll) -> None:
     """Call it while writing. A roll with no dice yet leaves no trace."""
-    if held.play.dice:
-        record(campaign, held.play.abandon())
+    if pending.play.dice:
+        record(campaign, pending.play.abandon())
     release(campaign)
 
 
@@ -55,8 +55,8 @@ def abandon_all(database: Database) -> None:
     for campaign in catalog.campaigns(database):
         if database.setting(_setting(campaign)):
             with database.writing():
-                if held := find(campaign):
-                    abandon(campaign, held)
+                if pending := find(campaign):
+                    abandon(campaign, pending)
 
 
 def _setting(campaign: Campaign) -> str:

@@ -48,14 +48,14 @@ class Account(NamedTuple):
 
 class Rebuilder:
     def __init__(
-        self, database: Database, remains: RecoveredRows, backups: list[RecoveredRows]
+        self, database: Database, recovered: RecoveredRows, backups: list[RecoveredRows]
     ) -> None:
         self._database = database
-        self._remains = remains
+        self._recovered = recovered
         self._backups = backups
         self._listed = {row[0]: (row[1], row[2]) for row in self._named_rows("campaigns")}
         self._sheets: dict[str, Table] = {}
-        for campaign, subject, body in _readable(remains, "sheets"):
+        for campaign, subject, body in _readable(recovered, "sheets"):
             if type(sheet := unpacked(body)) is dict and sheet:
                 self._sheets.setdefault(campaign, {})[subject] = sheet
         self._used_ids: set[str] = set()
@@ -64,17 +64,17 @@ class Rebuilder:
     def rebuild(self) -> list[Account]:
         """Call it while writing."""
         self._copy_other_tables()
-        remains, known = self._remains, {*self._listed, *self._sheets}
-        found = chains(remains.rows["entries"], known)
+        recovered, known = self._recovered, {*self._listed, *self._sheets}
+        found = chains(recovered.rows["entries"], known)
         from_backup = self._fill_holes(found, known)
         kept = {each.entry.id for chain in found.values() for each in chain.survivors.values()}
-        rowids = {cell.rowid for cell in remains.rows["entries"] if cell.values[_ID] in kept}
-        for rowid, keys in remains.keys.items():
+        rowids = {cell.rowid for cell in recovered.rows["entries"] if cell.values[_ID] in kept}
+        for rowid, keys in recovered.keys.items():
             if rowid not in rowids:
                 self._lost_ids[rowid] = [
                     x for x in keys if counted_entries.split_id(x) and x not in kept
                 ]
-        accounts, present = [], {row[0] for row in _readable(remains, "campaigns")}
+        accounts, present = [], {row[0] for row in _readable(recovered, "campaigns")}
         for campaign in dict.fromkeys([*self._listed, *found, *self._sheets]):
             chain = found.get(campaign, Chain())
             deleted = campaign not in present and catalog.deleted_name(self._database, campaign)
@@ -89,10 +89,10 @@ class Rebuilder:
 
     def _named_rows(self, table: str) -> list[list[Any]]:
         """Those that are left, and from the backups those that may have been lost."""
-        rows = {row[0]: row for row in _readable(self._remains, table)}
+        rows = {row[0]: row for row in _readable(self._recovered, table)}
         for backup in self._backups:
             for row in _readable(backup, table):
-                if self._remains.may_have_had(table, row[0]) and not (
+                if self._recovered.may_have_had(table, row[0]) and not (
                     table == "settings" and row[0].startswith(_NOT_FROM_BACKUPS)
                 ):
                     rows.setdefault(row[0], row)
@@ -103,8 +103,8 @@ class Rebuilder:
             if table in _NAMED_ROWS:
                 rows = self._named_rows(table)
             else:
-                rows = _readable(self._remains, table)
-                for backup in self._backups if table not in self._remains.whole else ():
+                rows = _readable(self._recovered, table)
+                for backup in self._backups if table not in self._recovered.whole else ():
                     rows = rows or _readable(backup, table)
             self._insert(table, [row for row in rows if row != ["device", ""]], "OR REPLACE")
 
@@ -119,17 +119,17 @@ class Rebuilder:
                 chain = found.setdefault(campaign, Chain())
                 # The backup may be from before a restore, and have entries that this log never had.
                 length = self._length(campaign, chain) if self._is_measured() else None
-                ids = self._remains.names if IDS in self._remains.whole else None
+                ids = self._recovered.names if IDS in self._recovered.whole else None
                 count = chain.fill_from(older, taken, length, ids)
                 added[campaign] = added.get(campaign, 0) + count
         return added
 
     def _is_measured(self) -> bool:
         """A whole index knows the length of each log, even where its last rows are gone."""
-        return not self._remains.whole.isdisjoint(("entries", POSITIONS))
+        return not self._recovered.whole.isdisjoint(("entries", POSITIONS))
 
     def _length(self, campaign: str, chain: Chain) -> int:
-        return max(chain.last_seen, len(self._remains.indexed[campaign]), *chain.survivors, 0)
+        return max(chain.last_seen, len(self._recovered.indexed[campaign]), *chain.survivors, 0)
 
     def _identify(self, campaign: str, chain: Chain) -> tuple[str, str] | None:
         """Its name and game, which its shared sheet and its first entry hold too."""
@@ -137,7 +137,7 @@ class Rebuilder:
         sheets = [self._sheets.get(campaign, {}).get(SHARED, {})]
         if not (chain.survivors or sheets[0]):
             # Unless it is lost whole, its id is a garbled copy of another campaign's.
-            return (name, game) if name and game and self._remains.indexed[campaign] else None
+            return (name, game) if name and game and self._recovered.indexed[campaign] else None
         match chain.survivors[1].entry.changes if 1 in chain.survivors else None:
             case [["make", "", dict(first)], *_]:
                 sheets.append(first)
@@ -147,7 +147,7 @@ class Rebuilder:
         return [*names, f"Recovered {campaign}"][0], [*playable, *games, "free"][0]
 
     def _fill(self, campaign: Campaign, chain: Chain, from_backup: int) -> Account:
-        remains, survivors = self._remains, []
+        recovered, survivors = self._recovered, []
         for _, survivor in sorted(chain.survivors.items()):
             if survivor.entry.id not in self._used_ids:
                 self._used_ids.add(survivor.entry.id)
@@ -158,32 +158,32 @@ class Rebuilder:
         sound = bool(rows) and not lost and not fault_in_log(rows, sheets)
         lost_rows = self._rows_lost_from(campaign.id)
         lost_ids = [x for ids in lost_rows.values() for x in ids]
-        unnamed = IDS not in remains.whole
-        maybe_more = bool(lost_ids) or (unnamed and "entries" in remains.broken)
+        unnamed = IDS not in recovered.whole
+        maybe_more = bool(lost_ids) or (unnamed and "entries" in recovered.broken)
         end_unknown = not self._is_measured() and (maybe_more or not sound)
         gaps: list[str] = []
         if sound and all(row["campaign"] == campaign.id for row in rows):
             table = sheets
         else:
-            mended = RebuiltLog(campaign.id, self._database.author)
+            rebuilt = RebuiltLog(campaign.id, self._database.author)
             shared = {"game": campaign.game, "name": campaign.name}
             if lost or end_unknown:
                 complete = SHARED in sheets and self._has_every_sheet()
-                mended.fit_to(survivors, sheets, shared, complete=complete)
+                rebuilt.fit_to(survivors, sheets, shared, complete=complete)
             else:
-                mended.replay(survivors, shared)
-            rows, table, gaps = mended.rows, mended.table, mended.gaps
+                rebuilt.replay(survivors, shared)
+            rows, table, gaps = rebuilt.rows, rebuilt.table, rebuilt.gaps
         names = [column.name for column in layout()["entries"]]
         self._insert("entries", [[row[name] for name in names] for row in rows])
         self._insert("sheets", [(campaign.id, each, pack(sheet)) for each, sheet in table.items()])
-        if "folded" not in remains.whole:
+        if "folded" not in recovered.whole:
             _refold(campaign, survivors)
         if lost or end_unknown:
             # If what is lost changed nothing in all, there is no gap, and any name will do.
             spare = _NO_GAP + new_tag(RUN_LENGTH) if sheets else None
             _fold(campaign, gaps[-1] if gaps else spare, lost_ids, survivors if unnamed else None)
             for rowid, ids in lost_rows.items():
-                if sheets and (target := remains.targets.get(rowid)):
+                if sheets and (target := recovered.targets.get(rowid)):
                     counted_entries.note_lost_undos(
                         campaign, target, [x for x in ids if x != target]
                     )
@@ -194,11 +194,11 @@ class Rebuilder:
 
     def _has_every_sheet(self) -> bool:
         count = sum(map(len, self._sheets.values()))
-        return "sheets" in self._remains.whole and count == len(self._remains.rows["sheets"])
+        return "sheets" in self._recovered.whole and count == len(self._recovered.rows["sheets"])
 
     def _rows_lost_from(self, campaign: str) -> dict[int, list[str]]:
         """Returns the ids in each, by rowid. Includes those whose campaign is not known."""
-        indexed = self._remains.indexed
+        indexed = self._recovered.indexed
         elsewhere = {x for each in indexed if each != campaign for x in indexed[each].values()}
         return {rowid: ids for rowid, ids in self._lost_ids.items() if rowid not in elsewhere}
 
@@ -246,5 +246,5 @@ def _refold(campaign: Campaign, survivors: list[Survivor]) -> None:
             counted_entries.mark(campaign, entry.id, [entry.id.rstrip("g")])
 
 
-def _readable(remains: RecoveredRows, table: str) -> list[list[Any]]:
-    return [row.values for row in remains.rows[table] if is_readable(table, row.values)]
+def _readable(recovered: RecoveredRows, table: str) -> list[list[Any]]:
+    return [row.values for row in recovered.rows[table] if is_readable(table, row.values)]

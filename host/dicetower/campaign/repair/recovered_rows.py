@@ -98,14 +98,14 @@ class RecoveredRows:
                         self.indexed[campaign][position] = rowid
 
 
-def read_remains(path: Path) -> RecoveredRows:
+def recover_rows(path: Path) -> RecoveredRows:
     data, newer = path.read_bytes(), read_wal(path).pages
     sizes = [USUAL_PAGE_BYTES]
     stated = int.from_bytes(data[16:18])
     if stated in {1 << bits for bits in range(9, 16)} - {USUAL_PAGE_BYTES}:
         sizes.append(stated)  # Either it was made by an unusual SQLite, or the header is wrong.
     readings = (RecoveredRows(Pages(data, size, newer)) for size in sizes)
-    return max(readings, key=lambda remains: sum(map(len, remains.rows.values())))
+    return max(readings, key=lambda recovered: sum(map(len, recovered.rows.values())))
 
 
 def _as_row(table: str, cell: Cell) -> Cell | None:

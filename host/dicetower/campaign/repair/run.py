@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.campaign.backup_files import list_automatic_backups, recover_library
 from dicetower.campaign.repair.rebuild_database import Account, Rebuilder
-from dicetower.campaign.repair.recovered_rows import read_remains
+from dicetower.campaign.repair.recovered_rows import recover_rows
 from dicetower.db import lock
 from dicetower.db.database import Database
 from dicetower.db.diagnose import lack_of_room_or_right
@@ -98,14 +98,14 @@ def _find_fault(path: Path) -> str | None:
 
 
 def _rebuild(path: Path, fault: str, lost_commits: bool) -> Repair:
-    remains = read_remains(path)
+    recovered = recover_rows(path)
     copies = list_automatic_backups(path.parent)[:1] + backups(path.parent)
-    older = [read_remains(copy) for copy in copies]
+    older = [recover_rows(copy) for copy in copies]
     with _draft(path) as draft:
         with closing(sqlite3.connect(draft, isolation_level=None)) as sql:
             database = Database(sql)
             with database.writing():
-                accounts = Rebuilder(database, remains, older).rebuild()
+                accounts = Rebuilder(database, recovered, older).rebuild()
                 library = recover_library(database, path.parent).tell()
             # Closing would do this too, but says nothing if the disk is full.
             sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -113,7 +113,7 @@ def _rebuild(path: Path, fault: str, lost_commits: bool) -> Repair:
         # SQLite would apply the old file's log to the new one.
         _remove(path, _ENDINGS[1:])
         put_in_place(draft, path)
-    doubtful = sorted(layout().keys() - remains.whole - {"campaigns", "entries", "sheets"})
+    doubtful = sorted(layout().keys() - recovered.whole - {"campaigns", "entries", "sheets"})
     return Repair(fault, kept_as, accounts, doubtful, lost_commits, library)
 
 

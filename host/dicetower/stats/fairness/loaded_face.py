@@ -31,7 +31,7 @@ def looks(faces: int) -> int:
     return 2 * (faces - 1)
 
 
-def chance_of_favourite(counts: Sequence[int], shares: Sequence[float]) -> float:
+def chance_of_loaded_face(counts: Sequence[int], shares: Sequence[float]) -> float:
     """At most the chance that a fair die has a face as far ahead as any of these. It may pass 1.
 
     The highest face is the one that dice are loaded for, so it has half the risk to itself.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.stats.fairness.bins import views_of
 from dicetower.stats.fairness.chi_squared import fit
-from dicetower.stats.fairness.loaded_face import chance_of_favourite, looks, throws_to_catch
+from dicetower.stats.fairness.loaded_face import chance_of_loaded_face, looks, throws_to_catch
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -91,7 +91,7 @@ def _weight(sample: Sample) -> float:
 
 def _evidence(sample: Sample, view: View) -> Evidence:
     counts = view.counts(sample.thrown)
-    found, favourite = fit(counts, view.shares), chance_of_favourite(counts, view.shares)
+    found, favourite = fit(counts, view.shares), chance_of_loaded_face(counts, view.shares)
     chance = min(found.chance / (1 - _FOR_FAVOURITES), favourite / _FOR_FAVOURITES)
     return Evidence(view, found, chance)
 

@@ -52,7 +52,9 @@ class Hand(NamedTuple):
         return self._replace(high=self.low + staying)
 
 
-def kept_weights(budget: CostLimit, hand: Hand, score: Callable[[int], Score]) -> dict[Score, int]:
+def kept_weights(
+    cost_limit: CostLimit, hand: Hand, score: Callable[[int], Score]
+) -> dict[Score, int]:
     """A weight for each sum of the kept dice's scores.
 
     It goes through the faces from the end that is nearer to the kept dice, and tries each number
@@ -63,7 +65,7 @@ def kept_weights(budget: CostLimit, hand: Hand, score: Callable[[int], Score]) -
         return {nothing: 1}
     falling = size - hand.low < hand.high
     first, last = (size - hand.high, size - hand.low) if falling else (hand.low, hand.high)
-    budget.spend(100 + 10 * sum(map(len, hand.dice)))
+    cost_limit.spend(100 + 10 * sum(map(len, hand.dice)))
     faces: list[tuple[int, int, int]] = [
         (value, kind, weight) for kind, die in enumerate(hand.dice) for value, weight in die.items()
     ]
@@ -82,9 +84,9 @@ def kept_weights(budget: CostLimit, hand: Hand, score: Callable[[int], Score]) -
             enough = min(last - placed, count + 1)
             # On a die's last face, all that remain show it.
             tries = range(0 if unseen[kind] else count, enough)
-            budget.spend((len(tries) + 1) * (15 + len(left)), bits // 4, bits // 4)
+            cost_limit.spend((len(tries) + 1) * (15 + len(left)), bits // 4, bits // 4)
             length = 1 if isinstance(scored, int) else 10 + last - first
-            budget.spend((len(tries) + 1) * len(sums) * length, bits // 2, bits // 4)
+            cost_limit.spend((len(tries) + 1) * len(sums) * length, bits // 2, bits // 4)
             finishing = (weight + unseen[kind]) ** count
             for showing in tries:
                 ways = comb(count, showing) * weight**showing

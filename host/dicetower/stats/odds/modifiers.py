@@ -24,24 +24,24 @@ _HAND_COST = 100
 
 
 class Dealer:
-    def __init__(self, budget: CostLimit) -> None:
+    def __init__(self, cost_limit: CostLimit) -> None:
         self.cut_short = False  # Whether some explosions were not followed.
-        self._budget = budget
+        self._cost_limit = cost_limit
         self._dice = 0  # How many the roll may need, but for a negligible chance.
 
     def dice(self, step: Step) -> list[Hand]:
         die = Die(step.kind, "", step.faces)
-        plain = self._budget.spread({int(die.face(index)): 1 for index in range(die.sides)})
+        plain = self._cost_limit.spread({int(die.face(index)): 1 for index in range(die.sides)})
         self._need(step.number)
         hands = [Hand.of(Fraction(1), [(plain, step.number)])]
         for mark, test, number in step.modifiers:
-            self._budget.spend(_HAND_COST * len(hands))
+            self._cost_limit.spend(_HAND_COST * len(hands))
             if mark in KEEPS:
                 hands = [hand.keeping(mark, number) for hand in hands]
             elif mark in CLAMPS:
                 hands = self._clamped(hands, max if mark == "min" else min, number)
             else:
-                hands = self._thrown(hands, _Throwing(self._budget, plain, test, number), mark)
+                hands = self._thrown(hands, _Throwing(self._cost_limit, plain, test, number), mark)
         return hands
 
     def pool(self, step: Step, members: list[Spread]) -> list[Hand]:
@@ -59,7 +59,7 @@ class Dealer:
         self, hands: list[Hand], clamp: Callable[[int, int], int], number: int
     ) -> list[Hand]:
         # A clamp leaves the dice in the same order, so it may as well come before a keep.
-        return _changed(hands, lambda die: self._budget.mapped(die, lambda v: clamp(v, number)))
+        return _changed(hands, lambda die: self._cost_limit.mapped(die, lambda v: clamp(v, number)))
 
     def _thrown(self, hands: list[Hand], throwing: _Throwing, mark: str) -> list[Hand]:
         hands = [each for hand in hands for each in self._laid_out(hand)]
@@ -82,13 +82,13 @@ class Dealer:
         if hand.whole:
             yield hand
             return
-        weights = kept_weights(self._budget, hand, lambda value: (value,))
+        weights = kept_weights(self._cost_limit, hand, lambda value: (value,))
         denominator = sum(weights.values())
         bits = denominator.bit_length() + hand.chance.denominator.bit_length()
-        self._budget.spend(_HAND_COST * len(weights), bits, bits)
+        self._cost_limit.spend(_HAND_COST * len(weights), bits, bits)
         for values, weight in weights.items():
             shown: Counter[int] = Counter(values)
-            dice = [(self._budget.spread({face: 1}), count) for face, count in shown.items()]
+            dice = [(self._cost_limit.spread({face: 1}), count) for face, count in shown.items()]
             yield Hand.of(hand.chance * Fraction(weight, denominator), dice)
 
 
@@ -105,8 +105,8 @@ def _changed(hands: list[Hand], change: Callable[[Spread], Spread]) -> list[Hand
 class _Throwing:
     """A reroll or an explosion. A plain die shows a `going` face by `chance`, or else stops."""
 
-    def __init__(self, budget: CostLimit, plain: Spread, test: int, number: int) -> None:
-        self._budget = budget
+    def __init__(self, cost_limit: CostLimit, plain: Spread, test: int, number: int) -> None:
+        self._cost_limit = cost_limit
         self._test = test
         self._number = number
         self._splits: dict[Spread, tuple[Fraction, Spread, Spread]] = {}
@@ -116,14 +116,18 @@ class _Throwing:
 
     def split(self, die: Spread) -> tuple[Fraction, Spread, Spread]:
         """The chance that it passes, the die given that it does, and given that it does not."""
-        self._budget.spend(10)
+        self._cost_limit.spend(10)
         if die not in self._splits:
             failing: dict[int, int] = {}
             passing: dict[int, int] = {}
             for value, weight in die.items():
                 (passing if passes(value, self._test, self._number) else failing)[value] = weight
             chance = Fraction(sum(passing.values()), die.denominator())
-            self._splits[die] = chance, self._budget.spread(passing), self._budget.spread(failing)
+            self._splits[die] = (
+                chance,
+                self._cost_limit.spread(passing),
+                self._cost_limit.spread(failing),
+            )
         return self._splits[die]
 
     def runs(self, count: int) -> list[Fraction]:
@@ -136,8 +140,8 @@ class _Throwing:
             chance, left = (1 - self.chance) ** count, Fraction(1)
             while (left - chance) * NEGLIGIBLE >= 1 and len(chances) <= MAX_DICE:
                 bits = chance.denominator.bit_length()
-                self._budget.spend(_HAND_COST)
-                self._budget.spend(5, bits, bits)
+                self._cost_limit.spend(_HAND_COST)
+                self._cost_limit.spend(5, bits, bits)
                 chances.append(chance)
                 left -= chance
                 chance *= self.chance * (count + len(chances) - 1) / len(chances)
@@ -152,13 +156,13 @@ class _Throwing:
         chance, passing, failing = self.split(die)
         if not chance:
             return die
-        budget = self._budget
-        run = budget.mixed(
-            (share, budget.summed(self.going, length) if length else budget.spread({0: 1}))
+        cost_limit = self._cost_limit
+        run = cost_limit.mixed(
+            (share, cost_limit.summed(self.going, length) if length else cost_limit.spread({0: 1}))
             for length, share in enumerate(self.runs(1))
         )
         return self._either(
-            chance, budget.added(budget.added(passing, run), self.stopping), failing
+            chance, cost_limit.added(cost_limit.added(passing, run), self.stopping), failing
         )
 
     def exploded(self, hand: Hand) -> Iterator[Hand]:
@@ -188,9 +192,9 @@ class _Throwing:
                 yield Hand.of(chance * share, [*dice, (self.stopping, runs), (self.going, length)])
 
     def _spend(self, hands: int, like: Hand, bits: int) -> None:
-        self._budget.spend(hands * (_HAND_COST + 20 * len(like.dice)))
-        self._budget.spend(hands * 5, bits, bits)
+        self._cost_limit.spend(hands * (_HAND_COST + 20 * len(like.dice)))
+        self._cost_limit.spend(hands * 5, bits, bits)
 
     def _either(self, chance: Fraction, first: Spread, second: Spread) -> Spread:
         cases = (chance, first), (1 - chance, second)
-        return self._budget.mixed((share, spread) for share, spread in cases if share)
+        return self._cost_limit.mixed((share, spread) for share, spread in cases if share)

@@ -36,35 +36,43 @@ def totals(text: str, times: int = 1) -> Odds:
 
     `times` multiplies each dice term, as it does in a roll.
     """
-    budget = CostLimit()
-    dealer = Dealer(budget)
+    cost_limit = CostLimit()
+    dealer = Dealer(cost_limit)
     stack: list[Spread | list[Hand]] = []  # Dice stay hands until it is known how they score.
 
     def pop() -> Spread:
         top = stack.pop()
-        return _scaled(budget, _scored(budget, top, int), times) if isinstance(top, list) else top
+        return (
+            _scaled(cost_limit, _scored(cost_limit, top, int), times)
+            if isinstance(top, list)
+            else top
+        )
 
     for step in parse(text):
         if step.mark == DICE:
             stack.append(dealer.dice(step))
             continue
         if step.mark == NUMBER:
-            spread = budget.spread({step.number: 1})
+            spread = cost_limit.spread({step.number: 1})
         elif step.mark == POOL:
-            spread = _scored(budget, dealer.pool(step, [pop() for _ in range(step.number)]), int)
+            spread = _scored(
+                cost_limit, dealer.pool(step, [pop() for _ in range(step.number)]), int
+            )
         elif step.mark == NEGATE:
-            spread = budget.mapped(pop(), operator.neg)
+            spread = cost_limit.mapped(pop(), operator.neg)
         elif step.mark == COUNT:
             against = pop()
-            spread = _scaled(budget, _counted(budget, stack.pop(), step.number, against), times)
+            spread = _scaled(
+                cost_limit, _counted(cost_limit, stack.pop(), step.number, against), times
+            )
         else:
             right = pop()
-            spread = _combined(budget, step, pop(), right)
+            spread = _combined(cost_limit, step, pop(), right)
         stack.append(_checked(spread))
     spread = pop()
     # Each total costs a division to lowest terms, and the caller's printing of it.
-    budget.spend(_FRACTION_COST * len(spread))
-    budget.spend(8 * len(spread), bits_of(spread), bits_of(spread))
+    cost_limit.spend(_FRACTION_COST * len(spread))
+    cost_limit.spend(8 * len(spread), bits_of(spread), bits_of(spread))
     chances = {total: Fraction(weight, spread.denominator()) for total, weight in spread.items()}
     return Odds(chances, Fraction(spread.mean()), _CUT_SHORT if dealer.cut_short else "")
 
@@ -79,46 +87,48 @@ def _reach(spread: Spread) -> int:
     return int(max(-spread.min_outcome(), spread.max_outcome()))
 
 
-def _scaled(budget: CostLimit, spread: Spread, times: int) -> Spread:
-    return spread if times == 1 else _checked(budget.mapped(spread, lambda total: total * times))
+def _scaled(cost_limit: CostLimit, spread: Spread, times: int) -> Spread:
+    return (
+        spread if times == 1 else _checked(cost_limit.mapped(spread, lambda total: total * times))
+    )
 
 
-def _scored(budget: CostLimit, hands: list[Hand], score: Callable[[int], int]) -> Spread:
+def _scored(cost_limit: CostLimit, hands: list[Hand], score: Callable[[int], int]) -> Spread:
     scores: dict[Spread, Spread] = {}
     cases = []
     for hand in hands:
         if hand.whole and hand.dice:
             for die in hand.dice:
                 if die not in scores:
-                    scores[die] = die if score is int else budget.mapped(die, score)
-            sums = [budget.summed(scores[die], count) for die, count in hand.dice.items()]
-            budget.spend(20 * len(sums))
-            cases.append((hand.chance, reduce(budget.added, sums)))
+                    scores[die] = die if score is int else cost_limit.mapped(die, score)
+            sums = [cost_limit.summed(scores[die], count) for die, count in hand.dice.items()]
+            cost_limit.spend(20 * len(sums))
+            cases.append((hand.chance, reduce(cost_limit.added, sums)))
         else:
-            cases.append((hand.chance, budget.spread(kept_weights(budget, hand, score))))
-    return cases[0][1] if len(cases) == 1 else budget.mixed(cases)
+            cases.append((hand.chance, cost_limit.spread(kept_weights(cost_limit, hand, score))))
+    return cases[0][1] if len(cases) == 1 else cost_limit.mixed(cases)
 
 
-def _counted(budget: CostLimit, hands: list[Hand], test: int, against: Spread) -> Spread:
+def _counted(cost_limit: CostLimit, hands: list[Hand], test: int, against: Spread) -> Spread:
     cases = []
     for number, weight in against.items():
-        spread = _scored(budget, hands, partial(_point, test, number))
+        spread = _scored(cost_limit, hands, partial(_point, test, number))
         cases.append((Fraction(weight, against.denominator()), spread))
-    return budget.mixed(cases)
+    return cost_limit.mixed(cases)
 
 
 def _point(test: int, number: int, value: int) -> int:
     return int(passes(value, test, number))
 
 
-def _combined(budget: CostLimit, step: Step, left: Spread, right: Spread) -> Spread:
+def _combined(cost_limit: CostLimit, step: Step, left: Spread, right: Spread) -> Spread:
     if step.mark == "*":
-        return budget.combined(left, right, operator.mul, 2 * _reach(left) * _reach(right) + 1)
+        return cost_limit.combined(left, right, operator.mul, 2 * _reach(left) * _reach(right) + 1)
     if step.mark == "/":
         if 0 in right:
             raise Refusal("that roll could divide by zero")
-        return budget.combined(left, right, operator.floordiv, 2 * _reach(left) + 1)
+        return cost_limit.combined(left, right, operator.floordiv, 2 * _reach(left) + 1)
     if step.mark == "+":
-        return budget.added(left, right)
-    gap = budget.added(left, budget.mapped(right, operator.neg))
-    return budget.mapped(gap, partial(_point, step.number, 0)) if step.mark == COMPARE else gap
+        return cost_limit.added(left, right)
+    gap = cost_limit.added(left, cost_limit.mapped(right, operator.neg))
+    return cost_limit.mapped(gap, partial(_point, step.number, 0)) if step.mark == COMPARE else gap

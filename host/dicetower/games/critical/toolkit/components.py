@@ -24,47 +24,49 @@ if TYPE_CHECKING:
     from dicetower.games.critical.toolkit.state import Component, Facts
 
 
-def add(desk: EditContext, new: NewComponent) -> None:
-    others = desk.state.all_components(desk.episode)
+def add(context: EditContext, new: NewComponent) -> None:
+    others = context.state.all_components(context.episode)
     if len(others) >= MOST_COMPONENTS:
         raise Refusal(f"a campaign has at most {MOST_COMPONENTS} components: delete one first")
     face = _face(read_name(new.name, others), new.kind, _read_lines(new.text), new.lent)
-    due = desk.episode if new.due is None else new.due
-    desk.mark(COMPONENT, "add", face | {"id": new_id(others), "due": due}, public=False)
+    due = context.episode if new.due is None else new.due
+    context.mark(COMPONENT, "add", face | {"id": new_id(others), "due": due}, public=False)
 
 
-def edit(desk: EditContext, key: str, edit: ComponentEdit) -> None:
-    component = _find(desk, key)
+def edit(context: EditContext, key: str, edit: ComponentEdit) -> None:
+    component = _find(context, key)
     wanted = edit.model_dump(exclude={"was"}, exclude_none=True)
     if edit.name not in (None, component.name):
-        wanted["name"] = read_name(wanted["name"], desk.state.all_components(desk.episode), key)
+        wanted["name"] = read_name(
+            wanted["name"], context.state.all_components(context.episode), key
+        )
     if edit.text is not None:
         wanted["text"] = _read_lines(edit.text)
     changes = differences(asdict(component), wanted, edit.was, component.name)
-    if key in desk.state.out(desk.episode):
+    if key in context.state.out(context.episode):
         seen = {name: changes.pop(name) for name in changes.keys() - {"due"}}
         if seen:
-            facts = as_edit(key, component.name, seen) | {"episode": desk.episode}
-            desk.mark(COMPONENT, "edit", facts, public=True)
+            facts = as_edit(key, component.name, seen) | {"episode": context.episode}
+            context.mark(COMPONENT, "edit", facts, public=True)
     if changes:
-        desk.mark(COMPONENT, "edit", as_edit(key, component.name, changes), public=False)
+        context.mark(COMPONENT, "edit", as_edit(key, component.name, changes), public=False)
 
 
-def remove(desk: EditContext, key: str) -> None:
-    name = _find(desk, key).name
-    if key in desk.state.out(desk.episode):
+def remove(context: EditContext, key: str) -> None:
+    name = _find(context, key).name
+    if key in context.state.out(context.episode):
         raise StaleRequest(f"the players have {name}: take it back first")
-    desk.mark(COMPONENT, "remove", {"id": key, "name": name}, public=False)
+    context.mark(COMPONENT, "remove", {"id": key, "name": name}, public=False)
 
 
-def move(desk: EditContext, key: str, move: ComponentMove) -> None:
-    component, outing = _find(desk, key), desk.state.out(desk.episode).get(key)
+def move(context: EditContext, key: str, move: ComponentMove) -> None:
+    component, outing = _find(context, key), context.state.out(context.episode).get(key)
     if move.to is not None and move.do != "give":
         raise Refusal("to: goes only with give")
-    facts: Facts = {"id": key, "name": component.name, "episode": desk.episode}
+    facts: Facts = {"id": key, "name": component.name, "episode": context.episode}
     if move.do in ("show", "give"):
         facts |= _face(component.name, component.kind, component.text, component.lent)
-        facts |= {} if move.to is None else _holder(desk, move.to)
+        facts |= {} if move.to is None else _holder(context, move.to)
         place = "shown" if move.do == "show" else "given"
         if outing and (outing.place, outing.to) == (place, facts.get("to", "")):
             return
@@ -72,11 +74,11 @@ def move(desk: EditContext, key: str, move: ComponentMove) -> None:
         raise Refusal(f"{component.name} is not a clue token, so it cannot be used up")
     elif not outing:
         raise StaleRequest(f"the players do not have {component.name}")
-    desk.mark(COMPONENT, move.do, facts, public=True)
+    context.mark(COMPONENT, move.do, facts, public=True)
 
 
-def _find(desk: EditContext, key: str) -> Component:
-    if component := desk.state.all_components(desk.episode).get(key):
+def _find(context: EditContext, key: str) -> Component:
+    if component := context.state.all_components(context.episode).get(key):
         return component
     raise NotFound(f"no component has the id {quote(key)}: it may have been deleted")
 
@@ -86,8 +88,8 @@ def _face(name: str, kind: str, text: str, lent: bool) -> Facts:
     return {key: value for key, value in face.items() if value}
 
 
-def _holder(desk: EditContext, name: str) -> Facts:
-    table = desk.table
+def _holder(context: EditContext, name: str) -> Facts:
+    table = context.table
     subject = read_character(name, ids_by_name(table), "to")
     if not is_player(table[subject]) or table[subject].get("hidden"):
         raise Refusal(f"to: {table[subject]['name']} is not a PC whom the players know")

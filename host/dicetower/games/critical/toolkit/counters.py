@@ -18,20 +18,20 @@ if TYPE_CHECKING:
     from dicetower.games.critical.toolkit.state import Facts
 
 
-def add(desk: EditContext, new: NewCounter) -> None:
-    others = desk.state.all_counters()
+def add(context: EditContext, new: NewCounter) -> None:
+    others = context.state.all_counters()
     if len(others) >= MOST_COUNTERS:
         raise Refusal(f"a campaign has at most {MOST_COUNTERS} counters: delete one first")
     counter = Counter(read_name(new.name, others), new.value, new.most)
     _refuse_if_over(counter.value, counter.most)
-    desk.mark(COUNTER, "add", _whole(new_id(others), counter), public=new.shown)
+    context.mark(COUNTER, "add", _whole(new_id(others), counter), public=new.shown)
 
 
-def edit(desk: EditContext, key: str, edit: CounterEdit) -> None:
-    counter = _find(desk, key)
+def edit(context: EditContext, key: str, edit: CounterEdit) -> None:
+    counter = _find(context, key)
     wanted = edit.model_dump(exclude={"was"}, exclude_none=True)
     if edit.name not in (None, counter.name):
-        wanted["name"] = read_name(wanted["name"], desk.state.all_counters(), key)
+        wanted["name"] = read_name(wanted["name"], context.state.all_counters(), key)
     if "most" in edit.model_fields_set:
         wanted["most"] = edit.most
     changes = differences(asdict(counter), wanted, edit.was, counter.name)
@@ -39,38 +39,38 @@ def edit(desk: EditContext, key: str, edit: CounterEdit) -> None:
         _refuse_if_over(changes["value"], changes.get("most", counter.most))
         changes["by"] = changes.pop("value") - counter.value
     if changes:
-        _mark(desk, key, "edit", changes)
+        _mark(context, key, "edit", changes)
 
 
-def remove(desk: EditContext, key: str) -> None:
-    _mark(desk, key, "remove", {})
+def remove(context: EditContext, key: str) -> None:
+    _mark(context, key, "remove", {})
 
 
-def move(desk: EditContext, key: str, move: CounterMove) -> None:
-    counter, shown = _find(desk, key), desk.state.shown_counters.get(key)
+def move(context: EditContext, key: str, move: CounterMove) -> None:
+    counter, shown = _find(context, key), context.state.shown_counters.get(key)
     if move.do == "step":
         most = counter.most or MOST_COUNT
         if not 0 <= counter.value + move.by <= most:
             raise Refusal(f"{counter.name} is at {counter.value}, and goes from 0 to {most}")
         if move.by:
-            _mark(desk, key, "step", {"by": move.by})
+            _mark(context, key, "step", {"by": move.by})
     elif move.do == "show" and shown != counter:
-        desk.mark(COUNTER, "show", _whole(key, counter), public=True)
+        context.mark(COUNTER, "show", _whole(key, counter), public=True)
     elif move.do == "hide" and shown:
-        _mark(desk, key, "hide", {})
+        _mark(context, key, "hide", {})
 
 
-def _find(desk: EditContext, key: str) -> Counter:
-    if counter := desk.state.all_counters().get(key):
+def _find(context: EditContext, key: str) -> Counter:
+    if counter := context.state.all_counters().get(key):
         return counter
     raise NotFound(f"no counter has the id {quote(key)}: it may have been deleted")
 
 
-def _mark(desk: EditContext, key: str, do: str, changes: Facts) -> None:
+def _mark(context: EditContext, key: str, do: str, changes: Facts) -> None:
     """Public if the counter is shown, and then under the name that the players know."""
-    shown = desk.state.shown_counters.get(key)
-    name = (shown or _find(desk, key)).name
-    desk.mark(COUNTER, do, as_edit(key, name, changes), public=shown is not None)
+    shown = context.state.shown_counters.get(key)
+    name = (shown or _find(context, key)).name
+    context.mark(COUNTER, do, as_edit(key, name, changes), public=shown is not None)
 
 
 def _whole(key: str, counter: Counter) -> Facts:

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from dicetower.games.critical.toolkit.request_models import Healing
 
 
-def heal_party(desk: EditContext, healing: Healing) -> None:
-    table = desk.table
+def heal_party(context: EditContext, healing: Healing) -> None:
+    table = context.table
     pcs = {name: each for name, each in ids_by_name(table).items() if is_player(table[each])}
     for name, wounds in healing.was.items():
         if table[read_character(name, pcs, "was")].get("wounds", 0) != wounds:
@@ -38,4 +38,4 @@ def heal_party(desk: EditContext, healing: Healing) -> None:
     if not plays:
         raise Refusal("no PC has a Wound, and no Status is chosen")
     for given in plays:
-        play_action(desk.campaign, "heal", given, None)
+        play_action(context.campaign, "heal", given, None)

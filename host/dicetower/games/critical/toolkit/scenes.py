@@ -25,15 +25,15 @@ if TYPE_CHECKING:
     from dicetower.games.critical.toolkit.state import Facts
 
 
-def end(desk: EditContext, ending: Ending) -> None:
+def end(context: EditContext, ending: Ending) -> None:
     """Two people who end the same scene end one."""
     if ending.what == "scene" and ending.scene is None:
         raise Refusal("scene: say which one ends")
-    desk.refuse_unless_at(ending.episode, ending.scene)
-    play_action(desk.campaign, f"end-{ending.what}", {}, None)
+    context.refuse_unless_at(ending.episode, ending.scene)
+    play_action(context.campaign, f"end-{ending.what}", {}, None)
 
 
-def plan(desk: EditContext, plan: Plan) -> None:
+def plan(context: EditContext, plan: Plan) -> None:
     """Logs one mark for all the secret scenes, and one for any that the players have seen."""
     numbers = [edit.scene for edit in plan.scenes]
     if len(set(numbers)) < len(numbers):
@@ -41,50 +41,54 @@ def plan(desk: EditContext, plan: Plan) -> None:
     rows: dict[bool, list[Facts]] = {False: [], True: []}
     for edit in plan.scenes:
         slot = plan.episode, edit.scene
-        if edit.shown is False and slot in desk.state.shown_scenes:
+        if edit.shown is False and slot in context.state.shown_scenes:
             raise StaleRequest(
                 f"scene {edit.scene} has meanwhile been shown, so players would see this"
             )
-        if changes := _changes(desk, slot, edit):
-            rows[slot in desk.state.shown_scenes].append(changes | {"scene": edit.scene})
+        if changes := _changes(context, slot, edit):
+            rows[slot in context.state.shown_scenes].append(changes | {"scene": edit.scene})
     for public, scenes in rows.items():
         if scenes:
-            desk.mark(SCENE, "plan", {"episode": plan.episode, "scenes": scenes}, public=public)
-    if len(scenes_ahead(EditContext(desk.campaign))) > max(MOST_SCENES, len(scenes_ahead(desk))):
+            context.mark(SCENE, "plan", {"episode": plan.episode, "scenes": scenes}, public=public)
+    if len(scenes_ahead(EditContext(context.campaign))) > max(
+        MOST_SCENES, len(scenes_ahead(context))
+    ):
         raise Refusal(f"at most {MOST_SCENES} scenes can be prepared ahead")
 
 
-def _face(desk: EditContext, slot: Slot) -> Facts:
-    scene = desk.state.scene(slot)
+def _face(context: EditContext, slot: Slot) -> Facts:
+    scene = context.state.scene(slot)
     return {"title": scene.title, "kinds": list(scene.kinds)}
 
 
-def _changes(desk: EditContext, slot: Slot, edit: SceneEdit) -> Facts:
+def _changes(context: EditContext, slot: Slot, edit: SceneEdit) -> Facts:
     what = f"scene {edit.scene}"
     wanted: Facts = {}
     if edit.title is not None:
         wanted["title"] = edit.title.strip() and read_text(edit.title, f"{what}: title", MOST_NAME)
     if edit.kinds is not None:
         wanted["kinds"] = [kind for kind in SCENE_KINDS if kind in edit.kinds]
-    return differences(_face(desk, slot), wanted, edit.was, what)
+    return differences(_face(context, slot), wanted, edit.was, what)
 
 
-def move(desk: EditContext, move: SceneMove) -> None:
-    desk.refuse_unless_at(move.episode, move.scene)
-    slot = desk.episode, desk.scene
-    if (move.do == "show") == (slot in desk.state.shown_scenes):
+def move(context: EditContext, move: SceneMove) -> None:
+    context.refuse_unless_at(move.episode, move.scene)
+    slot = context.episode, context.scene
+    if (move.do == "show") == (slot in context.state.shown_scenes):
         return
-    face = _face(desk, slot) if move.do == "show" else {}
+    face = _face(context, slot) if move.do == "show" else {}
     if face and not any(face.values()):
         raise Refusal("the scene has no title or kind to show")
-    desk.mark(SCENE, move.do, face | {"episode": desk.episode, "scene": desk.scene}, public=True)
+    context.mark(
+        SCENE, move.do, face | {"episode": context.episode, "scene": context.scene}, public=True
+    )
 
 
-def move_clock(desk: EditContext, move: ClockMove, now_ms: int) -> None:
+def move_clock(context: EditContext, move: ClockMove, now_ms: int) -> None:
     """Logs nothing if the clock is that way already."""
-    desk.refuse_unless_at(move.episode)
-    clock = desk.state.clocks.get(desk.episode, Clock())
+    context.refuse_unless_at(move.episode)
+    clock = context.state.clocks.get(context.episode, Clock())
     running = clock.since_ms is not None
     if {"start": not running, "pause": running, "reset": clock != Clock()}[move.do]:
         when = {} if move.do == "reset" else {"at": now_ms}
-        desk.mark(SCENE, move.do, {"episode": desk.episode} | when, public=False)
+        context.mark(SCENE, move.do, {"episode": context.episode} | when, public=False)

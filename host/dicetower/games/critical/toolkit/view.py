@@ -63,40 +63,42 @@ class Toolkit(BaseModel):
     counters: list[CounterInfo] = Field(description="Oldest first.")
 
 
-def toolkit_of(desk: EditContext) -> Toolkit:
-    state = desk.state
-    clock = state.clocks.get(desk.episode, Clock())
+def toolkit_of(context: EditContext) -> Toolkit:
+    state = context.state
+    clock = state.clocks.get(context.episode, Clock())
     return Toolkit(
-        position=desk.campaign.position(),
-        episode=desk.episode,
-        scene=desk.scene,
-        scenes=scenes_ahead(desk),
+        position=context.campaign.position(),
+        episode=context.episode,
+        scene=context.scene,
+        scenes=scenes_ahead(context),
         clock=ClockInfo(length_ms=EPISODE_MS, **asdict(clock)),
-        components=[_component(desk, *each) for each in state.all_components(desk.episode).items()],
-        counters=[_counter(desk, *each) for each in state.all_counters().items()],
+        components=[
+            _component(context, *each) for each in state.all_components(context.episode).items()
+        ],
+        counters=[_counter(context, *each) for each in state.all_counters().items()],
     )
 
 
-def scenes_ahead(desk: EditContext) -> list[SceneInfo]:
+def scenes_ahead(context: EditContext) -> list[SceneInfo]:
     found = []
-    slots = (*desk.state.scenes, *desk.state.shown_scenes)
-    for slot in sorted({slot for slot in slots if slot[0] >= desk.episode}):
-        scene, shown = desk.state.scene(slot), slot in desk.state.shown_scenes
+    slots = (*context.state.scenes, *context.state.shown_scenes)
+    for slot in sorted({slot for slot in slots if slot[0] >= context.episode}):
+        scene, shown = context.state.scene(slot), slot in context.state.shown_scenes
         if scene.title or scene.kinds or shown:
             found.append(SceneInfo(episode=slot[0], scene=slot[1], shown=shown, **asdict(scene)))
     return found
 
 
-def _component(desk: EditContext, key: str, component: Component) -> ComponentInfo:
-    place, holder, at_hand = "secret", None, component.due <= desk.episode
-    if outing := desk.state.outings.get(key):
-        out = outing.is_out(desk.episode)
+def _component(context: EditContext, key: str, component: Component) -> ComponentInfo:
+    place, holder, at_hand = "secret", None, component.due <= context.episode
+    if outing := context.state.outings.get(key):
+        out = outing.is_out(context.episode)
         place = outing.place if out or outing.place == "used" else "back"
-        holder = outing.holder_at(desk.table) if out else None
-        at_hand = out or desk.episode in (outing.episode, component.due)
+        holder = outing.holder_at(context.table) if out else None
+        at_hand = out or context.episode in (outing.episode, component.due)
     return ComponentInfo(id=key, place=place, holder=holder, at_hand=at_hand, **vars(component))
 
 
-def _counter(desk: EditContext, key: str, counter: Counter) -> CounterInfo:
-    shown = desk.state.shown_counters.get(key)
+def _counter(context: EditContext, key: str, counter: Counter) -> CounterInfo:
+    shown = context.state.shown_counters.get(key)
     return CounterInfo(id=key, shown=CounterFace(**vars(shown)) if shown else None, **vars(counter))

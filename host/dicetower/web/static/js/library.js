@@ -6,14 +6,14 @@ import { libraryDialog } from "./library/browser.js";
 import { castDialog } from "./library/npc_generator.js";
 import { guideDialog } from "./library/guide.js";
 import { showNotes } from "./library/notes.js";
-import { openShelf } from "./library/store.js";
+import { openStore } from "./library/store.js";
 
 export function mount({ games, play }) {
-  const shelf = openShelf();
+  const store = openStore();
   const guide = guideDialog(games, play.desk);
-  const box = addBox(shelf);
-  const library = libraryDialog(games, shelf);
-  const cast = castDialog(shelf);
+  const box = addBox(store);
+  const library = libraryDialog(games, store);
+  const cast = castDialog(store);
 
   const opener = (spec, label, { open }) =>
     h(spec, { "aria-haspopup": "dialog", onclick: open }, label);
@@ -33,7 +33,7 @@ export function mount({ games, play }) {
     if (!overview.library) return;
     for (const button of casting) button.hidden = campaign.game !== "bastionland";
     showNotes(campaign.id, overview.library);
-    shelf.follow(campaign, overview);
+    store.follow(campaign, overview);
     guide.show(campaign, overview);
   };
 }

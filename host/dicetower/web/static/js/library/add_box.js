@@ -8,7 +8,7 @@ const MOST_OFFERS = 8;
 const STEPS = { ArrowDown: 1, ArrowUp: -1 };
 const ORDER = /^(\d+\s*(?:x(?=\s|$)|[×*])?\s*)?(.*?)((?:\s+x|\s*[×*])\s*\d+)?$/i;
 
-export function addBox(shelf) {
+export function addBox(store) {
   const input = h("input", {
     role: "combobox",
     "aria-label": "Foes from the library",
@@ -37,7 +37,7 @@ export function addBox(shelf) {
   /** Those that start with what is typed come first, and Enter takes the first of them. */
   function offer() {
     const typed = input.value.trim();
-    const whole = shelf.npcs.some((npc) => fold(npc.name) === fold(typed));
+    const whole = store.npcs.some((npc) => fold(npc.name) === fold(typed));
     const [, before = "", name, after = ""] = whole ? [, "", typed] : typed.match(ORDER);
     const wanted = fold(name);
     const rank = (npc) => {
@@ -45,7 +45,7 @@ export function addBox(shelf) {
       const same = [known, `${known}s`, `${known}es`].includes(wanted);
       return [same, known.startsWith(wanted), known.includes(wanted)].indexOf(true);
     };
-    offers = shelf.npcs
+    offers = store.npcs
       .filter((npc) => rank(npc) >= 0)
       .sort((a, b) => rank(a) - rank(b))
       .slice(0, MOST_OFFERS)
@@ -81,7 +81,7 @@ export function addBox(shelf) {
     const typed = input.value;
     withdraw();
     try {
-      const { text, undo, warning } = await shelf.add({ order, hidden: hidden.checked });
+      const { text, undo, warning } = await store.add({ order, hidden: hidden.checked });
       if (input.value === typed) input.value = "";
       tell(text, undo, warning);
     } catch (error) {

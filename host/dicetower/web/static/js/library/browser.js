@@ -8,7 +8,7 @@ import { fold } from "./store.js";
 
 const EMPTY = "The library is empty. Press More on an NPC's card, and then Save to library.";
 
-export function libraryDialog(games, shelf) {
+export function libraryDialog(games, store) {
   const about = h("p.hint");
   const search = h("input", { type: "search", "aria-label": "Search", placeholder: "Search" });
   const hidden = h("input", { type: "checkbox" });
@@ -31,10 +31,10 @@ export function libraryDialog(games, shelf) {
     const wanted = fold(search.value);
     const matches = ({ name, summary, notes }) =>
       fold(`${name} ${summary} ${notes}`).includes(wanted);
-    const found = shelf.npcs.filter(matches);
+    const found = store.npcs.filter(matches);
     list(found);
     blank.hidden = found.length > 0;
-    setText(blank, shelf.npcs.length ? "No NPC matches that." : EMPTY);
+    setText(blank, store.npcs.length ? "No NPC matches that." : EMPTY);
   }
 
   function drawNpc(npc) {
@@ -46,7 +46,7 @@ export function libraryDialog(games, shelf) {
       if (!/^\d+$/.test(count.value.trim()))
         return news.complain(new Error("How many: expected a whole number"));
       const order = `${count.value} × ${npc.name}`;
-      shelf
+      store
         .add({ order, hidden: hidden.checked })
         .then(({ text, undo, warning }) => news.tell(text, undo, warning), news.complain);
     }
@@ -75,21 +75,21 @@ export function libraryDialog(games, shelf) {
   }
 
   function drop(npc) {
-    shelf.delete(npc).then(() => {
-      news.tell(`Deleted ${npc.name} from the library.`, () => shelf.save(npc));
+    store.delete(npc).then(() => {
+      news.tell(`Deleted ${npc.name} from the library.`, () => store.save(npc));
       news.element.querySelector("button").focus();
     }, news.complain);
   }
 
   search.addEventListener("input", draw);
-  shelf.watch(draw);
+  store.watch(draw);
   ignoreRepeats(element);
   element.addEventListener("close", () => element.open || list([]));
 
   return {
     close: () => element.close(),
     open() {
-      const { title } = games[shelf.campaign.game];
+      const { title } = games[store.campaign.game];
       setText(
         about,
         `For every campaign of ${title}. To keep an NPC here, press More on its card.`,

@@ -8,7 +8,7 @@ import { newsLine } from "./undo_message.js";
 
 const KINDS = ["Person", "Crowd", "Mockery", "Machine", "Alien", "Monstrosity"];
 
-export function castDialog(shelf) {
+export function castDialog(store) {
   const chips = KINDS.map((label, at) => {
     const radio = { type: "radio", name: "cast-kind", value: label.toLowerCase(), checked: !at };
     return h("label.chip", {}, h("input", radio), label);
@@ -38,7 +38,7 @@ export function castDialog(shelf) {
   const attempt = (job) => inTurn(job).catch(news.complain);
 
   async function cast(body) {
-    member = await send("POST", "/api/cast", { ...body, campaign: shelf.campaign.id });
+    member = await send("POST", "/api/cast", { ...body, campaign: store.campaign.id });
     rerolls = body.rerolls ?? {};
     mark(false);
     news.clear();
@@ -82,7 +82,7 @@ export function castDialog(shelf) {
       if (joined || !member) return;
       const added = member;
       const { values, notes } = added;
-      const { text, undo, warning } = await shelf.add({ values, notes, hidden: hidden.checked });
+      const { text, undo, warning } = await store.add({ values, notes, hidden: hidden.checked });
       mark(true);
       news.tell(text, () => undo().then(() => added === member && mark(false)), warning);
     });
@@ -90,7 +90,7 @@ export function castDialog(shelf) {
 
   function keep() {
     attempt(
-      async () => member && news.tell(`Saved ${(await shelf.save(member)).name} to the library.`),
+      async () => member && news.tell(`Saved ${(await store.save(member)).name} to the library.`),
     );
   }
 

@@ -8,22 +8,22 @@ export const libraryPath = (game) => `/api/library/${encodeURIComponent(game)}`;
 
 export const fold = (text) => text.normalize().trim().replace(/\s+/g, " ").toLowerCase();
 
-export function openShelf() {
+export function openStore() {
   const watchers = [];
   let stamp = null;
   let attempt = null; // The last request that got no answer. Sent again, it adds only once.
 
-  const shelf = {
+  const store = {
     campaign: null,
     npcs: [],
     watch: (watcher) => watchers.push(watcher),
     follow(campaign, { library }) {
-      shelf.campaign = campaign;
+      store.campaign = campaign;
       if (library.stamp !== stamp) load((stamp = library.stamp));
     },
     /** Gives {text, warning, undo, sheets}. */
     async add(body) {
-      const { id } = shelf.campaign;
+      const { id } = store.campaign;
       const asked = JSON.stringify([id, body]);
       if (asked !== attempt?.asked) attempt = { asked, key: crypto.randomUUID() };
       const entry = await send("POST", campaignPath(id, "npcs"), { ...body, key: attempt.key });
@@ -35,18 +35,18 @@ export function openShelf() {
         undo: () => undoEntry(id, entry.id),
       };
     },
-    save: ({ values, notes }) => send("POST", libraryPath(shelf.campaign.game), { values, notes }),
+    save: ({ values, notes }) => send("POST", libraryPath(store.campaign.game), { values, notes }),
     delete({ name, version }) {
       const query = new URLSearchParams({ name, was: version });
-      return send("DELETE", `${libraryPath(shelf.campaign.game)}?${query}`);
+      return send("DELETE", `${libraryPath(store.campaign.game)}?${query}`);
     },
   };
 
   async function load(wanted) {
     try {
-      const npcs = await send("GET", libraryPath(shelf.campaign.game));
+      const npcs = await send("GET", libraryPath(store.campaign.game));
       if (wanted !== stamp) return;
-      shelf.npcs = npcs;
+      store.npcs = npcs;
       for (const watcher of watchers) watcher();
     } catch (error) {
       stamp = null; // The next event tries again.
@@ -54,5 +54,5 @@ export function openShelf() {
     }
   }
 
-  return shelf;
+  return store;
 }

@@ -1,0 +1,1 @@
+"""Helpers that several folders of tests share. The tools import them too."""

@@ -1,0 +1,49 @@
+"""The manual's bytes are the ones that are sent."""
+
+import re
+
+from radio_support import CHIP, with_radio
+
+from dicetower.bridge import radio
+from dicetower.sim.radio_link import RadioLink
+from shared_rules.protocol.frames import FIRST, Decoder, encode
+from shared_rules.protocol.key_proof import proofs
+from shared_rules.protocol.packing import pack, unpack
+from tests.support.paths import ROOT
+
+MANUAL = (ROOT / "docs" / "bluetooth.md").read_text("utf-8")
+KEY, NONCE = bytes(range(32)), bytes(range(16))
+
+
+def example(player):
+    player.talk(encode(FIRST, 1, pack(["approve", {"laptop": "abcde", "key": KEY}])))
+    player.stored().source.stir = lambda noise: None
+    player.stored().source.next_seed = lambda: b""
+    link, lines = RadioLink(player), []
+    link.connect()
+
+    def ask(verb, **args):
+        frame = encode(FIRST, len(lines) // 2 + 1, pack([verb, args]))
+        link.write(frame)
+        answer = link.read()
+        lines.extend([f"laptop   {frame.decode()}", f"handheld {answer.decode()}"])
+        return unpack(Decoder().feed(answer)[0][2])
+
+    ask("pull")
+    nonce = ask("challenge", laptop="abcde", nonce=NONCE)["nonce"]
+    ours, theirs = proofs(KEY, NONCE + nonce, CHIP)
+    assert ask("prove", proof=ours) == {"proof": theirs}
+    return "".join(lines), nonce
+
+
+def test_the_example(tmp_path):
+    lines, nonce = example(with_radio(tmp_path / "flash"))
+    assert f"```text\n{lines}```" in MANUAL
+    assert nonce.hex() in MANUAL
+
+
+def test_the_advert_and_the_service(tmp_path):
+    advert, response = with_radio(tmp_path / "flash").air.advertised()
+    assert f"advert   {advert.hex(' ')}\nresponse {response.hex(' ')}\n" in MANUAL
+    uuids = re.findall(r"`([0-9a-f-]{36})`", MANUAL)
+    assert uuids == [radio.SERVICE, radio.TO_HANDHELD, radio.FROM_HANDHELD]
