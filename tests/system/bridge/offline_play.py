@@ -58,7 +58,7 @@ class OfflinePlay:
         return self.a.table()[""]
 
 
-@pytest.fixture(params=[False, True], ids=["a first", "b first"], name="apart")
+@pytest.fixture(params=[False, True], ids=["a first", "b first"], name="offline")
 def in_both_orders(request, laptop, tmp_path):
     return OfflinePlay(laptop, tmp_path / "second", request.param)
 
