@@ -46,10 +46,10 @@ def test_every_seed_ends_in_step_and_every_fault_is_met(first):
     assert [fault for fault in FAULTS if not met[fault]] == []
 
 
-@pytest.mark.parametrize("seed", [231, 316, 601, IDS_LOST])
+@pytest.mark.parametrize("seed", [493, 824, 734, IDS_LOST])
 def test_seeds_that_meet_something_rare(seed):
-    """In turn: a redo in a gap, of an entry that a repair lost; a gap that ends with an undo, and
-    begins with entries that a repair lost; a redo that adds to a number which a gap has emptied.
+    """In turn: a redo in a gap, of an entry that a repair lost; a gap that empties a number which
+    an undone entry adds to; a backup from before an earlier repair; ids lost with their entries.
     """
     assert not run_seed(seed).failure
 

@@ -8,6 +8,7 @@ from storage_support import FILE, PAGE, execute
 from dicetower.campaign import notices, shelf
 from dicetower.campaign.database import data_folder, open_database
 from dicetower.campaign.sheets import ids_by_name
+from dicetower.cli.repair import repair as repair_command
 from dicetower.files.automatic import back_up
 from dicetower.files.backups import restore_file, write_backup
 from dicetower.files.deleting import delete_campaign
@@ -245,6 +246,32 @@ def test_a_gap_counts_once_though_a_second_repair_loses_the_account_of_the_first
     assert hp_afterwards(unconfirmed_gap) == 895
 
 
+def test_hits_in_a_gap_count_once_from_a_copy_though_the_account_of_gaps_is_lost(player, tmp_path):
+    hit_on(player, 5)
+    shutil.copytree(player.flash.folder, tmp_path / "copy")
+    give_up_all(player)
+    synced(player)
+    zero(*pages_of("folded"))
+    assert hp_afterwards(WatchedPlayer(tmp_path / "copy")) == 895
+
+
+def test_hits_count_once_though_a_repairs_gap_is_lost_along_with_its_account(player):
+    hit_on(player, 5)
+    synced(player)
+    for (entry_id,) in execute(data_folder(), "SELECT id FROM entries WHERE position > 1"):
+        lose(entry_id)
+    repair(data_folder())
+    lose(on_laptop(lambda laptop: next(laptop.campaign.log(1)).entry.id))
+    zero(*pages_of("folded"))
+    assert hp_afterwards(player) == 895
+
+
+def test_the_gm_is_told_when_the_account_of_gaps_is_lost(capsys):
+    zero(*pages_of("folded"))
+    repair_command()
+    assert "may count again: check the sheets" in " ".join(capsys.readouterr().out.split())
+
+
 def test_a_hit_that_was_undone_on_both_sides_comes_off_once_though_the_laptops_undo_is_lost(player):
     hit_on(player, 1)
     synced(player)
@@ -298,6 +325,34 @@ def test_a_backup_does_not_bring_back_what_was_restored_away_or_deleted(player, 
     zero(*pages_of("sheets"), *pages_of("campaigns"))
     repair(data_folder())
     assert (on_laptop(hp), names()) == (900, ["Mine"])
+
+
+@pytest.mark.parametrize("since", ["repair", "restore"])
+def test_a_backup_of_another_log_that_is_as_long_does_not_replace_the_sheets(tmp_path, since):
+    write_backup(data_folder(), first := tmp_path / "first")
+    hit(1, 10 if since == "repair" else 7)
+    write_backup(data_folder(), second := tmp_path / "second")
+    if since == "repair":  # That leaves one entry, its gap.
+        zero(*pages_of("entries"))
+        repair(data_folder())
+    else:
+        restore_file(data_folder(), first)
+        hit(1, 10)
+    shutil.copyfile(second, data_folder() / "automatic-1-2027-01-15.dicetower")
+    zero(*pages_of("entries"), *pages_of(IDS))
+    [account] = repair(data_folder()).campaigns
+    assert (on_laptop(hp), account.from_backup, bool(account.lost)) == (890, 0, True)
+
+
+def test_a_backup_that_a_later_entry_vouches_for_mends_a_garbled_sheet():
+    lost = hit(2, 10)[0]
+    [(old,)] = execute(data_folder(), "SELECT body FROM sheets WHERE id != ''")
+    hit()
+    back_up(data_folder())
+    lose(lost)
+    execute(data_folder(), "UPDATE sheets SET body = ? WHERE id != ''", old)
+    repair(data_folder())
+    assert on_laptop(hp) == 879
 
 
 def test_a_campaign_keeps_its_new_name(player):

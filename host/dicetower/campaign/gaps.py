@@ -96,7 +96,8 @@ def log_as_history(campaign: Campaign, gap: Gap, origin: str) -> None:
 
 
 def _entry_for(campaign: Campaign, gap: Gap, count: int, changes: list[Change]) -> Entry:
-    entry = Entry("gap", {}, {"count": count}, [], changes)
+    runs = [[run, *span] for run, span in gap.runs.items()]  # In case `folded` is damaged.
+    entry = Entry("gap", {}, {"count": count, "runs": runs}, [], changes)
     entry.id, entry.campaign, entry.seen = gap.last + "g", campaign.id, gap.seen
     while campaign.body_of(entry.id):
         entry.id += "g"

@@ -28,6 +28,8 @@ def repair() -> None:
         say("The latest changes were in the -wal file, so some of them may be lost.")
     if done.doubtful:
         say(f"These tables may have lost rows: {', '.join(done.doubtful)}.")
+    if "folded" in done.doubtful and done.campaigns:
+        say("Entries in a gap in the log may count again: check the sheets after the next syncs.")
     if done.library:
         say(f"From the automatic backups: {done.library}.")
     if done.lost_commits or any(each.lost or each.end_unknown for each in done.campaigns):

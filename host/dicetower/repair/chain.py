@@ -23,16 +23,20 @@ class Survivor(NamedTuple):
 
 
 class Chain:
-    """One campaign's entries by their old positions. `rejected` counts the garbled ones."""
+    """One campaign's entries by their old positions. `rejected` counts the garbled ones.
+
+    `borrowed` has the positions that were filled from a backup.
+    """
 
     def __init__(self) -> None:
         self.survivors: dict[int, Survivor] = {}
+        self.borrowed: set[int] = set()
         self.rejected = 0
         self.last_seen = 0
 
     def fill_from(
         self, older: Chain, taken: set[str], length: int | None, ids: set[str] | None
-    ) -> int:
+    ) -> None:
         """Takes what a backup has of the holes, up to where its log becomes another one.
 
         `length` is this log's and `ids` include all of its entries', if those are known.
@@ -47,11 +51,25 @@ class Chain:
             elif length is None or at <= length:
                 missing[at] = each
         self.survivors |= missing
+        self.borrowed |= missing.keys()
         # The backup's marks are out of date.
         undone = {x.entry.target(): x.entry.undoes() for _, x in sorted(self.survivors.items())}
         for _, entry, row in missing.values():
             row["undone"] = int(entry.can_be_undone() and bool(undone.get(entry.id)))
-        return len(missing)
+
+    def unproved(self) -> set[int]:
+        """The borrowed positions that the hash of no later entry of this log vouches for."""
+        for at in sorted(self.borrowed, reverse=True):
+            after, previous = self.survivors.get(at + 1), self.survivors[at].row["hash"]
+            is_own = at + 1 not in self.borrowed and type(previous) is bytes
+            if after and is_own and after.row["hash"] == link(previous, after.row["body"]):
+                return {each for each in self.borrowed if each > at}
+        return set(self.borrowed)
+
+    def give_back(self, positions: set[int]) -> None:
+        """Makes holes of those borrowed positions again."""
+        self.borrowed -= positions
+        self.survivors = {at: x for at, x in self.survivors.items() if at not in positions}
 
 
 def chains(cells: list[Cell], campaigns: Collection[str]) -> dict[str, Chain]:

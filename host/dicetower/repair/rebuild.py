@@ -64,7 +64,7 @@ class Rebuilder:
         self._copy_other_tables()
         remains, known = self._remains, {*self._listed, *self._sheets}
         found = chains(remains.rows["entries"], known)
-        from_backup = self._fill_holes(found, known)
+        self._fill_holes(found, known)
         kept = {each.entry.id for chain in found.values() for each in chain.survivors.values()}
         rowids = {cell.rowid for cell in remains.rows["entries"] if cell.values[_ID] in kept}
         for rowid, keys in remains.keys.items():
@@ -76,7 +76,7 @@ class Rebuilder:
             deleted = campaign not in present and shelf.deleted_name(self._database, campaign)
             if not deleted and (identity := self._identify(campaign, chain)):
                 made = shelf.create(self._database, *identity, campaign)
-                accounts.append(self._fill(made, chain, from_backup.get(campaign, 0)))
+                accounts.append(self._fill(made, chain))
         if shelf.current(self._database) is None:
             self._database.sql.execute("DELETE FROM settings WHERE name = 'current'")
             for newest in shelf.campaigns(self._database)[-1:]:
@@ -104,9 +104,8 @@ class Rebuilder:
                     rows = rows or _readable(backup, table)
             self._insert(table, [row for row in rows if row != ["device", ""]], "OR REPLACE")
 
-    def _fill_holes(self, found: dict[str, Chain], known: set[str]) -> dict[str, int]:
-        """Says how many entries each campaign has got from the backups."""
-        added: dict[str, int] = {}
+    def _fill_holes(self, found: dict[str, Chain], known: set[str]) -> None:
+        """Takes lost entries from the backups, unless they turn out to be another log's."""
         for backup in self._backups:
             for campaign, older in chains(backup.rows["entries"], known).items():
                 if campaign not in known and campaign not in found:
@@ -116,9 +115,19 @@ class Rebuilder:
                 # The backup may be from before a restore, and have entries that this log never had.
                 length = self._length(campaign, chain) if self._is_measured() else None
                 ids = self._remains.names if IDS in self._remains.whole else None
-                count = chain.fill_from(older, taken, length, ids)
-                added[campaign] = added.get(campaign, 0) + count
-        return added
+                chain.fill_from(older, taken, length, ids)
+        for campaign, chain in found.items():
+            if (unproved := chain.unproved()) and self._contradicts_sheets(campaign, chain):
+                chain.give_back(unproved)
+
+    def _contradicts_sheets(self, campaign: str, chain: Chain) -> bool:
+        """Whether the log seems whole, and yet does not add up to the sheets that are left."""
+        if not self._is_measured() or len(chain.survivors) < self._length(campaign, chain):
+            return False
+        trial = Mended(campaign, self._database.author)
+        trial.replay([each for _, each in sorted(chain.survivors.items())], {})
+        sheets = self._sheets.get(campaign, {})
+        return any(trial.table.get(subject) != sheet for subject, sheet in sheets.items())
 
     def _is_measured(self) -> bool:
         """A whole index knows the length of each log, even where its last rows are gone."""
@@ -142,7 +151,7 @@ class Rebuilder:
         playable = [each for each in games if each in GAMES]
         return [*names, f"Recovered {campaign}"][0], [*playable, *games, "free"][0]
 
-    def _fill(self, campaign: Campaign, chain: Chain, from_backup: int) -> Account:
+    def _fill(self, campaign: Campaign, chain: Chain) -> Account:
         remains, survivors = self._remains, []
         for _, survivor in sorted(chain.survivors.items()):
             if survivor.entry.id not in self._used_ids:
@@ -154,8 +163,9 @@ class Rebuilder:
         sound = bool(rows) and not lost and not fault_in_log(rows, sheets)
         lost_rows = self._rows_lost_from(campaign.id)
         lost_ids = [x for ids in lost_rows.values() for x in ids]
-        unnamed = IDS not in remains.whole
-        maybe_more = bool(lost_ids) or (unnamed and "entries" in remains.broken)
+        # A gap may be among the lost entries, and then only `folded` has the ids that it covers.
+        unnamed = not remains.whole >= {IDS, "folded"}
+        maybe_more = bool(lost_ids) or (IDS not in remains.whole and "entries" in remains.broken)
         end_unknown = not self._is_measured() and (maybe_more or not sound)
         gaps: list[str] = []
         if sound and all(row["campaign"] == campaign.id for row in rows):
@@ -181,6 +191,7 @@ class Rebuilder:
             for rowid, ids in lost_rows.items():
                 if sheets and (target := remains.targets.get(rowid)):
                     counted.note_lost_undos(campaign, target, [x for x in ids if x != target])
+        from_backup = len(chain.borrowed)
         same = sum(sheets.get(subject) == sheet for subject, sheet in table.items())
         return Account(
             campaign.name, len(survivors), from_backup, lost, end_unknown, same, len(table) - same
@@ -238,6 +249,11 @@ def _refold(campaign: Campaign, survivors: list[Survivor]) -> None:
             _fold_arrivals(campaign, entry.id, [])
         elif entry.action == "gap" and not entry.params:  # It is named for its last entry.
             counted.mark(campaign, entry.id, [entry.id.rstrip("g")])
+            runs = entry.result.get("runs")  # Earlier releases did not write them.
+            for span in runs if type(runs) is list else ():
+                match span:
+                    case [str(run), int(first), int(last)] if run:
+                        counted.mark_runs(campaign, entry.id, [(run, first, last)])
 
 
 def _readable(remains: Remains, table: str) -> list[list[Any]]:
