@@ -10,7 +10,7 @@ from dicetower.flash.build import build
 pytestmark = pytest.mark.usefixtures("quickly")
 # A checkpoint without its `end`, so that opening that campaign raises a KeyError.
 BROKEN = {"data/campaigns/Broken/table": record({"confirmed": 0})}
-REAL_NAMES = 'File "handheld/storage/load.py", line'
+REAL_NAMES = 'File "handheld/storage/load.py", in open_log'
 
 
 def with_stored_error(dicetower, boards, files):
@@ -42,4 +42,4 @@ def test_a_start_that_fails_is_told_with_real_names(dicetower, boards):
     port = boards.plug_in(boards.image(todays_files()), broken="unique_id")
     said = dicetower("flash", "--port", port, status=1)
     assert "it stops as it starts" in said
-    assert 'File "handheld/drivers/board.py", line' in said
+    assert 'File "handheld/drivers/board.py", in __init__' in said

@@ -80,7 +80,7 @@ class Wearing(Recorder):
             self.pick("Table", "Initiative")
             self._roll(real=False)
             self.press("back")
-        attacked: list[str] = []
+        attacked = ["Target  ◀ - ▶"]  # Nobody is not a target either.
         npc_attacks = 0
         for _ in range(_TURNS):
             while self.selected().startswith("Due"):
