@@ -2,11 +2,12 @@
 
 usage: python3 tools/dev.py run tools/gallery.py [FOLDER]
 
-FOLDER (build/gallery) gets a file for each. The manual's two sheets of them are rewritten too.
+FOLDER (build/gallery) gets a file for each. The manual's pictures of them are rewritten too.
 """
 
 from __future__ import annotations
 
+import re
 import sys
 import tempfile
 from itertools import chain
@@ -24,6 +25,37 @@ if TYPE_CHECKING:
 ROOT = Path(__file__).resolve().parent.parent
 IMAGES = ROOT / "docs" / "images"
 HEADLINE = ("quick roll", "a fight", "check", "enter a die", "critical damage", "check result")
+# Shown one by one in the guide, from docs/images/screens.
+IN_THE_GUIDE = (
+    "first start",
+    "quick roll",
+    "menu",
+    "party",
+    "sheet",
+    "actions",
+    "attack",
+    "enter a die",
+    "the save",
+    "critical damage",
+    "its second page",
+    "what is due",
+    "a fight",
+    "fix or undo",
+    "corrected",
+    "history",
+    "a d100 by digits",
+    "an ordinary d12",
+    "testing a die",
+    "a player's party",
+    "shared, and locked",
+    "the GM's code",
+    "changed on both",
+    "campaigns",
+    "flash is full",
+    "self-test",
+    "its buttons",
+    "its list",
+)
 _SCALE = 2
 _MARGIN = 12
 _CAPTION = 20
@@ -63,6 +95,10 @@ def main(folder: Path, images: Path = IMAGES) -> None:
         image.save(folder / f"{number:02}-{name.replace(' ', '-')}.png")
     sheet(pictures, 5).save(images / "gallery.png", optimize=True)
     sheet({name: pictures[name] for name in HEADLINE}, 3).save(images / "handheld.png")
+    (images / "screens").mkdir(exist_ok=True)
+    for name in IN_THE_GUIDE:
+        stem = re.sub(r"\W+", "-", name.replace("'", "").lower())
+        pictures[name].save(images / "screens" / f"{stem}.png", optimize=True)
     print(f"Wrote {len(pictures)} screens to {folder}")
 
 

@@ -1,6 +1,7 @@
 """Rolls on the demo's handheld, starts a fight in the tracker, and saves a picture of the page.
 
-All dice but the first are entered, so the picture tells the same story every time.
+One of the players' view goes beside it, as players.png. All dice but the first are entered, so the
+pictures tell the same story every time.
 """
 
 import argparse
@@ -68,7 +69,11 @@ def main() -> None:
         page.goto(url)
         play(page)
         page.screenshot(path=options.picture, full_page=True, animations="disabled")
-    print(f"Wrote {options.picture}")
+        page.goto(url.rstrip("/") + "/players")
+        expect(page.locator("#last-roll .verdict")).to_have_text("4 damage")
+        players = options.picture.with_name("players.png")
+        page.screenshot(path=players, animations="disabled")
+    print(f"Wrote {options.picture} and {players}")
 
 
 if __name__ == "__main__":
