@@ -1,4 +1,4 @@
-"""Measures dicetower's speed, and prints the tables of docs/speed.md.
+"""Measures dicetower's speed, and prints the tables of docs/reference/speed.md.
 
 python3 tools/dev.py run tools/benchmark.py [--image IMAGE.uf2] [PART ...]
 """

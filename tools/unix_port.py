@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 SCRIPTS = Path(__file__).parent / "unix"
-LEAST_HEAP = 192_000  # The tests hold the firmware to this. docs/speed.md says how it was found.
+LEAST_HEAP = 192_000  # The tests hold the firmware to this. See docs/reference/speed.md.
 _HARNESS_BYTES = 200_000
 
 

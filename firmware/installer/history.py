@@ -1,7 +1,7 @@
 """Makes room for a larger firmware by giving up history that a laptop has, and nothing else.
 
 It runs at the REPL and imports nothing of the firmware, so it suits whatever release is on the
-board. It reads flash formats 1 to 3, as docs/formats.md gives them.
+board. It reads flash formats 1 to 3, as docs/reference/formats.md gives them.
 """
 
 import os

@@ -25,7 +25,7 @@ def _page(wiring: Wiring) -> str:
     blocks = [
         "<!-- Written by hardware/build.py from shared_rules/boards.py. Do not edit. -->",
         f"# Wiring: {header.title}",
-        fill(f"Nobody has built this. Wire it with USB unplugged. {header.advice}", 100),
+        fill(f"Wire it with USB unplugged. {header.advice}", 100),
         f"![The board's pins and the parts that they go to]({header.name}.svg)",
         "## Needed to play",
         f"Ground is on pins {grounds}. The buttons need no resistors.",

@@ -1,7 +1,7 @@
 """The one encoding of flash, wire and database: JSON's values, less floats, plus bytes.
 
 Equal values give equal bytes on both interpreters, which json.dumps does not promise. Neither
-direction recurses, for the sake of a Pico's stack. docs/formats.md has the layout.
+direction recurses, for the sake of a Pico's stack. docs/reference/formats.md has the layout.
 """
 
 from __future__ import annotations

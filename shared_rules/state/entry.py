@@ -1,4 +1,4 @@
-"""A log entry: one thing that happened, as its author announced it. See docs/formats.md."""
+"""A log entry: one thing that happened, as its author told it. See docs/reference/formats.md."""
 
 from __future__ import annotations
 

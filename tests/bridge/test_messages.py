@@ -14,7 +14,7 @@ from shared_rules.errors import Refusal
 from shared_rules.protocol.packing import pack
 from shared_rules.state.entry import Entry
 
-MANUAL = Path(__file__).resolve().parents[2] / "docs" / "protocol.md"
+MANUAL = Path(__file__).resolve().parents[2] / "docs/reference/protocol.md"
 
 
 @pytest.fixture

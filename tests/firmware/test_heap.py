@@ -1,4 +1,4 @@
-"""The heaviest evening completes in the heap that docs/speed.md gives, and in larger ones."""
+"""The heaviest evening completes in the heap of docs/reference/speed.md, and in larger ones."""
 
 import pytest
 import recording

@@ -11,7 +11,7 @@ from shared_rules.protocol.frames import FIRST, Decoder, encode
 from shared_rules.protocol.key_proof import proofs
 from shared_rules.protocol.packing import pack, unpack
 
-MANUAL = (Path(__file__).resolve().parents[2] / "docs" / "bluetooth.md").read_text("utf-8")
+MANUAL = (Path(__file__).resolve().parents[2] / "docs/reference/bluetooth.md").read_text("utf-8")
 KEY, NONCE = bytes(range(32)), bytes(range(16))
 
 

@@ -9,7 +9,7 @@ from shared_rules.engine.play import Play
 
 
 def test_the_climb():
-    page = (ROOT / "docs" / "adding-a-game.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/contributing/adding-a-game.md").read_text(encoding="utf-8")
     module = {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], module)
     (climb,), table = module["ACTIONS"], {"a": {"name": "Al", "hp": 3}}

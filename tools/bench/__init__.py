@@ -1,1 +1,1 @@
-"""The benchmarks. Each module's `measure` yields the lines of the table in docs/speed.md."""
+"""The benchmarks. Each module's `measure` yields its lines of docs/reference/speed.md."""

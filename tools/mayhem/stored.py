@@ -1,4 +1,4 @@
-"""Reads a handheld's files by docs/formats.md, with none of the firmware's code."""
+"""Reads a handheld's files by docs/reference/formats.md, with none of the firmware's code."""
 
 from __future__ import annotations
 

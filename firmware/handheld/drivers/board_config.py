@@ -1,4 +1,4 @@
-"""Reads and writes board.json, and puts the board together as it says. See docs/boards.md."""
+"""Reads and writes board.json, and sets the board up as it says. See docs/reference/boards.md."""
 
 from __future__ import annotations
 

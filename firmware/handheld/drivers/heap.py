@@ -10,7 +10,7 @@ import machine
 
 
 def read_heap(radio: bool) -> "dict[str, object]":
-    """Returns the `heap` of a hello, as docs/protocol.md gives it."""
+    """Returns the `heap` of a hello, as docs/reference/protocol.md gives it."""
     gc.collect()
     used, free = gc.mem_alloc(), gc.mem_free()
     blocks: list[int] = []

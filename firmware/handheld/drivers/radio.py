@@ -1,4 +1,4 @@
-"""A stream of bytes over Bluetooth LE, to one laptop at a time. docs/bluetooth.md has the layout.
+"""A stream of bytes over Bluetooth LE, to one laptop at a time. See docs/reference/bluetooth.md.
 
 It suits both of MicroPython's stacks: BTstack on a Pico W, and NimBLE on an ESP32.
 """

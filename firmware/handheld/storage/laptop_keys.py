@@ -1,4 +1,4 @@
-"""The keys of the laptops that may use the radio. docs/bluetooth.md has the format."""
+"""The keys of the laptops that may use the radio. docs/reference/formats.md has the format."""
 
 from __future__ import annotations
 

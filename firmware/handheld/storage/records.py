@@ -1,4 +1,4 @@
-"""Files of checksummed records, which is all that the handheld stores. See docs/formats.md."""
+"""Files of checksummed records, all that the handheld stores. See docs/reference/formats.md."""
 
 from __future__ import annotations
 

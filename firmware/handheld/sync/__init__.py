@@ -1,1 +1,1 @@
-"""Answers the laptop's messages. docs/protocol.md describes each."""
+"""Answers the laptop's messages. docs/reference/protocol.md describes each."""

@@ -1,4 +1,4 @@
-"""Brings one handheld and the laptop into step. docs/protocol.md describes the messages."""
+"""Brings one handheld and the laptop into step. docs/reference/protocol.md has the messages."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 """The rows of the `conflicts` table: facts that were found as entries arrived.
 
-docs/conflicts.md lists the kinds and their details. Words are made when a row is shown.
+docs/reference/formats.md lists the kinds and their details. Words are made when a row is shown.
 """
 
 from __future__ import annotations

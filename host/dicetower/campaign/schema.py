@@ -1,6 +1,6 @@
 """The database's tables, as the steps that lead from an empty file to each format in turn.
 
-A released step never changes. docs/formats.md describes the tables.
+A released step never changes. docs/reference/formats.md describes the tables.
 """
 
 from __future__ import annotations

@@ -15,7 +15,7 @@ from dicetower.flash.mpremote import run_scripts
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-# Free when main.py starts. docs/speed.md has the measurements.
+# Free when main.py starts. docs/reference/speed.md has the measurements.
 LEAST_BYTES = 120_000
 AMPLE_BYTES = 185_000  # With less, it reloads code more often.
 

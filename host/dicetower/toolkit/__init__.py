@@ -1,1 +1,1 @@
-"""Critical's GM toolkit. docs/games/critical-toolkit.md has the formats of its marks."""
+"""Critical's GM toolkit. docs/reference/formats.md has the formats of its marks."""

@@ -1,4 +1,4 @@
-"""The public routes. Each is in docs/tracker.md, and is a promise to people's scripts."""
+"""The public routes. Each is in docs/reference/http-api.md, and a promise to people's scripts."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The public route for the fairness of a campaign's dice. It is in docs/fairness.md."""
+"""The public route for the fairness of a campaign's dice. It is in docs/reference/http-api.md."""
 
 from __future__ import annotations
 

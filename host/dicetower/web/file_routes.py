@@ -1,4 +1,4 @@
-"""The public routes for exports, evenings, backup and restore. They are in docs/exports.md."""
+"""The public routes for exports, evenings, backup and restore. See docs/reference/http-api.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The GM's side of the players' view: its links, and revealing a roll. See docs/players-view.md."""
+"""The GM's side of the players' view: its links, and reveals. See docs/reference/http-api.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Critical's GM toolkit. These routes are public: each is in docs/games/critical-toolkit.md."""
+"""Critical's GM toolkit. These routes are public: each is in docs/reference/http-api.md."""
 
 from __future__ import annotations
 
