@@ -14,7 +14,7 @@ from shared_rules.protocol.packing import pack
 from shared_rules.state.entry import Entry
 from tests.support.paths import ROOT
 
-MANUAL = ROOT / "docs" / "protocol.md"
+MANUAL = ROOT / "docs/reference/protocol.md"
 
 
 @pytest.fixture

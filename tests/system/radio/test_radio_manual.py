@@ -11,7 +11,7 @@ from shared_rules.protocol.key_proof import proofs
 from shared_rules.protocol.packing import pack, unpack
 from tests.support.paths import ROOT
 
-MANUAL = (ROOT / "docs" / "bluetooth.md").read_text("utf-8")
+MANUAL = (ROOT / "docs/reference/bluetooth.md").read_text("utf-8")
 KEY, NONCE = bytes(range(32)), bytes(range(16))
 
 

@@ -62,7 +62,7 @@ class Chain:
         for at in sorted(self.borrowed, reverse=True):
             after, previous = self.survivors.get(at + 1), self.survivors[at].row["hash"]
             is_own = at + 1 not in self.borrowed and type(previous) is bytes
-            if after and is_own and after.row["hash"] == link(previous, after.row["body"]):
+            if after and is_own and after.row["hash"] == chain_hash(previous, after.row["body"]):
                 return {each for each in self.borrowed if each > at}
         return set(self.borrowed)
 
