@@ -55,7 +55,7 @@ class Bundle:
         self._keys = file.read(size)
 
     def load(self, name: "int | str", *how: object) -> object:
-        """Stands in for __import__. A dotted name gives that module, and not its package."""
+        """Replaces __import__. A dotted name returns that module, and not its package."""
         if name in _MODULES:
             return _MODULES[name]
         if isinstance(name, str):
@@ -81,7 +81,7 @@ class Bundle:
         return unpack(">" + "HIH" * count, file.read(8 * count))
 
     def mount(self, readonly: bool, mkfs: bool) -> None:
-        """It is ready as it is."""
+        """Does nothing, but `vfs.mount` calls it."""
 
     def umount(self) -> None:
         self._file.close()

@@ -1,4 +1,4 @@
-"""What the board runs when it starts. Ctrl-C stops it, and `app.run()` carries on."""
+"""Starts the app at boot. Ctrl-C stops it, and `app.run()` carries on."""
 
 from handheld.module_loader import ModuleLoader, load
 

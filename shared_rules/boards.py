@@ -47,12 +47,12 @@ _ROWS = (
 
 
 def _kind(board: str) -> int:
-    """Its row. The four Picos share the first."""
+    """Returns a board's index in _ROWS. The four Picos share the first."""
     return max(0, BOARDS.index(board) - 3)
 
 
 def board_of(machine: str) -> str | None:
-    """The board that describes itself so in `sys.implementation._machine`; None for other chips."""
+    """Returns the board for a `sys.implementation._machine`, or None for an unknown chip."""
     words = machine.lower().replace("-", "").split() or [""]
     chip = words[-1]
     for at, name in enumerate("rp2040 rp2350".split()):
@@ -71,7 +71,7 @@ def pins_for(board: str) -> dict[str, int | None]:
 
 
 def check_pin(board: str, name: str, pin: Any) -> str:
-    """What is wrong with this pin for this use, or "" if nothing is."""
+    """Returns what is wrong with this pin for this use, or "" if nothing is."""
     if name not in PINS:
         return f"no pin is called {str(name)[:20]}"
     if pin is None and name in PINS[8:]:
@@ -90,7 +90,10 @@ def check_pin(board: str, name: str, pin: Any) -> str:
 
 
 def _place(board: str, changes: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    """The map with these changes. An optional part gives up a pin that something else is put on."""
+    """Returns the pin map with these changes, and their faults.
+
+    An optional part gives up a pin that something else is put on.
+    """
     pins = pins_for(board)
     faults = [check_pin(board, name, changes[name]) for name in sorted(changes, key=str)]
     if any(faults):
@@ -112,7 +115,7 @@ def _place(board: str, changes: dict[str, Any]) -> tuple[dict[str, Any], list[st
 
 
 def resolve(settings: Any, board: str | None) -> tuple[dict[str, Any], list[str]]:
-    """Every setting as it takes effect, with `pins` in full, and what is wrong, in words.
+    """Returns the settings with their defaults and all `pins` filled in, and a list of mistakes.
 
     `settings` is what board.json holds, and `board` what the chip says that it is, if that is
     known. A key with a mistake in it keeps its default, and unknown keys are no mistake.
@@ -146,10 +149,10 @@ def resolve(settings: Any, board: str | None) -> tuple[dict[str, Any], list[str]
 
 
 def pins_of(pins: dict[str, Any], part: str) -> list[Any]:
-    """Those of a map that one of PARTS is wired to."""
+    """Returns the GPIO numbers that one of PARTS is wired to."""
     return [pins[name] for name in PINS if name.startswith(part)]
 
 
 def check(settings: Any, board: str | None = None) -> list[str]:
-    """What is wrong with the contents of board.json, in words. Empty if nothing is."""
+    """Lists the mistakes in the contents of board.json."""
     return resolve(settings, board)[1]

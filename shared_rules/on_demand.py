@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def on_demand(function: Function) -> Function:
-    """Changes nothing here. `dicetower flash` compiles a module's marked functions apart.
+    """Returns the function as it is. `dicetower flash` compiles a module's marked functions apart.
 
     They are then loaded when one is called, and dropped with the rest of that phase. Such a
     function cannot use `super`, and should leave no closure behind, which would keep them all.

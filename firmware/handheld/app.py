@@ -1,4 +1,4 @@
-"""The main loop: a press, the laptop's turn, a redraw, and tidying when all is quiet."""
+"""The main loop: handles a press, serves the laptop, redraws, and tidies storage while idle."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class App:
             self._stuck = load("startup_error").stay_stuck(board, self._canvas, error)
 
     def run(self) -> None:
-        """Only Ctrl-C ends this: KeyboardInterrupt is not an Exception."""
+        """Runs the main loop. Only Ctrl-C ends it, since KeyboardInterrupt is not an Exception."""
         while True:
             try:
                 if self._starting:
@@ -73,7 +73,10 @@ class App:
             self._screens.follow(route)
 
     def _rest(self) -> None:
-        """Only a button or the cable ends a rest. The radio and the parts have to be looked at."""
+        """Sleeps until a press or serial input.
+
+        With a radio or optional parts it wakes to poll them.
+        """
         board = self._board
         if board.within(_LULL_MS, self._talked_at):
             board.rest(1)
@@ -81,7 +84,10 @@ class App:
             board.rest(_SHORT_REST_MS if board.has_radio or board.parts else _REST_MS)
 
     def _step(self, key: str | None) -> bool:
-        """Does a little of whatever is due after a press or none. Says if there may be more."""
+        """Does one round of background work and drawing.
+
+        Returns whether there may be more to do.
+        """
         board, context = self._board, self._context
         if context.lock:
             context.lock.watch(key)
@@ -124,7 +130,7 @@ class App:
             self._stir()
 
     def _prepare(self) -> bool:
-        """Does while idle what the next press would otherwise wait for."""
+        """Refreshes covered screens and collects garbage while idle, so the next press need not."""
         self._screens.prepare()
         if not self._board.buttons.ready():
             self._littered = False
@@ -135,7 +141,10 @@ class App:
         self._store.source.stir(b"%d" % self._board.buttons.noise)
 
     def _take(self) -> str | None:
-        """The next press, unless all that it does is wake the display."""
+        """Returns the next key, and dims an idle display.
+
+        A press that wakes the display is dropped.
+        """
         board, context = self._board, self._context
         key = board.buttons.stuck()
         if key:
@@ -154,7 +163,7 @@ class App:
         return key
 
     def _follow_store(self) -> None:
-        """Brings the screens into line with the campaign, the role and the table."""
+        """Updates the screens after a change of campaign, role or table."""
         store, context = self._store, self._context
         left, self._campaign = self._campaign, store.campaign
         changed = left != store.campaign or self._revision != store.log.revision
@@ -185,7 +194,10 @@ class App:
 
     @on_demand
     def _recover(self, error: Exception) -> bool:
-        """Shows what went wrong, unless showing the last error is what went wrong."""
+        """Shows an error and returns True.
+
+        After two in a row it returns False, so the loop rests.
+        """
         again, self._failing = self._failing, True
         try:
             self._modules.collect()

@@ -27,7 +27,7 @@ _SPARE_BYTES = const(13_000)  # For the data of a large roll, and a gap for a fi
 
 
 def load(name: str) -> Any:
-    """One of the handheld's modules, such as screens.party."""
+    """Imports one of the handheld's modules, such as screens.party."""
     return __import__("handheld." + name, None, None, ("__name__",))
 
 
@@ -37,11 +37,12 @@ class ModuleLoader:
         self.collect()
 
     def collect(self) -> None:
+        """Collects garbage, and sets the collector's threshold to the room that is left."""
         gc.collect()
         gc.threshold(max(_LEAST_ROOM_BYTES, gc.mem_free() - _SPARE_BYTES))
 
     def prepare(self) -> None:
-        """Collects while idle, so that a press seldom has to, and fills the first gaps with litter.
+        """Collects while idle, so that a press seldom has to, and then plugs the first gaps.
 
         Those are small and far apart, and each larger allocation would search past them all.
         """
@@ -50,6 +51,7 @@ class ModuleLoader:
             (block,)  # noqa: B018
 
     def is_short(self) -> bool:
+        """Returns whether the heap lacks room for another phase."""
         return bool(gc.threshold() < _PHASE_BYTES)
 
     def drop(self) -> None:

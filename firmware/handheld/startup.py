@@ -1,4 +1,4 @@
-"""Where a handheld starts: in the roll that was cut off, in the fight, or on the quick roll.
+"""Picks the first screen: the roll that was cut off, the party in a fight, or the quick roll.
 
 A player's starts at the party, where `ok` is their character's actions. With `ok` held down,
 the self-test opens on top.

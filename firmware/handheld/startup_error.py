@@ -1,4 +1,7 @@
-"""When storage cannot be opened: nothing is rolled that could not be saved, and nothing wiped."""
+"""Stops the handheld when its storage cannot be opened.
+
+Nothing is then rolled, and nothing wiped.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def stay_stuck(board: Board, canvas: Canvas, error: Exception) -> Connection:
-    """Shows the cause, and returns a link that gives it to any laptop that asks."""
+    """Shows the cause, and returns a connection that answers every request with it."""
     cause = str(error) if isinstance(error, Refusal) else "It cannot start: " + repr(error)
     canvas.start((False, False, 0))
     draw_notice(canvas, "Stopped", [cause])

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def take_role(context: AppContext) -> None:
-    """What is open may show the last role's secrets, so it is closed."""
+    """Applies a new role, and closes the open screens, which may show the last role's secrets."""
     screens, role = context.screens, context.store.role()
     branch = screens.branch()
     unshared = (context.role, role) == ("shared", "gm") and not context.access  # Nothing differs.
@@ -30,7 +30,7 @@ def take_role(context: AppContext) -> None:
 
 
 def leave_campaign(context: AppContext) -> None:
-    """Closes every screen that holds something of one table. A result stays, to be read."""
+    """Closes the screens of the campaign that was left. A result stays open, to be read."""
     screens = context.screens
     shown, branch = screens.stack[-1], screens.branch()
     del screens.stack[1 + (branch in ("quick_roll", "campaigns")) :]

@@ -1,4 +1,4 @@
-"""Tells the user what has gone wrong: a refusal, a full flash, a stuck button or an error."""
+"""Shows notices for a refusal, a full flash, a stuck button or an unexpected error."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What `dicetower flash` writes files with, at the REPL. Its steps follow, one by one.
+"""Writes files for `dicetower flash`, which sends this to the REPL and then calls it step by step.
 
 A file is drafted, read back and only then renamed, so a cut leaves the old one or the new.
 """

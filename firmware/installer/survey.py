@@ -1,4 +1,4 @@
-"""Tells `dicetower flash` what is on the board, a fact to a line, and changes nothing.
+"""Reports to `dicetower flash` what is on the board, a fact to a line, and changes nothing.
 
 It runs at the REPL of any MicroPython, however old, with nothing of the firmware to import. Text
 goes in hex, so that no name on the board can be taken for anything else.
@@ -18,7 +18,7 @@ def tell(kind: str, text: bytes, *numbers: int) -> None:
 
 
 def size_of(path: str) -> int:
-    """-1 for a folder, and -2 if nothing is there."""
+    """Returns a file's size, -1 for a folder, or -2 if nothing is there."""
     try:
         stat = os.stat(path)
     except OSError:
@@ -46,7 +46,7 @@ def tell_size(path: str) -> None:
 
 
 def tell_files(folders: tuple[str, ...]) -> None:
-    """Those at the top, and all that are under these folders."""
+    """Reports the files at the top level, and all that are under these folders."""
     paths = list(os.listdir())
     while paths:
         path = paths.pop()
@@ -66,7 +66,8 @@ def tell_start(path: str, most: int) -> None:
 
 
 def tell_pieces(path: str) -> None:
-    """A hash of each module of a whole bundle, so that those need not be sent again."""
+    """Reports a hash of each module in the bundle, so that unchanged ones need not be sent again.
+    """
     size = size_of(path)
     if size < 7:
         return

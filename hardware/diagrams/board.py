@@ -67,7 +67,7 @@ def _uses(wiring: Wiring) -> dict[Pin, tuple[str, str]]:
 
 
 def _header(sheet: Sheet, wiring: Wiring, top: float) -> float:
-    """Returns how far down it reaches."""
+    """Draws the pin header, and returns how far down it reaches."""
     header, uses = wiring.header, _uses(wiring)
     left, right = _BOARD_X
     middle, bottom = (left + right) / 2, top + _ROW * (len(header.left) + 1)

@@ -10,7 +10,10 @@ class Pin(NamedTuple):
 
 
 class Header(NamedTuple):
-    """`left` and `right` run from top to bottom, with the chip's side facing you."""
+    """A board's pins.
+
+    `left` and `right` run from top to bottom, with the chip's side facing you.
+    """
 
     name: str
     title: str
@@ -23,7 +26,7 @@ class Header(NamedTuple):
     advice: str
 
     def find(self, wanted: int | str) -> Pin:
-        """By GPIO number, or the first with this label."""
+        """Finds a pin by its GPIO number, or the first with this label."""
         for pin in self.left + self.right:
             if wanted in (pin.gpio, pin.label):
                 return pin
@@ -31,7 +34,7 @@ class Header(NamedTuple):
 
 
 def _row(labels: str, gpio_prefix: str, numbers: list[str]) -> tuple[Pin, ...]:
-    """A bare number is a GPIO, and `VP=36` one that is printed under another name."""
+    """Parses a row of pins. A bare number is a GPIO, and `VP=36` one printed under another name."""
     pins = []
     for word, number in zip(labels.split(), numbers, strict=True):
         label, _, gpio = (f"{gpio_prefix}{word}={word}" if word.isdigit() else word).partition("=")

@@ -1,4 +1,4 @@
-"""Everything in wiring/."""
+"""Generates the pages and diagrams in wiring/."""
 
 from textwrap import fill
 
@@ -8,7 +8,7 @@ from hardware.diagrams.wires import GROUND, POWER, SWITCHED, Part, Wiring
 
 
 def files() -> dict[str, str]:
-    """The text of each, by name."""
+    """Returns each file's text, by its name."""
     found = {"keypad.svg": perfboard.diagram()}
     for header in HEADERS:
         wiring = Wiring(header)

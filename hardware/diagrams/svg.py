@@ -45,7 +45,7 @@ class Sheet:
         size: int = 14,
         bold: bool = False,
     ) -> None:
-        """Centred on `at` vertically."""
+        """Draws text, centred on `at` vertically."""
         weight = ' font-weight="bold"' if bold else ""
         self._shapes.append(
             f'<text x="{at[0]:g}" y="{at[1] + 0.35 * size:g}" fill="{colour}" font-size="{size}"'
@@ -71,20 +71,20 @@ class Sheet:
         )
 
     def switch(self, start: Point, colour: str = INK) -> None:
-        """From `start` to 40 further right."""
+        """Draws a switch from `start` to 40 further right."""
         x, y = start
         self.wire(start, (x + 36, y - 14), colour=colour)
         self.dot(start, colour)
         self.dot((x + 40, y), colour)
 
     def resistor(self, middle: Point, value: str) -> None:
-        """Upright, over a wire that is already drawn."""
+        """Draws an upright resistor over a wire that is already there."""
         x, y = middle
         self.box((x - 7, y - 17), (14, 34))
         self.text((x - 13, y), value, anchor="end", size=13)
 
     def capacitor(self, middle: Point, value: str) -> None:
-        """Upright, over a wire that is already drawn."""
+        """Draws an upright capacitor over a wire that is already there."""
         x, y = middle
         self.box((x - 6, y - 4), (12, 8), PAPER, PAPER)
         for plate in (y - 5, y + 5):
@@ -92,7 +92,7 @@ class Sheet:
         self.text((x + 18, y), value, size=13)
 
     def diode(self, middle: Point, colour: str) -> None:
-        """Conducting to the right."""
+        """Draws a diode that conducts to the right."""
         x, y = middle
         self.wire((x - 10, y - 10), (x + 8, y), (x - 10, y + 10), colour=colour, fill=colour)
         self.wire((x + 10, y - 12), (x + 10, y + 12), colour=colour)

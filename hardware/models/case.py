@@ -65,12 +65,12 @@ class Case:
 
     @property
     def power_switch_at(self) -> Point:
-        """On the right wall, as (y, z)."""
+        """Returns the power switch's place on the right wall, as (y, z)."""
         return 0.0, 15.0
 
     @property
     def beam_socket_at(self) -> Point:
-        """On the left wall, as (y, z)."""
+        """Returns the beam socket's place on the left wall, as (y, z)."""
         return self.inside_length_mm / 2 - 14, 19.5
 
     @property
@@ -115,7 +115,10 @@ class Case:
         return self._slab((under, top)) + self._clamps() - shapes.union(cuts)
 
     def cap(self, key: str) -> Manifold:
-        """Resting on its switch. Its flat underside forgives a switch that is off centre."""
+        """Makes a button cap, resting on its switch.
+
+        Its flat underside forgives one that is off centre.
+        """
         bottom = self.perfboard_z[1] + self.switch_height_mm
         top = self.rim_mm + WALL_MM + _CAP_PROUD_MM
         centre = (0.0, 0.0)

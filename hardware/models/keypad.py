@@ -9,13 +9,13 @@ SWITCH_WIDTH_MM = 6.0
 
 
 class Switch(NamedTuple):
-    """The holes of its four legs, counted from 1 at the top left, seen from the switches' side."""
+    """A switch, by the holes of its legs: from 1 at the top left, seen from the switches' side."""
 
     columns: tuple[int, int]
     rows: tuple[int, int]
 
     def centre_mm(self) -> tuple[float, float]:
-        """From the middle of the board, with y towards the display."""
+        """Returns its centre, from the middle of the board, with y towards the display."""
         column, row = sum(self.columns) / 2, sum(self.rows) / 2
         return (column - (COLUMNS + 1) / 2) * PITCH_MM, ((ROWS + 1) / 2 - row) * PITCH_MM
 

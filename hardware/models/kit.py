@@ -21,7 +21,7 @@ class Kit:
         return Dock(self.tray, self.case)
 
     def handheld(self, display: str) -> dict[str, Manifold]:
-        """In the case's coordinates."""
+        """Returns the assembled handheld's parts, in the case's coordinates."""
         caps = {f"cap-{key}": self.case.cap(key) for key in keypad.SWITCHES}
         return {
             "case-base": self.case.base(),
@@ -38,7 +38,7 @@ class Kit:
         }
 
     def for_printing(self) -> dict[str, Manifold]:
-        """By the name of the STL file."""
+        """Returns each part as it lies on the bed, by the name of its STL file."""
         caps = [
             shapes.onto_bed(self.case.cap(key)).translate((14 * (index % 3), 14 * (index // 3), 0))
             for index, key in enumerate(keypad.SWITCHES)

@@ -39,7 +39,7 @@ def _die(at: Position, turn: Position) -> tuple[Manifold, Colour]:
 
 
 def _middle(solid: Manifold) -> Position:
-    """Of its top."""
+    """Returns the middle of a solid's top."""
     left, front, _, right, back, top = solid.bounding_box()
     return (left + right) / 2, (front + back) / 2, top
 
@@ -79,7 +79,7 @@ def cutaway(kit: Kit) -> Picture:
 
 
 def opened_case(kit: Kit) -> Picture:
-    """Opened like a book, with the keypad lifted out to show the cell."""
+    """Pictures the case opened like a book, with the keypad lifted out to show the cell."""
     inside = contents(kit.case, DISPLAYS["130"])
     del inside["USB plug"]
     placed = kit.handheld("130") | inside

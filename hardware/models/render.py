@@ -19,7 +19,7 @@ _LIGHT = np.array([-0.35, 0.6, 0.72])
 
 
 class Picture:
-    """Seen from the front (-y), after walking `turn_degrees` to the right and climbing."""
+    """A view from the front (-y), after walking `turn_degrees` to the right and climbing."""
 
     def __init__(
         self,

@@ -11,7 +11,7 @@ _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "
 
 
 def triangles(solid: Manifold) -> Floats:
-    """Indexed by triangle, corner and axis."""
+    """Returns a solid's triangles, indexed by triangle, corner and axis."""
     mesh = solid.to_mesh64()
     return np.asarray(mesh.vert_properties[:, :3][mesh.tri_verts], dtype=np.float64)
 

@@ -57,7 +57,7 @@ class Tower:
         return solid - hollows
 
     def beams(self) -> list[Point]:
-        """On a line across the exit, where dice have had the longest to settle on the ramp."""
+        """Returns the beams' places: across the exit, where dice have had longest to settle."""
         slope = radians(self.slope_degrees)
         foot_y = 2 * WALL_MM + self.passage_mm * sin(slope)
         return [
@@ -87,7 +87,10 @@ class Tower:
         return self.passage_mm / cos(radians(self.slope_degrees))
 
     def _chute(self) -> CrossSection:
-        """Each baffle's underside is parallel to the slope below, so no die can wedge there."""
+        """Outlines the chute.
+
+        Each baffle's underside is parallel to the slope below, so no die wedges.
+        """
         front, back = WALL_MM, self.depth_mm - WALL_MM
         (lower_y, lower_z), (upper_y, upper_z) = self.tips()
         upper_root_z = upper_z + WALL_MM + self._fall_mm(back - upper_y)

@@ -27,7 +27,7 @@ HIGHEST = 32  # The face is the highest of several dice, and a fourth item lists
 
 
 class Die:
-    """With `ordinary`, people throw a plain die in its place, whose n stands for the nth face."""
+    """A die to throw. With `ordinary`, a plain die stands in for it, whose n is the nth face."""
 
     def __init__(
         self, kind: int | str, label: str = "", faces: tuple[Face, ...] = (), ordinary: bool = False

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Bulk:
-    """`mark` is SUMMED or HIGHEST. The number is from `low` to `high`."""
+    """Dice entered as one number, from `low` to `high`. `mark` is SUMMED or HIGHEST."""
 
     def __init__(self, mark: int, dice: list[Die]) -> None:
         self.mark = mark
@@ -37,7 +37,7 @@ class Bulk:
 
 
 def offered(throw: Throw) -> dict[int, Bulk]:
-    """By their first die's index, those among a roll's missing dice that one number will do for."""
+    """Returns the runs of missing dice that one number will do for, by their first die's index."""
     found = {}
     for first, count, mark in _runs(throw):
         if throw.faces[first : first + count] == [None] * count:
@@ -47,7 +47,7 @@ def offered(throw: Throw) -> dict[int, Bulk]:
 
 
 def covers(thrown: Thrown, throw: Throw, at: int) -> int:
-    """How many of a rule's dice, from that one on, this number stands for. 0 if it does not fit."""
+    """Returns how many of a throw's dice, from `at` on, this number stands for, or 0."""
     for first, count, mark in _runs(throw):
         if first == at and thrown[2] & mark:
             fitting = Bulk(mark, throw.dice[at : at + count]).thrown(0)
@@ -57,7 +57,7 @@ def covers(thrown: Thrown, throw: Throw, at: int) -> int:
 
 
 def spread(dice: list[Thrown]) -> list[Thrown]:
-    """An item for each die that was asked for. One whose face is not known is of the kind 0."""
+    """Expands totals into one item for each die. A die whose face is unknown has the kind 0."""
     every = []
     for thrown in dice:
         count = thrown[3] if thrown[2] & SUMMED else len(thrown[3]) if thrown[2] & HIGHEST else 1
@@ -66,7 +66,7 @@ def spread(dice: list[Thrown]) -> list[Thrown]:
 
 
 def _runs(throw: Throw) -> list[tuple[int, int, int]]:
-    """Each is the first die's place, how many there are, and the mark."""
+    """Returns a throw's runs, each as the first die's place, how many there are, and the mark."""
     runs = throw.bulk
     if runs and type(runs[0]) is not tuple:
         from shared_rules.dice.total_terms import bulk_terms

@@ -94,7 +94,7 @@ def roll(
 
 
 def _together(program: list[Step], label: str) -> list[Die]:
-    """The terms' first dice, as far as a term whose rerolls or explosions would come next."""
+    """Returns the dice that can be thrown at once: up to a term that may reroll or explode."""
     dice: list[Die] = []
     for step in program:
         if step.mark == DICE:

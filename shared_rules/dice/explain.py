@@ -18,7 +18,7 @@ _SIGNS = ("", "<", "=", "<=", ">", "", ">=")
 
 
 def explain(text: str, dice: list[Thrown], times: int = 1) -> str:
-    """Such as "5 +(1) +4 = 9", or "" where that would only repeat the total."""
+    """Returns a roll's arithmetic, such as "5 +(1) +4 = 9", or "" if that is only the total."""
     if [1 for thrown in dice if thrown[2] >= SUMMED]:
         from shared_rules.dice.entered_totals import spread
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def thrown_name(thrown: Thrown) -> str:
-    """Such as "d6", "8d6" or "highest of d6, d8"."""
+    """Names a logged die, such as "d6", "8d6" or "highest of d6, d8"."""
     rest = thrown[3] if thrown[3:] else None
     if thrown[2] & SUMMED and type(rest) is int:
         return str(rest) + die_name(thrown[0])

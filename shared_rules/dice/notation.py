@@ -35,6 +35,8 @@ _last: list[tuple[str | None, list[Step]]] = [(None, [])]
 
 
 class Misread(Refusal):
+    """A mistake in notation, with its position."""
+
     def __init__(self, cause: str, text: str, at: int) -> None:
         place = f"character {at + 1}" if at < len(text) else "the end"
         super().__init__(f'{cause}, at {place} of "{text}"')
@@ -44,7 +46,7 @@ class Misread(Refusal):
 
 
 class Step:
-    """`number` is a flat number, how many dice or members of a pool, or a comparison's test."""
+    """One postfix instruction. `number` is a constant, a count of dice or members, or a test."""
 
     def __init__(self, mark: str, number: int = 0) -> None:
         self.mark = mark
@@ -60,7 +62,10 @@ def passes(value: int, test: int, number: int) -> bool:
 
 
 def parse(text: str) -> list[Step]:
-    """The program must not be changed: a roll is replayed for each die, and gets the same one."""
+    """Returns the notation's program.
+
+    Do not change it: it is cached, as a roll is replayed often.
+    """
     last, program = _last[0]
     if text != last:
         program = _parse(text)
@@ -231,7 +236,7 @@ class _Reader:
 
     @on_demand
     def finish(self) -> None:
-        """What is left has to be a label, and not notation that was mistyped."""
+        """Checks that the rest of the text is a label, and not notation that was mistyped."""
         text, start = self.text, self.at
         end = start
         while "a" <= text[end] <= "z":

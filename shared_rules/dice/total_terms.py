@@ -7,7 +7,7 @@ from shared_rules.dice.notation import COUNT, DICE, NEGATE, NUMBER, POOL, THROWS
 
 
 def bulk_terms(program: list[Step]) -> list[tuple[int, int, int]]:
-    """(first die, count, mark) for the first throw of a program, which may be another's tail."""
+    """Returns (first die, count, mark) for each run in a program's first throw."""
     found: dict[int, tuple[int, int, int]] = {}
     stack: list[int] = []  # For each operand, its first die if it is a bare term; or else -1.
     singles: list[int] = []  # The terms that are one numbered die.

@@ -39,7 +39,7 @@ _MOST_BYTES = 2500  # Removed sheets go whole into effects, and those into one r
 
 
 def free_names(table: Table, params: Params, usual: str) -> list[str]:
-    """Names for `count` newcomers: `name` or else the usual one, numbered where that is needed.
+    """Returns names for `count` new characters: `name` or the usual one, numbered if need be.
 
     Those whom players see are numbered as if nobody were hidden. A rule with dice calls this
     first, so that a name is not refused after they are thrown.
@@ -57,7 +57,7 @@ def free_names(table: Table, params: Params, usual: str) -> list[str]:
 
 
 def next_name(table: Table, stem: str, hidden: bool) -> str:
-    """A lone Thug has no number. Later ones go on from him, as if he were Thug 1."""
+    """Returns a free name: Thug if there is none yet, and then Thug 2, Thug 3 and so on."""
     taken = _names(table, hidden)
     if not [1 for name in taken if stem.lower() in (name, stem_of(name))]:
         return stem
@@ -65,12 +65,12 @@ def next_name(table: Table, stem: str, hidden: bool) -> str:
 
 
 def hidden_names(table: Table, name: str, count: int) -> list[str]:
-    """Free names in the hidden's own series: Thug h1, Thug h2."""
+    """Returns free names for hidden characters, who are numbered apart: Thug h1, Thug h2."""
     return _numbered(_names(table, True), name, _HIDDEN_MARK, count)
 
 
 def stem_of(name: str) -> str:
-    """Thug 2 and Thug h2 are each a Thug."""
+    """Strips a name's number: Thug 2 and Thug h2 both give Thug."""
     stem, _, last = name.rpartition(" ")
     digits = last[1:] if last[:1] == _HIDDEN_MARK else last
     return stem if stem and digits.isdigit() and len(digits) < 4 else name
@@ -108,7 +108,7 @@ def _numbered(taken: list[str], stem: str, mark: str, count: int) -> list[str]:
 
 
 def _make_way(draft: PendingChanges, names: list[str]) -> None:
-    """Renames the hidden who have these names, which are wanted for some whom players will see."""
+    """Renames hidden characters who have these names, which visible ones are about to take."""
     wanted = [name.lower() for name in names]
     for each in seated(draft.table):
         sheet = draft.table[each]

@@ -1,4 +1,4 @@
-"""A finished roll as a roll in progress again, so that a face can be corrected."""
+"""Turns a finished roll back into a roll in progress, so that a face can be corrected."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def reopen(action: Action, entry: Entry, table: Table) -> Play:
-    """`table` is the one that it was rolled on, and has to give the same result again."""
+    """Returns an entry as a Play. Refuses unless `table` gives the same result again."""
     dice = [die[:2] + [die[2] & ~DROPPED | CARRIED] + die[3:] for die in entry.dice]
     play = Play(action, entry.params, dice)
     try:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 def edit_changes(
     game: Game, table: Table, subject: str, values: dict[str, Any], relative: tuple[str, ...] = ()
 ) -> Entry:
-    """The entry that gives a sheet these values. Refuses a number over its maximum.
+    """Returns the entry that gives a sheet these values. Refuses a number over its maximum.
 
     The `relative` fields were typed as +2 or -2. They are logged as that step, so that they add up
     with another device's changes.
@@ -57,7 +57,10 @@ def edit_changes(
 def _keep_to_maximum(
     draft: PendingChanges, subject: str, field: Field, typed: dict[str, Any]
 ) -> None:
-    """A lowered maximum takes the value down with it. One that a file put over it may stay so."""
+    """Lowers a value with its maximum, and refuses one that is typed above it.
+
+    A value that a party file put over its maximum may stay there.
+    """
     sheet, name = draft.table[subject], field.name
     old, new = draft.before[subject].get(name, field.default), sheet.get(name, field.default)
     most = sheet.get(field.most)

@@ -27,7 +27,7 @@ _REMARKS = (("fight_won", "The fight is won"), ("fight_lost", "The fight is lost
 
 
 def describe(entry: Entry, action: Action | None, table: Table) -> ResultText:
-    """Any entry's story. `action` is None for one that the game in play does not declare."""
+    """Puts any entry into words. `action` is None for one that the game does not declare."""
     if action and not entry.abandoned():
         try:
             story = action.tell(entry, table)
@@ -74,7 +74,7 @@ def describe_healing(entry: Entry, title: str, unit: str) -> ResultText:
 
 
 def describe_effects(effects: list[Effect], table: Table) -> list[str]:
-    """A line for each character that changed, such as "Ada: HP 4→0, STR 10→8"."""
+    """Returns a line for each character that changed, such as "Ada: HP 4→0, STR 10→8"."""
     lines: list[str] = []
     last = None
     made = [effect[0] for effect in effects if effect[1] == "name" and None in effect[2:]]
@@ -95,7 +95,7 @@ def describe_effects(effects: list[Effect], table: Table) -> list[str]:
 
 
 def assumed(table: Table, field: str, value: Any) -> Any:
-    """The value, or for one that is not set, what the game takes it for, if that is not 0."""
+    """Returns the value, or for None, what the game assumes for that field, if anything."""
     if value is not None:
         return value
     game = load_game(read(table, SHARED, "game", ""))

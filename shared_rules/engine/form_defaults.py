@@ -25,7 +25,7 @@ def as_list(value: Any) -> list[Any]:
 
 
 class FormDefaults:
-    """A parameter starts as the character last had it, or else as their side last did."""
+    """Starts each parameter as the character last had it, or else as their side last did."""
 
     def __init__(
         self,
@@ -53,7 +53,10 @@ class FormDefaults:
     def values(
         self, param: Param, chosen: Params, offered: Callable[[Param], list[Any]]
     ) -> list[Any]:
-        """`chosen` has the parameters before this one, and `offered` gives what it may be."""
+        """Returns a parameter's first values.
+
+        `chosen` has the earlier ones; `offered` lists options.
+        """
         wanted = param.required or bool(param.kind == CHARACTER and param.start and self._subject)
         last = self._usual if param.when == KEPT else self._own if param.when == OWN else None
         if param.name == "target" and wanted:  # It carries over from one action to another.

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def carried(field: str, owner: str = "who") -> Callable[[Table, Params], list[str]]:
-    """A parameter's `offers`: the names in a list of the character that `owner` names."""
+    """Makes a parameter's `offers`, which lists the names in a field of the `owner`'s sheet."""
     return lambda table, params: [
         item["name"] for item in table.get(params.get(owner, ""), {}).get(field, ())
     ]

@@ -19,7 +19,7 @@ _RUN_STEPS = 40  # Playing a rule once is about as much work as folding in this 
 
 
 class OutcomeSearch:
-    """`chances` maps (outcome, ways that the dice can fall) to how many of those lead to it.
+    """Counts outcomes. `chances` maps (outcome, ways that the dice can fall) to how many give it.
 
     An action with no outcome is `done`. A choice that may be declined is declined, and one that
     may not is `undecided`.
@@ -34,7 +34,10 @@ class OutcomeSearch:
         self._todo: list[tuple[list[Any], int, int]] = [([], 1, 1)]
 
     def step(self) -> bool:
-        """Plays the rule once, so that a handheld can look up in between. False when done."""
+        """Plays the rule once, so a handheld can take presses in between.
+
+        Returns False when done.
+        """
         given, ways, out_of = self._todo.pop()
         self._spend(_RUN_STEPS * (1 + len(given)))
         step = _replay(self._action, self._table, self._params, given)
@@ -54,7 +57,7 @@ class OutcomeSearch:
         return self.chances
 
     def _cases(self, throw: Throw) -> list[tuple[list[Any], int]]:
-        """One example of each way to fall that the rule tells apart, and how many are like it."""
+        """Returns an example of each fall that the rule tells apart, and how many are like it."""
         cases: dict[Any, tuple[list[Any], int]] = {None: ([], 1)}
         for place, die in enumerate(throw.dice):
             self._spend(len(cases) * die.sides)
@@ -74,7 +77,7 @@ class OutcomeSearch:
 
 
 def _replay(action: Action, table: Table, params: Params, given: list[Any]) -> Throw | str:
-    """The first throw that has no faces yet, or else the outcome."""
+    """Returns the first throw that has no faces yet, or else the outcome."""
     rule = action.rule(table, params)
     reply: Any = None
     thrown = 0

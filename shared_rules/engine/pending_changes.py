@@ -1,4 +1,4 @@
-"""What a rule has come to so far. Each of its changes meets the table as the last one left it."""
+"""Collects a rule's changes, and applies each to a copy of the table so that the rule sees it."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ class PendingChanges:
     def counting(
         self, rolling: Generator[Throw, Any, tuple[int, list[int]]], purpose: str
     ) -> Generator[Throw, Any, int]:
-        """The total of notation, from `evaluate.roll`. The purpose tells it from other rolls."""
+        """Runs `evaluate.roll`, and returns its total. The purpose tells it from other rolls."""
         first = self.thrown
         faces: Any = None
         while True:
@@ -65,7 +65,7 @@ class PendingChanges:
 def diceless(
     work: Callable[[PendingChanges, Params], dict[str, Any] | None],
 ) -> Callable[[Table, Params], Rule]:
-    """Makes a rule of `work(draft, params)`, which asks for nothing and returns the facts."""
+    """Makes a rule of `work(pending, params)`, which asks for nothing and returns the facts."""
 
     def rule(table: Table, params: Params) -> Rule:
         draft = PendingChanges(table)

@@ -1,4 +1,4 @@
-"""A rule asks for dice; it never rolls them.
+"""Plays a rule. A rule asks for dice; it never rolls them.
 
 A rule is a generator. It yields a Throw and is sent the faces, or a Choice and is sent the
 value, and it returns a Result. It is deterministic and leaves the table alone, so a roll in
@@ -43,7 +43,10 @@ class Choice:
 
 
 class Result:
-    """`dropped` numbers the dice that did not count, in the order that they were asked for."""
+    """What a rule returns.
+
+    `dropped` numbers the dice that did not count, in the order asked for.
+    """
 
     def __init__(self, facts: dict[str, Any], changes: list[Change], dropped: list[int]) -> None:
         self.facts = facts
@@ -52,6 +55,8 @@ class Result:
 
 
 class Play:
+    """A roll in progress: its action, its parameters and the dice so far."""
+
     def __init__(self, action: Action, params: Params, dice: list[Thrown] | None = None) -> None:
         self.action = action
         self.name, self.secret = action.name, action.secret  # A handheld may let go of the action.
@@ -122,12 +127,12 @@ class Play:
         return self._logged({"flags": ["abandoned"]}, dice, [])
 
     def forget_choices(self) -> None:
-        """A choice that was made on seeing a wrong face is asked again."""
+        """Drops the choices that were made after seeing dice, so that they are asked again."""
         early = [param.name for param in self.action.params if param.when != LATE]
         self.params = {name: value for name, value in self.params.items() if name in early}
 
     def _take(self, spare: list[int], throw: Throw, at: int) -> tuple[int | None, int]:
-        """A spare die's place, and how many of the throw's dice it answers for."""
+        """Takes a spare die that fits. Returns its place, and how many dice it answers for."""
         purpose = throw.purpose
         for index, place in enumerate(spare):
             thrown, meant = self.dice[place], self.purposes[place]
@@ -158,7 +163,7 @@ class Play:
 
 
 def refuse_if_gone(action: Action, params: Params, table: Table) -> None:
-    """A sync may take a character away while their roll is being set up."""
+    """Refuses if a named character has left the table, as after a sync during the roll."""
     for param in action.params:
         if param.kind == CHARACTER and param.name in params:
             for subject in params[param.name] if param.many else [params[param.name]]:

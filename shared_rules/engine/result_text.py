@@ -15,7 +15,7 @@ class ResultText:
 
 
 def caption(word: str) -> str:
-    """A game's word as people write it: max_hp is Max HP, and d6 stays d6."""
+    """Returns a game's word as people write it: max_hp is Max HP, and d6 stays d6."""
     return _caption(word.encode())
 
 
@@ -24,7 +24,8 @@ def label_of(action: str) -> str:
 
 
 def _caption(word: bytes) -> str:
-    """On bytes, both ends change the case of ASCII alone, and MicroPython is much the quicker."""
+    """Capitalises bytes, on which both interpreters change only ASCII, and MicroPython is quicker.
+    """
     parts = word.split(b"_")
     text = b" ".join([part.upper() if b" " + part + b" " in _INITIALS else part for part in parts])
     if text[:1] == b"d" and text[1:2].isdigit():

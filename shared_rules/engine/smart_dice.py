@@ -12,18 +12,18 @@ if TYPE_CHECKING:
 
 
 def throw_key(play: Play, throw: Throw) -> str:
-    """Stays the same while one throw's dice come in, and differs for the next."""
+    """Returns a key that is constant while one throw's dice come in, and differs for the next."""
     return f"{len(play.asked) + len(throw.dice) - len(throw.faces)}/{throw.purpose}"
 
 
 def missing(throw: Throw) -> dict[int, Die]:
-    """By their places in the whole throw."""
+    """Returns the dice that are still to come, by their places in the whole throw."""
     places = [place for place, face in enumerate(throw.faces) if face is None]
     return dict(zip(places, throw.dice))
 
 
 def fill(play: Play, throw: Throw, place: int, number: int) -> bool:
-    """A plain die's n stands for the nth face. False if that place does not take it."""
+    """Puts a die's nth face in that place of the throw. Returns False if it does not fit there."""
     dice = missing(throw)
     die = dice.get(place)
     if die is None or not 1 <= number <= die.sides:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def rank(table: Table, subject: str) -> int:
-    """Lower goes earlier. Those of one rank share a turn, and go round the table."""
+    """Returns a place in the turn order, lowest first. Those of one rank share a turn."""
     return _rank(table[subject], read(table, SHARED, "first") == "npc")
 
 
@@ -34,7 +34,7 @@ def in_order(table: Table, subjects: list[str]) -> list[str]:
 
 
 def waiting(game: Game, table: Table) -> tuple[int, list[str]]:
-    """The round and those who have yet to act in it, in order; (0, []) outside a fight."""
+    """Returns the round and those who have yet to act in it, in order; (0, []) outside a fight."""
     now = read(table, SHARED, "round", 0)
     if not now:
         return 0, []

@@ -1,4 +1,4 @@
-"""What has been worked out from the last table, for a handheld, which asks for it again and again.
+"""Caches what has been worked out from the last table, since a handheld asks for it often.
 
 It is off until `start` is called, and rests on sheets being replaced, never changed in place.
 """
@@ -16,11 +16,12 @@ _last: list[Any] = []  # A snapshot of the table, and what is known of it.
 
 
 def start() -> None:
-    """Also lets go of the last table, whose sheets may be taking room."""
+    """Turns the cache on, and empties it, which frees the last table's sheets."""
     _last[:] = [None, None]
 
 
 def known(table: Table) -> dict[Any, Any]:
+    """Returns the dict of cached results for a table, which is emptied when the table differs."""
     if not _last:
         return {}
     if _last[0] != table:

@@ -43,7 +43,7 @@ def apply(table: Table, changes: list[Change]) -> list[Change]:
 
 
 def _if_reached(table: Table, change: Change) -> list[Change]:
-    """The changes within, if the fields add up to the limit. A list counts as its length."""
+    """Returns a `when`'s changes if its fields add up to the limit. A list counts as its length."""
     _, subject, fields, limit, within = change
     values = [read(table, _checked(subject, str), field, 0) for field in _checked(fields, list)]
     held = sum([len(value) if type(value) is list else value for value in values])
@@ -147,10 +147,12 @@ def effects_between(before: Table, after: Table) -> list[Effect]:
 
 
 def enact(table: Table, effects: list[Effect]) -> None:
+    """Writes each effect's new value to the table."""
     for subject, field, _, after in effects:
         write(table, subject, field, after)
 
 
 def revert(table: Table, effects: list[Effect]) -> None:
+    """Writes each effect's old value to the table."""
     for subject, field, before, _ in effects:
         write(table, subject, field, before)

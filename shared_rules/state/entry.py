@@ -1,4 +1,4 @@
-"""A log entry: one thing that happened, as its author told it. See docs/reference/formats.md."""
+"""A log entry: one thing that happened, as its author logged it. See docs/reference/formats.md."""
 
 from __future__ import annotations
 
@@ -75,6 +75,7 @@ class Entry:
         return self.action not in ("undo", "redo", "import", "gap") and not self.abandoned()
 
     def name_newcomers(self) -> None:
+        """Replaces the placeholder ids of new characters, once the entry has its own id."""
         for change in self.changes:
             if change[1][:1] == NEWCOMER:
                 change[1] = character_id(self.id, int(change[1][1:]))
@@ -87,7 +88,7 @@ class Entry:
 
 @on_demand
 def unpack_entry(data: bytes) -> Entry:
-    """Raises ValueError if data does not have an entry's shape."""
+    """Reads a packed entry. Raises ValueError if the data does not have an entry's shape."""
     items = unpack(data)
     if type(items) is not list or tuple([type(item) for item in items[:11]]) != _SHAPE:
         raise ValueError("not an entry")
@@ -108,7 +109,7 @@ def unpack_entry(data: bytes) -> Entry:
 
 
 def shorten(body: bytes, entry: Entry) -> bytes:
-    """Its packed [entry, effects], with a byte in place of each text that an attack repeats."""
+    """Shortens a packed [entry, effects], with a byte in place of each text that attacks repeat."""
     others = [change[1] for change in entry.changes if change[1] and change[1] != entry.actor]
     names = [name.encode() for name in [entry.actor] + others[:1]] + [b"\0"]
     for at in range(len(_STAND_INS)):
@@ -123,7 +124,7 @@ def shorten(body: bytes, entry: Entry) -> bytes:
 
 @on_demand
 def lengthen(body: bytes) -> bytes:
-    """The opposite of `shorten`. What that cannot have made is left for `unpack` to refuse."""
+    """Reverses `shorten`. What that cannot have made is left for `unpack` to refuse."""
     for _ in range(3):
         name = b"\0" if body[1:2] == b"\0" else body[1:6]
         if body[:1] not in _STAND_INS or not _text_of(name):
@@ -133,7 +134,7 @@ def lengthen(body: bytes) -> bytes:
 
 
 def _text_of(name: bytes) -> bytes:
-    """Packed, or empty if no byte may stand in for it."""
+    """Returns the packed text that a stand-in byte replaces, or b"" if none may replace it."""
     if name == b"\0":
         return _STRUCK
     return b"\x25" + name if len(name) == 5 and min(name) and max(name) < _STAND_INS[-1] else b""

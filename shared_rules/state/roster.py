@@ -1,4 +1,4 @@
-"""What both ends do to keep a table sound as characters come and go."""
+"""Keeps a table sound as characters come and go, on the handheld and the laptop alike."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ _MOST_REMEMBERED = 24
 
 
 def forget_removed(table: Table) -> None:
-    """For a handheld, which has no room for the name of every foe that there ever was."""
+    """Drops removed characters' names once there are many, as a handheld has no room for all."""
     gone = [subject for subject in table if subject != SHARED and not is_seated(table, subject)]
     for subject in gone if len(gone) > _MOST_REMEMBERED else ():
         del table[subject]
 
 
 def refuse_new_namesakes(before: Table, after: Table) -> None:
-    """An undo can bring back a name that someone else has been given since."""
+    """Refuses an undo that brings back a name that someone else has been given since."""
     was, now = [
         [table[each]["name"].lower() for each in seated(table)] for table in (before, after)
     ]

@@ -74,7 +74,7 @@ def seated(table: Table) -> list[str]:
 
 
 def present(table: Table) -> list[str]:
-    """Those in the scene. Nobody hidden is, so that turns go the same way for the players."""
+    """Lists those in the scene. The hidden are left out, so that players see the same turns."""
     memo = known(table)
     if present not in memo:
         here = [subject for subject in seated(table) if table[subject].get("in_scene", True)]

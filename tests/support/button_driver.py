@@ -20,7 +20,10 @@ class _SteadyFlash(Flash):
 
 
 class Player(Handheld):
-    """Its os.urandom is stuck, so the same presses give the same dice in every run."""
+    """Drives a simulated handheld.
+
+    Its os.urandom is constant, so the same presses give the same dice.
+    """
 
     def __init__(
         self,
@@ -79,7 +82,7 @@ class Player(Handheld):
         self.seek("right" if value > int(now[-1]) else "left", rf" {value}( ▶)?$")
 
     def enter(self, *faces: object) -> None:
-        """Picks each from the grid of a die's faces."""
+        """Picks each face from the grid of a die's faces."""
         for face in faces:
             self._tap([row for row in self._cells() if all(map(_is_cell, row))], str(face))
 
@@ -103,7 +106,7 @@ class Player(Handheld):
         self.press("ok")
 
     def _cells(self) -> list[list[str]]:
-        """The selected cell loses its brackets."""
+        """Reads the rows of a grid, without the brackets round the selected cell."""
         here = self.selected()
         return [line.replace(f"[{here}]", here).split("  ") for line in self.text()]
 

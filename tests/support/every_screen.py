@@ -284,7 +284,7 @@ def wireless(player: Player) -> Iterator[str]:
 
 
 def wrong_driver(player: Player) -> Iterator[str]:
-    """The one screen that is not meant to be drawn true."""
+    """Shows the self-test under the wrong display driver, the one screen that is drawn askew."""
     player.menu("Handheld", "Self-test")
     player.press("right")
     yield "the wrong driver"

@@ -74,7 +74,7 @@ def false_alarms(plan: Plan, runs: int) -> float:
 
 
 def catches(plan: Plan, runs: int, face: int = 6) -> float:
-    """The first player's d6 is loaded, and it is their own rolls that have to be called suspect."""
+    """Returns how often the first player's loaded d6 gets their own rolls called suspect."""
     rng, caught = np.random.default_rng(2), 0
     loaded = [0.25 if each == face else 0.15 for each in plain(6)]
     for _ in range(runs):
@@ -88,7 +88,7 @@ def catches(plan: Plan, runs: int, face: int = 6) -> float:
 
 
 def false_alarms_at_any_look(plan: Plan, runs: int) -> float:
-    """Of a campaign that is judged after each of its evenings."""
+    """Returns the rate of false alarms when a campaign is judged after each evening."""
     rng, alarms = np.random.default_rng(3), 0
     evening: Plan = [(faces, [rolls // EVENINGS for rolls in each]) for faces, each in plan]
     for _ in range(runs):

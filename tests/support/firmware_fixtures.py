@@ -20,7 +20,7 @@ def firmware(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def open_firmware(tmp_path_factory):
-    """The same, but the names that those scripts reach inside it for are not shortened."""
+    """The compiled firmware, with the names that the MicroPython scripts use left unshortened."""
     scripts = [*_FOLDER.glob("*.py"), *unix_port.SCRIPTS.glob("*.py")]
     users = tuple(path.read_text("utf-8") for path in scripts if path.name[:5] != "test_")
     return compile_firmware(tmp_path_factory.mktemp("firmware"), users)

@@ -12,7 +12,7 @@ from tests.support.unix_port import Recorder
 
 
 class _Unbroken(Recorder):
-    """It starts only once, since a restart would give it a fresh heap."""
+    """A Recorder that ignores restarts, since one would give it a fresh heap."""
 
     radio = "btstack"
 
@@ -22,7 +22,7 @@ class _Unbroken(Recorder):
 
 
 def record_evening(seed: int) -> Recorder:
-    """The seed decides the dice, and the ids that the laptop draws."""
+    """Records the heavy session. The seed decides the dice, and the ids that the laptop draws."""
     source = FairSource(b"%d" % seed)
     with (
         TemporaryDirectory() as name,

@@ -1,4 +1,4 @@
-"""A long evening at a full table, taking the deepest and the hungriest ways through the firmware.
+"""A long session at a full table, through the firmware's paths that need the most stack and heap.
 
 The handheld is a shared one, and each game starts with it locked. It uses real dice wherever a face
 decides which screen comes next.
@@ -64,7 +64,7 @@ def play_evening(player: Player, home: Path) -> None:
 
 
 def _lock(player: Player, way: str) -> None:
-    """Locks or unlocks it, unless it is so already."""
+    """Locks or unlocks the handheld, unless it is so already."""
     player.menu()
     player.seek("up", "^(Lock|Unlock)")
     if player.selected() == way:

@@ -107,7 +107,7 @@ class LongLog:
 
 
 def _renamed(row: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
-    """Each new id is as long as the old, so packed values stay whole."""
+    """Replaces ids with others of the same length, so that packed values stay whole."""
     copy = dict(row)
     for old, new in names.items():
         for column, value in copy.items():
@@ -119,7 +119,7 @@ def _renamed(row: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
 
 
 def _fight(campaign: Campaign) -> None:
-    """Two foes come and go, and everyone else ends as they began."""
+    """Logs a fight in which two foes come and go, and everyone else ends as they began."""
 
     def play(action: str, **given: str) -> LoggedEntry:
         return play_action(campaign, action, given, None)
@@ -147,7 +147,8 @@ def _fight(campaign: Campaign) -> None:
 
 
 def _cross(campaign: Campaign) -> None:
-    """A handheld's hit crosses an edit on the laptop, and the GM settles the conflict."""
+    """Logs a handheld's hit that conflicts with an edit on the laptop, and the GM's settling of it.
+    """
     action, table = find_action(campaign, "damage"), campaign.table()
     params = read_params(action, {"who": "Rook", "amount": "1"}, table)
     hit = finish(Play(action, params), table, None)

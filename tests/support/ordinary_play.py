@@ -57,7 +57,7 @@ def play(player: Player, database: Database, game: str) -> None:
 
 
 def grind(player: Player, database: Database, actions: int) -> None:
-    """In EXP: bouts of an attack and its undo, checks and quick rolls, each ending in a sync."""
+    """Plays bouts of EXP: an attack and its undo, checks and quick rolls, each ending in a sync."""
     each = (ACTIONS_IN_A_BOUT - 2) // 2
     for _ in range(actions // ACTIONS_IN_A_BOUT):
         player.menu("Party", "Tansy", "Attack")
@@ -75,7 +75,7 @@ def grind(player: Player, database: Database, actions: int) -> None:
 
 
 def _roll(player: Player) -> None:
-    """A real die's face is a step or two from the middle of its grid."""
+    """Plays a roll to its result. A real die's face is picked near the middle of its grid."""
     for _ in range(_MOST_PRESSES):
         if "Roll it" in player.screen() and "Roll" not in player.selected():
             player.press(*["right", "down"][: len(player.pressed) % 3])

@@ -9,7 +9,7 @@ PARTIES = FIXTURES / "parties"
 
 
 def table_of(game):
-    """Its ids are the same on each run."""
+    """Returns a fixture party's table, with the same ids on each run."""
     with scratch_database() as database:
         database.author.sign = lambda entry, *_: setattr(entry, "id", "import1")
         return import_party(database, read_party_file(PARTIES / f"{game}.json"), "Evening").table()

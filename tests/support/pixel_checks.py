@@ -28,7 +28,7 @@ def _columns(words, height):
 
 
 def check_screen(handheld):
-    """Every text that the firmware drew is on the display, whole, and clear of the others."""
+    """Asserts that each text that was drawn is on the display, whole and clear of the others."""
     pixels, texts = handheld.pixels(), handheld.reader.texts
     panel = [int.from_bytes(pixels[x::WIDTH], "little") for x in range(WIDTH)]
     assert texts, "the screen is empty"

@@ -34,7 +34,7 @@ SPECIAL = {20: (1, 20), 100: (1, 42, 42, 42, 99, 100), 1000: (42, 995, 1000)}
 
 
 class Evening:
-    """Any action with any parameters. Actions with dice, and those that are due, come oftener."""
+    """Plays random actions and parameters, favouring those with dice and those that are due."""
 
     def __init__(self, table, seed):
         self.start, self.table = table, dict(table)
@@ -66,7 +66,7 @@ class Evening:
         return kinds.get(param.kind, offered + list(WORDS))
 
     def _on_a_menu(self):
-        """Now and then, since some actions make sense only for a moment."""
+        """Sometimes picks from a menu, since some actions make sense only for a moment."""
         who = self.pick([""] + seated(self.table))  # noqa: RUF005
         names = self.game.menu(self.table, who).split()[:3]
         if not (who and names) or self.pick(range(4)):
@@ -97,13 +97,13 @@ class Evening:
         return action, params
 
     def _throw(self, die):
-        """Fair dice would seldom reach the special faces."""
+        """Throws a die that favours the special faces, which fair dice would seldom reach."""
         if die.kind in SPECIAL and self.pick((True, False)):
             return [die.kind, self.pick(SPECIAL[die.kind]), 1]
         return self.source.throw(die)
 
     def play(self, action, params):
-        """Returns the entry, and its effects on the table."""
+        """Plays an action, and returns the entry and its effects on the table."""
         play = Play(action, params)
         entry = play.advance(self.table, self._throw)
         while isinstance(entry, Choice):
@@ -118,7 +118,7 @@ class Evening:
         return entry, effects_between(before, self.table)
 
     def start_again(self):
-        """Otherwise everyone would soon be dead."""
+        """Resets the table, since otherwise everyone would soon be dead."""
         self.table, self._last = dict(self.start), None
 
 

@@ -15,7 +15,7 @@ from tests.support.pixel_checks import check_screen
 
 
 class WatchedPlayer(Player):
-    """After every press, the pixels have to say what the screen's text says."""
+    """A Player that checks the pixels against the screen's text after every press."""
 
     def press(self, *keys):
         for key in keys:

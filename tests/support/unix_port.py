@@ -70,7 +70,7 @@ class Recorder(Player):
 def run_micropython(
     micropython: str, *args: object, steps: str = "", heap: int = 2**22, folder: Path = SCRIPTS
 ) -> list[str]:
-    """The lines that it prints. It starts in the folder, and can import the virtual board."""
+    """Runs a script in the folder, where it can import the virtual board. Returns its lines."""
     folders = [folder, SCRIPTS, Path(board.__file__).parent]
     folders.append(firmware_files()["lib/typing.py"].parent)
     done = subprocess.run(

@@ -160,12 +160,12 @@ class Evening:
         return roll
 
     def await_roll(self, roll_id=""):
-        """No hand is as quick as a test, which would throw before the tracker had looked."""
+        """Waits for the tracker to see the roll, as a test throws sooner than any hand."""
         held = self.smart._target
         eventually(lambda: bool(held.waiting and held.waiting.key.startswith(roll_id)), True)
 
     def after(self, die, act, *args, **options):
-        """What became of the throw that `act` ends."""
+        """Calls `act`, and returns what became of the throw that it ends."""
         count = self.smart.view["news"]["count"]
         act(*args, **options)
         eventually(lambda: self.smart.view["news"]["count"], count + 1)

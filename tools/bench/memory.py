@@ -1,4 +1,4 @@
-"""The heap and the stack of an emulated Pico, through the hungriest evening and a long grind."""
+"""Measures an emulated Pico's heap and stack, through the heavy session and a long run of play."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _NOISE_BYTES = 1024  # What is on the screen and in the table is never quite the
 
 
 class _Unbroken(TimedPico):
-    """It starts only once, since a restart would give it a fresh heap."""
+    """Ignores restarts, since one would give the Pico a fresh heap."""
 
     def restart(self) -> None:
         if not self.pressed:

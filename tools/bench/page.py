@@ -55,7 +55,7 @@ class Page:
         self._fill_form()
 
     def attack(self) -> str:
-        """Gives the entry's id."""
+        """Makes an attack, and returns the entry's id."""
         entry = self._post(f"/page{self._path}/roll", ATTACK | {"key": new_tag(16)})["entry"]
         self._fill_form()  # Once for the answer, and once more for the event.
         return self._follow(entry)

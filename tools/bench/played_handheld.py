@@ -47,14 +47,14 @@ _START_MS = 60_000
 
 
 def stocked_pico(folder: Path, image: Path, database: Database, entries: int) -> Pico:
-    """It is at its prompt, with that many attacks that `database` lacks. Restart it."""
+    """Returns a Pico at its prompt, with that many attacks that `database` lacks."""
     player, campaign = seated_player(folder, database)
     play_attacks(player, campaign, range(entries))
     return pico_like(player, image)
 
 
 def seated_player(folder: Path, database: Database) -> tuple[Player, Campaign]:
-    """In step with a new campaign of 8 PCs and 12 NPCs."""
+    """Returns a handheld in sync with a new campaign of 8 PCs and 12 NPCs."""
     party = full_table(_GAME)
     for character in party["characters"]:
         character["hp"] = _HP
@@ -65,7 +65,7 @@ def seated_player(folder: Path, database: Database) -> tuple[Player, Campaign]:
 
 
 def attack(campaign: Campaign, number: int, throw: Callable[[Die], Thrown], table: Table) -> Entry:
-    """Each character in turn is attacked by one of the other side."""
+    """Logs attacks on each character in turn, by one of the other side."""
     sheets = [sheet for _, sheet in sorted(table.items()) if "hp" in sheet]
     target = sheets[number % len(sheets)]
     foes = [sheet for sheet in sheets if sheet.get("side") != target.get("side")]
@@ -82,7 +82,7 @@ def play_attacks(player: Player, campaign: Campaign, numbers: range) -> None:
 
 
 def pico_like(player: Player, image: Path) -> Pico:
-    """At its prompt, with the player's files."""
+    """Returns a Pico at its prompt, with the player's files."""
     pico, root = pico_for(image), player.flash.folder
     repl.interrupt(pico)
     repl.wipe_data(pico)
@@ -106,7 +106,7 @@ def _put(pico: Pico, name: str, data: bytes) -> None:
 
 
 def start(pico: Pico) -> None:
-    """Restarts it, and runs it until it shows a screen."""
+    """Restarts a Pico, and runs it until it shows a screen."""
     pico.restart()
     for _ in range(_START_MS):
         pico.run(1)

@@ -12,7 +12,7 @@ DICETOWER = [sys.executable, "-c", "import re, sys; from dicetower.cli.main impo
 
 
 def environment(home: Path, data: Path | None = None) -> dict[str, str]:
-    """With no `data`, that folder is found as it usually is, which is the slower way."""
+    """Returns a child's variables. With no `data`, it finds that folder the usual, slower way."""
     ours = ("PYTHON", "DICETOWER_", "XDG_")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     sources = (str(Path(each.__file__ or "").parents[1]) for each in (dicetower, shared_rules))

@@ -31,7 +31,7 @@ def measure() -> Iterator[Line]:
 
 
 def _us(roll: Callable[[str], Any], expr: str) -> float:
-    """The total is read, since d20 adds up only when it is asked."""
+    """Times a roll in microseconds. The total is read, since d20 adds up only when it is asked."""
     start = time.perf_counter()
     for _ in range(_ROLLS):
         _ = roll(expr).total

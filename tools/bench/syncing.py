@@ -37,7 +37,7 @@ def measure(image: Path) -> Iterator[Line]:
 
 
 def _started(folder: Path, image: Path, database: Database, entries: int) -> Pico:
-    """On the quick roll, with that many entries that the laptop lacks."""
+    """Returns a Pico on the quick roll, with that many entries that the laptop lacks."""
     pico = played_handheld.stocked_pico(folder, image, database, entries)
     played_handheld.start(pico)
     pico.run(5000)
@@ -61,7 +61,7 @@ def _catch_up(folder: Path, image: Path, database: Database) -> Line:
 
 
 def _lost_presses(folder: Path, image: Path, database: Database) -> Line:
-    """Each ▲ raises the modifier, and each ok rolls, so the log tells how many were taken."""
+    """Counts lost presses from the log: each ▲ raises the modifier, and each ok rolls."""
     pico = _started(folder, image, database, _BEHIND)
     uart = Uart(pico)
     session = SyncSession(uart.wire(), database)

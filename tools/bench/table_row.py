@@ -18,6 +18,6 @@ class Line:
 
 
 def percentile(samples: Iterable[float], percent: int) -> float:
-    """By nearest rank, so it is always one of the samples."""
+    """Returns a percentile by nearest rank, so it is always one of the samples."""
     ranked = sorted(samples)
     return ranked[max(0, math.ceil(len(ranked) * percent / 100) - 1)]

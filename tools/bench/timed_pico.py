@@ -57,7 +57,10 @@ nest(%d)
 
 
 class TimedPico(Player):
-    """`times` has the milliseconds of each kind of press, with the screens that they led to."""
+    """Mirrors presses on a Pico.
+
+    `times` has each kind's milliseconds and the screens they led to.
+    """
 
     machine = "Raspberry Pi Pico with RP2040"
     radio = "btstack"
@@ -145,7 +148,7 @@ class TimedPico(Player):
         return sorted(firsts.items())
 
     def _time(self, kind: str, frames: list[bytes]) -> None:
-        """From now to the last byte of the first frame. Odds and the way on come in a later one."""
+        """Times to the last byte of the first frame. Odds and the next step come in a later one."""
         pico, began = self.pico, self.pico.seconds()
         seen: dict[bytes, float] = {}
 

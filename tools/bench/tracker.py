@@ -81,7 +81,7 @@ def _play(timings: _Timings, home: Path, folders: dict[int, Path]) -> None:
 
 
 def _watch(timings: _Timings, home: Path, folders: dict[int, Path]) -> None:
-    """Not through HTTP, where the wait for the next poll would hide it."""
+    """Times the players' view directly, as over HTTP the wait for a poll would hide that."""
     with ExitStack() as stack:
         databases = {size: stack.enter_context(open_database(folders[size])) for size in SIZES}
         for size in SIZES * _PLAYS:

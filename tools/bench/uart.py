@@ -18,7 +18,7 @@ _PATIENCE_S = 30
 
 
 class _Direction:
-    """Bytes come out in order, each when the line has had the time to carry it."""
+    """One direction of the line. Each byte comes out when the line has had time to carry it."""
 
     def __init__(self) -> None:
         self.carried = 0
@@ -39,7 +39,7 @@ class _Direction:
 
 
 class Uart:
-    """The Pico runs while the bridge waits for it, and for as long as the bridge has taken between.
+    """A slow line. The Pico runs while the bridge waits, and for the time that the bridge took.
 
     Both ends look once a millisecond. `replied` has the time and the payload of each reply.
     """
@@ -54,11 +54,11 @@ class Uart:
         pico.received.clear()
 
     def wire(self) -> Wire:
-        """Nothing is lost on this line, so the bridge never has to repeat a frame."""
+        """Returns the bridge's end. Nothing is lost on this line, so it never repeats a frame."""
         return Wire(self, (float("inf"),))
 
     def carried(self) -> int:
-        """Bytes, in both directions."""
+        """Returns the bytes carried, in both directions."""
         return self._out.carried + self._in.carried
 
     def write(self, data: bytes) -> None:
@@ -78,7 +78,7 @@ class Uart:
         return data
 
     def rest(self, span_ms: int) -> None:
-        """The bridge has nothing to say for a while."""
+        """Runs the Pico while the bridge sends nothing."""
         self._left_at = None
         for _ in range(span_ms):
             self._pass_a_millisecond()

@@ -54,7 +54,7 @@ def measure() -> Iterator[Line]:
 
 
 def wear(micropython: str, firmware: Path, image: Path, evening: WearRecording, size: int) -> Wear:
-    """MicroPython plays the evening again, and has to show and send all that the simulator did."""
+    """Replays a recording under MicroPython, checked against the simulator, and counts erases."""
     install(micropython, firmware, image, size)
     printed = run_micropython(
         micropython, "count_erases.py", image, size, steps="\n".join(evening.steps)
@@ -67,7 +67,7 @@ def wear(micropython: str, firmware: Path, image: Path, evening: WearRecording, 
 
 
 def _erases_line(how: str, worn: list[Wear]) -> Line:
-    """Each game in turn with no laptop, and then each with one."""
+    """Reports erases for each game with no laptop, and then for each with one."""
     figures = [f"{each.erases:.2f}" for each in worn]
     apart, synced = ", ".join(figures[: len(GAMES)]), ", ".join(figures[len(GAMES) :])
     waits = [count > 0 for each in worn for count in each.waits]
@@ -80,7 +80,7 @@ def _erases_line(how: str, worn: list[Wear]) -> Line:
 
 
 def attack_line(game: str, hits: list[Hit]) -> Line:
-    """The ordinary one is the median of those that do harm. A miss is shorter."""
+    """Reports an attack's size: the median of those that do harm, since a miss is shorter."""
     stored, wire, reply = (percentile(sizes, 50) for sizes in zip(*hits, strict=True))
     return Line(
         f"An ordinary attack in {game}",

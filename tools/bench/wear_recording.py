@@ -45,7 +45,7 @@ def _sturdy_table(game: str) -> dict[str, Any]:
 
 
 class WearRecording(Recorder):
-    """Each scene is a round of a fight, then checks, then quick rolls.
+    """Records scenes, each a round of a fight, then checks, then quick rolls.
 
     One in `real_every` of the attacks and checks has real dice, or none if that is 0. If it is
     `synced`, a laptop confirms each roll at once, and edits two sheets in each scene.
@@ -152,7 +152,7 @@ class WearRecording(Recorder):
             self.hits.append(Hit(len(body) + _FRAME_BYTES, reply - self._pull(), reply))
 
     def _pull(self) -> int:
-        """The bytes that the handheld sends in answer."""
+        """Pulls new entries, and returns the bytes that the handheld sends in answer."""
         self.board.port.receive()  # Its nudge.
         self._wire_bytes = 0
         self._wire.call("pull")

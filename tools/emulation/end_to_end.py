@@ -69,7 +69,7 @@ _PLAYS = {"bastionland": _bastionland, "critical": _critical, "exp": _exp}
 
 
 def prove(image: Path, folder: Path) -> Iterator[str]:
-    """Says what has been done, step by step. Raises Failed."""
+    """Runs the whole check, and reports each step. Raises Failed."""
     home, twin_home = folder / "laptop", folder / "twin"
     with open_database(home) as database:
         campaigns = {game: import_sample(database, game).name for game in _PLAYS}

@@ -34,7 +34,10 @@ class Laptop:
         self._env = env
 
     def run(self, *words: str) -> str:
-        """What the command printed. The Pico runs meanwhile, and never faster than a real one."""
+        """Runs a command and returns its output.
+
+        The Pico runs meanwhile, no faster than a real one.
+        """
         pico, command = self._pico, [sys.executable, "-m", "dicetower", *words]
         began, due = pico.seconds(), time.monotonic()
         with (

@@ -29,7 +29,10 @@ _FLASH_BYTES = 2 * 2**20
 
 
 class Pico:
-    """`sent` waits for the board to read it, and `received` for the caller to."""
+    """The emulated board.
+
+    `sent` waits for the board to read it, and `received` for the caller to.
+    """
 
     def __init__(self, image: Path) -> None:
         self.panel = Panel()
@@ -54,7 +57,8 @@ class Pico:
         self.on_drawn()
 
     def _slow_flash(self) -> None:
-        """Interrupts are off meanwhile, as on a real one, so they wait."""
+        """Makes flash writes take their real time, during which interrupts wait, as on a real chip.
+        """
         chip = self._device.mcu.ssi
         carry_out = chip._apply_command
 
@@ -69,7 +73,7 @@ class Pico:
         chip._apply_command = slowly  # type: ignore[method-assign]
 
     def _wire_usb(self) -> None:
-        """A read waits for data, as on a real bus. rp2040py would answer it empty every 10 µs."""
+        """Makes a USB read wait for data. rp2040py would answer it empty every 10 µs."""
         usb, cdc = self._device.mcu.usb_ctrl, self._device.cdc
         assert usb.on_endpoint_read
         self._answer = usb.on_endpoint_read
@@ -102,7 +106,7 @@ class Pico:
             self._core.run(1_000_000)
 
     def tap(self, key: str, after_ms: float = 0, held_ms: float = TAP_MS) -> None:
-        """A finger that comes and goes while it runs, whatever it is doing."""
+        """Schedules a press and a release, which happen whatever the Pico is doing."""
         button, clock = self._buttons[key], self._clock
         clock.create_alarm(button.press).schedule(after_ms * 1e6)
         clock.create_alarm(button.release).schedule((after_ms + held_ms) * 1e6)

@@ -24,7 +24,7 @@ if "data" in os.listdir():
 
 
 def interrupt(pico: Pico) -> None:
-    """It may be starting, and deaf, so Ctrl-C is repeated."""
+    """Sends Ctrl-C until the prompt appears, since a Pico that is starting ignores it."""
     pico.received.clear()
     for _ in range(0, _PATIENCE_MS, _INTERRUPT_MS):
         pico.sent += b"\x03"
@@ -34,7 +34,7 @@ def interrupt(pico: Pico) -> None:
 
 
 def execute(pico: Pico, line: str) -> str:
-    """What the line prints."""
+    """Runs a line at the prompt, and returns what it prints."""
     pico.received.clear()
     pico.sent += line.encode() + b"\r"
     answered = _prompts(pico, _PATIENCE_MS)

@@ -1,4 +1,4 @@
-"""The charge of one lithium cell, from its voltage through a divider of two equal resistors."""
+"""Estimates a lithium cell's charge from its voltage, read through two equal resistors."""
 
 from __future__ import annotations
 

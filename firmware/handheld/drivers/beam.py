@@ -27,14 +27,14 @@ class Part:
         self._pins.irq(self.on_edge, **options)
 
     def on_edge(self, pin: Pin) -> None:
-        """This may run as a hard interrupt, so it must not allocate."""
+        """Notes a drop. This may run as a hard interrupt, so it must not allocate."""
         now = ticks_ms()
         if not 0 <= ticks_diff(now, self._edge_at) < _SETTLE_MS:
             self._added = 1
         self._edge_at = now
 
     def take(self) -> int:
-        """1 if dice have dropped since it was last asked."""
+        """Returns 1 if dice have dropped since the last call, or else 0."""
         if not self._added:
             return 0
         self._added = 0

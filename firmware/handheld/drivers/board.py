@@ -49,24 +49,27 @@ class Board:
 
     @on_demand
     def battery(self) -> int | None:
-        """Percent. Only a board with a gauge wired to it gives a figure that means anything."""
+        """Returns the charge in percent, or None with no gauge pin.
+
+        An unwired pin gives nonsense.
+        """
         from handheld.drivers.battery import percent
 
         return None if self.gauge is None else percent(self.gauge)
 
     def now(self) -> Any:
-        """A moment, for `within`. The clock wraps, so moments cannot be compared."""
+        """Returns a timestamp for `within` and `since`. The clock wraps, so do not compare two."""
         return time.ticks_ms()
 
     def within(self, span_ms: int, moment: Any) -> bool:
         return 0 <= time.ticks_diff(time.ticks_ms(), moment) < span_ms
 
     def since(self, moment: Any) -> int:
-        """Milliseconds. After six days it wraps round to below 0."""
+        """Returns the milliseconds since a timestamp. After six days that wraps to below 0."""
         return time.ticks_diff(time.ticks_ms(), moment)
 
     def rest(self, span_ms: int) -> None:
-        """A press or a byte on the cable ends it within a millisecond."""
+        """Sleeps for that long, or until a press or a byte on the cable."""
         for _ in range(span_ms):
             time.sleep_ms(1)
             if self.buttons.ready() or self.serial.ready():

@@ -27,7 +27,7 @@ _MOST_BYTES = const(2048)
 
 
 def _load() -> tuple[Any, str]:
-    """What the file holds, and why it cannot be read if it cannot."""
+    """Returns the file's contents and "", or {} and the reason why it cannot be read."""
     try:
         size = size_of(_FILE)
         if size < 0:
@@ -48,7 +48,7 @@ def _load() -> tuple[Any, str]:
 
 
 def read_settings(board: Board) -> tuple[dict[str, Any], list[str]]:
-    """Every setting as it takes effect, and what is wrong with the file."""
+    """Returns the settings with their defaults filled in, and the file's mistakes."""
     settings, fault = _load()
     name = board_of(board.name)
     if not (name or (isinstance(settings, dict) and settings.get("board"))):
@@ -58,7 +58,7 @@ def read_settings(board: Board) -> tuple[dict[str, Any], list[str]]:
 
 
 def save_settings(board: Board, changes: dict[str, Any]) -> None:
-    """Keeps whatever else the file has, and puts the display's and the parts' into effect."""
+    """Merges changes into the file, and applies those of the display and the optional parts."""
     settings, fault = _load()
     if fault or not isinstance(settings, dict):
         os.rename(_FILE, _UNREADABLE)  # It may be a user's work, one comma from being right.
@@ -73,7 +73,10 @@ def save_settings(board: Board, changes: dict[str, Any]) -> None:
 
 
 def start(board: Board) -> None:
-    """Nothing in the file may stop the boot, so a pin that the chip refuses brings the defaults."""
+    """Sets up the drivers.
+
+    If the chip refuses a pin it uses the defaults, so the board still boots.
+    """
     settings, faults = read_settings(board)
     try:
         _join(board, settings)

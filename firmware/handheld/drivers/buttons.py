@@ -90,13 +90,13 @@ class Buttons:
         self._pins[index].irq(on_edge, Pin.IRQ_FALLING | Pin.IRQ_RISING, **self._hard)
 
     def ready(self) -> bool:
-        """Whether there is a press to take, or a repeat may be due."""
+        """Returns whether there is a press to take, or a repeat may be due."""
         if self._held >= 0 and ticks_diff(ticks_ms(), self._held_at) >= self._repeat_ms:
             return True
         return self._taken != self._added
 
     def take(self) -> str | None:
-        """The oldest press that has not been taken, or a held arrow's next repeat."""
+        """Returns the oldest queued press, a held arrow's next repeat, or None."""
         now = ticks_ms()
         if self._taken != self._added:
             index = self._queue[self._taken]
@@ -114,14 +114,15 @@ class Buttons:
         return None
 
     def forget(self) -> None:
-        """The press that was last taken does not repeat."""
+        """Stops the last press from repeating."""
         self._held = -1
 
     def held(self, key: str) -> bool:
         return not self._pins[KEYS.index(key)].value()
 
     def stuck(self) -> str | None:
-        """A button that has been down for longer than anyone holds one. It is told only once."""
+        """Returns a button that has been down for longer than anyone holds one, once for each time.
+        """
         for index in range(len(KEYS)):
             if self._pins[index].value():
                 self._stuck &= ~(1 << index)

@@ -1,6 +1,7 @@
 """Starts an ESP32's radio before the rest is loaded, if Bluetooth is on.
 
-Its heap counts the memory that the radio needs as free, and would otherwise grow into it.
+MicroPython counts the memory that the radio needs as free, and its heap would otherwise grow into
+it.
 """
 
 import sys

@@ -28,7 +28,10 @@ class Part:
             pin.irq(self.on_edge, **options)
 
     def on_edge(self, pin: Pin) -> None:
-        """A bounce is a step and its opposite. As a hard interrupt, this must not allocate."""
+        """Counts a step, so a bounce cancels itself out.
+
+        As a hard interrupt, it must not allocate.
+        """
         at = _ORDER[2 * self._pins[0].value() + self._pins[1].value()]
         moved, self._at = (at - self._at) % 4, at
         if moved % 2:  # After two steps at once there is no telling which way it went.
@@ -38,7 +41,7 @@ class Part:
             self._steps = 0
 
     def take(self) -> int:
-        """One click that has not been taken: 1 clockwise, -1 the other way, or 0."""
+        """Takes one click, and returns 1 for clockwise, -1 for the other way, or 0 for none."""
         ahead = self._added - self._taken
         step = (ahead > 0) - (ahead < 0)
         self._taken += step

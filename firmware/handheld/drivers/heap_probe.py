@@ -1,4 +1,4 @@
-"""Tells the heap with the radio off, and then on if there is one. It changes nothing.
+"""Reports the heap with the radio off, and then on if there is one. It changes nothing.
 
 It runs at the REPL just after a soft reset, and after handheld/drivers/heap.py.
 """

@@ -1,6 +1,6 @@
-"""What the optional parts mean to the screens. Only a handheld that has some loads this.
+"""Turns the beam and the encoder into key presses, and sounds the buzzer.
 
-Their code lives for as long as these objects do.
+Only a handheld that has such parts loads this, and their code then stays on the heap.
 """
 
 from __future__ import annotations
@@ -46,7 +46,7 @@ class OptionalParts:
             self._output.play(freq, span_ms)
 
     def take(self, key: str | None, store: DeviceStore, top: Callable[[], Any]) -> str | None:
-        """The button's press, or else the one that a part stands for. "" is a use with no press.
+        """Returns `key`, or else the key that a part stands for, or "" for a use that presses none.
 
         `top` gives the open screen.
         """
@@ -62,7 +62,10 @@ class OptionalParts:
         return key
 
     def _tell(self, store: DeviceStore) -> None:
-        """It comes a step after the press, so that no sound keeps the screen waiting."""
+        """Beeps for a new fault or entry.
+
+        It runs a step after the press, so the screen comes first.
+        """
         was = self._was
         if self._seen != store.faults_met:
             self._seen = store.faults_met

@@ -64,7 +64,10 @@ class Radio:
         self._adverts = head + b"\0", head + b"\1"
 
     def _note(self, event: int, data: Any) -> None:
-        """The interrupt. It allocates nothing, since one exception would unregister it."""
+        """Handles the stack's interrupt.
+
+        It allocates nothing, as one exception would unregister it.
+        """
         if event == _WRITTEN:
             self._written = True
         elif event == _MTU_EXCHANGED:
@@ -84,7 +87,7 @@ class Radio:
                 self._second = -1
 
     def changed(self) -> bool:
-        """Says whether a connection has begun or ended. Nothing of an earlier one is left."""
+        """Returns whether a connection has begun or ended, and if so empties the buffers."""
         self._ble.irq(self._handler)  # An event that found the stack full has removed it.
         if self._changes_seen == self._changes:
             return False
@@ -121,7 +124,7 @@ class Radio:
         return data if self._changes_seen == self._changes else b""
 
     def write(self, data: bytes) -> None:
-        """A frame that does not fit is dropped whole, and the laptop asks again."""
+        """Queues a frame. One that does not fit is dropped whole, and the laptop asks again."""
         if self.connected and len(self._outbox) + len(data) <= _OUTBOX_BYTES:
             self._outbox += data
 

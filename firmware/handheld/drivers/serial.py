@@ -26,13 +26,19 @@ class Serial:
         self._poll.register(streams.stdin, select.POLLIN)
 
     def ready(self) -> bool:
-        """Unlike `poll`, this leaves no garbage to fill the heap while nothing happens."""
+        """Returns whether input is waiting.
+
+        It uses `ipoll`, which unlike `poll` leaves no garbage.
+        """
         for _ in self._poll.ipoll(0):
             return True
         return False
 
     def read(self) -> bytes:
-        """What has arrived. Asking for more than one byte would block."""
+        """Returns the bytes that have arrived.
+
+        It reads them singly, as a larger read would block.
+        """
         if not self.ready():
             return b""
         data = bytearray()

@@ -1,4 +1,4 @@
-"""What one character can do, or the table, or everyone in turn. The cursor is on the likeliest."""
+"""Lists the actions of one character, the table or everyone, with the cursor on the likeliest."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Actions(Menu):
-    """A row's value is an action's name, or a saved roll."""
+    """A menu whose values are actions' names and saved rolls."""
 
     def __init__(self, context: AppContext, subject: str) -> None:
         super().__init__(context, "")

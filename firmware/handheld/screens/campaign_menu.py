@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class CampaignMenu(Menu):
-    """With `deleting` it goes straight to that question. A player's handheld cannot rename."""
+    """Offers to rename or delete. With `deleting`, or for a player, it asks only about deleting."""
 
     def __init__(self, context: AppContext, campaign: str, deleting: bool = False) -> None:
         super().__init__(context, "")
@@ -44,7 +44,7 @@ class CampaignMenu(Menu):
         return go("question", title=title, paragraphs=paragraphs, answers=["Keep it", "Delete it"])
 
     def receive(self, value: str | int) -> Route | None:
-        """A new name, or whether to delete it."""
+        """Takes a new name from the keyboard, or the answer to whether to delete."""
         if isinstance(value, str):
             rename(self.context.store, self._campaign, value)
         elif value:

@@ -25,7 +25,7 @@ def _title(game: str) -> str:
 
 
 class Campaigns(Menu):
-    """With `deleting` it lists only those that can go to make room, and `ok` asks to delete one."""
+    """Opens or starts a campaign. With `deleting`, `ok` asks to delete one, to make room."""
 
     def __init__(self, context: AppContext, deleting: bool = False) -> None:
         super().__init__(context, "Delete which?" if deleting else "Campaigns")

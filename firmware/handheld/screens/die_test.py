@@ -29,7 +29,7 @@ _BATCH = const(100)
 
 
 class DieTest(Screen):
-    """It shows a picker, or else what `back` leads to. `faces` numbers those not yet logged."""
+    """Shows a face picker, or after `back` a menu. `faces` has the unlogged faces' indexes."""
 
     busy = "a die is being tested"
     passing = True
@@ -65,7 +65,10 @@ class DieTest(Screen):
         save(self.context.store.log.journal.folder + "/dice", self._known)
 
     def _take(self, index: int) -> None:
-        """A full batch waits for the next face, so that its last can still be taken back."""
+        """Adds a face.
+
+        A full batch is logged only at the next one, so its last can be taken back.
+        """
         if len(self._faces) == _BATCH:
             self.context.store.require_room()
             self._log()

@@ -29,7 +29,10 @@ _REMOVE = const(-2)
 
 
 class Editor(Menu):
-    """`begun` takes up an edit that could not be saved: the sheet as it was, and as edited."""
+    """Edits a copy of a sheet.
+
+    `begun` resumes a refused edit: the sheet as it was, and as edited.
+    """
 
     def __init__(
         self, context: AppContext, subject: str, begun: tuple[Sheet, Sheet] | None = None
@@ -160,7 +163,7 @@ class Editor(Menu):
         self._typed(key, self._levels[-1].field if key == _ADD else self._parts[key], value)
 
     def _typed(self, key: Any, part: Field, text: str) -> None:
-        """A refusal leaves the keyboard open."""
+        """Applies text from the keyboard. A refusal leaves the keyboard open."""
         from handheld.screens.typed_text import put_text
 
         table, level = dict(self.context.store.log.table), self._levels[-1]

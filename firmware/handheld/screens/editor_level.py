@@ -16,14 +16,17 @@ if TYPE_CHECKING:
 
 
 def _show(value: Any) -> str:
-    """As `entry_text.show`, whose module would not fit beside the editor and its keyboard."""
+    """Copies `entry_text.show`, whose module would not fit beside the editor and its keyboard."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     return str(value.get("name", "…") if isinstance(value, dict) else value)
 
 
 class Level:
-    """`held` is a copy, changed in place. Its keys are names, or for a list, places or options."""
+    """Edits `held`, a copy, in place.
+
+    Its keys are fields' names, or a list's indexes or options.
+    """
 
     def __init__(self, title: str, field: Field, held: Any, table: Table) -> None:
         self.title = title
@@ -57,7 +60,7 @@ class Level:
         return [(part.name, part) for part in parts]
 
     def field_of(self, key: Any) -> Field:
-        """Even if the row is not shown any more, as after a change of side."""
+        """Returns a key's field, even if its row is no longer shown, as after a change of side."""
         if self.listed:
             return dict(self.parts())[key]
         fields: dict[Any, Field] = {part.name: part for part in self.field.options}
@@ -69,7 +72,7 @@ class Level:
         return self.held[key] if self.listed else self.held.get(key, part.default)
 
     def put(self, key: Any, part: Field, value: Any) -> None:
-        """As on the laptop, a value that equals its default is left out."""
+        """Sets a value. As on the laptop, one that equals its default is left out."""
         if self.ticked:
             self.held[:] = [each for each in self.held if each != key] + ([key] if value else [])
         elif self.listed:

@@ -1,4 +1,4 @@
-"""What the party screen says when it has no rows. It is apart so that a party does not hold it."""
+"""Draws advice on an empty party screen. It is a module of its own so that it is seldom loaded."""
 
 from __future__ import annotations
 

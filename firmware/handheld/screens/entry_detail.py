@@ -1,4 +1,4 @@
-"""The account of one entry: its verdict in large type, then why, then what changed."""
+"""Shows one entry: its verdict in large type, then why, then what changed."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class EntryDetail(Screen):
         self._lay_out()
 
     def refresh(self) -> None:
-        """The entry may have been undone or redone in the tracker."""
+        """Lays the entry out again if it has been undone or redone in the tracker."""
         log = self.context.store.log
         for _, kind, body in log.journal.after(self._seen) if self._seen < log.journal.end else ():
             entry = unpack_entry(unpack(body)[0]) if kind == HEARD else None
@@ -78,7 +78,7 @@ class EntryDetail(Screen):
     def draw_account(
         self, canvas: Canvas, aside: str, hints: tuple[str, str, str], urgent: bool = False
     ) -> None:
-        """The hints are on the last page. If it is `urgent`, the last of them is on every page."""
+        """Draws the current page. Hints go on the last, but an `urgent` last hint goes on all."""
         canvas.title(self._story.title, aside, self._page > 0)
         if self._page:
             start = self._few + (self._page - 1) * self._many

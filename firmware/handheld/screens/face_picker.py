@@ -28,7 +28,7 @@ _PLACES = const(("Thousands", "Hundreds", "Tens", "Units"))
 
 
 class FacePicker(Suspendable):
-    """`offers` is the bottom row: the ways to have dice generated instead."""
+    """A grid of faces, above a row of `offers`: the ways to have dice generated instead."""
 
     def __init__(self, die: Die, offers: list[str], on_offers: bool) -> None:
         self._die = die
@@ -59,7 +59,7 @@ class FacePicker(Suspendable):
         self._lay_out()
 
     def press(self, key: str) -> Any:
-        """The face or the offer, once one has been picked; otherwise None."""
+        """Handles a key, and returns the face or the offer once one is picked, or else None."""
         on_offers = self._row == len(self._grid)
         if key == OK:
             return self._offers[self._offer] if on_offers else self._picked()

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class FindUndo(Screen):
-    """It is never drawn."""
+    """Searches the log and opens `past_entry`. It is never drawn."""
 
     passing = True
 

@@ -1,4 +1,4 @@
-"""Asks what is to go when flash is full. A roll or an edit that is in hand waits beneath it."""
+"""Asks what to give up when flash is full. An unfinished roll or edit waits beneath this screen."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _WARNING = const("The oldest rolls that no laptop has lose their dice. The sheet
 
 
 class FlashFull(Menu):
-    """The cursor starts on the row that loses nothing, as `ok` is often pressed unread."""
+    """Lists the ways to make room. The harmless one is first, as `ok` is often pressed unread."""
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context, "The handheld is full")

@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 
 
 class Form(Screen):
-    """`given` has the parameters that are settled, with None for one that is left out.
+    """Shows a row for each parameter.
+
+    `given` has those that are settled, with None for one left out.
 
     `real` is passed when it has been set up before. With `at_once`, it plays without showing.
     """
@@ -68,7 +70,7 @@ class Form(Screen):
         self._get_action()
 
     def _row(self) -> tuple[Any, int]:
-        """The selected row's parameter, if it is one's, and its place or step."""
+        """Returns the selected row's parameter or None, and its place or step."""
         name, place = self._list.value() or ("", 0)
         return self._choices.param(name), place
 
@@ -93,7 +95,7 @@ class Form(Screen):
 
     @on_demand
     def receive(self, value: str) -> Route | None:
-        """What was typed, or else picked from the grid."""
+        """Takes a text from the keyboard, or a choice from the grid."""
         param, place = self._row() if self._in_grid else self._untyped()
         if self._in_grid:
             if [value] != self._choices.values[param.name]:
@@ -153,13 +155,13 @@ class Form(Screen):
 
     @on_demand
     def take_dice(self) -> bool:
-        """Dice have dropped through the beam. Says whether `ok` now leads to entering them."""
+        """Switches to real dice after a drop through the beam. Returns whether to press `ok`."""
         self._real = self._real or bool(self._action.dice)
         self.refresh()
         return bool(self._action.dice)
 
     def _untyped(self) -> tuple[Any, int]:
-        """The parameter and the place of a text that has yet to be typed, if there is one."""
+        """Returns the parameter and the place of a text that has yet to be typed, or (None, 0)."""
         for param in self._choices.params:
             values = self._choices.values[param.name]
             if values and values[-1] == TO_TYPE:
@@ -173,7 +175,8 @@ class Form(Screen):
         return None
 
     def _begin(self) -> Play:
-        """A refusal comes now, while the form is still open."""
+        """Returns the play, after a trial run that raises any refusal while the form is still open.
+        """
         play = Play(self._action, self._choices.chosen())
         if not self._playable:
             for param in self._choices.params:

@@ -1,4 +1,4 @@
-"""A form's chance of success, in a line."""
+"""Works out a form's chance of success, as one line of text."""
 
 from __future__ import annotations
 

@@ -33,7 +33,7 @@ _MOST_VALUES = const(8)
 
 
 class FormValues(Suspendable):
-    """Every parameter is held as a list of values, which is empty if it is left out.
+    """Holds each parameter as a list of values, which is empty if it is left out.
 
     A row is (its name, a place in that list), or for a number (its name, a step). A step of 0 goes
     through its named or recent values.
@@ -74,7 +74,7 @@ class FormValues(Suspendable):
         self.params = [each for each in declared if each.when != LATE and each.name != others]
 
     def param(self, name: str) -> Any:
-        """None for the row that is no parameter's."""
+        """Returns the parameter of that name, or None."""
         for param in self.params:
             if param.name == name:
                 return param
@@ -89,7 +89,10 @@ class FormValues(Suspendable):
         return params
 
     def _offered(self, param: Param) -> list[Any]:
-        """Nobody is made to join in or to pay by someone who does not play them."""
+        """Returns a parameter's options.
+
+        A player can make only their own characters join in or pay.
+        """
         access, offered = self._context.access, self._possible(param)
         return access.only(offered) if access and param.name in ("who", "payer") else offered
 
@@ -131,7 +134,7 @@ class FormValues(Suspendable):
         return named + [number for number in recent if number not in named]
 
     def rows(self) -> list[tuple[Any, str, str]]:
-        """It first drops whoever can no longer be picked."""
+        """Returns the form's rows, after dropping any values that can no longer be picked."""
         table = self._context.table()
         rows: list[tuple[Any, str, str]] = []
         params = [self.params[at] for at in self._order]

@@ -19,7 +19,10 @@ _ARROWS = const("4 to 8 arrows")
 
 
 class GmCode(Screen):
-    """It unlocks and follows `onward`. With none, a new code makes the handheld a shared one."""
+    """Unlocks and follows `onward`.
+
+    With no `onward`, it sets a code and makes the handheld shared.
+    """
 
     def __init__(self, context: AppContext, onward: Route | None = None) -> None:
         super().__init__(context)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Grid(Screen):
-    """It stands in front of a form, and `back` leaves both."""
+    """Opens on top of a form and replies to it. `back` closes both."""
 
     def __init__(
         self, context: AppContext, title: str, options: Sequence[str], columns: int, selected: str

@@ -1,4 +1,4 @@
-"""The menu that every `back` ends at."""
+"""The main menu, which is always at the bottom of the stack."""
 
 from __future__ import annotations
 

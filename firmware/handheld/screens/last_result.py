@@ -1,4 +1,4 @@
-"""Closes the screens of a campaign that has been left. A result stays, but only to be read."""
+"""Shows, read-only, the result that was open when the handheld changed campaign."""
 
 from __future__ import annotations
 

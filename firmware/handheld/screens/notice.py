@@ -1,4 +1,4 @@
-"""A few words, until ok or back is pressed."""
+"""Shows a short message until `ok` or `back` is pressed."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def draw_notice(canvas: Canvas, heading: str, paragraphs: list[str], first: int = 0) -> int:
-    """Draws from the `first` line on, or as near to that as fills the screen, and returns which."""
+    """Draws a message scrolled to line `first`, and returns that line, kept within range."""
     top = LARGE.height + 6 if heading else 0
     if heading:
         draw_verdict(canvas, heading, 2)

@@ -63,7 +63,7 @@ class Pairing(Screen):
         return {"public": self._public, "chip": store.chip, "name": store.name()}
 
     def reveal(self, public: bytes) -> bool:
-        """Takes the laptop's public key. Says whether that is the one that it promised."""
+        """Takes the laptop's public key, and returns whether it matches the hash sent earlier."""
         if self._said or sha256(public).digest() != self._promise:
             self.hang_up()
             return False

@@ -69,7 +69,7 @@ class Party(Menu):
                 self.list.select(last[0])
 
     def prepare(self) -> None:
-        """Works out its rows, unless the table is as it was."""
+        """Rebuilds the rows, unless the table is unchanged."""
         context = self.context
         table, game = context.table(), context.game()
         state = context.store.campaign, context.store.log.revision, not context.access

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class PastEntry(EntryDetail):
-    """With `asking`, `ok` undoes it, or redoes it if it was undone when this opened."""
+    """Shows an entry. With `asking`, `ok` undoes it, or redoes it if it was undone at opening."""
 
     def __init__(self, context: AppContext, item: Item, asking: bool) -> None:
         self._asking, self._redoing = asking, item.undone

@@ -24,7 +24,7 @@ _MOST = const(12)
 
 
 class PickDie(Menu):
-    """A die is [name, kind, its own faces, how many have been logged]. The last tested is first."""
+    """Lists dice, last tested first. Each is [name, kind, its own faces, how many are logged]."""
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context, "Test a die")

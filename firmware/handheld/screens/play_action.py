@@ -36,7 +36,7 @@ _AT_ONCE = const(("Highest", "Total"))
 
 
 class PlayAction(Screen):
-    """It shows a picker, or else a list: the rule's choice, or what `back` leads to.
+    """Shows a face picker, or else a list: the rule's choice, or the menu that `back` opens.
 
     `repeat` counts the same roll made again, and is 0 for one that a restart has taken up.
     """
@@ -55,7 +55,8 @@ class PlayAction(Screen):
         repeat: int = 1,
         resumed: tuple[list[Thrown], list[Any], list[str]] | None = None,
     ) -> None:
-        """`resumed` has the dice, their purposes and the series, after a restart."""
+        """Starts a roll, or with `resumed` (dice, purposes, series) continues one after a restart.
+        """
         super().__init__(context)
         rules: Any = context.action(action)
         self.play = play = Play(rules, params)
@@ -93,18 +94,22 @@ class PlayAction(Screen):
         return self.context.table()
 
     def begun(self) -> bool:
-        """Whether leaving would throw something away."""
+        """Returns whether leaving would throw something away."""
         return bool(self.play.dice)
 
     def state(self) -> list[Any]:
-        """What it takes, beside the dice, to carry on after a restart."""
+        """Returns what is saved beside the dice, to carry on after a restart."""
         return [self._real, self.play.purposes, self.context.series]
 
     def save(self, entry: Entry) -> Item:
         return self.context.record(entry)
 
     def advance(self, generate: bool) -> Route | None:
-        """`generate` stops at a later throw with something to tell, whose die may be real."""
+        """Plays on until the rule needs an answer or ends.
+
+        With `generate`, dice are generated up to a later throw that has a note, since the player
+        may want a real die for that.
+        """
         context, play, self._had = self.context, self.play, len(self.play.dice)
         try:
             answer = context.store.source.throw if generate else None
@@ -135,7 +140,7 @@ class PlayAction(Screen):
             raise Refusal(f"the handheld rolls at most {_MOST_DICE} dice at a time")
 
     def _hold_new_dice(self) -> None:
-        """They are logged even if the roll is never finished."""
+        """Puts the dice in `context.unfinished`, so they are logged even if the roll is dropped."""
         if len(self.play.dice) > self._had:
             self.context.unfinished = self.play.abandon()
 
@@ -147,7 +152,7 @@ class PlayAction(Screen):
         return go("result", TO_ANCHOR, item=item, real=self._real, repeat=self._repeat or 1)
 
     def _keep_new_dice(self) -> None:
-        """Generated dice are saved before they are shown. The rest can wait for the screen."""
+        """Saves generated dice before they are shown. Entered ones are saved after the redraw."""
         self._unsaved = True
         if GENERATED in [thrown[2] for thrown in self.play.dice[self._shown :]]:
             self._keep()
@@ -265,7 +270,10 @@ class PlayAction(Screen):
 
     @on_demand
     def take_dice(self) -> bool:
-        """A roll that was waiting to generate its next die waits for a face instead."""
+        """Switches to real dice after a drop through the beam.
+
+        Returns False, as `ok` is not due.
+        """
         if self.picker and self.throw and not (self._real or self.picker.digits):
             self._real = True
             self._ask(self.throw)
@@ -281,7 +289,7 @@ class PlayAction(Screen):
         return None
 
     def _take(self, picked: Any) -> Route | None:
-        """A face, an offer, or from a Tally the whole item."""
+        """Applies what the picker returned: a face, an offer, or a TotalEntry's whole item."""
         play, throw = self.play, self.throw
         kind = throw.dice[0].kind if throw else play.dice[self._fixing][0]
         thrown = picked if isinstance(picked, list) else [kind, picked, ENTERED]
@@ -303,7 +311,8 @@ class PlayAction(Screen):
 
     @on_demand
     def _reconsider(self, index: int) -> None:
-        """A choice that was made on seeing the wrong face is offered again."""
+        """Forgets the choices that were made after seeing this die, so that they are asked again.
+        """
         unchosen = Play(self.play.action, self.play.params, self.play.dice)
         unchosen.forget_choices()
         if isinstance(unchosen.advance(self.table()), Choice) and index < len(unchosen.asked):

@@ -1,4 +1,4 @@
-"""A few words, and the answers to pick from. The first answer is the harmless one."""
+"""Asks a question, with a list of answers. The first answer is the harmless one."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Question(Menu):
-    """It replies with the answer's number, which for `back` is 0."""
+    """Replies with the answer's index, which for `back` is 0."""
 
     def __init__(
         self, context: AppContext, title: str, paragraphs: list[str], answers: list[str]

@@ -1,4 +1,4 @@
-"""An action that has just been saved, and the quick ways on from it."""
+"""Shows an action that has just been saved, with shortcuts to what comes next."""
 
 from __future__ import annotations
 
@@ -46,14 +46,14 @@ class Result(EntryDetail):
         self._settled = False
 
     def idle_work(self) -> bool:
-        """The way on takes as long to work out as the roll, so the result does not wait for it."""
+        """Works out what comes next, after the result is drawn, since it is as slow as the roll."""
         if not self._settled:
             self._settled = self.context.changed = True
             self._find_way_on()
         return False
 
     def _find_way_on(self) -> None:
-        """What is due comes next; else whose turn it is; else who can make the same roll."""
+        """Picks what `right` opens: what is due, whose turn it is, or who can roll the same."""
         context, entry, game = self.context, self.item.entry, self.context.game()
         table, series = context.table(), context.series
         later = series[series.index(entry.actor) + 1 :] if entry.actor in series else []
@@ -84,7 +84,7 @@ class Result(EntryDetail):
         self._urgent = bool(due and not seat)
 
     def _next_up(self, left: list[str]) -> str:
-        """A player may go before those who share their turn, but not before the other side."""
+        """Returns the first of our characters who shares the current turn, or "" if none does."""
         table = self.context.table()
         now = [each for each in left if rank(table, each) == rank(table, left[0])]
         return (self.context.mine(now) + [""])[0]
@@ -103,7 +103,8 @@ class Result(EntryDetail):
         return ""
 
     def _handed_on(self) -> Params:
-        """The parameters that go to the next seat. A target that has fallen does not."""
+        """Returns the parameters that carry over to the next seat, less a target that has fallen.
+        """
         action, params = self.context.action(self.item.entry.action), self.item.entry.params
         given = {}
         for param in action.params if action else ():
@@ -116,7 +117,11 @@ class Result(EntryDetail):
         return given
 
     def _repeats(self) -> bool:
-        """Not in a fight or against someone, where `ok` has to mean the same after a miss."""
+        """Returns whether `ok` rolls again.
+
+        In a fight or against a target it does not, so that `ok` means the same after a miss as
+        after a hit.
+        """
         context, entry = self.context, self.item.entry
         action = context.action(entry.action)
         fight = entry.actor and read(context.table(), SHARED, "round")
@@ -125,7 +130,10 @@ class Result(EntryDetail):
 
     @on_demand
     def take_dice(self) -> bool:
-        """Only where `ok` is the same roll again, by the same seat or the next."""
+        """Handles a drop through the beam.
+
+        If `ok` is this roll again, uses real dice and says so.
+        """
         self.idle_work()
         again = bool(self.item.entry.dice and (self._in_series or self._repeats()))
         self._real = self._real or again

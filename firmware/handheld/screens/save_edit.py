@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class SaveEdit(Screen):
-    """It is never drawn: it leads on to a question or to the result."""
+    """Opens a question or the result. It is never drawn."""
 
     busy = "an edit is not saved yet"
     passing = True
@@ -60,7 +60,7 @@ class SaveEdit(Screen):
         return go("result", TO_ANCHOR, item=context.record(entry))
 
     def _refused(self, game: Game, values: dict[str, Any]) -> list[str]:
-        """A field that is refused by itself, or else all of them."""
+        """Returns the first field that is refused by itself, or else all of them."""
         for name, value in values.items():
             try:
                 edit_changes(game, self.context.table(), self._subject, {name: value})
@@ -81,7 +81,7 @@ class SaveEdit(Screen):
         return go("question", title=self._title(), paragraphs=[cause + "."], answers=answers)
 
     def receive(self, value: int) -> Route | None:
-        """The first answer to either question leaves the fields out."""
+        """Takes the answer to either question. The first answer leaves the fields out."""
         if not value:
             for name in self._asked:
                 self._was.pop(name, None)
@@ -101,7 +101,7 @@ class SaveEdit(Screen):
 
 
 def _merged(old: Any, edited: Any, synced: Any) -> list[Any] | None:
-    """A list with what each side added and took. None if both changed one thing, or for no list."""
+    """Merges two edits of a list. Returns None if both changed one item, or it is not a list."""
     if not isinstance(edited or old, list):
         return None
     old, edited, synced = old or [], edited or [], synced or []

@@ -42,13 +42,13 @@ class SelfTest(Menu):
         self._saved = ""
 
     def note(self, part: str, step: int) -> None:
-        """A drop through the beam, or a click of the encoder."""
+        """Counts a drop through the beam, or a click of the encoder."""
         self._totals[part] += step
         self._play(*_BEEP)
         self.refresh()
 
     def _play(self, freq: int, span_ms: int) -> None:
-        """Even if it is muted."""
+        """Sounds the buzzer, even if it is muted."""
         parts = self.context.board.parts
         if parts and "buzzer" in parts.parts:
             parts.parts["buzzer"].play(freq, span_ms)

@@ -1,4 +1,4 @@
-"""The handheld's own settings. A player's has none that would make it another's."""
+"""The handheld's own settings. On a player's, the role and the paired laptops cannot be changed."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ class Settings(Menu):
         self.list.fill(rows + [("selftest", "Self-test", ""), ("about", "About", "")])
 
     def _change(self, part: str) -> None:
-        """Off, on, and for the buzzer muted."""
+        """Steps an optional part through off, on and, for the buzzer, muted."""
         parts, mute = self._parts["parts"], self._parts["mute"]
         changes: dict[str, Any] = {"parts": parts}
         if part == "buzzer":

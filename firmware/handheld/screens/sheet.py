@@ -35,7 +35,7 @@ def _item(value: Any, table: Table) -> str:
 
 
 def describe(subject: str, table: Table, secrets: bool) -> list[str]:
-    """Paragraphs: the conditions, all the numbers together, and then each other field."""
+    """Returns a sheet as paragraphs: the conditions, all the numbers, then each other field."""
     sheet = table.get(subject, {})
     numbers: list[str] = []
     others: list[str] = []

@@ -20,12 +20,12 @@ _LARGEST_GRID = const(20)
 
 
 def retally(thrown: Thrown, dice: list[Die]) -> TotalEntry:
-    """For correcting a number that stands for the first of these dice."""
+    """Returns a picker that corrects one number, which was entered for the first of these dice."""
     return TotalEntry(Bulk(thrown[2] & (SUMMED | HIGHEST), dice[: len(spread([thrown]))]), True)
 
 
 class TotalEntry(FacePicker):
-    """What it picks is the item to log."""
+    """A picker whose `press` returns the whole item to log, and not a face."""
 
     def __init__(self, bulk: Bulk, fixing: bool) -> None:
         self._bulk: Any = bulk

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def put_text(table: Table, subject: str, level: Level, key: Any, part: Field, text: str) -> None:
-    """`table` has the subject's sheet as edited so far. A key of None adds to the level's list."""
+    """Checks and sets a text. `table` has the sheet as edited, and a key of None adds an item."""
     if not text and part.kind != NUMBER and (part.required or key is None):
         raise Refusal("it cannot be empty")
     others = [level.table[each]["name"].lower() for each in seated(level.table) if each != subject]
@@ -36,7 +36,7 @@ def put_text(table: Table, subject: str, level: Level, key: Any, part: Field, te
 
 
 def _new_item(field: Field, name: str) -> Any:
-    """What `Add` puts in a list."""
+    """Returns the item that `Add` puts in a list."""
     if field.kind != RECORD:
         return name or field.options[0]
     item: dict[str, Any] = {"name": name}

@@ -1,4 +1,4 @@
-"""Files that are replaced whole: drafted, then renamed, so a power cut leaves the old or the new.
+"""Saves and loads whole files. Each is written as a draft and renamed, to survive a power cut.
 
 A checkpoint is a table as it stood at one place in the journal: its sheets, and last a note.
 """

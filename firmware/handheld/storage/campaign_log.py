@@ -27,7 +27,7 @@ FULL = "the handheld is full. Delete a campaign on it, or sync it"
 
 
 class Full(Refusal):
-    """Flash has no room, and only the GM can say what is to go."""
+    """Flash has no room until the GM chooses something to give up."""
 
 
 class Item:
@@ -42,6 +42,8 @@ class Item:
 
 
 class CampaignLog:
+    """A campaign's journal, the table that it adds up to, and how far it has been synced."""
+
     @on_demand
     def __init__(self, folder: str) -> None:
         self.journal = Journal(folder)
@@ -65,6 +67,7 @@ class CampaignLog:
         self.tidied = -1  # The file in which the journal ended when it was last tidied.
 
     def take_in(self, cursor: int, entry: Entry, effects: list[Effect] | None) -> None:
+        """Updates the table and the counts for an entry of ours that is already on flash."""
         enact(self.table, effects or [])
         self.last_choices.note(entry)
         self.last_own = cursor
@@ -73,6 +76,7 @@ class CampaignLog:
 
     @on_demand
     def take_mark(self, mark: list[Any]) -> None:
+        """Applies a sync's mark: what the laptop has confirmed, and its patch to the table."""
         self.confirmed, self.position, self.hash, patch = mark[:4]
         self.waiting, self.short = 0, False
         for subject, field, value in patch:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def describe(store: DeviceStore) -> list[tuple[str, str, int]]:
-    """Each one's name and id, and how many of its entries wait for the laptop."""
+    """Returns each campaign's name and id, and how many of its entries wait for the laptop."""
     found = [_row(each) for each in closed_logs(store.log)]
     return sorted(found + ([_row(store.log)] if store.campaign else []))
 

@@ -1,4 +1,4 @@
-"""Checkpoints, and noticing that flash is running short."""
+"""Writes checkpoints, empties the journal's slots, and notices when flash runs short."""
 
 from __future__ import annotations
 

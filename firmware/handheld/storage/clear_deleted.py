@@ -11,7 +11,7 @@ _NAMES_AT_ONCE = const(16)  # Hundreds would not fit a small heap.
 
 
 def clear_deleted() -> None:
-    """Removes what is left of a deleted campaign. A start does too, after a power cut."""
+    """Removes a deleted campaign's files. It also runs at boot, in case of a power cut."""
     while size_of(DELETED) >= 0:
         names: list[str] = []
         for found in os.ilistdir(DELETED):

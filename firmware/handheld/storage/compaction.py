@@ -61,7 +61,8 @@ class _Fold:
             self.net[key] = pack([before, effect[3]])
 
     def merged(self, effect: list[Any]) -> bytes:
-        """The record of an earlier effect and whatever this file adds, or none if they cancel."""
+        """Returns the record of an earlier effect merged with this file's, or b"" if they cancel.
+        """
         later = self.net.pop(pack(effect[:2]), None)
         if later:
             effect[3] = unpack(later)[1]
@@ -72,7 +73,7 @@ class _Fold:
 
 
 def fold_oldest(log: CampaignLog) -> None:
-    """The file can then be dropped. If the power is cut first, folding it again does nothing."""
+    """Folds the oldest file into the gap, so it can be dropped. Doing so twice is harmless."""
     fold, path = _Fold(log), log.journal.folder + "/gap"
     if not fold.last:
         return

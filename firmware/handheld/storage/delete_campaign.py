@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def delete(store: DeviceStore, campaign: str) -> None:
-    """From the open campaign, the handheld goes into another, if it has one."""
+    """Deletes a campaign. If it was the open one, another is opened, if there is any."""
     leaving = campaign == store.campaign
     store.log.visited = None
     store.outdate_hello()

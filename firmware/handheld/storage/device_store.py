@@ -1,4 +1,4 @@
-"""Everything that is kept: who this handheld is, its campaign, and its errors."""
+"""The handheld's stored state: its identity, its open campaign and its error log."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ class DeviceStore:
 
     @on_demand
     def assign(self, changes: dict[str, Any]) -> None:
-        """Changes its `name`, `role`, `characters`, `code`, `gauge` or `radio`."""
+        """Saves changes to `name`, `role`, `characters`, `code`, `gauge` or `radio`."""
         from handheld.storage.load import save_settings
 
         was, self.identity = self.identity, dict(self.identity)
@@ -73,7 +73,7 @@ class DeviceStore:
         self.log.revision += 1
 
     def outdate_hello(self) -> None:
-        """Makes a laptop greet it again. Each link compares `identity` with the one it told of."""
+        """Makes each laptop say hello again, by replacing `identity`, which connections watch."""
         self.identity = dict(self.identity)
 
     def sign(self, entry: Entry) -> Entry:
@@ -110,7 +110,7 @@ class DeviceStore:
             load("storage.free_space").require_room(self.log)
 
     def needs_checkpoint(self, quiet: bool) -> bool:
-        """This and `needs_slots` are slow work, so they wait longer unless all is quiet."""
+        """Returns whether a checkpoint is due. It is slow, so is put off longer if not `quiet`."""
         return self.log.journal.end // SPAN - self.log.tidied >= (1 if quiet else 2)
 
     def needs_slots(self, quiet: bool) -> bool:

@@ -22,7 +22,7 @@ _MOST_CHARACTERS = const(500)
 
 
 def keep(store: DeviceStore, fault: Exception | str) -> None:
-    """Stores an error, once for each boot, with the version whose short names it has."""
+    """Stores an error, once for each boot. The version goes with it, to decode its traceback."""
     if isinstance(fault, Exception):
         trace: Any = io.StringIO()
         sys.print_exception(fault, trace)

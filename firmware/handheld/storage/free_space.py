@@ -27,7 +27,7 @@ _ENOSPC = const(28)
 
 
 def _files_before(log: CampaignLog, cursor: int) -> int:
-    """Of those that the checkpoint has taken in."""
+    """Counts the journal's files that lie wholly before both the cursor and the checkpoint."""
     return max(0, min(cursor, log.saved) // SPAN - log.journal.first)
 
 
@@ -42,7 +42,7 @@ def _drop_file(log: CampaignLog) -> None:
 
 
 def drop_oldest(log: CampaignLog) -> bool:
-    """Drops something that the laptop has, if there is any."""
+    """Drops the oldest file that the laptop has confirmed. Returns whether there was one."""
     if 0 < log.gap_end <= log.confirmed:
         _remove(log.journal.folder + "/gap")
         log.gap_end = log.given_up = 0
@@ -54,14 +54,14 @@ def drop_oldest(log: CampaignLog) -> bool:
 
 
 def _drop_while_full(log: CampaignLog) -> int:
-    """Returns how many more files could be dropped."""
+    """Drops confirmed files until there is room. Returns how many more could be dropped."""
     while free_bytes() < _RESERVE_BYTES and drop_oldest(log):
         pass
     return _files_before(log, log.confirmed)
 
 
 def spare_room(log: CampaignLog) -> bool:
-    """For what a laptop sends. Says whether there is room."""
+    """Drops confirmed files to fit what a laptop sends. Returns whether there is room."""
     if free_bytes() < _RESERVE_BYTES:
         for other in closed_logs(log):
             _drop_while_full(other)
@@ -70,7 +70,10 @@ def spare_room(log: CampaignLog) -> bool:
 
 
 def make_room(log: CampaignLog) -> CampaignLog | None:
-    """Drops what a laptop has. Returns the campaign with the most other history, if any has."""
+    """Drops confirmed files if flash is full.
+
+    Returns the log with the most left to fold, if any.
+    """
     if free_bytes() < _RESERVE_BYTES:
         log.visited = None  # Its files may be about to change under it.
     spare, waiting, longest = 0, log.waiting, log
@@ -118,7 +121,7 @@ def require_room(log: CampaignLog) -> None:
 
 
 def recover_anywhere(log: CampaignLog, error: OSError) -> None:
-    """As `recover`, but it may drop any campaign's history that a laptop has."""
+    """Does as `recover`, but may drop confirmed history from any campaign."""
     if error.args[0] != _ENOSPC:
         raise error
     before = free_bytes()
@@ -128,7 +131,7 @@ def recover_anywhere(log: CampaignLog, error: OSError) -> None:
 
 
 def recover(log: CampaignLog, error: OSError) -> None:
-    """Returns if the write that failed is worth trying again."""
+    """Frees space after a failed write, so that it can be retried. Raises if it cannot."""
     if error.args[0] != _ENOSPC:
         raise error
     if not drop_oldest(log):

@@ -24,7 +24,7 @@ def gap_records(log: CampaignLog, offset: int = 0) -> Iterator[Record]:
 
 
 def open_gap(log: CampaignLog) -> None:
-    """It has a note at each end, so that damage to one does not hide all the rest."""
+    """Reads the gap's end and count. They are stored at both ends, in case one is damaged."""
     for _, kind, body in gap_records(log):
         if kind == VALUE:
             log.gap_end, log.given_up = unpack(body)[:2]
@@ -32,7 +32,7 @@ def open_gap(log: CampaignLog) -> None:
 
 
 def enact_gap(log: CampaignLog) -> None:
-    """In place of a checkpoint that has been lost."""
+    """Rebuilds the table from the gap's net effects, when the checkpoint has been lost."""
     log.saved, log.waiting, log.damaged = log.gap_end, log.given_up, True
     for _, kind, body in gap_records(log):
         if kind == NET:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def backwards(journal: Journal, cursor: int) -> Iterator[tuple[int, bytes, list[Effect] | None]]:
-    """The cursor, the packed entry and the effects of each entry before a cursor."""
+    """Yields the cursor, the packed entry and the effects of each entry before a cursor."""
     for start in reversed(journal.held()):
         for at, kind, body in reversed(journal.records(start) if start < cursor else []):
             if at < cursor and kind in (OWN, HEARD):
@@ -47,7 +47,7 @@ def backwards(journal: Journal, cursor: int) -> Iterator[tuple[int, bytes, list[
 
 
 def newest_first(log: CampaignLog, before: int, undone: Verdicts) -> Iterator[Item]:
-    """The entries before a cursor, except undos and redos.
+    """Yields the entries before a cursor, except undos and redos.
 
     Those are gathered in `undone`, which has to hold the ones from the cursor on already.
     """

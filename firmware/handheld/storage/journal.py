@@ -43,11 +43,11 @@ class Journal:
         return f"{self.folder}/{number}"
 
     def slot_path(self, slot: int) -> str:
-        """littlefs searches a folder in order of name, and + comes before any number."""
+        """Returns a slot's path. The + sorts before any number, so littlefs finds it sooner."""
         return f"{self.folder}/+{slot}"
 
     def overflows(self, size: int) -> bool:
-        """Whether that many more bytes need another file."""
+        """Returns whether that many more bytes need another file."""
         return 0 < self.end % SPAN > _FILE_BYTES - size
 
     def append(self, data: bytes) -> int:
@@ -74,12 +74,12 @@ class Journal:
 
     @on_demand
     def held(self) -> list[int]:
-        """The cursor of each write that is in the slots."""
+        """Returns the cursor of each write that is in the slots."""
         return sorted({start for start in self.slots if start >= 0})
 
     @on_demand
     def records(self, start: int) -> list[Record]:
-        """Those of one write that is held."""
+        """Returns the records of one write that is in the slots."""
         data = _read_slots(self, start)
         found = parse(BytesIO(data), 0, len(data), len(data))[0]
         return [(start + at, kind, body) for at, kind, body in found]
@@ -103,7 +103,7 @@ class Journal:
 
     @on_demand
     def after(self, cursor: int) -> Iterator[Record]:
-        """Each record's cursor, kind and body, from this cursor on."""
+        """Yields each record's cursor, kind and body, from this cursor on."""
         starts = self.held() + [self.end]
         number, offset = divmod(max(cursor, self.first * SPAN), SPAN)
         while number * SPAN + offset < starts[0]:
@@ -122,7 +122,7 @@ class Journal:
 
 
 def _read_slots(journal: Journal, start: int) -> bytes:
-    """The write that has that cursor."""
+    """Returns the bytes of the write that has that cursor."""
     data, first = b"", journal.slots.index(start)
     for slot in range(first, first + journal.slots.count(start)):
         with open(journal.slot_path(slot), "rb") as file:

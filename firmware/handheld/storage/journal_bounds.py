@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def find_ends(journal: Journal) -> bool:
-    """Says whether a slot is damaged or missing."""
+    """Sets a journal's first file, end and slots. Returns whether a slot is damaged or missing."""
     first, last, slots = SPAN * SPAN, 0, 0
     # Not listdir: hundreds of names at once would not fit a small heap.
     for found in os.ilistdir(journal.folder):
@@ -29,7 +29,10 @@ def find_ends(journal: Journal) -> bool:
 
 
 def _read_slots(journal: Journal, present: int) -> bool:
-    """A write counts once its last piece is there. `present` has a bit for each slot."""
+    """Finds the complete writes in the slots, and returns whether any is damaged.
+
+    A write counts once its last piece is there. `present` has a bit for each slot.
+    """
     starts: list[int] = []
     size, damaged = 0, False
     for slot in range(SLOTS):
@@ -54,7 +57,7 @@ def _read_slots(journal: Journal, present: int) -> bool:
 
 
 def remove_slots(journal: Journal) -> None:
-    """Even stale ones hold what was rolled, and take up room in their folder."""
+    """Flushes the slots and deletes their files, which hold old rolls and take up room."""
     journal.flush()
     for slot in range(SLOTS):
         if size_of(journal.slot_path(slot)) >= 0:
@@ -62,7 +65,7 @@ def remove_slots(journal: Journal) -> None:
 
 
 def start_file(journal: Journal) -> None:
-    """An empty one, which keeps the journal's place if all before it are dropped."""
+    """Starts an empty file, which keeps the journal's place if all before it are dropped."""
     remove_slots(journal)
     number = journal.end // SPAN + 1
     write_file(journal.path(number), b"", "ab")

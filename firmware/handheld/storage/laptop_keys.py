@@ -18,13 +18,16 @@ _MOST = const(4)
 
 
 def laptops(chip: str) -> list[list[Any]]:
-    """Each one's id and key, oldest first. Storage copied from another board brings none."""
+    """Returns each laptop's id and key, oldest first.
+
+    Storage copied from another board has none.
+    """
     stored = load(_FILE, {})[0] or {}
     return stored["keys"] if stored.get("chip") == chip else []
 
 
 def add_laptop(chip: str, laptop: str, key: bytes) -> bool:
-    """Says whether it is new. With no room, the one that was approved first loses its place."""
+    """Stores a key, and returns whether it is new. With no room, the oldest is dropped."""
     known = laptops(chip)
     if [laptop, key] in known:
         return False

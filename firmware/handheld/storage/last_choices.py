@@ -21,7 +21,7 @@ _MOST_TARGETS = const(5)
 
 
 class LastChoices:
-    """Each row is a packed [actor, action, real dice, parameters]. The newest is first.
+    """Keeps recent plays, newest first, each as a packed [actor, action, real dice, parameters].
 
     Real dice is None for an action that had none. `targets` has the numbers that each action has
     lately had to reach.
@@ -32,7 +32,10 @@ class LastChoices:
         self.targets: dict[str, list[int]] = {}
 
     def note(self, entry: Entry, chosen: bool | None = None) -> None:
-        """`chosen` is whether real dice were picked, for a roll that turned out to need none."""
+        """Remembers a play.
+
+        `chosen` is whether real dice were picked, if it turned out to need none.
+        """
         passing = ("roll", "undo", "redo", "edit", "import", "end-turn", "mark-die")
         if entry.action in passing or entry.abandoned():
             return
@@ -51,7 +54,8 @@ class LastChoices:
             self.targets[entry.action] = [needs] + earlier[: _MOST_TARGETS - 1]
 
     def recent(self, actor: str | None, word: str) -> Iterator[tuple[str, str, dict[str, Any]]]:
-        """The plays that have a word in them, for FormDefaults."""
+        """Yields the actor, action and parameters of plays that contain a word, for FormDefaults.
+        """
         start, wanted = b"" if actor is None else pack(actor), pack(word)
         for row in self.rows:
             if wanted in row and row.startswith(start, 1):
@@ -59,15 +63,12 @@ class LastChoices:
                 yield who, action, params
 
     def real(self, actor: str) -> bool:
-        """Whether they last threw real dice; or if they have thrown none, whether anyone did."""
+        """Returns whether the actor's last dice were real, or with none, whether anyone's were."""
         habit = self.last(actor, having="dice") or self.last(having="dice")
         return bool(habit and habit[2])
 
     def last(self, *key: str, having: str = "") -> list[Any] | None:
-        """The newest row of all, or for an actor, or for an actor and an action.
-
-        `having` names a parameter that it must have, or is "dice".
-        """
+        """Returns the newest row, of one actor if given, and if asked one that had dice."""
         start = b"".join([pack(part) for part in key])
         for row in self.rows:
             if row.startswith(start, 1):

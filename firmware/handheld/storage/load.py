@@ -54,7 +54,7 @@ def read_settings() -> dict[str, Any]:
 
 
 def save_settings(store: DeviceStore, campaign: str, spare: bool = True) -> None:
-    """The spare keeps a shared handheld locked if the settings are damaged.
+    """Saves the settings, and a spare copy that keeps a shared handheld locked after damage.
 
     It has no seed, which would repeat old dice, and so no device, whose ids might repeat too.
     """
@@ -67,7 +67,7 @@ def save_settings(store: DeviceStore, campaign: str, spare: bool = True) -> None
 
 
 def open_log(campaign: str, whole: bool = True) -> CampaignLog:
-    """Unless `whole`, the characters stay on flash, as there may not be room for two tables."""
+    """Loads a campaign. Unless `whole`, it skips the characters, as two tables may not fit."""
     folder = CAMPAIGNS + "/" + campaign if campaign else _UNJOINED
     if size_of(folder) < 0 and size_of(_UNJOINED) >= 0:
         os.rename(_UNJOINED, folder)  # Its rolls join its first campaign with it.
@@ -101,7 +101,7 @@ def open_log(campaign: str, whole: bool = True) -> CampaignLog:
 
 
 def closed_logs(log: CampaignLog) -> Iterator[CampaignLog]:
-    """Those of the other campaigns, one at a time."""
+    """Yields the logs of the other campaigns, one at a time."""
     for campaign in campaigns():
         if CAMPAIGNS + "/" + campaign != log.journal.folder:
             yield open_log(campaign, False)

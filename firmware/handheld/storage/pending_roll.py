@@ -1,4 +1,4 @@
-"""A roll in progress. Cutting the power must not lose it, nor make its dice go away."""
+"""Saves the roll in progress, so that a power cut neither loses it nor hides its dice."""
 
 from __future__ import annotations
 
@@ -20,7 +20,10 @@ _FILE = const("/unfinished")
 
 
 def keep(log: CampaignLog, abandoned: Entry, state: list[Any]) -> None:
-    """With no state, it cannot be taken up again. The next entry outdates this with no write."""
+    """Saves a roll, which needs a `state` to be resumed.
+
+    The next entry outdates it, with no write.
+    """
     kept = encode(VALUE, [log.last_own, abandoned.pack()] + state)
     # One write needs no draft, as littlefs keeps the old content until the file is closed.
     write_file(log.journal.folder + _FILE, kept, "wb")
@@ -32,7 +35,7 @@ def forget(log: CampaignLog) -> None:
 
 
 def cut_off(log: CampaignLog) -> tuple[Entry, list[Any]] | None:
-    """What was kept, if nothing has been logged since."""
+    """Returns the saved roll and its state, or None if an entry has been logged since."""
     from handheld.storage.atomic_files import load
 
     kept = load(log.journal.folder + _FILE, {})[0]

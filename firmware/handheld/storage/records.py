@@ -37,7 +37,7 @@ _ENOENT = const(2)
 
 
 def encode(kind: int, value: Any, entry: Entry | None = None) -> bytes:
-    """Given the entry that is in it, the body is shortened."""
+    """Returns a value as a record. Given the entry that is in it, the body is shortened."""
     body = pack(value)
     if len(body) > _LONGEST:
         raise ValueError("record too long")
@@ -49,7 +49,7 @@ def encode(kind: int, value: Any, entry: Entry | None = None) -> bytes:
 
 @on_demand
 def read_some(path: str, offset: int) -> tuple[list[Record], int]:
-    """A few records, each as offset, kind and packed body, and the offset after them.
+    """Reads a few records, each as offset, kind and packed body, and the offset after them.
 
     There are none at the end of a file, or in one that is missing. Files are read in small
     pieces because a heap that never compacts may have no large gap.
@@ -66,7 +66,7 @@ def read_some(path: str, offset: int) -> tuple[list[Record], int]:
 
 @on_demand
 def parse(file: BinaryIO, offset: int, limit: int, size: int) -> tuple[list[Record], int]:
-    """The records that start before the limit, and the offset after them."""
+    """Returns the records that start before the limit, and the offset after them."""
     records: list[Record] = []
     while offset < limit:
         file.seek(offset)
@@ -85,7 +85,7 @@ def parse(file: BinaryIO, offset: int, limit: int, size: int) -> tuple[list[Reco
 
 
 def size_of(path: str) -> int:
-    """-1 if it is not there."""
+    """Returns a file's size, or -1 if it is not there."""
     try:
         return int(os.stat(path)[6])
     except OSError as error:

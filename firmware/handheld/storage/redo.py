@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def standing_undos(log: CampaignLog, device: str = "") -> Iterator[Item]:
-    """Those that no redo has taken back, newest first. Given a device, only its own.
+    """Yields the undos that no redo has taken back, newest first; given a device, its own.
 
     A correction's is left out, as its roll would count beside the corrected one. `waiting` marks
     one that the handheld left for the laptop to work out.
@@ -37,7 +37,7 @@ def standing_undos(log: CampaignLog, device: str = "") -> Iterator[Item]:
 
 
 def undone_by(log: CampaignLog, undo: Item) -> Item | None:
-    """The entry that it took back, if the handheld still has that."""
+    """Returns the entry that an undo took back, if the handheld still has it."""
     for cursor, packed, effects in backwards(log.journal, undo.cursor):
         entry = unpack_entry(packed)
         if entry.id == undo.entry.undoes():
@@ -48,7 +48,7 @@ def undone_by(log: CampaignLog, undo: Item) -> Item | None:
 
 
 def redo(store: DeviceStore, item: Item, device: str = "") -> list[Effect] | None:
-    """Returns what that changed, or None if the laptop has to work it out."""
+    """Logs a redo. Returns its effects, or None if the laptop has to work them out."""
     for undo in standing_undos(store.log, device):
         if undo.entry.undoes() == item.entry.id:
             back = None if undo.waiting else way_back(store.log, undo)

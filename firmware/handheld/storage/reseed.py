@@ -1,4 +1,4 @@
-"""For a start whose saved seed is no safeguard: it was lost, or the next could not be saved.
+"""Reseeds the dice at a boot whose saved seed was lost, or whose next one could not be saved.
 
 If the board's own noise were stuck too, its dice and its ids would be those of another start.
 """
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def reseed(store: DeviceStore) -> None:
-    """No die is shown before it is on flash, so what is there differs once any has been."""
+    """Mixes in the journal's end and any saved roll, which change before any new die is shown."""
     kept = cut_off(store.log)
     if not (kept or store.log.journal.end):
         return

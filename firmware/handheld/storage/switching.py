@@ -19,7 +19,7 @@ _SWITCH_BYTES = const(20 * 1024)  # For a checkpoint, a folder, the settings and
 
 
 def switch(store: DeviceStore, campaign: str) -> None:
-    """The campaign that is left stays on flash, with a checkpoint that says how it stands."""
+    """Opens another campaign, after writing a checkpoint of the one that is left."""
     if store.campaign and free_bytes() < _SWITCH_BYTES:
         from handheld.storage.free_space import make_room
 

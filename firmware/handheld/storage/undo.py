@@ -25,7 +25,7 @@ _BUILT_ON = const("later changes depend on that roll. Undo those first")
 
 
 def way_back(log: CampaignLog, item: Item) -> list[Effect] | None:
-    """The effects that would take an entry or an undo back, or None if others have built on it."""
+    """Returns the effects that take an entry or an undo back, or None if others depend on it."""
     fields = [effect[:2] for effect in item.effects]
     built_on = False
     undone: Verdicts = {}
@@ -44,7 +44,7 @@ def way_back(log: CampaignLog, item: Item) -> list[Effect] | None:
 
 
 def undo(store: DeviceStore, item: Item) -> list[Effect] | None:
-    """Returns what that changed, or None if the laptop has to work it out."""
+    """Logs an undo. Returns its effects, or None if the laptop has to work them out."""
     return log_reversal(store, undo_entry(item.entry), way_back(store.log, item))
 
 
@@ -63,7 +63,7 @@ def log_reversal(
 
 
 def table_before(log: CampaignLog, item: Item) -> Table:
-    """The table on which an entry was rolled, if it can still be replaced."""
+    """Returns the table on which an entry was rolled. Refuses if later changes depend on it."""
     if way_back(log, item) is None:
         raise Refusal(_BUILT_ON)
     table = dict(log.table)
@@ -75,7 +75,10 @@ def table_before(log: CampaignLog, item: Item) -> Table:
 
 
 def table_without(log: CampaignLog, item: Item, then: Table, changes: list[Change]) -> Table:
-    """Today's table less an entry, if the changes in its place do there what they did `then`."""
+    """Returns today's table less an entry.
+
+    Refuses unless `changes` do there what they did `then`.
+    """
     back = way_back(log, item)
     table = dict(log.table)
     enact(table, back or [])

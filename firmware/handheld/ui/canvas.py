@@ -28,7 +28,7 @@ _ALONE = (primitives.row, primitives.cell, primitives.title, primitives.hints)
 
 
 class Canvas:
-    """A screen is drawn between `start` and `finish`, as a list of strokes.
+    """Collects a screen's strokes between `start` and `finish`, and then paints them.
 
     A stroke is a function of primitives.py and its arguments. They are painted a strip of the
     display at a time. Where one strip is the whole display, only those that changed are painted.
@@ -79,7 +79,7 @@ class Canvas:
         return shown
 
     def _changed(self, painted: list[Stroke]) -> list[Stroke] | None:
-        """None unless each can be painted over the one that it replaces."""
+        """Returns the strokes that changed, or None unless each can be painted over the old one."""
         if len(painted) != len(self._strokes):
             return None
         due = []
@@ -95,7 +95,7 @@ class Canvas:
         self._frame.fill_rect(x, y, width, height, 0)
 
     def wrap(self, paragraphs: list[str], margin: int = 0, most: int = 999) -> list[str]:
-        """Lines that keep short phrases, such as "STR 6→4" and "= 4 vs 2", in one piece.
+        """Returns lines that keep short phrases, such as "STR 6→4" and "= 4 vs 2", in one piece.
 
         If there are more than `most`, the last of those ends in "…".
         """
@@ -110,11 +110,11 @@ class Canvas:
         return lines[: most - 1] + [lines[most - 1] + "…"] if len(lines) > most else lines
 
     def line(self, number: int) -> int:
-        """The y of a row, counted from the first."""
+        """Returns the y of a row, counted from the first."""
         return self.top + number * self.pitch
 
     def text(self, text: str, x: int, y: int) -> None:
-        """Text that would pass the edge is cut short."""
+        """Draws text, cut short at the display's edge."""
         self._strokes.append((primitives.text, x, y, self.width - x, text))
 
     def centred(self, text: str, y: int, margin: int = 0, font: Font = SMALL) -> None:
@@ -148,13 +148,14 @@ class Canvas:
             self._strokes.insert(0, (primitives.box, self.width - 1, top, 1, length))
 
     def lines(self, lines: list[str], y: int) -> None:
-        """As many as fit below y."""
+        """Draws as many lines as fit below y."""
         for line in lines[: (self.foot - y) // self.pitch + 1]:
             self.text(line, 0, y)
             y += self.pitch
 
     def hints(self, left: str, middle: str, right: str) -> None:
-        """What the buttons do, along the bottom, under a dotted line if the last text has room."""
+        """Draws what the buttons do along the bottom, under a dotted line if there is room for one.
+        """
         if self._strokes[-1][2] <= self.foot - self.pitch - 1:
             self._strokes.append((primitives.dots, 0, self.foot - 2, self.width))
         self._strokes.append((primitives.hints, 0, self.foot, self.width, left, middle, right))

@@ -64,7 +64,7 @@ class AppContext:
         self.modules.drop()
 
     def table(self) -> Table:
-        """As far as whoever holds the handheld may see it."""
+        """Returns the table, less the characters that are hidden from the current role."""
         return self.access.table() if self.access else self.store.log.table
 
     def game(self) -> Game | None:
@@ -83,11 +83,11 @@ class AppContext:
         return self._action
 
     def offers(self, route: Route) -> bool:
-        """Whether to show a way there. A shared handheld does, and asks for the code."""
+        """Returns whether to offer a route. A shared handheld offers all, and asks for the code."""
         return bool(self.lock or not self.access or self.access.allows(route))
 
     def mine(self, subjects: list[str]) -> list[str]:
-        """Those who are offered: on a player's handheld, its own."""
+        """Filters characters to those that can be picked: on a player's handheld, its own."""
         return self.access.only(subjects) if self.access and not self.lock else subjects
 
     def menu(self, subject: str) -> list[str]:
@@ -105,7 +105,7 @@ class AppContext:
         return f"{series.index(subject) + 1}/{len(series)}" if subject in series else ""
 
     def seats_after(self, subject: str, who: Any) -> list[str]:
-        """Those who can act, going round the table from this seat, less `who` have just rolled."""
+        """Lists those who can act, round the table from this seat, less `who`, who just rolled."""
         seats, rolled = seated(self.table()), who if isinstance(who, list) else [who]
         start = seats.index(subject) + 1 if subject in seats else 0
         seats = seats[start:] + seats[:start]
@@ -131,6 +131,7 @@ class AppContext:
             load("storage.checkpoints").tidy(self.store, quiet)
 
     def abandon(self) -> None:
+        """Logs the unfinished roll as abandoned, or if there is none, removes its saved copy."""
         if self.unfinished:
             self.record(self.unfinished)
         else:
@@ -138,7 +139,7 @@ class AppContext:
 
 
 def _effects_of(entry: Entry, table: Table) -> list[Effect]:
-    """It takes one sheet at a time, since a pooled attack changes them all."""
+    """Works out an entry's effects, a sheet at a time, to spare the heap in a pooled attack."""
     effects = []
     for subject in sorted({change[1] for change in entry.changes}):
         changes = [change for change in entry.changes if change[1] == subject]

@@ -37,7 +37,10 @@ class Font:
         self._columns = memoryview(columns)
 
     def _codes(self, text: str) -> Iterable[int]:
-        """MicroPython looks each character of a str up among all its names, so this reads bytes."""
+        """Returns each character's code.
+
+        It reads bytes, as MicroPython is slow to iterate over a str.
+        """
         data = text.encode()
         return data if len(data) == len(text) else self._mixed_codes(data)
 

@@ -1,4 +1,4 @@
-"""Whether a shared handheld is open to the GM. It starts locked."""
+"""Locks and unlocks a shared handheld. It starts locked."""
 
 from __future__ import annotations
 
@@ -30,6 +30,7 @@ class GmLock:
 
     @on_demand
     def paused(self) -> bool:
+        """Returns whether codes are being refused for a while, after too many wrong ones."""
         span_ms = min(_LONGEST_MS, (self._wrong + 1 - _FREE_TRIES) * _PAUSE_MS)
         return self._context.board.within(span_ms, self._wrong_at)
 
@@ -44,7 +45,7 @@ class GmLock:
         return True
 
     def watch(self, key: str | None) -> None:
-        """Locks it if it has been left alone between rolls."""
+        """Locks the handheld once it has been left alone between rolls."""
         context = self._context
         if key:
             self._pressed_at = context.board.now()

@@ -22,13 +22,13 @@ _ARROWS_WIDTH = const(29)  # With the margins of a row.
 
 
 def with_arrows(canvas: Canvas, row: tuple[Any, str, str]) -> tuple[Any, str, str]:
-    """A long value is cut short first, so that its end still tells it from the others."""
+    """Puts ◀ ▶ round a row's value. A long one is cut first, so its end is still seen."""
     room = max(canvas.width // 3, canvas.width - _ARROWS_WIDTH - SMALL.width(row[1]))
     return row[0], row[1], f"◀ {SMALL.fit(row[2], room)} ▶"
 
 
 class Rows:
-    """Each row is (value, text on the left, text on the right)."""
+    """A scrolling list with a cursor. Each row is (value, text on the left, text on the right)."""
 
     def __init__(self) -> None:
         self.rows: list[tuple[Any, str, str]] = []
@@ -39,7 +39,7 @@ class Rows:
         return self.rows[self.at][0] if self.rows else None
 
     def fill(self, rows: list[tuple[Any, str, str]]) -> None:
-        """The cursor stays on its value, if that is still there."""
+        """Replaces the rows. The cursor stays on its value, if that is still there."""
         value, self.rows = self.value(), rows
         self.at = max(0, min(self.at, len(rows) - 1))
         self.select(value)
@@ -50,7 +50,7 @@ class Rows:
                 self.at = index
 
     def keep_selected(self) -> None:
-        """Lets go of the other rows, until they are filled in again."""
+        """Frees all rows but the selected one, until the next `fill`."""
         self.rows, self.at = self.rows[self.at : self.at + 1], 0
 
     def move(self, key: str) -> None:
@@ -64,7 +64,7 @@ class Rows:
         slots: int = 0,
         describe: Callable[[Any], tuple[Any, str, str]] | None = None,
     ) -> None:
-        """Fills the screen from a slot on, or so many. `describe` gives a bare row its texts."""
+        """Draws `slots` rows from `slot` down, or all that fit. `describe` fills in a bare row."""
         slots = slots or canvas.rows - slot
         self._first = max(0, min(self._first, self.at, len(self.rows) - slots), self.at + 1 - slots)
         for index in range(self._first, min(len(self.rows), self._first + slots)):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Navigator:
-    """Callers leave screens to it, since one that they held would keep its code on the heap."""
+    """Opens, closes and calls the screens. Nothing else may hold one: that would keep its code."""
 
     def __init__(self, context: AppContext) -> None:
         self._context = context
@@ -39,7 +39,7 @@ class Navigator:
         self.stack = [each if type(each) is Suspended else Suspended(each) for each in self.stack]
 
     def top(self) -> Any:
-        """The open screen, with its code."""
+        """Returns the top screen, restoring it if it was suspended."""
         if type(self.stack[-1]) is Suspended:
             self.make_room(self.stack[-1].route)
             suspended: Any = self.stack[-1]
@@ -48,20 +48,21 @@ class Navigator:
         return self.stack[-1]
 
     def branch(self) -> str:
-        """The name of the screen that was opened from the menu, if it is still open."""
+        """Returns the name of the open screen just above the main menu, or ""."""
         name = self.stack[1].route.name if len(self.stack) > 1 else ""
         return "party" if name == "player_party" else name
 
     def busy(self) -> str:
-        """What would be lost if the open screens were closed, if anything."""
+        """Returns what would be lost if the open screens were closed, or ""."""
         return ([each.busy for each in self.stack if each.busy] + [""])[0]
 
     def press(self, key: str) -> Route | None:
-        """Returns the route to follow."""
+        """Gives a key to the top screen, and returns the route to follow."""
         route: Route | None = self.top().press(key)
         return route
 
     def resume(self) -> None:
+        """Restores the top screen, without handing the caller a reference to it."""
         self.top()
 
     def refresh(self) -> None:

@@ -1,4 +1,7 @@
-"""What a player's handheld sees, and a shared one while it is locked. The GM's never loads this."""
+"""Limits what a player's handheld shows, or a shared one that is locked.
+
+The GM's never loads this.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +20,10 @@ if TYPE_CHECKING:
 
 
 class PlayerAccess:
-    """With `solo` it is a player's, and refuses what a shared one asks the code for."""
+    """Hides the GM's secrets.
+
+    `solo` is a player's own, which refuses instead of asking for a code.
+    """
 
     fields = ("side", "hidden", "weakness", "revealed", "group")  # Only the GM edits these.
 
@@ -29,7 +35,10 @@ class PlayerAccess:
         self._seen = ("", -1)
 
     def veil(self, table: Table) -> Table:
-        """A table less those who are hidden now. Weaknesses stay, for the rule that finds one."""
+        """Returns a table without those who are hidden now.
+
+        Weaknesses stay, for the rule that finds one.
+        """
         now = self._store.log.table
         return {each: table[each] for each in table if not read(now, each, "hidden")}
 
@@ -60,7 +69,10 @@ class PlayerAccess:
         return bool(load("ui.player_rules").hides(self, item))
 
     def admit(self, route: Route) -> Any:
-        """The route itself, or the way to it through the code."""
+        """Returns the route if it is allowed, or else one that asks for the code.
+
+        `solo` refuses.
+        """
         if route.name == "result":  # It has been saved already, by a roll that was let in.
             return route
         return load("ui.player_rules").admit(self, route)

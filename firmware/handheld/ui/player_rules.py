@@ -32,7 +32,7 @@ def _listed(who: Any) -> list[str]:
 
 
 def hides(access: PlayerAccess, item: Item) -> bool:
-    """An entry is shown whole or not at all."""
+    """Returns whether an entry touches any secret, in which case none of it is shown."""
     entry, table = item.entry, access.table()
     if entry.audience or entry.extra:
         return True
@@ -74,7 +74,7 @@ def _acts(access: PlayerAccess, action: str, who: list[str]) -> bool:
 
 
 def _pooled(access: PlayerAccess, action: str, targets: Any) -> list[str]:
-    """Those whose declared attacks would be rolled with this one."""
+    """Lists the characters whose declared attacks would be rolled with this one."""
     table = access.table()
     return [
         each

@@ -1,6 +1,6 @@
-"""What a screen is made of. Each function paints into a frame, from x for a width, at y.
+"""Paints the parts of a screen.
 
-All text goes through `text`, which keeps it in.
+Each function paints into a frame, from x for a width, at y, and cuts its text short to fit.
 """
 
 from __future__ import annotations

@@ -1,4 +1,7 @@
-"""What every screen has, and how one is put aside. A screen's module names its class as SCREEN."""
+"""Routes, the base class of screens, and suspension.
+
+A screen's module names its class as SCREEN.
+"""
 
 from __future__ import annotations
 
@@ -64,7 +67,7 @@ class Screen(Suspendable):
         self.context = context
 
     def enter(self) -> Route | None:
-        """It has been opened, or the screen above it has closed."""
+        """Runs when the screen opens, or the one above it closes. It may return a route onwards."""
         self.refresh()
         return None
 
@@ -73,10 +76,10 @@ class Screen(Suspendable):
         raise NotImplementedError
 
     def refresh(self) -> None:
-        """The table or the log may have changed."""
+        """Reads the table and the log again, since they may have changed."""
 
     def prepare(self) -> None:
-        """Gets ready, while it is covered and no press is waiting, to be shown again."""
+        """Does work ahead of being shown again. It runs while the screen is covered and idle."""
 
     def idle_work(self) -> bool:
         """Does a little slow work while no press is waiting, and says whether there is more."""
@@ -104,7 +107,7 @@ class Suspended(Screen):
                 self._state[name] = Suspended(value)
 
     def restored(self) -> Any:
-        """Loads its code again."""
+        """Loads the class again, and returns an instance that has the saved state."""
         module, kind = self._kind
         thing = object.__new__(getattr(__import__(module, None, None, (kind,)), kind))
         for name, value in self._state.items():

@@ -115,6 +115,7 @@ class Blows(PendingChanges):
 
 @on_demand
 def _verdict(hit: list[Any]) -> str:
+    """Puts one hit's outcome into words."""
     if hit[4] == "damaged":
         return f"{hit[3]} damage"
     return f"Scar {hit[3]}" if hit[4] == "scar" else caption(hit[4])
@@ -122,7 +123,7 @@ def _verdict(hit: list[Any]) -> str:
 
 @on_demand
 def tell_hits(entry: Entry, table: Table, title: str) -> ResultText:
-    """A step to a line, since the handheld shows about 25 characters across."""
+    """Describes an action's hits, a step to a line, as the handheld shows about 25 characters."""
     hits, why, at = entry.result["hits"], [], 0
     for hit in hits:
         who, count, armor, damage = hit[:4]

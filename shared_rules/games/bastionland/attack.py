@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def _attack(table: Table, params: Params) -> Rule:
-    """With no target, this resolves every declaration. With one, those on that target."""
+    """Rolls the attacks on the named targets, or with none named, every declared attack."""
     draft, named = Blows(table, True), params.get("target")
     aims = [] if named is None else take_aim(draft, params)
     if not (aims or declared(table)):

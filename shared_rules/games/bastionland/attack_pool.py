@@ -75,7 +75,7 @@ def take_aim(draft: PendingChanges, params: Params) -> list[tuple[str, Sheet]]:
 
 
 def dice_of(draft: PendingChanges, who: str, aim: Sheet) -> list[Die]:
-    """One attacker's weapons and then bonuses, against one target."""
+    """Returns one attacker's dice against one target: weapons, and then bonuses."""
     sheet, target = draft.table[who], draft.table[aim["target"]]
     crowd, at_crowd = sheet.get("kind") == "detachment", target.get("kind") == "detachment"
     weapons = wielded(sheet)

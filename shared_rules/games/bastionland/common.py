@@ -42,7 +42,10 @@ def explain(face: int, ability: str, score: int) -> str:
 
 
 def weigh(draft: PendingChanges, *subjects: str) -> None:
-    """A party file can overload someone, so whatever involves them looks again."""
+    """Sets HP to 0 for anyone with too many Bulky items.
+
+    A party file can overload someone, so every action that involves them checks.
+    """
     for each in subjects:
         if overloaded(draft.table[each]):
             draft.set(each, "hp", 0)
@@ -55,6 +58,7 @@ def flag(draft: PendingChanges, name: str) -> None:
 
 
 def story(entry: Entry, title: str, verdict: str, why: list[str]) -> ResultText:
+    """Returns an entry's text, with a remark for each of its flags."""
     flags = entry.result.get("flags", ())
     return ResultText(title, verdict, why + [text for name, text in _REMARKS if name in flags])
 
@@ -72,7 +76,7 @@ def act(draft: PendingChanges, subjects: list[str]) -> None:
 
 
 def targets(table: Table, params: Params) -> list[str]:
-    """Opponents who are still up come first."""
+    """Lists whom `who` can attack, with opponents who are still up first."""
     who = params.get("who") or []
     who = who if isinstance(who, list) else [who]
     side = bool(who) and is_foe(table.get(who[0], {}))

@@ -83,14 +83,14 @@ def groups(table: Table) -> list[list[str]]:
 
 @on_demand
 def breaking_point(table: Table, group: list[str]) -> int:
-    """A save is due with fewer up than this: all of them, then half, and after that never."""
+    """Returns how many must stay up to avoid a morale save: all, then over half, then 1."""
     noted: int = max([table[each].get("morale", 0) for each in group])
     return max(noted, len(group) // 2 + 1) if noted > 1 else noted or len(group)
 
 
 @on_demand
 def shaken(table: Table, group: list[str]) -> list[str]:
-    """The followers, if a save is due."""
+    """Returns a group's followers if a morale save is due, or else []."""
     left = [each for each in group if able(table[each])]
     due = len(left) < breaking_point(table, group)
     return [each for each in left if due and not table[each].get("leader")]

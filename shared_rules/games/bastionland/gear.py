@@ -134,7 +134,7 @@ def _tell(entry: Entry, table: Table) -> ResultText:
 
 
 def _oddities(table: Table, params: Params) -> list[str]:
-    """Those with uses left come first."""
+    """Lists a character's items, those with uses left first."""
     items = table.get(params.get("who", ""), {}).get("items", ())
     order = [(x.get("used", 0) >= x.get("uses", 0), at) for at, x in enumerate(items)]
     return [items[at]["name"] for _, at in sorted(order)]

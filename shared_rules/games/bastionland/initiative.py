@@ -76,7 +76,7 @@ def _tell(entry: Entry, table: Table) -> ResultText:
 
 
 def _end_turn(draft: PendingChanges, params: Params) -> dict[str, Any]:
-    """As in every game, but a side's declarations are not to be skipped."""
+    """Ends a turn as in every game, but refuses to skip a side's declared attacks."""
     facts = end_turn(PendingChanges(draft.table), params)
     act(draft, facts["who"])
     return facts

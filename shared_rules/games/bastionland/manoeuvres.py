@@ -33,7 +33,7 @@ def _saver(params: Params) -> str:
 
 
 def _move(table: Table, params: Params) -> Rule:
-    """With no target it is a retreat. The outcome is the actor's, whoever makes the save."""
+    """Plays a manoeuvre, or with no target a retreat. The outcome is the actor's, whoever saves."""
     who, target, saver = params["who"], params.get("target"), _saver(params)
     refuse_if(table[who], DISABLING, "manoeuvre" if target else "retreat")
     if target == who:

@@ -23,7 +23,7 @@ _HIGHEST = 999  # That a sheet can hold.
 
 
 def _given(table: Table, params: Params, name: str = "dice", usual: str = "") -> str:
-    """What is left out comes from the table's entry for their last Scar."""
+    """Returns a parameter, or if it is left out, what the Scars table has for their last Scar."""
     scar = scar_entry(table, table[params["who"]].get("scars", [0])[-1])
     value: str = params.get(name) or scar.get(name) or usual
     if not value:

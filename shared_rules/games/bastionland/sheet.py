@@ -86,7 +86,7 @@ FIELDS = character(
 
 
 def after_edit(draft: PendingChanges, who: str) -> None:
-    """A score typed to 0 brings its condition, and one typed back up clears it."""
+    """Adds the condition for a score that was typed to 0, and clears it if typed back up."""
     old, new = draft.before[who], draft.table[who]
     for name in ("hp",) if is_thing(new) else ABILITIES:
         was_zero, is_zero = old.get(name) == 0, new.get(name) == 0

@@ -34,7 +34,10 @@ def wound(draft: PendingChanges, who: str, amount: int) -> None:
 
 
 def count_cards(draft: PendingChanges, who: str) -> None:
-    """Logged after every hit, as the one that puts them out may be on another device."""
+    """Puts a character Out if they have too many cards.
+
+    It is logged as a `when` after every hit, since the deciding one may be on another device.
+    """
     then: list[list[Any]]
     if has_card(draft.table[who]):
         health = max(1, draft.table[who].get("health", 0))
@@ -49,7 +52,7 @@ def count_cards(draft: PendingChanges, who: str) -> None:
 
 
 def lasts(card: Sheet) -> str:
-    """What the free text of a card's `expires` comes to: episode, scene, action or nothing."""
+    """Reads the free text of a card's `expires` as episode, scene, action or ""."""
     text = card.get("effect", {}).get("expires", "").lower()
     for mark in "_-.":
         text = text.replace(mark, " ")

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 
 class Attempt:
-    """`bonuses` and `harder` go amount, reason, amount, reason... `who` is "" with no sheet.
+    """One character's check.
+
+    `bonuses` and `harder` alternate amounts and reasons, and `who` is "" for someone with no sheet.
 
     Naming the `skill` makes it one of combat's own checks, whose difficulty the foes set.
     """

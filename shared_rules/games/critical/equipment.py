@@ -86,14 +86,14 @@ def _tell_wield(entry: Entry, table: Table) -> ResultText:
 
 
 def _items(table: Table, params: Params) -> list[str]:
-    """Those that are made to be used, and still can be, come first."""
+    """Lists a character's equipment, with what can be used now first."""
     items = table.get(params.get("who", ""), {}).get("equipment", ())
     first = [item for item in items if (item.get("uses") or item.get("heals")) and _charged(item)]
     return [item["name"] for item in first + [item for item in items if item not in first]]
 
 
 def _weapons(table: Table, params: Params) -> list[str]:
-    """The one in hand comes last."""
+    """Lists a character's weapons, with the one in hand last."""
     sheet = table.get(params.get("who", ""), {})
     held = wielded(sheet)[:1]
     return [item["name"] for item in [x for x in sheet.get("weapons", ()) if x not in held] + held]

@@ -67,7 +67,7 @@ def _attempts(draft: PendingChanges, params: Params, skill: str) -> list[Attempt
 def _roll(
     draft: PendingChanges, attempts: list[Attempt], params: Params, enough: int
 ) -> Generator[Throw | Choice | str, Any, dict[str, Any]]:
-    """Offers rerolls for as long as the outcome is short of `enough`."""
+    """Rolls everyone's dice, and offers rerolls while the outcome is short of `enough`."""
     every = [(each, place) for each in attempts for place in range(len(each.dice))]
     slots, number = every, 0
     counted: dict[tuple[str, int], int] = {}
@@ -110,7 +110,7 @@ def _roll(
 
 
 def _fold(slots: list[Slot], params: Params, number: int) -> Callable[[Any, int, Any], Any]:
-    """Into the best outcome so far, and those faces that need another die to make a total."""
+    """Makes a throw's `fold`, whose state is the best outcome so far and the unpaired faces."""
     later = [
         (who, at % 2)
         for at in range(2 * number - 2, len(_REROLLS))

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def _count(table: Table, params: Params) -> int:
-    """How many dice the attack has, if it can be made."""
+    """Returns how many dice the attack has. Refuses one that cannot be made."""
     sheet, target = table[params["who"]], table[params["target"]]
     for each in (sheet, target):
         if not able(each):
@@ -88,7 +88,7 @@ def _attack(table: Table, params: Params) -> Rule:
 
 
 def _offer(name: str, card: Sheet, faces: list[Any]) -> Choice:
-    """The weakest die, the two weakest and so on, starting with all that did nothing."""
+    """Offers to reroll the weakest die, the two weakest and so on, from all that did nothing up."""
     ranked = sorted(
         [(_damage(card, face), bool(card.get(face)), at) for at, face in enumerate(faces)]
     )

@@ -24,7 +24,10 @@ if TYPE_CHECKING:
 
 
 def _expire(draft: PendingChanges, who: str, span: str) -> None:
-    """A card that lasts until the end of the next one now lasts until the end of this one."""
+    """Removes the cards that end with this span.
+
+    Those that end with the next are put back, marked as ending with the one that now begins.
+    """
     sheet = draft.table[who]
     expire(draft, who, span)
     for field in ("statuses", "equipment"):

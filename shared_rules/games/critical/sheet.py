@@ -99,7 +99,7 @@ FIELDS = character(
 
 
 def after_edit(draft: PendingChanges, who: str) -> None:
-    """Typed Wounds and cards put someone Out as dealt ones do, and taking them off clears it."""
+    """Puts someone Out for typed Wounds and cards, as for dealt ones, or clears that."""
     from shared_rules.games.critical.apply_damage import count_cards  # Only saving needs the room.
 
     old, new = draft.before[who], draft.table[who]

@@ -1,4 +1,4 @@
-"""How one character's check is rolled and told, whatever action it is for."""
+"""Rolls and describes one character's check, whatever action it is for."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _REROLLS = ("reroll", "reroll2", "reroll3")
 def roll(
     draft: PendingChanges, attempt: Attempt, params: Params
 ) -> Generator[Throw | Choice | str, Any, dict[str, Any]]:
-    """Returns the facts. Unless it is `free`, the caller owes a `finish` after its own changes."""
+    """Rolls a check and returns its facts. Unless it is `free`, the caller has to call `finish`."""
     who, dice = attempt.who, attempt.dice
     if who and not params.get("free"):
         helps = draft.table[who].get("help", ())

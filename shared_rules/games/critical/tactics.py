@@ -73,7 +73,7 @@ def _tell(entry: Entry, table: Table) -> ResultText:
 
 
 def _friends(table: Table, params: Params) -> list[str]:
-    """Round the table from the helper, so that the next to act comes first."""
+    """Lists allies round the table from the helper, so that the next to act comes first."""
     friends, who = standing(table, False), params.get("who", "")
     at = friends.index(who) if who in friends else 0
     return [each for each in friends[at:] + friends[:at] if each != who]

@@ -17,7 +17,7 @@ MOST_HPS = 99_999
 
 
 def harm(draft: PendingChanges, target: str, damage: int) -> None:
-    """Call it last, as it may end the fight."""
+    """Takes HPS from the target. Call it last, as it may end the fight."""
     if not (target and damage):
         return
     hps = draft.table[target].get("hps")

@@ -100,7 +100,7 @@ def _attack(table: Table, params: Params) -> Rule:
 
 
 def _played(table: Table, subject: str) -> bool:
-    """By a player. The referee runs allies, foes and attackers who have no sheet."""
+    """Returns whether a player runs them. The referee runs allies, foes and those with no sheet."""
     return bool(subject) and is_player(table[subject])
 
 

@@ -21,12 +21,12 @@ PLOT = Param("plot", FLAG, "Plot point", when=ONCE)
 
 
 def reaching(needs: int, special: tuple[int, ...] = ()) -> Callable[[Any, int, Any], Any]:
-    """The fold of one die: a special face is itself, any other only reaches `needs` or not."""
+    """Makes one die's `fold`: a special face stays itself, and any other reaches `needs` or not."""
     return lambda _, place, face: face if face in special else -1 if face < needs else 0
 
 
 def working(entry: Entry, terms: list[tuple[int, str]], needs: int) -> list[str]:
-    """The natural die and what was added to it, such as "61 -5 bonus = 56 vs 60"."""
+    """Explains a total from its natural die, such as "61 -5 bonus = 56 vs 60"."""
     total, text = entry.dice[0][1], ""
     for amount, label in terms:
         if amount:

@@ -48,7 +48,7 @@ def _heal(draft: PendingChanges, params: Params) -> dict[str, Any]:
 
 
 def _known(table: Table, params: Params) -> list[str]:
-    """Those in use at this table come first."""
+    """Lists conditions to suggest, with those in use at this table first."""
     found: list[str] = []
     for marks in [table[each].get("conditions", []) for each in seated(table)] + [_USUAL]:
         found += [mark for mark in marks if mark not in found]
@@ -60,7 +60,7 @@ def _held(table: Table, params: Params) -> list[str]:
 
 
 def _plain(mark: str) -> bytes:
-    """Bytes change the case of ASCII alone, so both interpreters agree."""
+    """Lowers a condition's case as bytes, on which both interpreters change only ASCII."""
     return mark.encode().lower()
 
 

@@ -32,7 +32,7 @@ def _dice_in(expr: str) -> int:
 
 
 def _followed(rolling: Generator[Throw, Any, Any], later: int) -> Generator[Throw, Any, Any]:
-    """The same roll, with each throw saying how many dice of other characters' come after it."""
+    """Wraps a roll, so that each throw says how many dice of other characters come after it."""
     faces = None
     while True:
         try:

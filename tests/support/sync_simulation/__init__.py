@@ -1,1 +1,1 @@
-"""A seeded evening of three handhelds and a laptop, at which everything goes wrong."""
+"""A seeded simulation of three handhelds and a laptop, with faults in links, flash and database."""

@@ -13,7 +13,7 @@ _MASK = 2**64 - 1
 
 
 class Broken(Exception):
-    """A promise was not kept."""
+    """An invariant of the simulation does not hold."""
 
 
 class Decisions:
@@ -30,7 +30,7 @@ class Decisions:
         return (mixed ^ mixed >> 31) % limit
 
     def one_in(self, count: int) -> bool:
-        """Never, for 0."""
+        """Returns True with a chance of one in that many, and never for 0."""
         return count > 0 and self.below(count) == 0
 
     def pick(self, options: Sequence[_T]) -> _T:

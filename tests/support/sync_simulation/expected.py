@@ -50,7 +50,7 @@ class Expected:
         self._secret_ids: set[bytes] = set()
 
     def marker(self) -> str:
-        """A text for a secret, which is in nothing else."""
+        """Returns a unique text, by which a secret can be recognised in any message."""
         self._markers += 1
         return f"Hush{self._markers:04}"
 
@@ -81,7 +81,7 @@ class Expected:
             self._opened.add((subject, "weakness"))
 
     def check_for_player(self, message: bytes, tables: Iterable[Table], where: str) -> None:
-        """A marker may go only once it has been let out, and while it is not secret again."""
+        """Raises Broken if a message has a secret that is not revealed, or is secret again."""
         for entry_id in self._secret_ids:
             # Its length comes first, which tells it from a longer id that starts the same.
             if bytes([0x20 + len(entry_id)]) + entry_id in message:

@@ -23,7 +23,7 @@ _DAMAGE = ("dropped", "repeated", "flipped", "delayed", "boot text", "stale")
 
 
 class FaultyLink:
-    """`overhear` is given each whole request as it was sent."""
+    """A link with seeded faults. `overhear` is given each whole request as it was sent."""
 
     def __init__(
         self,
@@ -46,7 +46,7 @@ class FaultyLink:
         self._sent = self._request = b""
 
     def plug_in(self, radio: bool) -> None:
-        """Bytes that were on their way along a cable may still arrive."""
+        """Reconnects. Bytes that were on their way along a cable may still arrive."""
         was = self._link
         if radio or isinstance(was, RadioLink):
             self._late = {"out": b"", "in": b""}

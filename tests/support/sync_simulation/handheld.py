@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Build(NamedTuple):
-    """A journal file takes a block however short it is, so short ones fill a flash in few rolls."""
+    """A handheld's sizes. Short journal files fill a flash in few rolls, as each takes a block."""
 
     blocks: int
     file_bytes: int
@@ -40,7 +40,7 @@ BLANK = Image({}, frozenset(), frozenset(), frozenset())
 
 
 def without_tombstones(table: Table) -> Table:
-    """A handheld may forget those who are not at the table."""
+    """Drops removed characters from a table, since a handheld may forget them."""
     return {
         subject: sheet
         for subject, sheet in table.items()
@@ -68,7 +68,7 @@ class FaultyHandheld(Handheld):
         super()._run(code)
 
     def tune(self, module: Any) -> None:
-        """Is shown each of the firmware's modules as it is imported."""
+        """Adjusts each of the firmware's modules as it is imported."""
         if module.__name__ == "handheld.storage.journal":
             module._FILE_BYTES = self._build.file_bytes
             module.SLOTS = self._build.slots
@@ -88,7 +88,7 @@ class FaultyHandheld(Handheld):
             module.DeviceStore.record = shown
 
     def _delete(self, delete: Callable[[Any, str], None], store: Any, campaign: str) -> None:
-        """It stops answering for that campaign's entries, even if the power goes halfway."""
+        """Deletes a campaign. Its entries may then be lost, even if the power goes halfway."""
         folder, entries = (
             flash_reader.folders(self.memory.files).get(campaign),
             self._expected.entries,
@@ -150,7 +150,7 @@ class FaultyHandheld(Handheld):
 
     @contextmanager
     def mortal(self, doing: str = "") -> Iterator[None]:
-        """If the power goes inside, it comes back."""
+        """Catches a power cut within the block, and restarts the handheld."""
         try:
             yield
         except PowerCut as cut:

@@ -1,4 +1,4 @@
-"""What has to be true once everyone is in step, judged from the witness's record."""
+"""Checks what has to be true once every device is in sync, against the record in `Expected`."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def check_table(handheld: FaultyHandheld, table: Table, campaign: Campaign) -> N
 
 
 def check_kept(handheld: FaultyHandheld, shown: Table, campaign: Campaign, laptop: Laptop) -> None:
-    """The table that it showed before it was given the laptop's must not be lost."""
+    """Checks that a handheld's table is not lost when the laptop's replaces it."""
     shown = without_tombstones(shown)
     veiled = read(shown, SHARED, "veiled")
     write(shown, SHARED, "veiled", None)
@@ -74,7 +74,7 @@ def copies(expected: Expected, handheld: FaultyHandheld) -> dict[str, set[str]]:
 
 
 def _surviving(expected: Expected, handhelds: list[FaultyHandheld]) -> set[str]:
-    """An entry is lost only with its last copy.
+    """Returns the entries of which a copy is left somewhere.
 
     A handheld answers for what it wrote until a laptop has had it, whatever is on its flash. If a
     restore has taken it from the laptop, it survives in the copies that have not made way since.

@@ -76,7 +76,7 @@ class Laptop:
             yield campaign.table()
 
     def own_entries(self) -> None:
-        """Shows the witness those that it has committed since the last time."""
+        """Records in `Expected` the laptop's entries that were committed since the last call."""
         query = "SELECT id, body FROM entries WHERE id GLOB ? OR origin = 'repair' ORDER BY rowid"
         for entry_id, body in self.sql.execute(query, (self.database.author.device + "*",)):
             if entry_id not in self._expected.entries:
@@ -87,7 +87,7 @@ class Laptop:
         return dict(self.sql.execute("SELECT id, campaign FROM entries"))
 
     def covered(self) -> dict[str, set[str]]:
-        """The gaps that stand for each entry. They name runs, which go through other campaigns."""
+        """Returns the gaps that stand for each entry. They name runs, which span campaigns."""
         found: dict[str, set[str]] = {}
         # A repair's own account is left out: it is what has to be checked.
         rows = self.sql.execute("SELECT * FROM folded WHERE gap GLOB '*g' AND gap NOT GLOB '*-*'")
@@ -121,7 +121,7 @@ class Laptop:
         self._start_rewound(held, campaigns)
 
     def replace_by_repair(self, data: bytes, hit: set[str]) -> None:
-        """`hit` names the tables that have lost rows."""
+        """Takes a repaired database in place of its own. `hit` names the tables that lost rows."""
         held, campaigns = self.held(), {each.id for each in self.campaigns()}
         self._notices, self.repaired = self.notices(), True
         self.sql.deserialize(data)

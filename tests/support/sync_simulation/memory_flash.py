@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class PowerCut(BaseException):
-    """Its argument is the file that was being written."""
+    """A simulated power cut. Its argument is the file that was being written."""
 
 
 def _blocks(size: int) -> int:
@@ -27,7 +27,7 @@ class MemoryFlash:
     def __init__(
         self, decisions: Decisions, blocks: int, watch: Callable[[str, bytes], None]
     ) -> None:
-        """`watch` is shown whatever is committed."""
+        """Makes an empty flash. `watch` is called with whatever is committed."""
         self.files: dict[str, bytes] = {}
         self.folders: set[str] = set()
         self.fuse = 0  # The power goes at this many moments from now. Each write has two.
@@ -43,7 +43,7 @@ class MemoryFlash:
             raise PowerCut(name)
 
     def sizes(self) -> list[int]:
-        """Of the files that take blocks, which a journal's slots do not."""
+        """Returns the sizes of the files that take blocks, which a journal's slots do not."""
         return [len(data) for path, data in self.files.items() if "/+" not in path]
 
     def _free(self) -> int:

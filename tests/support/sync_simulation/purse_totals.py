@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def check_purses(campaign: Campaign, present: list[Entry], refused: list[Entry]) -> None:
-    """`present` are the entries that have to count, in the order that they were made.
+    """Checks each purse's total. `present` has the entries that have to count, oldest first.
 
     `refused` are the undos and redos of which the laptop has said that they may not have counted.
     """
@@ -46,7 +46,7 @@ def check_purses(campaign: Campaign, present: list[Entry], refused: list[Entry])
 
 
 def _is_undone(entries: list[Entry], places: dict[str, int]) -> bool | None:
-    """By an entry's undos and redos. None if a gap hides the order in which they arrived."""
+    """Returns whether an entry stands undone, or None if a gap hides the order of its undos."""
     if all(each.id in places for each in entries):
         return bool(max(entries, key=lambda each: places[each.id]).undoes())
     if len({each.action for each in entries}) == 1:

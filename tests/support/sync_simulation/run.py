@@ -1,4 +1,4 @@
-"""One seed's run: play and faults in any order, then calm until all are in step, then a verdict."""
+"""Runs one seed: play and faults in any order, then syncs with no faults, then the invariants."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ def _seeded(decisions: Decisions) -> Iterator[None]:
 
 
 class Run:
-    """Each seed leaves some faults out, since one that is always there can hide another."""
+    """One seed's simulation. It leaves some faults out, since a constant one can hide another."""
 
     def __init__(self, game: str, decisions: Decisions, trace: Trace) -> None:
         self._decisions = decisions
@@ -310,7 +310,7 @@ class Run:
         self._trace.say(f"bytes {[line.checksum for line in self._syncing.lines.values()]}")
 
     def _catch_up(self, handheld: FaultyHandheld) -> int:
-        """Opens and syncs each campaign in which it is behind, and says how many those were."""
+        """Opens and syncs each campaign in which a handheld is behind, and returns their number."""
         behind, opening = 0, handheld.module("handheld.storage.load")
         for campaign in self.laptop.campaigns():
             if campaign.id == handheld.store.campaign:

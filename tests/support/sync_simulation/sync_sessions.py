@@ -1,4 +1,4 @@
-"""Keeps a conversation with each handheld open, as `serve` does, and answers as the GM would."""
+"""Keeps a sync session with each handheld open, as `serve` does, and answers as the GM would."""
 
 from __future__ import annotations
 
@@ -106,7 +106,10 @@ class SyncSessions:
         bring: bool = False,
         adopt: bool = False,
     ) -> None:
-        """`bring` takes it into the current campaign. `adopt` is the GM's answer, if asked."""
+        """Syncs a handheld.
+
+        `bring` takes it into the current campaign; `adopt` is the GM's answer.
+        """
         self._trace.say(f"sync {handheld.label}" + " and bring it" * bring)
         line, self.disturbed = self.lines[handheld], False
         line.damage = self.damage

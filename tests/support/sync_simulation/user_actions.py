@@ -57,7 +57,7 @@ class UserActions:
             handheld.wait(self._decisions.pick((10, 1600)))
 
     def open_campaign(self, handheld: FaultyHandheld, campaign: str) -> None:
-        """Or starts one, given a game."""
+        """Opens a campaign, or starts one if given a game."""
         with handheld.mortal(), suppress(handheld.module("shared_rules.errors").Refusal):
             handheld.go_home()
             handheld.app._context.abandon()
@@ -75,7 +75,7 @@ class UserActions:
             handheld.app._follow_store()
 
     def _press(self, handheld: FaultyHandheld) -> None:
-        """It may well end in the middle of a roll."""
+        """Presses random buttons, which may stop in the middle of a roll."""
         screens, base = handheld.app._screens, handheld.module("handheld.ui.screen")
         if len(pack(handheld.table())) > _CROWDED_BYTES or self._decisions.one_in(3):
             screens.follow(base.go("quick_roll"))
@@ -176,7 +176,7 @@ class UserActions:
         return Entry("remove" if change[0] == "remove" else "edit", params, {}, [], [change])
 
     def _play(self, game: Game, table: Table, rules: Any, is_gm: bool) -> Any:
-        """Something from a menu, with any parameters. Its rule may yet refuse."""
+        """Plays an action from a menu with random parameters, which its rule may refuse."""
         decisions = self._decisions
         who = decisions.pick([SHARED, *seated(table)])
         names = game.menu(table, who).split()

@@ -38,7 +38,7 @@ class Chip:
 
 
 def mount(chip: Chip, program_bytes: int = 256, dated: bool = True) -> None:
-    """Makes it the current folder. Where this raises, a Pico would wipe its flash.
+    """Mounts the chip as the current folder. Where this raises, a Pico would wipe its flash.
 
     A board dates its files, and the dates sway which blocks littlefs picks.
     """

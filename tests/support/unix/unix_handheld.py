@@ -23,10 +23,10 @@ def _threshold(count: int = 0) -> int:
 
 
 class Handheld:
-    """Its os.urandom is stuck, as in the simulator that made the recording."""
+    """Runs the firmware with a constant os.urandom, as in the simulator that made the recording."""
 
     def __init__(self, collecting: bool = False, program_bytes: int = 256) -> None:
-        """Unless `collecting`, it is told that it has heap to spare, and wastes no time on that.
+        """Sets up the board. Unless `collecting`, the firmware sees a roomy heap, which is quicker.
 
         It says that it is the kind of board whose flash has that program size.
         """
@@ -43,7 +43,7 @@ class Handheld:
             self._code = compile(file.read(), "main.py", "exec")
 
     def power_on(self) -> None:
-        """All but running main.py, which the step `boot` does."""
+        """Resets the board, but leaves running main.py to the step `boot`."""
         self.start_over()
         builtins.__import__ = _IMPORT
         self.board = VirtualBoard()
@@ -57,7 +57,7 @@ class Handheld:
         sys.modules.update({"os": self.os, "gc": self.gc, "sys": system})
 
     def start_over(self) -> None:
-        """Quicker than `power_on`, as the code that has been imported stays."""
+        """Restarts the app but keeps the imported code, which is quicker than `power_on`."""
         self.main = {}
         unmount("/fw")
 
@@ -91,6 +91,6 @@ def fingerprint(table: dict) -> int:
 
 
 def dice_so_far(app: object) -> list:
-    """Those of the roll that is in progress."""
+    """Returns the dice of the roll that is in progress."""
     entry = app._context.unfinished
     return entry.dice if entry else []
