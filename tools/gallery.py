@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from tests.support.button_driver import Player
-from tests.support.every_screen import scenes, troubles, wireless, wrong_driver
+from tests.support.every_screen import error_screens, scenes, wireless, wrong_driver
 
 if TYPE_CHECKING:
     pass
@@ -87,7 +87,10 @@ def main(folder: Path, images: Path = IMAGES) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         player = Player(Path(scratch) / "flash")
         names = chain(
-            scenes(player, Path(scratch)), wireless(player), wrong_driver(player), troubles(player)
+            scenes(player, Path(scratch)),
+            wireless(player),
+            wrong_driver(player),
+            error_screens(player),
         )
         pictures = {name: picture(player.pixels()) for name in names}
     folder.mkdir(parents=True, exist_ok=True)

@@ -37,7 +37,7 @@ class App:
         self._board = board = Board()
         self._canvas = Canvas(board.display)
         self._revision = 0
-        self._stale = self._starting = self._littered = True
+        self._stale = self._starting = self._has_garbage = True
         self._failing = self._warned = False
         self._busy_at = self._pressed_at = self._talked_at = board.now()
         self._stuck: Connection | None = None
@@ -49,7 +49,7 @@ class App:
             self._connections = Connections(context)
         except Exception as error:
             self._starting = False
-            self._stuck = load("startup_error").stay_stuck(board, self._canvas, error)
+            self._stuck = load("startup_error").show_startup_error(board, self._canvas, error)
 
     def run(self) -> None:
         """Runs the main loop. Only Ctrl-C ends it, since KeyboardInterrupt is not an Exception."""
@@ -108,22 +108,22 @@ class App:
         if talking:
             self._talked_at = board.now()
         if key or talking or working:
-            self._littered = True
+            self._has_garbage = True
             return True
-        return self._littered and not board.within(_LULL_MS, self._talked_at) and self._prepare()
+        return self._has_garbage and not board.within(_LULL_MS, self._talked_at) and self._prepare()
 
     def _press(self, key: str) -> None:
-        if key == OK:  # Only this one rolls, so the others need not wait to be stirred in.
+        if key == OK:  # Only `ok` rolls. Other keys' timing is mixed in after the redraw.
             self._stir()
         self._screens.follow(self._screens.press(key))
         self._context.cue = ""
         self._revision = self._store.log.revision
         self._follow_store()
-        # Once, and between rolls, where it covers no result.
+        # Warn of a nearly full flash once, and between rolls, so that no result is covered.
         between = self._screens.stack[-1].anchor and self._screens.branch() != "quick_roll"
         if self._store.log.short and between and not self._warned:
             self._warned = True
-            load("troubles").warn_of_full_flash(self._context)
+            load("error_notices").warn_of_full_flash(self._context)
         self._connections.tell_laptop()
         self._draw()
         if key != OK:
@@ -133,7 +133,7 @@ class App:
         """Refreshes covered screens and collects garbage while idle, so the next press need not."""
         self._screens.prepare()
         if not self._board.buttons.ready():
-            self._littered = False
+            self._has_garbage = False
             self._modules.prepare()
         return True
 
@@ -148,7 +148,7 @@ class App:
         board, context = self._board, self._context
         key = board.buttons.stuck()
         if key:
-            load("troubles").report_stuck_button(context, key)
+            load("error_notices").report_stuck_button(context, key)
         display, key = board.display, context.cue or board.buttons.take()
         if board.parts:
             key = board.parts.take(key, self._store, self._screens.top)
@@ -202,7 +202,7 @@ class App:
         try:
             self._modules.collect()
             self._screens.make_room()
-            load("troubles").show_error(self._context, error)
+            load("error_notices").show_error(self._context, error)
             self._connections.tell_laptop()
         except Exception:
             self._context.unfinished = None  # Flash or memory has run out, and the screen says so.

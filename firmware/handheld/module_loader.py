@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _PHASE_BYTES = const(29_000)  # The code of the largest.
 _LEAST_ROOM_BYTES = const(2000)
-_LITTER_BLOCKS = const(300)
+_PLUG_BLOCKS = const(300)
 _SPARE_BYTES = const(13_000)  # For the data of a large roll, and a gap for a file or a message.
 
 
@@ -47,7 +47,7 @@ class ModuleLoader:
         Those are small and far apart, and each larger allocation would search past them all.
         """
         self.collect()
-        for block in range(min(_LITTER_BLOCKS, gc.threshold() // 64)):
+        for block in range(min(_PLUG_BLOCKS, gc.threshold() // 64)):
             (block,)  # noqa: B018
 
     def is_short(self) -> bool:

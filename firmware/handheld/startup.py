@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from handheld.keys import OK
 from handheld.storage.clear_deleted import clear_deleted
-from handheld.storage.pending_roll import cut_off
+from handheld.storage.pending_roll import load_pending
 from handheld.ui.screen import go
 from shared_rules.dice.die import DROPPED
 from shared_rules.state.sheets import SHARED, read
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 def first_routes(context: AppContext) -> list[Route]:
     clear_deleted()
-    entry, state = cut_off(context.store.log) or (None, [])
+    entry, state = load_pending(context.store.log) or (None, [])
     if entry and entry.dice:
         context.unfinished = entry  # Whatever goes wrong from here on, its dice are logged.
     table = context.table()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from handheld.ui.canvas import Canvas
 
 
-def stay_stuck(board: Board, canvas: Canvas, error: Exception) -> Connection:
+def show_startup_error(board: Board, canvas: Canvas, error: Exception) -> Connection:
     """Shows the cause, and returns a connection that answers every request with it."""
     cause = str(error) if isinstance(error, Refusal) else "It cannot start: " + repr(error)
     canvas.start((False, False, 0))

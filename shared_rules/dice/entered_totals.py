@@ -39,7 +39,7 @@ class Bulk:
 def offered(throw: Throw) -> dict[int, Bulk]:
     """Returns the runs of missing dice that one number will do for, by their first die's index."""
     found = {}
-    for first, count, mark in _runs(throw):
+    for first, count, mark in runs_of(throw):
         if throw.faces[first : first + count] == [None] * count:
             index = throw.faces[:first].count(None)
             found[index] = Bulk(mark, throw.dice[index : index + count])
@@ -48,7 +48,7 @@ def offered(throw: Throw) -> dict[int, Bulk]:
 
 def covers(thrown: Thrown, throw: Throw, at: int) -> int:
     """Returns how many of a throw's dice, from `at` on, this number stands for, or 0."""
-    for first, count, mark in _runs(throw):
+    for first, count, mark in runs_of(throw):
         if first == at and thrown[2] & mark:
             fitting = Bulk(mark, throw.dice[at : at + count]).thrown(0)
             if (thrown[0], thrown[3:]) == (fitting[0], fitting[3:]):
@@ -65,7 +65,7 @@ def spread(dice: list[Thrown]) -> list[Thrown]:
     return every
 
 
-def _runs(throw: Throw) -> list[tuple[int, int, int]]:
+def runs_of(throw: Throw) -> list[tuple[int, int, int]]:
     """Returns a throw's runs, each as the first die's place, how many there are, and the mark."""
     runs = throw.bulk
     if runs and type(runs[0]) is not tuple:

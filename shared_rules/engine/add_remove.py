@@ -76,10 +76,10 @@ def stem_of(name: str) -> str:
     return stem if stem and digits.isdigit() and len(digits) < 4 else name
 
 
-def name_revealed(draft: PendingChanges, subject: str) -> None:
-    """Renumbers one who has just been revealed, if their number would tell of hidden others."""
-    table = draft.before
-    if not table[subject].get("hidden") or draft.table[subject].get("hidden"):
+def name_revealed(pending: PendingChanges, subject: str) -> None:
+    """Renumbers a character who was just revealed, if their number would betray hidden ones."""
+    table = pending.before
+    if not table[subject].get("hidden") or pending.table[subject].get("hidden"):
         return
     name = table[subject]["name"]
     stem = stem_of(name)
@@ -87,8 +87,8 @@ def name_revealed(draft: PendingChanges, subject: str) -> None:
     alike = [each for each in hidden if stem_of(each).lower() == stem.lower()]
     if stem != name and (alike[1:] or name[len(stem) + 1] == _HIDDEN_MARK):
         name = next_name(table, stem, False)
-        _make_way(draft, [name])
-        draft.set(subject, "name", name)
+        _make_way(pending, [name])
+        pending.set(subject, "name", name)
 
 
 def _names(table: Table, with_hidden: bool | None) -> list[str]:
@@ -107,41 +107,41 @@ def _numbered(taken: list[str], stem: str, mark: str, count: int) -> list[str]:
     return names
 
 
-def _make_way(draft: PendingChanges, names: list[str]) -> None:
+def _make_way(pending: PendingChanges, names: list[str]) -> None:
     """Renames hidden characters who have these names, which visible ones are about to take."""
     wanted = [name.lower() for name in names]
-    for each in seated(draft.table):
-        sheet = draft.table[each]
+    for each in seated(pending.table):
+        sheet = pending.table[each]
         if sheet.get("hidden") and sheet["name"].lower() in wanted:
-            draft.set(each, "name", hidden_names(draft.table, stem_of(sheet["name"]), 1)[0])
+            pending.set(each, "name", hidden_names(pending.table, stem_of(sheet["name"]), 1)[0])
 
 
-def add_characters(draft: PendingChanges, names: list[str], sheet: Sheet) -> dict[str, Any]:
+def add_characters(pending: PendingChanges, names: list[str], sheet: Sheet) -> dict[str, Any]:
     """Seats a copy of the sheet for each name, less its empty values. Returns the facts."""
-    _make_way(draft, names)
-    seat = max([each.get("seat", -1) for each in draft.table.values()] + [-1])
+    _make_way(pending, names)
+    seat = max([each.get("seat", -1) for each in pending.table.values()] + [-1])
     for name in names:
         seat += 1
         made = {field: value for field, value in sheet.items() if value or type(value) is int}
         made["name"], made["seat"] = name, seat
-        draft.change("make", NEWCOMER + str(seat), made)
+        pending.change("make", NEWCOMER + str(seat), made)
     return {"names": names}
 
 
-def tell_joining(entry: Entry, table: Table) -> ResultText:
+def describe_added(entry: Entry, table: Table) -> ResultText:
     return ResultText(", ".join(entry.result["names"]), "Joined", [])
 
 
-def _take_off(draft: PendingChanges, subjects: list[str]) -> None:
+def _take_off(pending: PendingChanges, subjects: list[str]) -> None:
     for subject in subjects:
-        draft.change("remove", subject)
-    game = load_game(read(draft.table, SHARED, "game", ""))
+        pending.change("remove", subject)
+    game = load_game(read(pending.table, SHARED, "game", ""))
     if game:
-        end_if_decided(draft, game)
+        end_if_decided(pending, game)
 
 
-def _remove_fallen(draft: PendingChanges, params: Params) -> dict[str, Any]:
-    table, game = draft.table, load_game(read(draft.table, SHARED, "game", ""))
+def _remove_fallen(pending: PendingChanges, params: Params) -> dict[str, Any]:
+    table, game = pending.table, load_game(read(pending.table, SHARED, "game", ""))
     fallen = [x for x in seated(table) if game and is_foe(table[x]) and not game.able(table[x])]
     if not fallen:
         raise Refusal("no foe has fallen")
@@ -150,19 +150,19 @@ def _remove_fallen(draft: PendingChanges, params: Params) -> dict[str, Any]:
     ):
         fallen.pop()
     names = [table[each]["name"] for each in fallen]
-    _take_off(draft, fallen)
+    _take_off(pending, fallen)
     return {"names": names}
 
 
-def _tell_removal(entry: Entry, table: Table) -> ResultText:
+def _describe_removal(entry: Entry, table: Table) -> ResultText:
     return ResultText(
         ", ".join(entry.result.get("names", ())) or name_of(table, entry.actor), "Removed", []
     )
 
 
 _WHO = Param("who", CHARACTER, "Who", required=True)
-_remove = diceless(lambda draft, params: _take_off(draft, [params["who"]]))
+_remove = diceless(lambda pending, params: _take_off(pending, [params["who"]]))
 ACTIONS = (
-    Action("remove", (_WHO,), _remove, _tell_removal, dice=False),
-    Action("remove-fallen", (), diceless(_remove_fallen), _tell_removal, dice=False),
+    Action("remove", (_WHO,), _remove, _describe_removal, dice=False),
+    Action("remove-fallen", (), diceless(_remove_fallen), _describe_removal, dice=False),
 )

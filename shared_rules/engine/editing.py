@@ -28,7 +28,7 @@ def edit_changes(
     The `relative` fields were typed as +2 or -2. They are logged as that step, so that they add up
     with another device's changes.
     """
-    module, draft = load("games." + game.name + ".sheet"), PendingChanges(table)
+    module, pending = load("games." + game.name + ".sheet"), PendingChanges(table)
     fields = module.SHARED_FIELDS if subject == SHARED else module.FIELDS
     sheet = table[subject]
     for field in fields:
@@ -37,40 +37,40 @@ def edit_changes(
             value, most = values[name] or 0, values.get(field.most, sheet.get(field.most))
             step = value - sheet.get(name, 0)
             high = max(most or field.options[1], value) if step > 0 else None
-            draft.change("add", subject, name, step, field.options[0], high)
+            pending.change("add", subject, name, step, field.options[0], high)
         elif name in values:
-            draft.change("set", subject, name, values[name])
+            pending.change("set", subject, name, values[name])
     if subject != SHARED:
         if "hidden" in values and "name" not in values:
-            load("engine.add_remove").name_revealed(draft, subject)
+            load("engine.add_remove").name_revealed(pending, subject)
         for field in fields:
             if field.most:
-                _keep_to_maximum(draft, subject, field, values)
+                _keep_to_maximum(pending, subject, field, values)
         if hasattr(module, "after_edit"):
-            module.after_edit(draft, subject)
-        if not game.able(draft.table[subject]):
-            end_if_decided(draft, game)
-    facts = {"flags": draft.flags} if draft.flags else {}
-    return Entry("edit", {"who": subject} if subject else {}, facts, [], draft.changes)
+            module.after_edit(pending, subject)
+        if not game.able(pending.table[subject]):
+            end_if_decided(pending, game)
+    facts = {"flags": pending.flags} if pending.flags else {}
+    return Entry("edit", {"who": subject} if subject else {}, facts, [], pending.changes)
 
 
 def _keep_to_maximum(
-    draft: PendingChanges, subject: str, field: Field, typed: dict[str, Any]
+    pending: PendingChanges, subject: str, field: Field, typed: dict[str, Any]
 ) -> None:
     """Lowers a value with its maximum, and refuses one that is typed above it.
 
     A value that a party file put over its maximum may stay there.
     """
-    sheet, name = draft.table[subject], field.name
-    old, new = draft.before[subject].get(name, field.default), sheet.get(name, field.default)
+    sheet, name = pending.table[subject], field.name
+    old, new = pending.before[subject].get(name, field.default), sheet.get(name, field.default)
     most = sheet.get(field.most)
     if most is None:
         if field.default and name in typed and (new or 0) > field.default:
-            draft.set(subject, field.most, new)  # It was only assumed, as the value was.
+            pending.set(subject, field.most, new)  # It was only assumed, as the value was.
     elif new is not None and new > most:
         if name in typed and (old is None or new > old or field.most in typed):
             raise Refusal(
                 f"{sheet['name']}: {caption(name)} {new} is over {caption(field.most)} {most}"
             )
         if field.most in typed:
-            draft.set(subject, name, most)
+            pending.set(subject, name, most)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from shared_rules.state.entry import Entry
     from shared_rules.state.sheets import Table
 
-# The rules' own bookkeeping, and what a story says better.
+# The rules' own bookkeeping, and what an action's own text says better.
 UNTOLD = (
     " seat removed round first turn initiative until struck declared morale fallen replaced"
     " scene episode lowered started suppressed revealed "
@@ -30,10 +30,10 @@ def describe(entry: Entry, action: Action | None, table: Table) -> ResultText:
     """Puts any entry into words. `action` is None for one that the game does not declare."""
     if action and not entry.abandoned():
         try:
-            story = action.tell(entry, table)
-            story.why += _remarks(entry)
-            "".join([story.title, story.verdict] + story.why)  # It fails unless all are text.
-            return story
+            text = action.tell(entry, table)
+            text.why += _remarks(entry)
+            "".join([text.title, text.verdict] + text.why)  # It fails unless all are text.
+            return text
         except (KeyError, IndexError, TypeError, ValueError, AttributeError):
             pass  # From a later version: the plain account below still holds.
     return _describe_plainly(entry, table)
@@ -77,15 +77,19 @@ def describe_effects(effects: list[Effect], table: Table) -> list[str]:
     """Returns a line for each character that changed, such as "Ada: HP 4→0, STR 10→8"."""
     lines: list[str] = []
     last = None
-    made = [effect[0] for effect in effects if effect[1] == "name" and None in effect[2:]]
-    effects = [each for each in effects if each[0] not in made and f" {each[1]} " not in UNTOLD]
-    effects = [each[:2] + [assumed(table, each[1], x) for x in each[2:]] for each in effects]
-    effects = [each for each in effects if each[2] != each[3]]
-    effects = [each for each in effects if [x for x in each[2:] if x or x is False]]  # Not 0→0.
-    # Numbers first: they explain the Scars and conditions that follow from them.
-    order = [(effect[0], type(effect[3]) is not int, at) for at, effect in enumerate(effects)]
-    for subject, _, at in sorted(order):
-        text = _tell_effect(effects[at][1], effects[at][2], effects[at][3])
+    came_or_went = [
+        subject for subject, field, old, new in effects if field == "name" and None in (old, new)
+    ]
+    rows: list[tuple[str, bool, int, str]] = []
+    for subject, field, old, new in effects:
+        if subject in came_or_went or f" {field} " in UNTOLD:
+            continue
+        before, after = assumed(table, field, old), assumed(table, field, new)
+        if before != after and (before or after or before is False or after is False):  # Not 0→0.
+            # Numbers first: they explain the Scars and conditions that follow from them.
+            text = _describe_effect(field, before, after)
+            rows.append((subject, type(after) is not int, len(rows), text))
+    for subject, _, _, text in sorted(rows):
         if subject == last:
             lines[-1] += ", " + text
         else:
@@ -102,7 +106,7 @@ def assumed(table: Table, field: str, value: Any) -> Any:
     return "pc" if field == "side" else game.assumed.get(field) if game else None
 
 
-def _tell_effect(field: str, before: Any, after: Any) -> str:
+def _describe_effect(field: str, before: Any, after: Any) -> str:
     label = caption(field)
     sample = before if after is None else after
     if isinstance(sample, list) and (before is None or isinstance(before, list)):

@@ -15,27 +15,27 @@ if TYPE_CHECKING:
 
 
 @on_demand
-def start_fight(draft: PendingChanges, game: Game, foes_first: bool = False) -> None:
-    end_fight(draft, game)
-    draft.set(SHARED, "round", 1)
-    draft.set(SHARED, "first", "npc" if foes_first else None)
+def start_fight(pending: PendingChanges, game: Game, foes_first: bool = False) -> None:
+    end_fight(pending, game)
+    pending.set(SHARED, "round", 1)
+    pending.set(SHARED, "first", "npc" if foes_first else None)
 
 
 @on_demand
-def end_fight(draft: PendingChanges, game: Game) -> None:
+def end_fight(pending: PendingChanges, game: Game) -> None:
     fields = ("round first turn initiative " + game.fleeting).split()
-    for subject in [SHARED] + seated(draft.table):
+    for subject in [SHARED] + seated(pending.table):
         for field in fields:
-            draft.set(subject, field, None)
+            pending.set(subject, field, None)
 
 
-def take_turn(draft: PendingChanges, game: Game, subjects: list[str]) -> None:
+def take_turn(pending: PendingChanges, game: Game, subjects: list[str]) -> None:
     """Uses up their turn, if there is a fight. Call it before the action's own changes.
 
     Anyone may act early. Acting again is an extra action, unless the last in the order have acted
     since: then the next round has begun.
     """
-    table = draft.table
+    table = pending.table
     now, left = waiting(game, table)
     if not now or not subjects:
         return
@@ -46,19 +46,19 @@ def take_turn(draft: PendingChanges, game: Game, subjects: list[str]) -> None:
             now += 1
     # Each is raised to this round, so an entry that arrives late turns nothing back.
     if now != read(table, SHARED, "round"):
-        draft.change("when", SHARED, ["round"], 1, [["add", "round", 0, now, None]])
+        pending.change("when", SHARED, ["round"], 1, [["add", "round", 0, now, None]])
     for subject in subjects:
         if table[subject].get("turn", 0) < now:
-            draft.change("add", subject, "turn", 0, now, None)
+            pending.change("add", subject, "turn", 0, now, None)
 
 
-def end_if_decided(draft: PendingChanges, game: Game) -> None:
+def end_if_decided(pending: PendingChanges, game: Game) -> None:
     """Ends the fight if this action has left one side with nobody standing. Call it last."""
-    if read(draft.table, SHARED, "round"):
-        before, after = _standing(game, draft.before), _standing(game, draft.table)
+    if read(pending.table, SHARED, "round"):
+        before, after = _standing(game, pending.before), _standing(game, pending.table)
         if len(after) < len(before):
-            draft.flags.append("fight_won" if False in after else "fight_lost")
-            end_fight(draft, game)
+            pending.flags.append("fight_won" if False in after else "fight_lost")
+            end_fight(pending, game)
 
 
 def _standing(game: Game, table: Table) -> list[bool]:

@@ -68,9 +68,9 @@ def diceless(
     """Makes a rule of `work(pending, params)`, which asks for nothing and returns the facts."""
 
     def rule(table: Table, params: Params) -> Rule:
-        draft = PendingChanges(table)
-        facts = work(draft, params) or {}
+        pending = PendingChanges(table)
+        facts = work(pending, params) or {}
         yield facts.get("outcome", "")
-        return draft.result(facts)
+        return pending.result(facts)
 
     return rule

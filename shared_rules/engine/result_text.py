@@ -24,8 +24,7 @@ def label_of(action: str) -> str:
 
 
 def _caption(word: bytes) -> str:
-    """Capitalises bytes, on which both interpreters change only ASCII, and MicroPython is quicker.
-    """
+    """Capitalises bytes, as both interpreters then change only ASCII, and MicroPython is fast."""
     parts = word.split(b"_")
     text = b" ".join([part.upper() if b" " + part + b" " in _INITIALS else part for part in parts])
     if text[:1] == b"d" and text[1:2].isdigit():

@@ -22,7 +22,7 @@ def _roll(table: Table, params: Params) -> Rule:
     return Result({"total": total}, [], dropped)
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     expr, name = entry.params["expr"], entry.params.get("name")
     who = name_of(table, entry.actor) + ": " if entry.actor else ""
     why = [expr if name else "", explain(expr, entry.dice)]
@@ -31,4 +31,4 @@ def _tell(entry: Entry, table: Table) -> ResultText:
     )
 
 
-ROLL = Action("roll", (Param("expr", NOTATION, "Roll", required=True),), _roll, _tell)
+ROLL = Action("roll", (Param("expr", NOTATION, "Roll", required=True),), _roll, _describe)

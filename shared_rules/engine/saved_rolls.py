@@ -40,27 +40,27 @@ def _roll(table: Table, params: Params) -> Rule:
     return result
 
 
-def _tell_roll(entry: Entry, table: Table) -> ResultText:
+def _describe_roll(entry: Entry, table: Table) -> ResultText:
     params = dict(entry.params, expr=entry.result["expr"])
     return ROLL.tell(Entry(ROLL.name, params, entry.result, entry.dice, []), table)
 
 
-def _save(draft: PendingChanges, params: Params) -> None:
+def _save(pending: PendingChanges, params: Params) -> None:
     who, name = params["who"], params["name"]
     parse(params["expr"])
-    for old in draft.table[who].get("rolls", ()):
+    for old in pending.table[who].get("rolls", ()):
         if old["name"].lower() == name.lower():
-            draft.change("take", who, "rolls", old)
-    refuse_if_full(draft.table[who], "rolls")
-    draft.change("put", who, "rolls", {"name": name, "expr": params["expr"]})
+            pending.change("take", who, "rolls", old)
+    refuse_if_full(pending.table[who], "rolls")
+    pending.change("put", who, "rolls", {"name": name, "expr": params["expr"]})
 
 
-def _forget(draft: PendingChanges, params: Params) -> None:
+def _forget(pending: PendingChanges, params: Params) -> None:
     who = params["who"]
-    draft.change("take", who, "rolls", find(draft.table[who], "rolls", params["name"]))
+    pending.change("take", who, "rolls", find(pending.table[who], "rolls", params["name"]))
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     params = entry.params
     title = name_of(table, entry.actor) + ": " + params["name"]
     if "expr" in params:
@@ -73,7 +73,7 @@ _SAVED = Param("name", ITEM, "Roll", required=True, when=OWN, offers=carried("ro
 _NAME = Param("name", TEXT, "Name", required=True, when=ONCE)
 _DICE = Param("expr", NOTATION, "Roll", required=True, when=ONCE)
 ACTIONS = (
-    Action("named-roll", (_WHO, _SAVED), _roll, _tell_roll, notation=_expr),
-    Action("save-roll", (_WHO, _NAME, _DICE), diceless(_save), _tell, dice=False),
-    Action("forget-roll", (_WHO, _SAVED), diceless(_forget), _tell, dice=False),
+    Action("named-roll", (_WHO, _SAVED), _roll, _describe_roll, notation=_expr),
+    Action("save-roll", (_WHO, _NAME, _DICE), diceless(_save), _describe, dice=False),
+    Action("forget-roll", (_WHO, _SAVED), diceless(_forget), _describe, dice=False),
 )

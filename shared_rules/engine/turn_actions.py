@@ -29,8 +29,8 @@ def _fighting(table: Table) -> Game:
     return game
 
 
-def end_turn(draft: PendingChanges, params: Params) -> dict[str, Any]:
-    table = draft.table
+def end_turn(pending: PendingChanges, params: Params) -> dict[str, Any]:
+    table = pending.table
     game = _fighting(table)
     now, left = waiting(game, table)
     passing = [params["who"]] if "who" in params else left[:1]
@@ -38,27 +38,27 @@ def end_turn(draft: PendingChanges, params: Params) -> dict[str, Any]:
         raise Refusal((names_of(table, passing) or "the round") + " has no turn left to end")
     if params.get("side"):
         passing = [each for each in left if rank(table, each) == rank(table, passing[0])]
-    take_turn(draft, game, passing)
+    take_turn(pending, game, passing)
     return {"who": passing, "round": now}
 
 
-def tell_turn(entry: Entry, table: Table) -> ResultText:
+def describe_turn(entry: Entry, table: Table) -> ResultText:
     title = "Round {}: {}".format(entry.result["round"], names_of(table, entry.result["who"]))
     return ResultText(title, "Turn ended", [])
 
 
-def _end_fight(draft: PendingChanges, params: Params) -> dict[str, Any]:
-    now = read(draft.table, SHARED, "round")
-    end_fight(draft, _fighting(draft.table))
+def _end_fight(pending: PendingChanges, params: Params) -> dict[str, Any]:
+    now = read(pending.table, SHARED, "round")
+    end_fight(pending, _fighting(pending.table))
     return {"round": now}
 
 
-def _tell_fight(entry: Entry, table: Table) -> ResultText:
+def _describe_fight(entry: Entry, table: Table) -> ResultText:
     return ResultText("Round " + str(entry.result["round"]), "Fight over", [])
 
 
 TURN_PARAMS = (Param("who", CHARACTER, "Who"), Param("side", FLAG, "Whole side", when=ONCE))
 ACTIONS = (
-    Action("end-turn", TURN_PARAMS, diceless(end_turn), tell_turn, dice=False),
-    Action("end-fight", (), diceless(_end_fight), _tell_fight, dice=False),
+    Action("end-turn", TURN_PARAMS, diceless(end_turn), describe_turn, dice=False),
+    Action("end-fight", (), diceless(_end_fight), _describe_fight, dice=False),
 )

@@ -38,10 +38,10 @@ def waiting(game: Game, table: Table) -> tuple[int, list[str]]:
     now = read(table, SHARED, "round", 0)
     if not now:
         return 0, []
-    memo = known(table)
-    if game not in memo:
-        memo[game] = _waiting(game, table, now)
-    return memo[game][0], list(memo[game][1])
+    cached = known(table)
+    if game not in cached:
+        cached[game] = _waiting(game, table, now)
+    return cached[game][0], list(cached[game][1])
 
 
 def _waiting(game: Game, table: Table, now: int) -> tuple[int, list[str]]:

@@ -23,6 +23,11 @@ if TYPE_CHECKING:
 OPERATIONS_VERSION = 3
 
 
+def subject_of(change: Change) -> Any:
+    """Returns the id of the sheet that a change is to, or of the entry that it undoes or redoes."""
+    return change[1]
+
+
 def apply(table: Table, changes: list[Change]) -> list[Change]:
     """Applies the changes, and returns those that this version does not understand."""
     unknown = []
@@ -30,7 +35,8 @@ def apply(table: Table, changes: list[Change]) -> list[Change]:
     while todo:
         change = todo.pop()
         try:
-            if change[0] == "when":
+            operation, subject = change[:2]
+            if operation == "when":
                 todo += _if_reached(table, change)[::-1]
                 continue
             values = _values_after(table, change)
@@ -38,7 +44,7 @@ def apply(table: Table, changes: list[Change]) -> list[Change]:
             unknown.append(change)
             continue
         for field, value in values:
-            write(table, change[1], field, value)
+            write(table, subject, field, value)
     return unknown
 
 
@@ -52,31 +58,32 @@ def _if_reached(table: Table, change: Change) -> list[Change]:
 
 
 def _values_after(table: Table, change: Change) -> list[tuple[str, Any]]:
-    operation, subject = change[0], _checked(change[1], str)
+    operation, subject, *arguments = change
+    _checked(subject, str)
     if operation in ("undo", "redo"):
-        return []  # These need the log, so its keeper does them.
+        return []  # These need the log, so the caller handles them.
     if operation == "make":
-        (sheet,) = change[2:]
+        (sheet,) = arguments
         return list(sheet.items())
-    if operation == "remove" and len(change) == 2:
+    if operation == "remove" and not arguments:
         sheet = table.get(subject, {})
         name = sheet.get("name", sheet.get("removed"))
         return [(field, None) for field in sheet] + [("removed", name)]
-    field = _checked(change[2], str)
+    field = _checked(arguments.pop(0), str)
     if operation == "set":
-        (value,) = change[3:]
+        (value,) = arguments
         return [(field, value)]
     if operation == "add":
-        amount, low, high = change[3:]
+        amount, low, high = arguments
         start = _clamp(read(table, subject, field, 0), low, high)
         return [(field, _clamp(start + amount, low, high))]
     if operation == "drain":
-        amount, reserve, condition = change[3:]
+        amount, reserve, condition = arguments
         return _drain(table.get(subject, {}), field, _checked(amount, int), reserve, condition)
     items = _checked(read(table, subject, field, []), list)
     if operation == "tally":
-        return [(field, _tally(items, *change[3:]) or None)]
-    (item,) = change[3:]
+        return [(field, _tally(items, *arguments) or None)]
+    (item,) = arguments
     if operation == "put":
         return [] if item in items else [(field, items + [item])]
     if operation == "push":

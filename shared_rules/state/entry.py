@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from shared_rules.dice.random_source import FairSource
 from shared_rules.on_demand import on_demand
 from shared_rules.protocol.packing import pack, unpack
+from shared_rules.state.changes import subject_of
 
 if TYPE_CHECKING:
     from typing import Any
@@ -63,9 +64,9 @@ class Entry:
         return self.undoes() or self.redoes()
 
     def _named_by(self, operation: str) -> str | None:
-        for change in self.changes:
-            if change[0] == operation:
-                return str(change[1])
+        for kind, target, *_ in self.changes:
+            if kind == operation:
+                return str(target)
         return None
 
     def abandoned(self) -> bool:
@@ -77,8 +78,9 @@ class Entry:
     def name_newcomers(self) -> None:
         """Replaces the placeholder ids of new characters, once the entry has its own id."""
         for change in self.changes:
-            if change[1][:1] == NEWCOMER:
-                change[1] = character_id(self.id, int(change[1][1:]))
+            subject = subject_of(change)
+            if subject[:1] == NEWCOMER:
+                change[1] = character_id(self.id, int(subject[1:]))
 
     def pack(self) -> bytes:
         head = [self.format, self.id, self.campaign, self.actor, self.audience, self.seen]
@@ -92,7 +94,7 @@ def unpack_entry(data: bytes) -> Entry:
     items = unpack(data)
     if type(items) is not list or tuple([type(item) for item in items[:11]]) != _SHAPE:
         raise ValueError("not an entry")
-    entry = Entry(items[6], items[7], items[8], items[9], items[10])
+    entry = Entry(*items[6:11])
     entry.format, entry.id, entry.campaign, entry.actor, entry.audience, entry.seen = items[:6]
     entry.extra = items[11:]
     for die in entry.dice:
@@ -110,7 +112,7 @@ def unpack_entry(data: bytes) -> Entry:
 
 def shorten(body: bytes, entry: Entry) -> bytes:
     """Shortens a packed [entry, effects], with a byte in place of each text that attacks repeat."""
-    others = [change[1] for change in entry.changes if change[1] and change[1] != entry.actor]
+    others = [each for each in map(subject_of, entry.changes) if each and each != entry.actor]
     names = [name.encode() for name in [entry.actor] + others[:1]] + [b"\0"]
     for at in range(len(_STAND_INS)):
         stand_in = _STAND_INS[at : at + 1]

@@ -20,7 +20,7 @@ def forget_removed(table: Table) -> None:
         del table[subject]
 
 
-def refuse_new_namesakes(before: Table, after: Table) -> None:
+def refuse_duplicate_names(before: Table, after: Table) -> None:
     """Refuses an undo that brings back a name that someone else has been given since."""
     was, now = [
         [table[each]["name"].lower() for each in seated(table)] for table in (before, after)

@@ -62,24 +62,24 @@ def is_seated(table: Table, subject: str) -> bool:
 
 def seated(table: Table) -> list[str]:
     """The ids of the characters who have not been removed, in party order."""
-    memo = known(table)
-    if seated not in memo:
+    cached = known(table)
+    if seated not in cached:
         seats = [
             (sheet.get("seat", 0), subject)
             for subject, sheet in table.items()
             if subject and "name" in sheet and "removed" not in sheet
         ]
-        memo[seated] = [seat[1] for seat in sorted(seats)]
-    return list(memo[seated])
+        cached[seated] = [seat[1] for seat in sorted(seats)]
+    return list(cached[seated])
 
 
 def present(table: Table) -> list[str]:
     """Lists those in the scene. The hidden are left out, so that players see the same turns."""
-    memo = known(table)
-    if present not in memo:
+    cached = known(table)
+    if present not in cached:
         here = [subject for subject in seated(table) if table[subject].get("in_scene", True)]
-        memo[present] = [subject for subject in here if not table[subject].get("hidden")]
-    return list(memo[present])
+        cached[present] = [subject for subject in here if not table[subject].get("hidden")]
+    return list(cached[present])
 
 
 def wielded(sheet: Sheet) -> list[Sheet]:

@@ -63,7 +63,7 @@ def test_no_flow_comes_near_the_end_of_the_stack(tmp_path):
         player = Player(tmp_path / "gallery")
         list(every_screen.scenes(player, tmp_path / "two"))
         list(every_screen.wireless(player))
-        list(every_screen.troubles(player))
+        list(every_screen.error_screens(player))
 
     cost, chain = deepest_chain(play)
     # Once it has booted the simulator calls `run` itself, without main.py beneath it.

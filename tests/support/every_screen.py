@@ -313,7 +313,7 @@ def parts(player: Player) -> Iterator[str]:
     player.press("back")
 
 
-def troubles(player: Player) -> Iterator[str]:
+def error_screens(player: Player) -> Iterator[str]:
     yield from parts(player)
     player.menu("Quick roll")
     player.flash.capacity = 0

@@ -147,8 +147,7 @@ def _fight(campaign: Campaign) -> None:
 
 
 def _cross(campaign: Campaign) -> None:
-    """Logs a handheld's hit that conflicts with an edit on the laptop, and the GM's settling of it.
-    """
+    """Logs a handheld's hit that conflicts with the laptop's edit, and settles the conflict."""
     action, table = find_action(campaign, "damage"), campaign.table()
     params = read_params(action, {"who": "Rook", "amount": "1"}, table)
     hit = finish(Play(action, params), table, None)

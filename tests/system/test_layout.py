@@ -120,7 +120,7 @@ LAYERS = {
         "ui",
         "sync",
         "screens",
-        "startup startup_error switching troubles",
+        "error_notices startup startup_error switching",
         "app",
     ],
     "host/dicetower": [

@@ -57,8 +57,7 @@ class Pico:
         self.on_drawn()
 
     def _slow_flash(self) -> None:
-        """Makes flash writes take their real time, during which interrupts wait, as on a real chip.
-        """
+        """Makes flash writes take their real time. Interrupts wait meanwhile, as on a real chip."""
         chip = self._device.mcu.ssi
         carry_out = chip._apply_command
 

@@ -69,7 +69,7 @@ def save_settings(board: Board, changes: dict[str, Any]) -> None:
         settings["parts"] = changes["parts"] + [part for part in listed if part not in PARTS]
     write_file(_DRAFT, json.dumps(settings).encode(), "wb")
     os.rename(_DRAFT, _FILE)
-    _follow(board, read_settings(board)[0])
+    _apply(board, read_settings(board)[0])
 
 
 def start(board: Board) -> None:
@@ -79,23 +79,25 @@ def start(board: Board) -> None:
     """
     settings, faults = read_settings(board)
     try:
-        _join(board, settings)
+        _create_drivers(board, settings)
     except Exception as error:
         faults.append("the chip refused it: " + repr(error))
-        _join(board, resolve({}, board_of(board.name) or BOARDS[4 * (sys.platform != "rp2")])[0])
+        _create_drivers(
+            board, resolve({}, board_of(board.name) or BOARDS[4 * (sys.platform != "rp2")])[0]
+        )
     board.faults = faults
 
 
-def _join(board: Board, settings: dict[str, Any]) -> None:
+def _create_drivers(board: Board, settings: dict[str, Any]) -> None:
     pins = settings["pins"]
     number = pins["sda"] >> 1 & 1 if settings["board"] in BOARDS[:4] else 0  # A Pico's are fixed.
     board.display = Display(number, pins["sda"], pins["scl"])
     board.buttons = Buttons([pins[key] for key in KEYS])
     board.gauge = pins["gauge"]
-    _follow(board, settings)
+    _apply(board, settings)
 
 
-def _follow(board: Board, settings: dict[str, Any]) -> None:
+def _apply(board: Board, settings: dict[str, Any]) -> None:
     board.display.start(settings["display"], settings["flip"])
     if board.parts:
         board.parts.close()

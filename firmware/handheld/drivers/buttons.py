@@ -121,8 +121,7 @@ class Buttons:
         return not self._pins[KEYS.index(key)].value()
 
     def stuck(self) -> str | None:
-        """Returns a button that has been down for longer than anyone holds one, once for each time.
-        """
+        """Returns a button that has been down for longer than anyone holds one, but only once."""
         for index in range(len(KEYS)):
             if self._pins[index].value():
                 self._stuck &= ~(1 << index)

@@ -19,4 +19,4 @@ def start() -> None:
         if settings.get("identity", {}).get("radio", True):
             bluetooth.BLE().active(True)
     except Exception:
-        pass  # It is met again when the radio or the settings are opened, and can be reported then.
+        pass  # Opening the radio or the settings will fail in the same way, and report it.

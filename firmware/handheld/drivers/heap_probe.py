@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from handheld.drivers.heap import read_heap
 
 
-def tell_heap() -> None:
+def report_heap() -> None:
     print("heap", json.dumps(read_heap(False)))
     try:
         import bluetooth

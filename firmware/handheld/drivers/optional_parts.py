@@ -50,7 +50,7 @@ class OptionalParts:
 
         `top` gives the open screen.
         """
-        self._tell(store)
+        self._beep_for_events(store)
         for part in () if key else ("beam", "encoder"):
             step = part in self.parts and self.parts[part].take()
             if step:
@@ -61,7 +61,7 @@ class OptionalParts:
         self._was = (store.campaign, store.log.last_own) if key else None
         return key
 
-    def _tell(self, store: DeviceStore) -> None:
+    def _beep_for_events(self, store: DeviceStore) -> None:
         """Beeps for a new fault or entry.
 
         It runs a step after the press, so the screen comes first.

@@ -42,15 +42,15 @@ class Actions(Menu):
         if fresh and (subject in (EVERYONE, SHARED) or (context.can_act(subject) and not fighting)):
             # Someone who has not rolled yet is offered what the last player did.
             last_choices = context.store.log.last_choices
-            last = last_choices.last(subject, having="dice") or last_choices.last(having="dice")
-            if last and last[1] == "morale":  # One of a group makes that save for them all.
-                last = None
+            _, action, _, params = last_choices.last_roll(subject)
+            if action == "morale":  # One of a group makes that save for them all.
+                action = None
             for value, label, _ in self.list.rows:
-                if last and (value == last[1] or (label and label == last[3].get("name"))):
+                if action and (value == action or (label and label == params.get("name"))):
                     self.list.select(value)
             # A party is made one character after another.
-            last = last_choices.last()
-            if not subject and (last[1] == "create" if last else not seated(context.table())):
+            _, action, _, _ = last_choices.last()
+            if not subject and (action == "create" if action else not seated(context.table())):
                 self.list.select("create")
         # The party's cursor comes to whoever's turn it is, so `ok` alone must not hurt them.
         hurts = fresh and self.list.value() == "damage"
@@ -74,7 +74,7 @@ class Actions(Menu):
                 names.append("remove-fallen")
             names.append("settings")
         elif not is_seated(table, subject):
-            self.passing = True
+            self.transient = True
             raise Refusal(GONE)
         else:
             self.title = name_of(table, subject)

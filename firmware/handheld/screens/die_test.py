@@ -32,7 +32,7 @@ class DieTest(Screen):
     """Shows a face picker, or after `back` a menu. `faces` has the unlogged faces' indexes."""
 
     busy = "a die is being tested"
-    passing = True
+    transient = True
 
     def __init__(self, context: AppContext, faces: bytes) -> None:
         super().__init__(context)

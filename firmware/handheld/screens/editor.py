@@ -64,13 +64,13 @@ class Editor(Menu):
             self._levels.append(Level(title, field, held, table))
         self._parts = dict(self._levels[-1].parts())
 
-    def _follow(self, today: Sheet) -> None:
+    def _update_from(self, current: Sheet) -> None:
         """Brings the unedited fields up to date, and keeps the edited ones to their maximum."""
         was, sheet = self._was, self._sheet
-        for name in list(was) + list(today):
-            if sheet.get(name) == was.get(name) != today.get(name):
-                was[name], sheet[name] = today.get(name), unpack(pack(today.get(name)))
-                if name not in today:
+        for name in list(was) + list(current):
+            if sheet.get(name) == was.get(name) != current.get(name):
+                was[name], sheet[name] = current.get(name), unpack(pack(current.get(name)))
+                if name not in current:
                     del was[name], sheet[name]
         for field in self._levels[0].field.options:
             name = field.name
@@ -81,7 +81,7 @@ class Editor(Menu):
         level = self._levels[-1]
         level.table, access = self.context.table(), self.context.access
         if not self._path[1:] and (not self._subject or is_seated(level.table, self._subject)):
-            self._follow(level.table[self._subject])
+            self._update_from(level.table[self._subject])
         self.busy = "an edit is not saved yet" if self._path[1:] or self._sheet != self._was else ""
         barred = access.fields if access and not self._path[1:] else ()
         parts = [each for each in level.parts() if each[0] not in barred]

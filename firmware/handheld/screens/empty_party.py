@@ -20,7 +20,7 @@ _NO_SEAT = const(
 )
 
 
-def advise(canvas: Canvas, context: AppContext) -> None:
+def draw_advice(canvas: Canvas, context: AppContext) -> None:
     advice = _NO_SEAT if context.access and context.access.solo else _NO_PARTY
     unknown = context.game() is None and read(context.table(), SHARED, "game")
     canvas.lines(canvas.wrap([_NO_RULES if unknown else advice]), canvas.top + 4)

@@ -51,9 +51,9 @@ class EntryDetail(Screen):
     def _lay_out(self) -> None:
         context, item, canvas = self.context, self.item, self.context.canvas
         self._page = 0
-        self._story = describe(item.entry, context.action(item.entry.action), context.table())
-        secret = item.entry.audience != EVERYONE and self._story.why
-        paragraphs = ([] if secret else self._story.why) + describe_effects(
+        self._text = describe(item.entry, context.action(item.entry.action), context.table())
+        secret = item.entry.audience != EVERYONE and self._text.why
+        paragraphs = ([] if secret else self._text.why) + describe_effects(
             item.effects, context.table()
         )
         # Only its dice are secret. What came of them must not be left for a later page.
@@ -65,7 +65,7 @@ class EntryDetail(Screen):
         self._lines = canvas.wrap([self.warning] + paragraphs, 7)
         if secret:  # Off the first page, so that the players can be shown that.
             self._lines += [""] * (self._few - len(self._lines)) + ["The GM's dice:"]
-            self._lines += canvas.wrap(self._story.why, 7)
+            self._lines += canvas.wrap(self._text.why, 7)
         # One more line is worth more than the hints, which then move to the next page.
         self._first = self._few + (1 if len(self._lines) > self._few else 0)
         rest = len(self._lines) - self._few
@@ -75,19 +75,19 @@ class EntryDetail(Screen):
         if key in (UP, DOWN):
             self._page = max(0, min(self._pages - 1, self._page + (1 if key == DOWN else -1)))
 
-    def draw_account(
+    def draw_detail(
         self, canvas: Canvas, aside: str, hints: tuple[str, str, str], urgent: bool = False
     ) -> None:
         """Draws the current page. Hints go on the last, but an `urgent` last hint goes on all."""
-        canvas.title(self._story.title, aside, self._page > 0)
+        canvas.title(self._text.title, aside, self._page > 0)
         if self._page:
             start = self._few + (self._page - 1) * self._many
             start = max(0, min(start, len(self._lines) - self._many))
             canvas.lines(self._lines[start : start + self._many], canvas.top - 1)
-        elif not self._lines and self._story.verdict.isdigit():
-            draw_total(canvas, self._story.verdict, canvas.line(1) - 1)
+        elif not self._lines and self._text.verdict.isdigit():
+            draw_total(canvas, self._text.verdict, canvas.line(1) - 1)
         else:
-            draw_verdict(canvas, self._story.verdict, canvas.top - 1)
+            draw_verdict(canvas, self._text.verdict, canvas.top - 1)
             canvas.lines(self._lines[: self._few if urgent else self._first], self._first_y)
         if self._page + 1 == self._pages:
             canvas.hints(*hints)

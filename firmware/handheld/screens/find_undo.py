@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class FindUndo(Screen):
     """Searches the log and opens `past_entry`. It is never drawn."""
 
-    passing = True
+    transient = True
 
     def __init__(self, context: AppContext, redoing: bool) -> None:
         super().__init__(context)

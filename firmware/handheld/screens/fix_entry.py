@@ -35,8 +35,9 @@ class FixEntry(Menu):
 
     def choose(self, value: int) -> Route | None:
         if value == _UNDO:
-            if [True for effect in self._item.effects if effect[1:3] == ["name", None]]:
-                return go("past_entry", TO_ANCHOR, item=self._item, asking=True)  # Someone goes.
+            for _, field, before, _ in self._item.effects:
+                if field == "name" and before is None:  # Undoing it removes a character, so ask.
+                    return go("past_entry", TO_ANCHOR, item=self._item, asking=True)
             return go("undo", TO_ANCHOR, item=self._item)
         return go("replay_roll", TO_ANCHOR, item=self._item, typo=value)
 

@@ -64,7 +64,9 @@ class Form(Screen):
             raise Refusal("this firmware cannot play " + self._name)
 
     def suspend(self) -> None:
-        self._action = self._working = self._chance = None
+        if self._working:  # Unfinished odds start again. Finished ones are only text, and stay.
+            self._chance = None
+        self._action = self._working = None
 
     def resume(self) -> None:
         self._get_action()
@@ -109,7 +111,7 @@ class Form(Screen):
 
     def refresh(self) -> None:
         if self._subject and not is_seated(self.context.table(), self._subject):
-            self.passing = True
+            self.transient = True
             raise Refusal(GONE)
         rows = self._choices.rows()
         if not self._list.rows:
@@ -126,7 +128,7 @@ class Form(Screen):
             try:
                 self._playable = bool(self._begin())
             except Refusal:
-                pass  # It is told when ok is pressed.
+                pass  # Pressing ok raises it again, and shows it.
         if self._chance is None and self._action.odds:
             from handheld.screens.form_odds import chances
 
@@ -161,7 +163,7 @@ class Form(Screen):
         return bool(self._action.dice)
 
     def _untyped(self) -> tuple[Any, int]:
-        """Returns the parameter and the place of a text that has yet to be typed, or (None, 0)."""
+        """Returns the parameter and place of a text that is yet to be typed, or (None, 0)."""
         for param in self._choices.params:
             values = self._choices.values[param.name]
             if values and values[-1] == TO_TYPE:
@@ -175,8 +177,7 @@ class Form(Screen):
         return None
 
     def _begin(self) -> Play:
-        """Returns the play, after a trial run that raises any refusal while the form is still open.
-        """
+        """Returns the play, after a trial run that raises any refusal while the form is open."""
         play = Play(self._action, self._choices.chosen())
         if not self._playable:
             for param in self._choices.params:
@@ -195,7 +196,7 @@ class Form(Screen):
             require_room_for(whole, self._subject or None, params.get("count", 1))
         if self._name == "roll":
             self.context.typed_real = self._real
-        # It closes, to free its code, and leaves the way to open it again as it is.
+        # The form closes, to free its code. `again` reopens it as it is now.
         given = {param.name: params.get(param.name) for param in self._choices.params}
         name, real = self._name, self._real
         again = go("form", 1, action=name, subject=self._subject, given=given, real=real)

@@ -27,15 +27,15 @@ def chances(action: Action, table: Table, params: Params) -> Iterator[str]:
     params.pop(action.boost, None)
     line = ""
     for label in [""] + [param.label for param in action.params if param.name == action.boost]:
-        walk = OutcomeSearch(action, table, params, _MOST_STEPS)
+        search = OutcomeSearch(action, table, params, _MOST_STEPS)
         try:
-            while walk.step():
+            while search.step():
                 yield ""
         except Refusal:
             break
-        if max([out_of for _, out_of in walk.chances]) == 1:
+        if max([out_of for _, out_of in search.chances]) == 1:
             break  # No die is thrown, as in an ambush, so there is no chance to speak of.
-        line += (f", {label} " if label else "") + _percent(walk.chances)
+        line += (f", {label} " if label else "") + _percent(search.chances)
         params[action.boost] = True
     yield line if "," in line else line and "Chance " + line
 

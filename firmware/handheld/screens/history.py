@@ -10,7 +10,7 @@ from handheld.ui.screen import CLOSE, Screen, go
 from shared_rules.engine.entry_text import describe
 
 if TYPE_CHECKING:
-    from handheld.storage.history import Verdicts
+    from handheld.storage.history import UndoStates
     from handheld.ui.canvas import Canvas
     from handheld.ui.context import AppContext
     from handheld.ui.screen import Route
@@ -22,7 +22,7 @@ class History(Screen):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self._starts: list[int] = []  # The cursor that each page after the first lies before.
-        self._undone: Verdicts = {}
+        self._undone: UndoStates = {}
         self._rows: list[tuple[int, str, str, bool]] = []
         self._more = False
         self._at = 0
@@ -52,13 +52,13 @@ class History(Screen):
             if action not in ("", item.entry.action) and self.context.modules.is_short():
                 self.context.drop_code()  # There is room for one action's at a time.
             action = item.entry.action
-            story = describe(
+            text = describe(
                 item.entry, self.context.action(item.entry.action), self.context.table()
             )
             if item.cursor == was_on and self._at:
                 self._at = len(self._rows)
-            verdict = story.verdict.replace("Critical ", "Crit ")
-            self._rows.append((item.cursor, story.title, verdict, item.undone))
+            verdict = text.verdict.replace("Critical ", "Crit ")
+            self._rows.append((item.cursor, text.title, verdict, item.undone))
         if log.given_up and len(self._rows) == canvas.rows:
             self._more = True
         elif log.given_up:  # Nothing lies before its cursor, so `ok` opens nothing.

@@ -24,7 +24,7 @@ class LastResult(Screen):
         return None if key in (UP, DOWN) else CLOSE
 
     def draw(self, canvas: Canvas) -> None:
-        self._result.draw_account(canvas, "", ("", "ok: to the new campaign", ""))
+        self._result.draw_detail(canvas, "", ("", "ok: to the new campaign", ""))
 
 
 SCREEN = LastResult

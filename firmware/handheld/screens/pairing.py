@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class Pairing(Screen):
-    passing = True
+    transient = True
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
@@ -33,7 +33,7 @@ class Pairing(Screen):
         self.welcoming = False  # RadioAuth looks for this on the top screen.
         self.laptop = ""
         self._name = self._number = ""
-        self._promise = self._public = self._said = b""
+        self._commitment = self._public = self._transcript = b""
         self._accepting = self._paired = False
         self._work: Iterator[bytes] | None = None
         self._product = b""
@@ -57,19 +57,19 @@ class Pairing(Screen):
                     self._text = "On the laptop, run\ndicetower devices pair"
         return bool(self._work)
 
-    def begin(self, laptop: str, name: str, promise: bytes) -> Message:
-        self.laptop, self._name, self._promise = laptop, name, promise
+    def begin(self, laptop: str, name: str, commitment: bytes) -> Message:
+        self.laptop, self._name, self._commitment = laptop, name, commitment
         store = self.context.store
         return {"public": self._public, "chip": store.chip, "name": store.name()}
 
     def reveal(self, public: bytes) -> bool:
         """Takes the laptop's public key, and returns whether it matches the hash sent earlier."""
-        if self._said or sha256(public).digest() != self._promise:
+        if self._transcript or sha256(public).digest() != self._commitment:
             self.hang_up()
             return False
         chip = self.context.store.chip
-        self._said = transcript(public + self._public, chip, self.laptop, self._name)
-        self._number, self.context.changed = number(self._said), True
+        self._transcript = transcript(public + self._public, chip, self.laptop, self._name)
+        self._number, self.context.changed = number(self._transcript), True
         self._work = multiply(self._secret, public)
         return True
 
@@ -87,7 +87,9 @@ class Pairing(Screen):
         elif key == OK and self._accepting:
             while self.idle_work():
                 pass
-            add_laptop(self.context.store.chip, self.laptop, agreed_key(self._product, self._said))
+            add_laptop(
+                self.context.store.chip, self.laptop, agreed_key(self._product, self._transcript)
+            )
             self.welcoming, self._paired = False, True
         elif key in (OK, BACK):
             return CLOSE

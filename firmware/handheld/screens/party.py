@@ -57,16 +57,17 @@ class Party(Menu):
         if context.stay:
             context.stay, self._seen = False, log.last_own
         if self._seen != log.last_own and self.list.rows:
-            self._seen, last = log.last_own, log.last_choices.last()
+            self._seen = log.last_own
+            actor, _, real, params = log.last_choices.last()
             was_due, self._due = self._due, self.list.rows[0][1]
             if self.list.rows[0][0] == DUE and (self._left or was_due != self._due):
                 self.list.at = 0
             elif self._left:
                 self.list.select(self._left[0])
-            elif last and last[0] and last[2] is not None:
-                self.list.select((context.seats_after(last[0], last[3].get("who")) + last[:1])[0])
-            elif last:
-                self.list.select(last[0])
+            elif actor and real is not None:
+                self.list.select((context.seats_after(actor, params.get("who")) + [actor])[0])
+            elif actor is not None:
+                self.list.select(actor)
 
     def prepare(self) -> None:
         """Rebuilds the rows, unless the table is unchanged."""
@@ -126,9 +127,9 @@ class Party(Menu):
     def draw(self, canvas: Canvas) -> None:
         canvas.title(self.title, self._summary)
         if not self.list.rows:
-            from handheld.screens.empty_party import advise
+            from handheld.screens.empty_party import draw_advice
 
-            advise(canvas, self.context)
+            draw_advice(canvas, self.context)
             return
         self.list.draw(canvas, describe=self._describe)
         if len(self.list.rows) < canvas.rows:

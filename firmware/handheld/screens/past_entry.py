@@ -22,7 +22,11 @@ class PastEntry(EntryDetail):
     def __init__(self, context: AppContext, item: Item, asking: bool) -> None:
         self._asking, self._redoing = asking, item.undone
         table = context.table()
-        made = [x[0] for x in item.effects if x[1:3] == ["name", None] and is_seated(table, x[0])]
+        made = [
+            subject
+            for subject, field, before, _ in item.effects
+            if field == "name" and before is None and is_seated(table, subject)
+        ]
         if asking and made and not item.undone:
             self.warning = f"This removes {names_of(table, made)}, and any later changes to them."
         super().__init__(context, item)
@@ -53,7 +57,7 @@ class PastEntry(EntryDetail):
             aside, hint = "Undo?", "ok: undo   back: keep"
         elif self._changeable():
             hint = "ok: redo" if self.item.undone else "ok: fix or undo"
-        self.draw_account(canvas, aside, ("", hint, ""), self._asking)
+        self.draw_detail(canvas, aside, ("", hint, ""), self._asking)
 
 
 SCREEN = PastEntry

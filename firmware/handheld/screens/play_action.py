@@ -42,7 +42,7 @@ class PlayAction(Screen):
     """
 
     busy = "a roll is being played"
-    passing = True
+    transient = True
     leaving = "Abandon the roll"
 
     def __init__(
@@ -55,8 +55,7 @@ class PlayAction(Screen):
         repeat: int = 1,
         resumed: tuple[list[Thrown], list[Any], list[str]] | None = None,
     ) -> None:
-        """Starts a roll, or with `resumed` (dice, purposes, series) continues one after a restart.
-        """
+        """Starts a roll. After a restart, `resumed` has its dice, their purposes and the series."""
         super().__init__(context)
         rules: Any = context.action(action)
         self.play = play = Play(rules, params)
@@ -79,7 +78,7 @@ class PlayAction(Screen):
         try:
             self.idle_work()
         except OSError:
-            pass  # It is met again when the roll is logged, and told then.
+            pass  # Logging the roll will fail in the same way, and report it.
         self.play.action = None  # type: ignore[assignment]
 
     def resume(self) -> None:
@@ -188,10 +187,14 @@ class PlayAction(Screen):
             recent = " ".join([str(thrown[1]) for thrown in self.play.dice[-4:]])
             self._note = (recent + ", " if recent else "") + f"{left} to go"
         offers = [ROLL_IT, ROLL_ALL] if len(dice) > 1 else [ROLL_IT]
-        if self._real and throw.bulk and len(dice) > 1:
-            from shared_rules.dice.entered_totals import offered
+        # The throw outlasts a suspension, so it must not keep notation's steps and their code.
+        if len(dice) == 1:
+            throw.bulk = ()
+        elif throw.bulk:
+            from shared_rules.dice.entered_totals import offered, runs_of
 
-            bulk = offered(throw).get(0)
+            throw.bulk = runs_of(throw)
+            bulk = offered(throw).get(0) if self._real else None
             # Beyond a grid, a picker takes four digits and no sign.
             if bulk and bulk.low > -10 and bulk.high < 10_000:
                 if self.context.at_once:
@@ -221,9 +224,9 @@ class PlayAction(Screen):
         self._fixing, self.throw, self.picker = index, None, FacePicker(dice[0], [], False)
         self.asking = None
         if thrown[2] >= SUMMED:
-            from handheld.screens.total_entry import retally
+            from handheld.screens.total_entry import picker_for_total
 
-            self.picker = retally(thrown, dice)
+            self.picker = picker_for_total(thrown, dice)
         self._title, self._aside = dice[0].label or self._name(), thrown_name(thrown)
         self._note = f"Instead of {thrown[1]}:"
         return True
@@ -311,8 +314,7 @@ class PlayAction(Screen):
 
     @on_demand
     def _reconsider(self, index: int) -> None:
-        """Forgets the choices that were made after seeing this die, so that they are asked again.
-        """
+        """Forgets the choices that were made after seeing this die, so they are asked again."""
         unchosen = Play(self.play.action, self.play.params, self.play.dice)
         unchosen.forget_choices()
         if isinstance(unchosen.advance(self.table()), Choice) and index < len(unchosen.asked):

@@ -77,10 +77,10 @@ class QuickRoll(Screen):
         entry = play.advance({}, self.context.store.source.throw)
         if isinstance(entry, Entry):
             self.context.record(entry)
-            story = describe(entry, ROLL, {})
+            text = describe(entry, ROLL, {})
             self._rolls += 1
-            self._totals = [story.verdict] + self._totals[:3]
-            self._why = story.title + (": " + story.why[0].rpartition(" =")[0] if story.why else "")
+            self._totals = [text.verdict] + self._totals[:3]
+            self._why = text.title + (": " + text.why[0].rpartition(" =")[0] if text.why else "")
         return None
 
     def draw(self, canvas: Canvas) -> None:

@@ -49,10 +49,10 @@ class Result(EntryDetail):
         """Works out what comes next, after the result is drawn, since it is as slow as the roll."""
         if not self._settled:
             self._settled = self.context.changed = True
-            self._find_way_on()
+            self._find_next()
         return False
 
-    def _find_way_on(self) -> None:
+    def _find_next(self) -> None:
         """Picks what `right` opens: what is due, whose turn it is, or who can roll the same."""
         context, entry, game = self.context, self.item.entry, self.context.game()
         table, series = context.table(), context.series
@@ -63,10 +63,10 @@ class Result(EntryDetail):
             due = None  # It was due before this roll, and the party screen still offers it.
         if due and not context.offers(_form(due[0], SHARED, due[1])):
             due = None
-        turned = [True for effect in self.item.effects if effect[1] in ("turn", "round")]
+        turned = [True for _, field, _, _ in self.item.effects if field in ("turn", "round")]
         left = waiting(game, table)[1] if game and turned else []
         if seat:
-            self._onward = _form(entry.action, seat, self._handed_on(), self._real)
+            self._onward = _form(entry.action, seat, self._carried_over(), self._real)
         elif due:
             self._onward = _form(due[0], SHARED, due[1])
         elif left:
@@ -79,7 +79,7 @@ class Result(EntryDetail):
                 self._onward = go("actions", 1, subject=seat)
         else:
             seat = self._next_seat()
-            self._onward = _form(entry.action, seat, self._handed_on())
+            self._onward = _form(entry.action, seat, self._carried_over())
         self._next = name_of(table, seat) if seat else label_of(due[0]) if due else ""
         self._urgent = bool(due and not seat)
 
@@ -102,9 +102,8 @@ class Result(EntryDetail):
                     return seat
         return ""
 
-    def _handed_on(self) -> Params:
-        """Returns the parameters that carry over to the next seat, less a target that has fallen.
-        """
+    def _carried_over(self) -> Params:
+        """Returns the parameters that go on to the next seat, less a target that has fallen."""
         action, params = self.context.action(self.item.entry.action), self.item.entry.params
         given = {}
         for param in action.params if action else ():
@@ -143,7 +142,7 @@ class Result(EntryDetail):
         self.idle_work()
         entry = self.item.entry
         if key == OK and self._in_series:
-            route = _form(entry.action, self._in_series, self._handed_on(), self._real)
+            route = _form(entry.action, self._in_series, self._carried_over(), self._real)
             route.args["at_once"] = True
             return route
         action = self.context.action(entry.action)
@@ -173,7 +172,7 @@ class Result(EntryDetail):
         hints = (fix, "ok: again" if self._repeats() else "ok: next", self._next)
         aside = f"#{self._repeat}" if self._repeat > 1 else ""
         aside = self.context.place_in_series(self.item.entry.actor) or aside
-        self.draw_account(canvas, aside, hints, self._urgent)
+        self.draw_detail(canvas, aside, hints, self._urgent)
 
 
 SCREEN = Result

@@ -25,7 +25,7 @@ class SaveEdit(Screen):
     """Opens a question or the result. It is never drawn."""
 
     busy = "an edit is not saved yet"
-    passing = True
+    transient = True
 
     def __init__(self, context: AppContext, subject: str, was: Sheet, edited: Sheet) -> None:
         super().__init__(context)

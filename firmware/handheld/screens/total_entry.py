@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _LARGEST_GRID = const(20)
 
 
-def retally(thrown: Thrown, dice: list[Die]) -> TotalEntry:
+def picker_for_total(thrown: Thrown, dice: list[Die]) -> TotalEntry:
     """Returns a picker that corrects one number, which was entered for the first of these dice."""
     return TotalEntry(Bulk(thrown[2] & (SUMMED | HIGHEST), dice[: len(spread([thrown]))]), True)
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from shared_rules.state.sheets import Table
 
 # What a checkpoint has of a log.
-NOTED = ("confirmed", "position", "hash", "heard", "waiting", "last_own")
+CHECKPOINT_FIELDS = ("confirmed", "position", "hash", "heard", "waiting", "last_own")
 FULL = "the handheld is full. Delete a campaign on it, or sync it"
 
 
@@ -66,7 +66,7 @@ class CampaignLog:
         self.visited: CampaignLog | None = None  # A closed campaign that a laptop is syncing.
         self.tidied = -1  # The file in which the journal ended when it was last tidied.
 
-    def take_in(self, cursor: int, entry: Entry, effects: list[Effect] | None) -> None:
+    def apply_entry(self, cursor: int, entry: Entry, effects: list[Effect] | None) -> None:
         """Updates the table and the counts for an entry of ours that is already on flash."""
         enact(self.table, effects or [])
         self.last_choices.note(entry)
@@ -75,7 +75,7 @@ class CampaignLog:
         self.revision += 1
 
     @on_demand
-    def take_mark(self, mark: list[Any]) -> None:
+    def apply_mark(self, mark: list[Any]) -> None:
         """Applies a sync's mark: what the laptop has confirmed, and its patch to the table."""
         self.confirmed, self.position, self.hash, patch = mark[:4]
         self.waiting, self.short = 0, False

@@ -67,7 +67,7 @@ def rename(store: DeviceStore, campaign: str, name: str) -> None:
     entry = Entry("edit", {}, {}, [], [["set", SHARED, "name", name]])
     store.author.sign(entry, campaign, log.position)
     effects = [[SHARED, "name", old, name]]
-    log.take_in(store.append(encode(OWN, [entry.pack(), effects], entry), log), entry, effects)
+    log.apply_entry(store.append(encode(OWN, [entry.pack(), effects], entry), log), entry, effects)
     if closed:
         store.log.visited = None
         store.outdate_hello()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from handheld.storage.atomic_files import SHORT_BYTES, free_bytes, save
-from handheld.storage.campaign_log import NOTED
+from handheld.storage.campaign_log import CHECKPOINT_FIELDS
 from handheld.storage.journal import SPAN
 from shared_rules.errors import Refusal
 from shared_rules.state.roster import forget_removed
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 def tidy(store: DeviceStore, quiet: bool) -> None:
     if store.needs_checkpoint(quiet):
-        _take_stock(store.log)
+        _check_space_and_save(store.log)
     if store.needs_slots(quiet):
         _free_slots(store.log)
 
 
-def _take_stock(log: CampaignLog) -> None:
+def _check_space_and_save(log: CampaignLog) -> None:
     log.tidied = log.journal.end // SPAN
     log.short = log.full = False
     if free_bytes() < SHORT_BYTES:
@@ -71,10 +71,10 @@ def checkpoint(log: CampaignLog, drafted: str, changes: dict[str, Any]) -> None:
         remove_slots(log.journal)  # A damaged one would be reported at every start.
     note = {
         "end": log.journal.end,
-        "habits": log.last_choices.rows,
+        "habits": log.last_choices.rows,  # The stored name of LastChoices.
         "targets": log.last_choices.targets,
     }
-    for name in NOTED:
+    for name in CHECKPOINT_FIELDS:
         note[name] = changes.get(name, getattr(log, name))
     save(log.journal.folder + "/table", note, drafted, None if drafted else log.table)
     log.saved, log.unsaved_mark, log.damaged = log.journal.end, b"", False

@@ -34,7 +34,7 @@ class _Fold:
         self.net: dict[bytes, bytes] = {}
         self.runs: dict[str, list[int]] = {}
         self.whole: list[tuple[bytes, bool, str | None]] = []  # If it has to stay; its target.
-        self.passing: list[str] = []  # Characters who came and went within the gap.
+        self.short_lived: list[str] = []  # Characters who came and went within the gap.
         self.end, self.count, self.last = log.gap_end, log.given_up, ""
         self.damaged = False
         journal = log.journal
@@ -55,21 +55,21 @@ class _Fold:
         self.runs.setdefault(entry.id[:split], [number, 0])[1] = number
         if entry.action in ("import", "undo", "redo"):
             self.whole.append((body, entry.action == "import" or effects is None, entry.target()))
-        for effect in effects or ():
-            key = pack(effect[:2])
-            before = unpack(self.net[key])[0] if key in self.net else effect[2]
-            self.net[key] = pack([before, effect[3]])
+        for subject, field, before, after in effects or ():
+            key = pack([subject, field])
+            first, _ = unpack(self.net[key]) if key in self.net else (before, after)
+            self.net[key] = pack([first, after])
 
     def merged(self, effect: list[Any]) -> bytes:
-        """Returns the record of an earlier effect merged with this file's, or b"" if they cancel.
-        """
-        later = self.net.pop(pack(effect[:2]), None)
+        """Returns an earlier effect merged with this file's, as a record, or b"" if they cancel."""
+        subject, field, before, after = effect
+        later = self.net.pop(pack([subject, field]), None)
         if later:
-            effect[3] = unpack(later)[1]
-        if effect[1:] == ["name", None, None]:
-            self.passing.append(effect[0])
-        gone = effect[1] == "removed" and effect[0] in self.passing
-        return b"" if gone or effect[2] == effect[3] else encode(NET, effect)
+            _, after = unpack(later)
+        if field == "name" and before is None and after is None:
+            self.short_lived.append(subject)
+        gone = field == "removed" and subject in self.short_lived
+        return b"" if gone or before == after else encode(NET, [subject, field, before, after])
 
 
 def fold_oldest(log: CampaignLog) -> None:

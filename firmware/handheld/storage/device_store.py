@@ -35,7 +35,7 @@ class DeviceStore:
         self.campaign: str = settings["campaign"]
         self.faults: list[str] = settings["faults"]
         self.faults_met: list[int] = []
-        self.stager: object = None  # The link whose sheets are in the draft of a whole table.
+        self.stager: object = None  # The session whose sheets are in the draft of a whole table.
         try:
             # The next boot's dice differ, whatever the noise.
             save_settings(self, self.campaign, settings["older"])
@@ -89,7 +89,7 @@ class DeviceStore:
         records = [encode(OWN, [entry.pack(), effects], entry) for entry, effects in made]
         cursor = self.append(b"".join(records))
         for index, (entry, effects) in enumerate(made):
-            self.log.take_in(cursor, entry, effects)
+            self.log.apply_entry(cursor, entry, effects)
             cursor += len(records[index])
         return self.log.last_own
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     # By an entry's id, its newest undo or redo: the cursor, whether it is an undo, and whether it
     # is waiting for the laptop.
-    Verdicts: TypeAlias = dict[str, tuple[int, bool, bool]]
+    UndoStates: TypeAlias = dict[str, tuple[int, bool, bool]]
 
 
 def backwards(journal: Journal, cursor: int) -> Iterator[tuple[int, bytes, list[Effect] | None]]:
@@ -46,7 +46,7 @@ def backwards(journal: Journal, cursor: int) -> Iterator[tuple[int, bytes, list[
             records = read_some(path, starts[-1])[0] if starts else []
 
 
-def newest_first(log: CampaignLog, before: int, undone: Verdicts) -> Iterator[Item]:
+def newest_first(log: CampaignLog, before: int, undone: UndoStates) -> Iterator[Item]:
     """Yields the entries before a cursor, except undos and redos.
 
     Those are gathered in `undone`, which has to hold the ones from the cursor on already.

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _MOST = const(28)
 _LONGEST = const(110)  # All the rows go into one record of a checkpoint.
 _MOST_TARGETS = const(5)
+_NO_ROW = const((None, None, None, None))
 
 
 class LastChoices:
@@ -36,8 +37,8 @@ class LastChoices:
 
         `chosen` is whether real dice were picked, if it turned out to need none.
         """
-        passing = ("roll", "undo", "redo", "edit", "import", "end-turn", "mark-die")
-        if entry.action in passing or entry.abandoned():
+        ignored = ("roll", "undo", "redo", "edit", "import", "end-turn", "mark-die")
+        if entry.action in ignored or entry.abandoned():
             return
         sources = [thrown[2] & SOURCE_MASK for thrown in entry.dice]
         real = any(sources[:2]) if sources else chosen
@@ -54,8 +55,7 @@ class LastChoices:
             self.targets[entry.action] = [needs] + earlier[: _MOST_TARGETS - 1]
 
     def recent(self, actor: str | None, word: str) -> Iterator[tuple[str, str, dict[str, Any]]]:
-        """Yields the actor, action and parameters of plays that contain a word, for FormDefaults.
-        """
+        """Yields the actor, action and parameters of each play that contains a word."""
         start, wanted = b"" if actor is None else pack(actor), pack(word)
         for row in self.rows:
             if wanted in row and row.startswith(start, 1):
@@ -64,15 +64,19 @@ class LastChoices:
 
     def real(self, actor: str) -> bool:
         """Returns whether the actor's last dice were real, or with none, whether anyone's were."""
-        habit = self.last(actor, having="dice") or self.last(having="dice")
-        return bool(habit and habit[2])
+        _, _, real, _ = self.last_roll(actor)
+        return bool(real)
 
-    def last(self, *key: str, having: str = "") -> list[Any] | None:
-        """Returns the newest row, of one actor if given, and if asked one that had dice."""
-        start = b"".join([pack(part) for part in key])
-        for row in self.rows:
-            if row.startswith(start, 1):
-                found: list[Any] = unpack(row)
-                if not having or (found[2] is not None if having == "dice" else having in found[3]):
-                    return found
-        return None
+    def last_roll(self, actor: str) -> Any:
+        """Returns the actor's newest row that had dice, or else anyone's."""
+        for start in (pack(actor), b""):
+            for row in self.rows:
+                if row.startswith(start, 1):
+                    _, _, real, _ = found = unpack(row)
+                    if real is not None:
+                        return found
+        return _NO_ROW
+
+    def last(self) -> Any:
+        """Returns the newest row. Like `last_roll`, it gives four Nones if there is none."""
+        return unpack(self.rows[0]) if self.rows else _NO_ROW

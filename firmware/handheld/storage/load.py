@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from micropython import const
 
 from handheld.storage.atomic_files import load, make_folder, save
-from handheld.storage.campaign_log import NOTED, CampaignLog
+from handheld.storage.campaign_log import CHECKPOINT_FIELDS, CampaignLog
 from handheld.storage.journal_bounds import find_ends, start_file
 from handheld.storage.records import DAMAGED, HEARD, MARK, OWN, size_of
 from shared_rules.errors import Refusal
@@ -79,11 +79,11 @@ def open_log(campaign: str, whole: bool = True) -> CampaignLog:
 
         open_gap(log)
     if log.damaged and note and not note["confirmed"]:
-        note = None  # No laptop has had a hand in the table, so its own log can mend it.
+        note = None  # No laptop has changed the table, so the journal can rebuild it.
     if note:
         log.saved, log.last_choices.rows = note["end"], note["habits"]
         log.last_choices.targets = note.get("targets", {})
-        for name in NOTED:
+        for name in CHECKPOINT_FIELDS:
             setattr(log, name, note[name])
     elif log.gap_end:
         from handheld.storage.gap import enact_gap
@@ -111,10 +111,10 @@ def _replay(log: CampaignLog) -> None:
     for cursor, kind, body in log.journal.after(log.saved):
         if kind == OWN:
             packed, effects = unpack(lengthen(body))[:2]
-            log.take_in(cursor, unpack_entry(packed), effects)
+            log.apply_entry(cursor, unpack_entry(packed), effects)
         elif kind == HEARD:
             log.heard = unpack(body)[2]
         elif kind == MARK:
-            log.take_mark(unpack(body))
+            log.apply_mark(unpack(body))
         elif kind == DAMAGED:
             log.damaged = True

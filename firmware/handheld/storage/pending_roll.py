@@ -34,7 +34,7 @@ def forget(log: CampaignLog) -> None:
         os.remove(log.journal.folder + _FILE)
 
 
-def cut_off(log: CampaignLog) -> tuple[Entry, list[Any]] | None:
+def load_pending(log: CampaignLog) -> tuple[Entry, list[Any]] | None:
     """Returns the saved roll and its state, or None if an entry has been logged since."""
     from handheld.storage.atomic_files import load
 

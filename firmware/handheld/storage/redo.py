@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from handheld.storage.campaign_log import Item
 from handheld.storage.history import backwards
-from handheld.storage.undo import log_reversal, way_back
+from handheld.storage.undo import log_reversal, reversing_effects
 from shared_rules.errors import Refusal
 from shared_rules.state.entry import redo_entry, unpack_entry
 
@@ -51,6 +51,6 @@ def redo(store: DeviceStore, item: Item, device: str = "") -> list[Effect] | Non
     """Logs a redo. Returns its effects, or None if the laptop has to work them out."""
     for undo in standing_undos(store.log, device):
         if undo.entry.undoes() == item.entry.id:
-            back = None if undo.waiting else way_back(store.log, undo)
+            back = None if undo.waiting else reversing_effects(store.log, undo)
             return log_reversal(store, redo_entry(item.entry), back)
     raise Refusal("that has been corrected, redone already, or undone by the GM")

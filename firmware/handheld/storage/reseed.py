@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from handheld.storage.load import save_settings
-from handheld.storage.pending_roll import cut_off
+from handheld.storage.pending_roll import load_pending
 from shared_rules.protocol.packing import pack
 from shared_rules.state.entry import RUN_LENGTH, Author
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def reseed(store: DeviceStore) -> None:
     """Mixes in the journal's end and any saved roll, which change before any new die is shown."""
-    kept = cut_off(store.log)
+    kept = load_pending(store.log)
     if not (kept or store.log.journal.end):
         return
     store.source.stir(pack([store.campaign, store.log.journal.end, kept and kept[0].dice]))

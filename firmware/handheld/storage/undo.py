@@ -10,13 +10,13 @@ from handheld.storage.history import backwards, newest_first
 from shared_rules.errors import Refusal
 from shared_rules.state.changes import apply, effects_between, enact, revert
 from shared_rules.state.entry import undo_entry
-from shared_rules.state.roster import refuse_new_namesakes
+from shared_rules.state.roster import refuse_duplicate_names
 from shared_rules.state.sheets import read
 
 if TYPE_CHECKING:
     from handheld.storage.campaign_log import CampaignLog, Item
     from handheld.storage.device_store import DeviceStore
-    from handheld.storage.history import Verdicts
+    from handheld.storage.history import UndoStates
     from shared_rules.state.changes import Change, Effect
     from shared_rules.state.entry import Entry
     from shared_rules.state.sheets import Table
@@ -24,16 +24,17 @@ if TYPE_CHECKING:
 _BUILT_ON = const("later changes depend on that roll. Undo those first")
 
 
-def way_back(log: CampaignLog, item: Item) -> list[Effect] | None:
+def reversing_effects(log: CampaignLog, item: Item) -> list[Effect] | None:
     """Returns the effects that take an entry or an undo back, or None if others depend on it."""
-    fields = [effect[:2] for effect in item.effects]
+    fields = [(subject, field) for subject, field, _, _ in item.effects]
     built_on = False
-    undone: Verdicts = {}
+    undone: UndoStates = {}
     for later in newest_first(log, log.journal.end, undone):
         if later.cursor <= item.cursor:
             break
         if later.waiting or not later.undone:
-            built_on = built_on or bool([True for each in later.effects if each[:2] in fields])
+            for subject, field, _, _ in later.effects:
+                built_on = built_on or (subject, field) in fields
     if item.entry.id in undone and undone[item.entry.id][1]:
         raise Refusal("that has been undone already")
     back = []
@@ -45,7 +46,7 @@ def way_back(log: CampaignLog, item: Item) -> list[Effect] | None:
 
 def undo(store: DeviceStore, item: Item) -> list[Effect] | None:
     """Logs an undo. Returns its effects, or None if the laptop has to work them out."""
-    return log_reversal(store, undo_entry(item.entry), way_back(store.log, item))
+    return log_reversal(store, undo_entry(item.entry), reversing_effects(store.log, item))
 
 
 def log_reversal(
@@ -57,14 +58,14 @@ def log_reversal(
         raise Refusal(_BUILT_ON)  # It may never meet a laptop.
     after = dict(log.table)
     enact(after, back or [])
-    refuse_new_namesakes(log.table, after)
+    refuse_duplicate_names(log.table, after)
     store.record([(store.sign(entry), back)])
     return back
 
 
 def table_before(log: CampaignLog, item: Item) -> Table:
     """Returns the table on which an entry was rolled. Refuses if later changes depend on it."""
-    if way_back(log, item) is None:
+    if reversing_effects(log, item) is None:
         raise Refusal(_BUILT_ON)
     table = dict(log.table)
     for cursor, _, effects in backwards(log.journal, log.journal.end):
@@ -79,7 +80,7 @@ def table_without(log: CampaignLog, item: Item, then: Table, changes: list[Chang
 
     Refuses unless `changes` do there what they did `then`.
     """
-    back = way_back(log, item)
+    back = reversing_effects(log, item)
     table = dict(log.table)
     enact(table, back or [])
     if back is None or _effects(table, changes) != _effects(then, changes):

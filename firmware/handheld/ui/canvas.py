@@ -154,8 +154,7 @@ class Canvas:
             y += self.pitch
 
     def hints(self, left: str, middle: str, right: str) -> None:
-        """Draws what the buttons do along the bottom, under a dotted line if there is room for one.
-        """
+        """Draws what the buttons do along the bottom, under a dotted line if that fits."""
         if self._strokes[-1][2] <= self.foot - self.pitch - 1:
             self._strokes.append((primitives.dots, 0, self.foot - 2, self.width))
         self._strokes.append((primitives.hints, 0, self.foot, self.width, left, middle, right))

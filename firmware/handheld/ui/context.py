@@ -9,7 +9,7 @@ from handheld.storage.campaign_log import Item
 from shared_rules.engine import definitions
 from shared_rules.on_demand import on_demand
 from shared_rules.state import cache
-from shared_rules.state.changes import apply, effects_between
+from shared_rules.state.changes import apply, effects_between, subject_of
 from shared_rules.state.sheets import SHARED, is_seated, read, seated, write
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class AppContext:
         self.board = board
         self.canvas = canvas
         self.modules = modules
-        self.role = "gm"  # The one that has been taken up.
+        self.role = "gm"  # The role that the screens have been set up for.
         self.access: PlayerAccess | None = None  # The GM has none, on their handheld or unlocked.
         self.lock: GmLock | None = None  # Only a shared handheld has one.
         self.changed = False  # The screen has something new to draw, though nothing was pressed.
@@ -141,8 +141,8 @@ class AppContext:
 def _effects_of(entry: Entry, table: Table) -> list[Effect]:
     """Works out an entry's effects, a sheet at a time, to spare the heap in a pooled attack."""
     effects = []
-    for subject in sorted({change[1] for change in entry.changes}):
-        changes = [change for change in entry.changes if change[1] == subject]
+    for subject in sorted(set(map(subject_of, entry.changes))):
+        changes = [change for change in entry.changes if subject_of(change) == subject]
         before = {subject: table[subject]} if subject in table else {}
         after = before.copy()
         apply(after, changes)

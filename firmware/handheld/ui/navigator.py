@@ -111,5 +111,5 @@ class Navigator:
             self.stack.append(asker)
             raise
 
-    def tell(self, heading: str, *paragraphs: str) -> None:
+    def show_notice(self, heading: str, *paragraphs: str) -> None:
         self._open(go("notice", heading=heading, paragraphs=list(paragraphs)))

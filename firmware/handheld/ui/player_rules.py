@@ -23,7 +23,7 @@ _OPEN = const(
     " flash_full last_result question find_undo "
 )
 _GMS_ACTIONS = const(" remove npc-attack ")
-# They name no `who`, and are not the table's.
+# Actions with no `who` that a player may still play.
 _NOBODYS_ACTIONS = const(" roll damage-roll resolve ")
 
 
@@ -40,14 +40,17 @@ def hides(access: PlayerAccess, item: Item) -> bool:
         sheet.get("group") for sheet in table.values() if is_foe(sheet)
     ]:
         return True
-    for row in item.effects + [change[1:] for change in entry.changes]:
-        # A sheet that has gone altogether may have been a hidden one.
-        if row[0] not in table or row[1:2] in (["weakness"], ["hidden"]):
-            return True
-        if entry.action == "edit" and row[1:2] == ["group"]:
-            return True
+    touched = [(subject, field) for subject, field, _, _ in item.effects]
+    for _, subject, *arguments in entry.changes:
         # Finding a weakness names it, and the find may have been undone since.
-        if row[1:] == ["revealed", True] and not table[row[0]].get("revealed"):
+        if arguments == ["revealed", True] and not read(table, subject, "revealed"):
+            return True
+        touched.append((subject, arguments[0] if arguments else None))
+    for subject, field in touched:
+        # A sheet that has gone altogether may have been a hidden one.
+        if subject not in table or field in ("weakness", "hidden"):
+            return True
+        if entry.action == "edit" and field == "group":
             return True
     return bool(entry.actor and entry.actor not in table) or _names_hidden(
         access, [entry.params, entry.result]
@@ -111,7 +114,7 @@ def allows(access: PlayerAccess, route: Route) -> bool:
         )
     if name == "sheet":
         return args["subject"] in access.table()
-    # A player's has these with less on them.
+    # A player's own handheld has these screens, with fewer rows.
     return (
         access.solo if name in ("campaigns", "campaign_menu", "settings") else f" {name} " in _OPEN
     )
@@ -127,7 +130,8 @@ def admit(access: PlayerAccess, route: Route) -> Route:
         if pooled and route.args["action"] == "attack":
             raise Refusal("others have declared on that target. Declare too: the GM rolls it")
         raise Refusal("that is for the GM's handheld")
-    if access.context.screens.stack[-1].passing and route.leave > 0:  # It must not be come back to.
+    # A transient screen closes now, so that `back` from the code cannot return to it.
+    if access.context.screens.stack[-1].transient and route.leave > 0:
         return go("gm_code", route.leave, onward=Route(0, route.name, route.args))
     return go("gm_code", onward=route)
 
@@ -138,5 +142,5 @@ def review(access: PlayerAccess) -> None:
         if at and not allows(access, route):
             del context.screens.stack[at:]
             context.abandon()
-            context.screens.tell("", "The GM has changed something that was open here.")
+            context.screens.show_notice("", "The GM has changed something that was open here.")
             return

@@ -60,7 +60,7 @@ class Screen(Suspendable):
     anchor = False  # A finished roll closes the screens that led to it, down to one of these.
     asking: Any = None  # The play, the throw and the moment, while it waits for real dice.
     busy = ""  # Why it must not be closed under whoever is using it, if so.
-    passing = False  # It cannot carry on after a refusal.
+    transient = False  # It closes after a refusal, since it cannot carry on.
     route = CLOSE  # The one that opened it.
 
     def __init__(self, context: AppContext) -> None:
@@ -98,7 +98,7 @@ class Suspended(Screen):
     def __init__(self, thing: Suspendable) -> None:
         thing.suspend()
         if isinstance(thing, Screen):
-            self.anchor, self.busy, self.passing = thing.anchor, thing.busy, thing.passing
+            self.anchor, self.busy, self.transient = thing.anchor, thing.busy, thing.transient
             self.route, self.asking = thing.route, thing.asking
         self._kind = type(thing).__module__, type(thing).__name__
         self._state = dict(thing.__dict__)

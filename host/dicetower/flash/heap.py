@@ -60,7 +60,7 @@ class Heap(NamedTuple):
 
 def read_at_prompt(port: str, patience_s: float) -> Heap:
     """Soft-resets a board that is at its prompt, and reads its heap with the radio off and on."""
-    scripts = [_HELD, installer_source("heap"), installer_source("heap_probe"), "tell_heap()"]
+    scripts = [_HELD, installer_source("heap"), installer_source("heap_probe"), "report_heap()"]
     lines = run_scripts(port, scripts, patience_s)
     try:
         (held,) = [int(x[5:]) for x in lines if x.startswith("held ")]

@@ -12,7 +12,13 @@ from shared_rules.dice.die import HIGHEST, Die, Throw, die_name
 from shared_rules.engine.fight import end_if_decided
 from shared_rules.engine.pending_changes import PendingChanges
 from shared_rules.engine.result_text import caption
-from shared_rules.games.bastionland.common import explain, passes, save_throw, story, weigh
+from shared_rules.games.bastionland.common import (
+    apply_bulky,
+    explain,
+    passes,
+    save_throw,
+    with_remarks,
+)
 from shared_rules.games.bastionland.game import (
     ASSUMED_SCORE,
     GAME,
@@ -61,23 +67,24 @@ class Blows(PendingChanges):
                 best = faces.index(amount)
                 self.dropped += [self.thrown + at for at in range(len(faces)) if at != best]
                 self.thrown += len(faces)
-            weigh(self, who)
+            apply_bulky(self, who)
             sheet = self.table[who]
             armor = 0 if self.pierce and who == target else min(sheet.get("armor", 0), MAX_ARMOR)
             damage = max(0, amount - armor)
-            hit: list[Any] = [who, count, armor, damage, self._harm(who, damage, who == target)]
-            self.hits.append(hit)
-            if hit[4] == "wounded":
-                hit.append(self.table[who]["str"])
+            outcome, saved_on = self._harm(who, damage, who == target), []
+            if outcome == "wounded":
+                score = self.table[who]["str"]
+                saved_on.append(score)
                 note = f"{damage} damage: STR save!"
-                faces = yield save_throw(sheet["name"], "str", hit[5], note, target + who + "save")
+                faces = yield save_throw(sheet["name"], "str", score, note, target + who + "save")
                 self.thrown += 1
-                if not passes(faces[0], hit[5]):
-                    hit[4] = "routed" if sheet.get("kind") == "detachment" else "critical_damage"
-                    self.change("put", who, "conditions", hit[4])
+                if not passes(faces[0], score):
+                    outcome = "routed" if sheet.get("kind") == "detachment" else "critical_damage"
+                    self.change("put", who, "conditions", outcome)
                     self.set(who, "tended", None)
-            yield hit[4]
-            for each in sheet.get("occupants", ()) if hit[4] == "wrecked" else ():
+            self.hits.append([who, count, armor, damage, outcome] + saved_on)
+            yield outcome
+            for each in sheet.get("occupants", ()) if outcome == "wrecked" else ():
                 if each in seated(self.table):
                     die = Die(6, name_of(self.table, each))
                     queue.append((each, [die], sheet["name"] + " is wrecked"))
@@ -116,17 +123,18 @@ class Blows(PendingChanges):
 @on_demand
 def _verdict(hit: list[Any]) -> str:
     """Puts one hit's outcome into words."""
-    if hit[4] == "damaged":
-        return f"{hit[3]} damage"
-    return f"Scar {hit[3]}" if hit[4] == "scar" else caption(hit[4])
+    _, _, _, damage, outcome = hit[:5]
+    if outcome == "damaged":
+        return f"{damage} damage"
+    return f"Scar {damage}" if outcome == "scar" else caption(outcome)
 
 
 @on_demand
-def tell_hits(entry: Entry, table: Table, title: str) -> ResultText:
+def describe_hits(entry: Entry, table: Table, title: str) -> ResultText:
     """Describes an action's hits, a step to a line, as the handheld shows about 25 characters."""
     hits, why, at = entry.result["hits"], [], 0
     for hit in hits:
-        who, count, armor, damage = hit[:4]
+        who, count, armor, damage, _, *saved_on = hit
         pool = entry.dice[at : at + count]
         at += count
         if len(hits) > 1:
@@ -143,9 +151,9 @@ def tell_hits(entry: Entry, table: Table, title: str) -> ResultText:
             why.append(f"{best[1]} -{armor} armor = {damage} damage")
         else:
             why.append(f"{damage} damage" + (" on the " + die_name(best[0]) if pool else ""))
-        if len(hit) > 5:
+        for score in saved_on[:1]:
             face = entry.dice[at][1]
             at += 1
-            saved = "Save passed: " if passes(face, hit[5]) else "Save failed: "
-            why.append(saved + explain(face, "str", hit[5]))
-    return story(entry, title, _verdict(hits[0]), why + entry.result.get("scars", []))
+            saved = "Save passed: " if passes(face, score) else "Save failed: "
+            why.append(saved + explain(face, "str", score))
+    return with_remarks(entry, title, _verdict(hits[0]), why + entry.result.get("scars", []))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from shared_rules.engine.definitions import Action
 from shared_rules.engine.result_text import ResultText
 from shared_rules.errors import Refusal
-from shared_rules.games.bastionland.apply_damage import Blows, tell_hits
+from shared_rules.games.bastionland.apply_damage import Blows, describe_hits
 from shared_rules.games.bastionland.attack_pool import PARAMS, dice_of, take_aim, this_turn
 from shared_rules.games.bastionland.game import DISABLING, GONE, declared, has
 from shared_rules.on_demand import on_demand
@@ -22,41 +22,41 @@ if TYPE_CHECKING:
 
 def _attack(table: Table, params: Params) -> Rule:
     """Rolls the attacks on the named targets, or with none named, every declared attack."""
-    draft, named = Blows(table, True), params.get("target")
-    aims = [] if named is None else take_aim(draft, params)
+    pending, named = Blows(table, True), params.get("target")
+    aims = [] if named is None else take_aim(pending, params)
     if not (aims or declared(table)):
         raise Refusal("nobody has declared an attack")
     seats = seated(table)
-    for who in declared(draft.table):
+    for who in declared(pending.table):
         own = table[who]["declared"]
         left = [aim for aim in own if named and aim.get("target") not in named]
-        draft.set(who, "declared", left or None)
+        pending.set(who, "declared", left or None)
         if not has(table[who], DISABLING):
             aims += [(who, aim) for aim in own if aim not in left and aim.get("target") in seats]
     pools: dict[str, list[Die]] = {}
     order: Params = {"who": [], "target": []}
     for who, aim in aims:
-        target, dice = aim["target"], dice_of(draft, who, aim)
+        target, dice = aim["target"], dice_of(pending, who, aim)
         if dice and not has(table[target], GONE):
             pools[target] = pools.get(target, []) + dice
-            draft.set(target, "struck", this_turn(draft.table, who) or None)
+            pending.set(target, "struck", this_turn(pending.table, who) or None)
             for name, each in (("who", who), ("target", target)):
                 order[name] += [] if each in order[name] else [each]
     for name, found in order.items():
         if [1 for each in found if each not in params.get(name, ())]:
-            draft.facts[name] = found
+            pending.facts[name] = found
     for target in order["target"]:
-        yield from draft.strike(target, pools[target])
-    return draft.finish()
+        yield from pending.strike(target, pools[target])
+    return pending.finish()
 
 
 @on_demand
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     if not entry.result["hits"]:
         return ResultText("Declared attacks", "Lapsed", ["Attacker or target gone"])
     names = [names_of(table, entry.result.get(x) or entry.params[x]) for x in ("who", "target")]
-    return tell_hits(entry, table, " → ".join(names))
+    return describe_hits(entry, table, " → ".join(names))
 
 
-ATTACK = Action("attack", PARAMS, _attack, _tell, repeats=False)
-ACTIONS = (ATTACK, Action("resolve", (), _attack, _tell, repeats=False))
+ATTACK = Action("attack", PARAMS, _attack, _describe, repeats=False)
+ACTIONS = (ATTACK, Action("resolve", (), _attack, _describe, repeats=False))

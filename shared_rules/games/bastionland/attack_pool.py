@@ -12,7 +12,7 @@ from shared_rules.dice.die import Die
 from shared_rules.engine.definitions import CHARACTER, CHOICE, FLAG, ONCE, OWN, Param
 from shared_rules.engine.result_text import caption
 from shared_rules.errors import Refusal
-from shared_rules.games.bastionland.common import act, flag, refuse_if, targets, weigh
+from shared_rules.games.bastionland.common import act, apply_bulky, flag, refuse_if, targets
 from shared_rules.games.bastionland.game import DAMAGE_DICE, DISABLING, GONE, is_thing
 from shared_rules.state.sheets import SHARED, is_foe, name_of, read, wielded
 
@@ -39,9 +39,9 @@ def this_turn(table: Table, who: str) -> int:
     return now and 2 * now + is_foe(table[who])
 
 
-def take_aim(draft: PendingChanges, params: Params) -> list[tuple[str, Sheet]]:
+def take_aim(pending: PendingChanges, params: Params) -> list[tuple[str, Sheet]]:
     """Checks the attack and uses up the attackers' turn. Returns each aim with its attacker."""
-    table, attackers = draft.table, params["who"]
+    table, attackers = pending.table, params["who"]
     if not attackers or not params["target"]:
         raise Refusal("an attack needs an attacker and a target")
     for who in attackers:
@@ -51,8 +51,8 @@ def take_aim(draft: PendingChanges, params: Params) -> list[tuple[str, Sheet]]:
             if who not in attackers:
                 cause = f" is named as {caption(name)} but is not attacking"
                 raise Refusal(name_of(table, who) + cause)
-    act(draft, attackers)
-    weigh(draft, *[who for who in attackers + params["target"] if table[who].get("hp")])
+    act(pending, attackers)
+    apply_bulky(pending, *[who for who in attackers + params["target"] if table[who].get("hp")])
     aims: list[tuple[str, Sheet]] = []
     for target in params["target"]:
         sheet, before = table[target], len(aims)
@@ -67,20 +67,20 @@ def take_aim(draft: PendingChanges, params: Params) -> list[tuple[str, Sheet]]:
                 aim[name] = who in params.get(name, ())
             aim["bonus"] = who == attackers[0] and params.get("bonus")
             aim["target"], aim["blast"] = target, target != params["target"][0]
-            if dice_of(draft, who, aim):
+            if dice_of(pending, who, aim):
                 aims.append((who, {name: value for name, value in aim.items() if value}))
         if len(aims) == before:
             raise Refusal("only Blast reaches a second target")
     return aims
 
 
-def dice_of(draft: PendingChanges, who: str, aim: Sheet) -> list[Die]:
+def dice_of(pending: PendingChanges, who: str, aim: Sheet) -> list[Die]:
     """Returns one attacker's dice against one target: weapons, and then bonuses."""
-    sheet, target = draft.table[who], draft.table[aim["target"]]
+    sheet, target = pending.table[who], pending.table[aim["target"]]
     crowd, at_crowd = sheet.get("kind") == "detachment", target.get("kind") == "detachment"
     weapons = wielded(sheet)
     if aim.get("melee") and [1 for item in weapons if item.get("ranged")]:
-        flag(draft, "melee")
+        flag(pending, "melee")
         spare = [item for item in sheet["weapons"] if not item.get("ranged")]
         weapons = [item for item in weapons if item in spare] or spare[:1]
     weapons = weapons or [{"name": "Unarmed"}]

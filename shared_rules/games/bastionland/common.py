@@ -41,38 +41,38 @@ def explain(face: int, ability: str, score: int) -> str:
     return "{} {} {} {}".format(face, "≤" if face <= score else ">", ability.upper(), score)
 
 
-def weigh(draft: PendingChanges, *subjects: str) -> None:
+def apply_bulky(pending: PendingChanges, *subjects: str) -> None:
     """Sets HP to 0 for anyone with too many Bulky items.
 
     A party file can overload someone, so every action that involves them checks.
     """
     for each in subjects:
-        if overloaded(draft.table[each]):
-            draft.set(each, "hp", 0)
-            flag(draft, "bulky")
+        if overloaded(pending.table[each]):
+            pending.set(each, "hp", 0)
+            flag(pending, "bulky")
 
 
-def flag(draft: PendingChanges, name: str) -> None:
-    if name not in draft.flags:
-        draft.flags.append(name)
+def flag(pending: PendingChanges, name: str) -> None:
+    if name not in pending.flags:
+        pending.flags.append(name)
 
 
-def story(entry: Entry, title: str, verdict: str, why: list[str]) -> ResultText:
+def with_remarks(entry: Entry, title: str, verdict: str, why: list[str]) -> ResultText:
     """Returns an entry's text, with a remark for each of its flags."""
     flags = entry.result.get("flags", ())
     return ResultText(title, verdict, why + [text for name, text in _REMARKS if name in flags])
 
 
-def act(draft: PendingChanges, subjects: list[str]) -> None:
+def act(pending: PendingChanges, subjects: list[str]) -> None:
     """Uses up their turn. For one who has declared, this action takes the place of that one."""
-    table = draft.before
-    take_turn(draft, GAME, [each for each in subjects if "declared" not in table[each]])
-    moved_on = read(draft.table, SHARED, "round") != read(table, SHARED, "round")
+    table = pending.before
+    take_turn(pending, GAME, [each for each in subjects if "declared" not in table[each]])
+    moved_on = read(pending.table, SHARED, "round") != read(table, SHARED, "round")
     for other in declared(table):
         if moved_on or [1 for each in subjects if is_foe(table[each]) != is_foe(table[other])]:
             raise Refusal(table[other]["name"] + " has declared an attack: resolve it first")
     for each in subjects:
-        draft.set(each, "declared", None)
+        pending.set(each, "declared", None)
 
 
 def targets(table: Table, params: Params) -> list[str]:
@@ -80,12 +80,12 @@ def targets(table: Table, params: Params) -> list[str]:
     who = params.get("who") or []
     who = who if isinstance(who, list) else [who]
     side = bool(who) and is_foe(table.get(who[0], {}))
-    memo, key = known(table), ("targets", side)
-    if key not in memo:
+    cached, key = known(table), ("targets", side)
+    if key not in cached:
         ranks: list[list[str]] = [[], [], [], []]
         for each in present(table):
             sheet = table[each]
             if not has(sheet, GONE):
                 ranks[2 * (is_foe(sheet) == side) + (not able(sheet))].append(each)
-        memo[key] = ranks[0] + ranks[1] + ranks[2] + ranks[3]
-    return [each for each in memo[key] if each not in who]
+        cached[key] = ranks[0] + ranks[1] + ranks[2] + ranks[3]
+    return [each for each in cached[key] if each not in who]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from shared_rules.dice.die import Die
 from shared_rules.engine.definitions import CHARACTER, CHOICE, FLAG, NUMBER, ONCE, Action, Param
 from shared_rules.errors import Refusal
-from shared_rules.games.bastionland.apply_damage import Blows, tell_hits
+from shared_rules.games.bastionland.apply_damage import Blows, describe_hits
 from shared_rules.games.bastionland.common import refuse_if, targets
 from shared_rules.games.bastionland.game import DAMAGE_DICE, GONE, is_thing
 from shared_rules.state.sheets import name_of, names_of, present
@@ -26,11 +26,11 @@ def _damage(table: Table, params: Params) -> Rule:
         raise Refusal("damage needs either an amount or dice")
     for who in params["who"]:
         refuse_if(table[who], GONE, "take damage")
-    draft = Blows(table, params.get("attack", False), params.get("pierce", False))
+    pending = Blows(table, params.get("attack", False), params.get("pierce", False))
     dice = [Die(int(die[1:]), "Damage") for die in params.get("dice", ())]
     for who in params["who"]:
-        yield from draft.strike(who, dice, params.get("amount", 0))
-    return draft.finish()
+        yield from pending.strike(who, dice, params.get("amount", 0))
+    return pending.finish()
 
 
 def _collide(table: Table, params: Params) -> Rule:
@@ -43,21 +43,21 @@ def _collide(table: Table, params: Params) -> Rule:
         raise Refusal(name_of(table, params["heavier"]) + " is not in the collision")
     for each in (who, target):
         refuse_if(table[each], GONE, "collide")
-    draft = Blows(table, False)
+    pending = Blows(table, False)
     for by, each in ((who, target), (target, who)):
         if is_thing(table[by]):
             dice = [Die(6, "Collision")]
             if by == heavier:
                 dice.append(Die(12, name_of(table, by) + ": heavier"))
-            yield from draft.strike(each, dice)
-    return draft.finish()
+            yield from pending.strike(each, dice)
+    return pending.finish()
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     if entry.action == "damage":
-        return tell_hits(entry, table, names_of(table, entry.params["who"]) + ": Damage")
+        return describe_hits(entry, table, names_of(table, entry.params["who"]) + ": Damage")
     title = name_of(table, entry.actor) + " hits " + name_of(table, entry.params["target"])
-    return tell_hits(entry, table, title)
+    return describe_hits(entry, table, title)
 
 
 def _vehicles(table: Table, params: Params) -> list[str]:
@@ -81,6 +81,6 @@ _COLLIDE = (
     Param("heavier", CHARACTER, "Heavier", when=ONCE, offers=_colliding),
 )
 ACTIONS = (
-    Action("damage", _DAMAGE, _damage, _tell, repeats=False),
-    Action("collide", _COLLIDE, _collide, _tell, repeats=False),
+    Action("damage", _DAMAGE, _damage, _describe, repeats=False),
+    Action("collide", _COLLIDE, _collide, _describe, repeats=False),
 )

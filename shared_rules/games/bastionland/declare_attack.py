@@ -9,7 +9,7 @@ from shared_rules.engine.definitions import CHARACTER, CHOICE, ONCE, Action, Par
 from shared_rules.engine.pending_changes import PendingChanges, diceless
 from shared_rules.errors import Refusal
 from shared_rules.games.bastionland.attack_pool import PARAMS, dice_of, take_aim
-from shared_rules.games.bastionland.common import refuse_if, story, weigh
+from shared_rules.games.bastionland.common import apply_bulky, refuse_if, with_remarks
 from shared_rules.games.bastionland.game import DAMAGE_DICE, DISABLING
 from shared_rules.state.sheets import MAX_ITEMS, SHARED, name_of, names_of, read, wielded
 
@@ -22,24 +22,24 @@ if TYPE_CHECKING:
     from shared_rules.state.sheets import Table
 
 
-def _declare(draft: PendingChanges, params: Params) -> dict[str, Any]:
-    if not read(draft.table, SHARED, "round"):
+def _declare(pending: PendingChanges, params: Params) -> dict[str, Any]:
+    if not read(pending.table, SHARED, "round"):
         raise Refusal("there is no fight: initiative starts one, or attack rolls at once")
     if len(params["target"]) > MAX_ITEMS:
         raise Refusal(f"a declaration has at most {MAX_ITEMS} targets")
-    aims = take_aim(draft, params)
+    aims = take_aim(pending, params)
     sides = []
     for who in params["who"]:
         own = [aim for each, aim in aims if each == who]
-        draft.set(who, "declared", own)
-        sides += [die.sides for die in dice_of(draft, who, own[0])]
+        pending.set(who, "declared", own)
+        sides += [die.sides for die in dice_of(pending, who, own[0])]
     return {"hits": sides}
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     title = " → ".join([names_of(table, entry.params[name]) for name in ("who", "target")])
     dice = ", ".join([die_name(sides) for sides in entry.result["hits"]])
-    return story(entry, title, "Declared", ["With " + dice])
+    return with_remarks(entry, title, "Declared", ["With " + dice])
 
 
 def _blast_die(table: Table, params: Params) -> str:
@@ -54,17 +54,17 @@ def _blast_die(table: Table, params: Params) -> str:
 
 
 def _count(table: Table, params: Params) -> Rule:
-    draft, die = PendingChanges(table), Die(int(_blast_die(table, params)[1:]), "Targets")
-    weigh(draft, params["who"])
+    pending, die = PendingChanges(table), Die(int(_blast_die(table, params)[1:]), "Targets")
+    apply_bulky(pending, params["who"])
     yield ""
     (face,) = yield Throw([die])
-    return draft.result({"total": face})
+    return pending.result({"total": face})
 
 
-def _tell_count(entry: Entry, table: Table) -> ResultText:
+def _describe_count(entry: Entry, table: Table) -> ResultText:
     total = entry.result["total"]
     verdict = str(total) + (" target" if total == 1 else " targets")
-    return story(entry, name_of(table, entry.actor) + ": Blast", verdict, [])
+    return with_remarks(entry, name_of(table, entry.actor) + ": Blast", verdict, [])
 
 
 _COUNT = (
@@ -72,6 +72,6 @@ _COUNT = (
     Param("dice", CHOICE, "Other die", DAMAGE_DICE, when=ONCE),
 )
 ACTIONS = (
-    Action("declare", PARAMS, diceless(_declare), _tell, dice=False),
-    Action("blast-count", _COUNT, _count, _tell_count, notation=_blast_die),
+    Action("declare", PARAMS, diceless(_declare), _describe, dice=False),
+    Action("blast-count", _COUNT, _count, _describe_count, notation=_blast_die),
 )

@@ -19,7 +19,7 @@ from shared_rules.engine.definitions import (
 from shared_rules.engine.items import carried, find, refuse_if_full
 from shared_rules.engine.pending_changes import diceless
 from shared_rules.errors import Refusal
-from shared_rules.games.bastionland.common import act, refuse_if, story, weigh
+from shared_rules.games.bastionland.common import act, apply_bulky, refuse_if, with_remarks
 from shared_rules.games.bastionland.game import DAMAGE_DICE, DISABLING, GONE, overloaded
 from shared_rules.state.sheets import name_of
 
@@ -36,9 +36,9 @@ _ITEMS, _WEAPONS = carried("items"), carried("weapons")
 _VERDICTS = {"wield": "In hand", "carry": "Carried", "drop": "Dropped", "recharge": "Recharged"}
 
 
-def _wield(draft: PendingChanges, params: Params) -> None:
+def _wield(pending: PendingChanges, params: Params) -> None:
     who, names = params["who"], list(params["weapon"])
-    sheet = draft.table[who]
+    sheet = pending.table[who]
     refuse_if(sheet, GONE, "wield anything")
     if not 0 < len(names) < 3:
         raise Refusal("wield takes one weapon or two")
@@ -50,87 +50,87 @@ def _wield(draft: PendingChanges, params: Params) -> None:
             item["wielded"] = True
     if names:
         raise Refusal(sheet["name"] + " does not have another " + names[0])
-    weigh(draft, who)
-    draft.set(who, "weapons", weapons)
+    apply_bulky(pending, who)
+    pending.set(who, "weapons", weapons)
 
 
-def _carry(draft: PendingChanges, params: Params) -> None:
+def _carry(pending: PendingChanges, params: Params) -> None:
     who, weapon = params["who"], "damage" in params
-    refuse_if(draft.table[who], GONE, "carry anything")
+    refuse_if(pending.table[who], GONE, "carry anything")
     if weapon and params.get("uses"):
         raise Refusal("a weapon has no uses: carry those as an item")
     if not weapon and (params.get("ranged") or params.get("blast")):
         raise Refusal("a ranged or Blast weapon needs its damage die")
     field = "weapons" if weapon else "items"
-    refuse_if_full(draft.table[who], field)
+    refuse_if_full(pending.table[who], field)
     item = {name: value for name, value in params.items() if value and name != "who"}
     item["name"] = item.pop("item")
-    draft.change("push", who, field, item)
-    weigh(draft, who)
+    pending.change("push", who, field, item)
+    apply_bulky(pending, who)
 
 
-def _drop(draft: PendingChanges, params: Params) -> dict[str, Any]:
+def _drop(pending: PendingChanges, params: Params) -> dict[str, Any]:
     who, name = params["who"], params["item"]
-    sheet = draft.table[who]
-    field = "items" if name in _ITEMS(draft.table, params) else "weapons"
+    sheet = pending.table[who]
+    field = "items" if name in _ITEMS(pending.table, params) else "weapons"
     item = find(sheet, field, name)
-    weigh(draft, who)
-    draft.change("take", who, field, item)
+    apply_bulky(pending, who)
+    pending.change("take", who, field, item)
     for _ in range(sheet[field].count(item) - 1):  # Taking one takes all that are like it.
-        draft.change("push", who, field, item)
-    if overloaded(sheet) and not overloaded(draft.table[who]):
-        draft.flags.remove("bulky")
+        pending.change("push", who, field, item)
+    if overloaded(sheet) and not overloaded(pending.table[who]):
+        pending.flags.remove("bulky")
         return {"rest": True}
     return {}
 
 
-def _tally(draft: PendingChanges, who: str, at: int, amount: int) -> None:
-    items = draft.table[who]["items"]
+def _tally(pending: PendingChanges, who: str, at: int, amount: int) -> None:
+    items = pending.table[who]["items"]
     item = items[at]
     if len([1 for each in items if each["name"] == item["name"]]) == 1:
-        draft.change("tally", who, "items", item["name"], "used", amount, item.get("uses"))
+        pending.change("tally", who, "items", item["name"], "used", amount, item.get("uses"))
         return
     # A tally goes by name, and could pick the wrong one of several.
     item = dict(item, used=item.get("used", 0) + amount)
     if not item["used"]:
         del item["used"]
-    draft.set(who, "items", items[:at] + [item] + items[at + 1 :])
+    pending.set(who, "items", items[:at] + [item] + items[at + 1 :])
 
 
-def _use(draft: PendingChanges, params: Params) -> dict[str, Any]:
+def _use(pending: PendingChanges, params: Params) -> dict[str, Any]:
     who, name = params["who"], params["item"]
-    sheet = draft.table[who]
+    sheet = pending.table[who]
     refuse_if(sheet, DISABLING, "use anything")
     find(sheet, "items", name)
-    act(draft, [who])
-    weigh(draft, who)
+    act(pending, [who])
+    apply_bulky(pending, who)
     for at, item in enumerate(sheet["items"]):
         left = item.get("uses", 0) - item.get("used", 0)
         if item["name"] == name and not item.get("uses"):
             return {}
         if item["name"] == name and left > 0:
-            _tally(draft, who, at, 1)
+            _tally(pending, who, at, 1)
             return {"uses": left - 1}
     raise Refusal(name + " has no uses left")
 
 
-def _recharge(draft: PendingChanges, params: Params) -> dict[str, Any]:
+def _recharge(pending: PendingChanges, params: Params) -> dict[str, Any]:
     who, name = params["who"], params["item"]
-    weigh(draft, who)
-    for at, item in enumerate(draft.table[who].get("items", ())):
+    apply_bulky(pending, who)
+    for at, item in enumerate(pending.table[who].get("items", ())):
         if item["name"] == name and item.get("used"):
-            _tally(draft, who, at, -item["used"])
+            _tally(pending, who, at, -item["used"])
             return {"uses": item.get("uses", 0)}
     raise Refusal(name + " has not been used")
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     params, result = entry.params, entry.result
     title = name_of(table, entry.actor) + ": " + (params.get("item") or ", ".join(params["weapon"]))
     why = ["Uses left: " + str(result["uses"])] if "uses" in result else []
     if "rest" in result:
         why.append("0 HP from Bulky: Rest now")
-    return story(entry, title, _VERDICTS.get(entry.action, "Used"), why)
+    return with_remarks(entry, title, _VERDICTS.get(entry.action, "Used"), why)
 
 
 def _oddities(table: Table, params: Params) -> list[str]:
@@ -161,9 +161,9 @@ _CARRY = (
 _DROP = (_WHO, Param("item", ITEM, "Item", required=True, when=ONCE, offers=_load))
 _USE = (_WHO, Param("item", ITEM, "Item", required=True, when=OWN, offers=_oddities))
 ACTIONS = (
-    Action("wield", _WIELD, diceless(_wield), _tell, dice=False),
-    Action("carry", _CARRY, diceless(_carry), _tell, dice=False),
-    Action("drop", _DROP, diceless(_drop), _tell, dice=False),
-    Action("use", _USE, diceless(_use), _tell, dice=False),
-    Action("recharge", _USE, diceless(_recharge), _tell, dice=False),
+    Action("wield", _WIELD, diceless(_wield), _describe, dice=False),
+    Action("carry", _CARRY, diceless(_carry), _describe, dice=False),
+    Action("drop", _DROP, diceless(_drop), _describe, dice=False),
+    Action("use", _USE, diceless(_use), _describe, dice=False),
+    Action("recharge", _USE, diceless(_recharge), _describe, dice=False),
 )

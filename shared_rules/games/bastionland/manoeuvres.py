@@ -10,13 +10,13 @@ from shared_rules.engine.pending_changes import PendingChanges, diceless
 from shared_rules.errors import Refusal
 from shared_rules.games.bastionland.common import (
     act,
+    apply_bulky,
     explain,
     passes,
     refuse_if,
     save_throw,
-    story,
     targets,
-    weigh,
+    with_remarks,
 )
 from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, DISABLING, GAME, GONE, has
 from shared_rules.state.sheets import name_of, names_of, seated
@@ -42,28 +42,30 @@ def _move(table: Table, params: Params) -> Rule:
         refuse_if(table[target], GONE, "be a target")
     elif not table[who].get("in_scene", True):
         raise Refusal(name_of(table, who) + " is not in the scene")
-    draft = PendingChanges(table)
-    act(draft, [who])
-    weigh(draft, who, target or who)
+    pending = PendingChanges(table)
+    act(pending, [who])
+    apply_bulky(pending, who, target or who)
     ability = params.get("ability", "str" if target else "dex")
     score = table[saver].get(ability, ASSUMED_SCORE)
     (face,) = yield save_throw(name_of(table, saver), ability, score)
     won = passes(face, score) == (saver == who)
     if won and not target:
-        draft.set(who, "in_scene", False)
-        end_if_decided(draft, GAME)
-    return draft.result({"outcome": "success" if won else "failure", "total": face, "needs": score})
+        pending.set(who, "in_scene", False)
+        end_if_decided(pending, GAME)
+    return pending.result(
+        {"outcome": "success" if won else "failure", "total": face, "needs": score}
+    )
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     params, result, who = entry.params, entry.result, name_of(table, entry.actor)
     won, face, score = result["outcome"] == "success", result["total"], result["needs"]
     if "target" not in params:
         why = explain(face, "dex", score)
-        return story(entry, who + ": Retreat", "Got away" if won else "Caught", [why])
+        return with_remarks(entry, who + ": Retreat", "Got away" if won else "Caught", [why])
     why = name_of(table, _saver(params)) + ": " + explain(face, params.get("ability", "str"), score)
     title = "Manoeuvre: " + who + " → " + name_of(table, params["target"])
-    return story(entry, title, "It works" if won else "It fails", [why])
+    return with_remarks(entry, title, "It works" if won else "It fails", [why])
 
 
 def _away(table: Table, params: Params) -> list[str]:
@@ -74,20 +76,20 @@ def _away(table: Table, params: Params) -> list[str]:
     ]
 
 
-def _rejoin(draft: PendingChanges, params: Params) -> None:
-    away = _away(draft.table, params)
+def _rejoin(pending: PendingChanges, params: Params) -> None:
+    away = _away(pending.table, params)
     for who in params["who"]:
         if who not in away:
-            raise Refusal(name_of(draft.table, who) + " is in the scene, and not routed")
-        weigh(draft, who)
-        draft.set(who, "in_scene", None)
-        draft.set(who, "fallen", None)
-        if has(draft.table[who], ("routed",)):
-            draft.change("take", who, "conditions", "routed")
+            raise Refusal(name_of(pending.table, who) + " is in the scene, and not routed")
+        apply_bulky(pending, who)
+        pending.set(who, "in_scene", None)
+        pending.set(who, "fallen", None)
+        if has(pending.table[who], ("routed",)):
+            pending.change("take", who, "conditions", "routed")
 
 
-def _tell_rejoin(entry: Entry, table: Table) -> ResultText:
-    return story(entry, names_of(table, entry.params["who"]), "Rejoined", [])
+def _describe_rejoin(entry: Entry, table: Table) -> ResultText:
+    return with_remarks(entry, names_of(table, entry.params["who"]), "Rejoined", [])
 
 
 _WHO = Param("who", CHARACTER, "Who", required=True)
@@ -99,7 +101,7 @@ _MANOEUVRE = (
 )
 _AWAY = Param("who", CHARACTER, "Who", required=True, many=True, offers=_away)
 ACTIONS = (
-    Action("manoeuvre", _MANOEUVRE, _move, _tell, repeats=False, odds=True),
-    Action("retreat", (_WHO,), _move, _tell, repeats=False, odds=True),
-    Action("rejoin", (_AWAY,), diceless(_rejoin), _tell_rejoin, dice=False),
+    Action("manoeuvre", _MANOEUVRE, _move, _describe, repeats=False, odds=True),
+    Action("retreat", (_WHO,), _move, _describe, repeats=False, odds=True),
+    Action("rejoin", (_AWAY,), diceless(_rejoin), _describe_rejoin, dice=False),
 )

@@ -59,12 +59,12 @@ def _morale(table: Table, params: Params) -> Rule:
         leaders += [each for each in pcs if table[each].get("leader")]
     followers = [each for each in left if each not in leaders] or left
     leaders = leaders or (group if len(group) == 1 else [])
-    draft = PendingChanges(table)
+    pending = PendingChanges(table)
     if shaken(table, group):
         # A first save fixes what half is, so the fallen can be removed afterwards.
         limit = max([table[each].get("morale", 0) for each in group] + [len(group) // 2 + 1])
         for each in group:
-            draft.set(each, "morale", limit if len(left) >= limit else 1)
+            pending.set(each, "morale", limit if len(left) >= limit else 1)
     facts: Params = {"name": _name(table, group), "outcome": "waived"}
     if not params.get("waive"):
         score = ASSUMED_SCORE
@@ -76,12 +76,12 @@ def _morale(table: Table, params: Params) -> Rule:
         facts["outcome"] = "success" if passes(face, score) else "failure"
         if not passes(face, score):
             for each in followers:
-                draft.change("put", each, "conditions", "routed")
-            end_if_decided(draft, GAME)
-    return draft.result(facts)
+                pending.change("put", each, "conditions", "routed")
+            end_if_decided(pending, GAME)
+    return pending.result(facts)
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     result = entry.result
     title = result["name"] + ": Morale"
     if "total" not in result:
@@ -99,4 +99,4 @@ _PARAMS = (
     Param("who", CHARACTER, "Group of", when=ONCE, offers=_members),
     Param("waive", FLAG, "Waive it", when=ONCE),
 )
-ACTIONS = (Action("morale", _PARAMS, _morale, _tell, repeats=False, odds=True, group=_whose),)
+ACTIONS = (Action("morale", _PARAMS, _morale, _describe, repeats=False, odds=True, group=_whose),)

@@ -10,8 +10,8 @@ from shared_rules.engine.add_remove import (
     HIDDEN,
     NAME,
     add_characters,
+    describe_added,
     free_names,
-    tell_joining,
 )
 from shared_rules.engine.definitions import (
     CHARACTER,
@@ -66,23 +66,23 @@ def _complete(sheet: Sheet, params: Params) -> Sheet:
 
 def _create(table: Table, params: Params) -> Rule:
     names, old = free_names(table, params, "Hunter"), params.get("replaces")
-    draft = PendingChanges(table)
+    pending = PendingChanges(table)
     if old:
         if old not in _lost(table, params):
             cause = "has been replaced" if table[old].get("replaced") else "is not a dead PC"
             raise Refusal(name_of(table, old) + " " + cause)
-        draft.set(old, "replaced", True)
-        draft.change("add", SHARED, "debt", _FEE, 0, None)
+        pending.set(old, "replaced", True)
+        pending.change("add", SHARED, "debt", _FEE, 0, None)
     elif not (read(table, SHARED, "debt") or [1 for x in table if x and is_pc(table[x])]):
         # Up to, not by: two handhelds may each roll up the first PC.
-        draft.change("add", SHARED, "debt", 0, _FIRST_DEBT, None)
+        pending.change("add", SHARED, "debt", 0, _FIRST_DEBT, None)
     yield ""
     bulk = [(first, 3, SUMMED) for first in (0, 3, 6)]
     faces = yield Throw([Die(6, caption(name)) for name in _ROLLED], bulk=bulk)
-    return draft.result(add_characters(draft, names, _complete(_rolled(faces), params)))
+    return pending.result(add_characters(pending, names, _complete(_rolled(faces), params)))
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     dice = entry.dice
     if len(dice) < len(_ROLLED):
         from shared_rules.dice.entered_totals import spread
@@ -106,10 +106,10 @@ def _groups(table: Table, params: Params) -> list[str]:
     return found
 
 
-def _add_foe(draft: PendingChanges, params: Params) -> dict[str, Any]:
+def _add_foe(pending: PendingChanges, params: Params) -> dict[str, Any]:
     kind = params.get("kind", "person")
     usual = caption(kind) if kind != "person" else "Ally" if params.get("ally") else "Foe"
-    names = free_names(draft.table, params, usual)
+    names = free_names(pending.table, params, usual)
     if params.get("leader") and len(names) > 1:
         raise Refusal("a leader is added alone, with the group to lead")
     sheet = {name: params.get(name) or None for name in ("armor", "group", "leader") + ABILITIES}
@@ -117,10 +117,10 @@ def _add_foe(draft: PendingChanges, params: Params) -> dict[str, Any]:
     sheet["hidden"] = params.get("hidden")
     sheet["kind"] = None if kind == "person" else kind
     if len(names) > 1 and not sheet["group"]:
-        taken = [group.lower() for group in _groups(draft.table, params)]
+        taken = [group.lower() for group in _groups(pending.table, params)]
         group = params.get("name", usual)
         sheet["group"] = names[0] if group.lower() in taken else group
-    return add_characters(draft, names, _complete(sheet, params))
+    return add_characters(pending, names, _complete(sheet, params))
 
 
 _CREATE = (
@@ -146,6 +146,6 @@ _FOE = (
     HIDDEN,
 )
 ACTIONS = (
-    Action("create", _CREATE, _create, _tell, repeats=False),
-    Action("add-foe", _FOE, diceless(_add_foe), tell_joining, dice=False),
+    Action("create", _CREATE, _create, _describe, repeats=False),
+    Action("add-foe", _FOE, diceless(_add_foe), describe_added, dice=False),
 )

@@ -11,12 +11,12 @@ from shared_rules.engine.play import Result
 from shared_rules.engine.result_text import ResultText, caption
 from shared_rules.errors import Refusal
 from shared_rules.games.bastionland.common import (
+    apply_bulky,
     explain,
     passes,
     refuse_if,
     save_throw,
-    story,
-    weigh,
+    with_remarks,
 )
 from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, GONE
 from shared_rules.state.sheets import name_of
@@ -28,13 +28,13 @@ if TYPE_CHECKING:
 
 
 def _save(table: Table, params: Params) -> Rule:
-    draft, ability = PendingChanges(table), params.get("ability", "")
+    pending, ability = PendingChanges(table), params.get("ability", "")
     sheet = {"name": "Save"}
     if "who" in params:
         sheet = table[params["who"]]
         refuse_if(sheet, GONE, "save")
         if sheet.get("hp"):
-            weigh(draft, params["who"])
+            apply_bulky(pending, params["who"])
     if not ("score" in params or (ability and "who" in params)):
         raise Refusal(
             "save needs " + ("who=NAME" if ability else "ability=str|dex|cha") + ", or a score"
@@ -42,10 +42,10 @@ def _save(table: Table, params: Params) -> Rule:
     score = params.get("score", sheet.get(ability, ASSUMED_SCORE))
     (face,) = yield save_throw(sheet["name"], ability or "d20", score)
     outcome = "success" if passes(face, score) else "failure"
-    return draft.result({"outcome": outcome, "total": face, "needs": score})
+    return pending.result({"outcome": outcome, "total": face, "needs": score})
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     ability, result = entry.params.get("ability", ""), entry.result
     title, verdict = ability.upper() + " save" if ability else "Save", caption(result["outcome"])
     if entry.action == "reaction":
@@ -56,19 +56,19 @@ def _tell(entry: Entry, table: Table) -> ResultText:
     if passes(face, score) != (face <= score):
         why = "A 1 always passes" if face == 1 else "A 20 always fails"
     who = name_of(table, entry.actor) + ": " if entry.actor else ""
-    return story(entry, who + title, verdict, [why])
+    return with_remarks(entry, who + title, verdict, [why])
 
 
-def _omen(face: int) -> str:
+def _luck_outcome(face: int) -> str:
     return "crisis" if face == 1 else "warning" if face < 4 else "as_expected"
 
 
 def _luck(table: Table, params: Params) -> Rule:
-    (face,) = yield Throw([Die(6, "Luck")], fold=lambda _, at, face: _omen(face))
-    return Result({"outcome": _omen(face), "total": face}, [], [])
+    (face,) = yield Throw([Die(6, "Luck")], fold=lambda _, at, face: _luck_outcome(face))
+    return Result({"outcome": _luck_outcome(face), "total": face}, [], [])
 
 
-def _tell_luck(entry: Entry, table: Table) -> ResultText:
+def _describe_luck(entry: Entry, table: Table) -> ResultText:
     why = [str(entry.result["total"]) + " on the d6"]
     return ResultText("Luck", caption(entry.result["outcome"]), why)
 
@@ -81,7 +81,7 @@ SAVE = Action(
         Param("score", NUMBER, "Score", (1, 20), start=10, when=ONCE, follows="who"),
     ),
     _save,
-    _tell,
+    _describe,
     odds=True,
 )
 ACTIONS = (
@@ -90,8 +90,8 @@ ACTIONS = (
         "reaction",
         (Param("who", CHARACTER, "Who", required=True),),
         lambda table, params: _save(table, dict(params, ability="cha")),
-        _tell,
+        _describe,
         odds=True,
     ),
-    Action("luck", (), _luck, _tell_luck),
+    Action("luck", (), _luck, _describe_luck),
 )

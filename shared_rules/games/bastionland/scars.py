@@ -9,7 +9,7 @@ from shared_rules.engine.definitions import CHARACTER, CHOICE, NOTATION, ONCE, A
 from shared_rules.engine.pending_changes import PendingChanges
 from shared_rules.engine.result_text import caption
 from shared_rules.errors import Refusal
-from shared_rules.games.bastionland.common import refuse_if, story, weigh
+from shared_rules.games.bastionland.common import apply_bulky, refuse_if, with_remarks
 from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, GONE, scar_entry
 from shared_rules.state.sheets import name_of
 
@@ -38,23 +38,23 @@ def _scar_roll(table: Table, params: Params) -> Rule:
     expr, name = _given(table, params), _given(table, params, "raises", "hp")
     now: int = sheet.get(name, 0 if name == "hp" else ASSUMED_SCORE)
     old = sheet.get("max_" + name, now)
-    draft = PendingChanges(table)
-    weigh(draft, who)
+    pending = PendingChanges(table)
+    apply_bulky(pending, who)
     yield ""
-    total = yield from draft.counting(roll(expr, sheet["name"]), "")
+    total = yield from pending.counting(roll(expr, sheet["name"]), "")
     if total > old:
         # A score that is left out would otherwise follow its maximum.
-        draft.set(who, name, draft.table[who].get(name, now))
-        draft.change("add", who, "max_" + name, 0, min(total, _HIGHEST), None)
-    return draft.result({"total": total, "needs": old, "ability": name, "expr": expr})
+        pending.set(who, name, pending.table[who].get(name, now))
+        pending.change("add", who, "max_" + name, 0, min(total, _HIGHEST), None)
+    return pending.result({"total": total, "needs": old, "ability": name, "expr": expr})
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     result = entry.result
     total, old, name = result["total"], result["needs"], caption("max_" + result["ability"])
     why = "{}: {} {} {} {}".format(result["expr"], total, ">" if total > old else "≤", name, old)
     verdict = f"{name} {min(total, _HIGHEST)}" if total > old else "No higher"
-    return story(entry, name_of(table, entry.actor) + ": Scar roll", verdict, [why])
+    return with_remarks(entry, name_of(table, entry.actor) + ": Scar roll", verdict, [why])
 
 
 _PARAMS = (
@@ -62,4 +62,4 @@ _PARAMS = (
     Param("dice", NOTATION, "Roll", when=ONCE, offers=lambda *_: ["d6", "2d6", "3d6", "d20"]),
     Param("raises", CHOICE, "Raises", ("hp",) + ABILITIES, when=ONCE),
 )
-ACTIONS = (Action("scar-roll", _PARAMS, _scar_roll, _tell, repeats=False, notation=_given),)
+ACTIONS = (Action("scar-roll", _PARAMS, _scar_roll, _describe, repeats=False, notation=_given),)

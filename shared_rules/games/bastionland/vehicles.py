@@ -9,7 +9,7 @@ from shared_rules.engine.items import refuse_if_full
 from shared_rules.engine.pending_changes import diceless
 from shared_rules.engine.result_text import ResultText
 from shared_rules.errors import Refusal
-from shared_rules.games.bastionland.common import refuse_if, story, weigh
+from shared_rules.games.bastionland.common import apply_bulky, refuse_if, with_remarks
 from shared_rules.games.bastionland.game import GONE, has, is_thing
 from shared_rules.state.sheets import name_of, names_of, present, seated
 
@@ -20,60 +20,60 @@ if TYPE_CHECKING:
     from shared_rules.state.sheets import Sheet, Table
 
 
-def _thing(draft: PendingChanges, subject: str) -> Sheet:
-    sheet = draft.table[subject]
+def _thing(pending: PendingChanges, subject: str) -> Sheet:
+    sheet = pending.table[subject]
     if not is_thing(sheet):
         raise Refusal(sheet["name"] + " is not a vehicle or a structure")
     return sheet
 
 
-def _step_out(draft: PendingChanges, who: str) -> bool:
-    places = [x for x in seated(draft.table) if who in draft.table[x].get("occupants", ())]
+def _step_out(pending: PendingChanges, who: str) -> bool:
+    places = [x for x in seated(pending.table) if who in pending.table[x].get("occupants", ())]
     for place in places:
-        draft.change("take", place, "occupants", who)
-    weigh(draft, who)
+        pending.change("take", place, "occupants", who)
+    apply_bulky(pending, who)
     return bool(places)
 
 
-def _board(draft: PendingChanges, params: Params) -> None:
+def _board(pending: PendingChanges, params: Params) -> None:
     target = params["target"]
-    refuse_if(_thing(draft, target), GONE, "be boarded")
+    refuse_if(_thing(pending, target), GONE, "be boarded")
     for who in params["who"]:
-        if who == target or draft.table[who].get("kind") == "structure":
-            raise Refusal(name_of(draft.table, who) + " cannot go inside that")
-        _step_out(draft, who)
-        refuse_if_full(draft.table[target], "occupants")
-        draft.change("put", target, "occupants", who)
+        if who == target or pending.table[who].get("kind") == "structure":
+            raise Refusal(name_of(pending.table, who) + " cannot go inside that")
+        _step_out(pending, who)
+        refuse_if_full(pending.table[target], "occupants")
+        pending.change("put", target, "occupants", who)
 
 
-def _leave(draft: PendingChanges, params: Params) -> None:
+def _leave(pending: PendingChanges, params: Params) -> None:
     for who in params["who"]:
-        if not _step_out(draft, who):
-            raise Refusal(name_of(draft.table, who) + " is not inside anything")
+        if not _step_out(pending, who):
+            raise Refusal(name_of(pending.table, who) + " is not inside anything")
 
 
-def _repair(draft: PendingChanges, params: Params) -> None:
+def _repair(pending: PendingChanges, params: Params) -> None:
     who = params["who"]
-    sheet = _thing(draft, who)
+    sheet = _thing(pending, who)
     most = sheet.get("max_hp", 0)
     if has(sheet, ("wrecked",)):
         if not params.get("specialist"):
             raise Refusal(sheet["name"] + " is wrecked: only a specialist can repair it")
-        draft.change("take", who, "conditions", "wrecked")
+        pending.change("take", who, "conditions", "wrecked")
     elif sheet.get("hp", 0) >= most:
         raise Refusal(sheet["name"] + " needs no repair")
-    draft.change("add", who, "hp", 0, most, None)
+    pending.change("add", who, "hp", 0, most, None)
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     params = entry.params
     if entry.action == "repair":
         why = "By a Specialist" if params.get("specialist") else "Minor repairs"
         return ResultText(name_of(table, entry.actor), "Repaired", [why])
     title = names_of(table, params["who"])
     if "target" in params:
-        return story(entry, title + " → " + name_of(table, params["target"]), "Inside", [])
-    return story(entry, title, "Outside", [])
+        return with_remarks(entry, title + " → " + name_of(table, params["target"]), "Inside", [])
+    return with_remarks(entry, title, "Outside", [])
 
 
 def _things(table: Table, params: Params) -> list[str]:
@@ -87,7 +87,7 @@ _REPAIR = (
     Param("specialist", FLAG, "Specialist", when=ONCE),
 )
 ACTIONS = (
-    Action("board", _BOARD, diceless(_board), _tell, dice=False),
-    Action("leave", (_WHO,), diceless(_leave), _tell, dice=False),
-    Action("repair", _REPAIR, diceless(_repair), _tell, dice=False),
+    Action("board", _BOARD, diceless(_board), _describe, dice=False),
+    Action("leave", (_WHO,), diceless(_leave), _describe, dice=False),
+    Action("repair", _REPAIR, diceless(_repair), _describe, dice=False),
 )

@@ -27,28 +27,28 @@ def soaked(sheet: Sheet, amount: int) -> int:
     return amount and max(0, amount - soak - int(sheet.get("cover", 0)))
 
 
-def wound(draft: PendingChanges, who: str, amount: int) -> None:
+def wound(pending: PendingChanges, who: str, amount: int) -> None:
     if amount:
-        draft.change("add", who, "wounds", amount, 0, None)
-        count_cards(draft, who)
+        pending.change("add", who, "wounds", amount, 0, None)
+        count_cards(pending, who)
 
 
-def count_cards(draft: PendingChanges, who: str) -> None:
+def count_cards(pending: PendingChanges, who: str) -> None:
     """Puts a character Out if they have too many cards.
 
     It is logged as a `when` after every hit, since the deciding one may be on another device.
     """
     then: list[list[Any]]
-    if has_card(draft.table[who]):
-        health = max(1, draft.table[who].get("health", 0))
+    if has_card(pending.table[who]):
+        health = max(1, pending.table[who].get("health", 0))
         then = [["set", "wounds", health], ["put", "conditions", "out"]]
-        draft.change("when", who, ["wounds"], health, then)
+        pending.change("when", who, ["wounds"], health, then)
         return
     then = [["set", "wounds", None], ["set", "statuses", None]]
     then.append(["set", "conditions", ["exhausted", "out"]])
-    then.append(["set", "until", read(draft.table, SHARED, "episode", 1) + 1])
+    then.append(["set", "until", read(pending.table, SHARED, "episode", 1) + 1])
     # Exhausted fills a slot. Out fills the other, so a hit that comes too late is discarded.
-    draft.change("when", who, ["wounds", "statuses", "conditions"], SLOTS + 1, then)
+    pending.change("when", who, ["wounds", "statuses", "conditions"], SLOTS + 1, then)
 
 
 def lasts(card: Sheet) -> str:
@@ -63,41 +63,41 @@ def lasts(card: Sheet) -> str:
     return ""
 
 
-def expire(draft: PendingChanges, who: str, span: str) -> None:
-    sheet = draft.table[who]
+def expire(pending: PendingChanges, who: str, span: str) -> None:
+    sheet = pending.table[who]
     for field in ("statuses", "equipment"):
         for card in sheet.get(field, ()):
             if lasts(card) == span:
-                draft.change("take", who, field, card)
+                pending.change("take", who, field, card)
     if lasts(sheet.get("weakness", {})) == span:
-        draft.set(who, "revealed", None)
+        pending.set(who, "revealed", None)
 
 
-def act(draft: PendingChanges, who: str) -> None:
+def act(pending: PendingChanges, who: str) -> None:
     """Uses up their turn, and all that lasts until their next action."""
-    take_turn(draft, GAME, [who])
-    draft.set(who, "cover", None)
-    draft.set(who, "help", None)
-    expire(draft, who, "action")
+    take_turn(pending, GAME, [who])
+    pending.set(who, "cover", None)
+    pending.set(who, "help", None)
+    expire(pending, who, "action")
 
 
-def under_fire(draft: PendingChanges, who: str, facts: dict[str, Any]) -> None:
-    sheet = draft.table[who]
-    if not standing(draft.before, not is_foe(sheet)):
-        draft.set(who, "suppressed", None)  # Nobody is left to fire.
+def under_fire(pending: PendingChanges, who: str, facts: dict[str, Any]) -> None:
+    sheet = pending.table[who]
+    if not standing(pending.before, not is_foe(sheet)):
+        pending.set(who, "suppressed", None)  # Nobody is left to fire.
     elif sheet.get("suppressed"):
         amount = soaked(dict(sheet, cover=0), 2)
         then = [["set", "suppressed", None], ["add", "wounds", amount, 0, None]]
-        draft.change("when", who, ["suppressed"], 1, then)
-        count_cards(draft, who)
+        pending.change("when", who, ["suppressed"], 1, then)
+        count_cards(pending, who)
         facts["fire"] = facts.get("fire", 0) + amount
 
 
-def finish(draft: PendingChanges, who: str, facts: dict[str, Any]) -> Result:
-    under_fire(draft, who, facts)
-    end_if_decided(draft, GAME)
-    return draft.result(facts)
+def finish(pending: PendingChanges, who: str, facts: dict[str, Any]) -> Result:
+    under_fire(pending, who, facts)
+    end_if_decided(pending, GAME)
+    return pending.result(facts)
 
 
-def tell_fire(facts: dict[str, Any]) -> list[str]:
+def describe_fire(facts: dict[str, Any]) -> list[str]:
     return ["Under fire: {} damage".format(facts["fire"])] if "fire" in facts else []

@@ -15,8 +15,8 @@ from shared_rules.games.critical.single_check import (
     REROLLS,
     TARGET,
     WHO,
+    describe_check,
     roll,
-    tell,
 )
 from shared_rules.state.sheets import name_of, wielded
 
@@ -28,28 +28,28 @@ if TYPE_CHECKING:
 
 
 def _attack(table: Table, params: Params) -> Rule:
-    draft, who, target = PendingChanges(table), params["who"], params["target"]
+    pending, who, target = PendingChanges(table), params["who"], params["target"]
     weapons = [] if params.get("unarmed") else wielded(table[who])
     attempt = Attempt(table, who, params, "combat")
     attempt.add(0, not weapons, "unarmed")
-    facts = yield from roll(draft, attempt, params)
+    facts = yield from roll(pending, attempt, params)
     times = {"success": 1, "critical_success": 2}.get(facts["outcome"], 0)
     dealt = times * weapons[0].get("damage", 0) if weapons else min(1, times)
     facts["damage"] = soaked(table[target], dealt)
     if dealt != facts["damage"]:
         facts["amount"] = dealt
-    wound(draft, target, facts["damage"])
-    return finish(draft, who, facts)
+    wound(pending, target, facts["damage"])
+    return finish(pending, who, facts)
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     result = entry.result
     dealt = "{} damage".format(result["damage"])
     if "amount" in result:
         dealt += ", from {}".format(result["amount"])
     what = "Attack " + name_of(table, entry.params["target"])
-    return tell(entry, table, what, [dealt] * ("success" in result["outcome"]))
+    return describe_check(entry, table, what, [dealt] * ("success" in result["outcome"]))
 
 
 _PARAMS = (WHO, TARGET, HERO, Param("unarmed", FLAG, "Unarmed", when=OWN), BONUS, DIFFICULTY)
-ACTIONS = (Action("attack", _PARAMS + REROLLS, _attack, _tell, odds=True, boost="hero"),)
+ACTIONS = (Action("attack", _PARAMS + REROLLS, _attack, _describe, odds=True, boost="hero"),)

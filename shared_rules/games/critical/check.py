@@ -9,7 +9,14 @@ from shared_rules.engine.pending_changes import PendingChanges
 from shared_rules.engine.result_text import caption
 from shared_rules.games.critical.apply_damage import finish
 from shared_rules.games.critical.check_attempt import Attempt
-from shared_rules.games.critical.single_check import AGAINST, BONUS, HERO, REROLLS, roll, tell
+from shared_rules.games.critical.single_check import (
+    AGAINST,
+    BONUS,
+    HERO,
+    REROLLS,
+    describe_check,
+    roll,
+)
 from shared_rules.games.critical.skills import ATTRIBUTES, LEVELS, SKILLS
 
 if TYPE_CHECKING:
@@ -20,17 +27,17 @@ if TYPE_CHECKING:
 
 
 def _check(table: Table, params: Params) -> Rule:
-    draft, who = PendingChanges(table), params.get("who", "")
-    facts = yield from roll(draft, Attempt(table, who, params), params)
-    return finish(draft, who, facts) if who and not params.get("free") else draft.result(facts)
+    pending, who = PendingChanges(table), params.get("who", "")
+    facts = yield from roll(pending, Attempt(table, who, params), params)
+    return finish(pending, who, facts) if who and not params.get("free") else pending.result(facts)
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     params, result = entry.params, entry.result
     what = caption(params.get("skill") or params.get("attribute") or "check")
     difficulty = params.get("difficulty") or result.get("difficulty", result["needs"])
     gains = ["Any advantage is doubled"] * (result["outcome"] == "critical_success")
-    return tell(entry, table, f"{what} {difficulty}", gains)
+    return describe_check(entry, table, f"{what} {difficulty}", gains)
 
 
 _PARAMS = (
@@ -43,5 +50,5 @@ _PARAMS = (
     AGAINST,
     Param("free", FLAG, "No action", when=CALLED),
 )
-CHECK = Action("check", _PARAMS + REROLLS, _check, _tell, odds=True, boost="hero")
+CHECK = Action("check", _PARAMS + REROLLS, _check, _describe, odds=True, boost="hero")
 ACTIONS = (CHECK,)

@@ -93,14 +93,14 @@ class Attempt:
             return "critical_success"
         return "success" if total >= needs else "failure"
 
-    def spend(self, draft: PendingChanges, hero: int) -> None:
+    def spend(self, pending: PendingChanges, hero: int) -> None:
         """Takes the Hero tokens that are played on this check."""
-        if hero > min(read(draft.table, SHARED, "hero_tokens", 0), MAX_TOKENS):
+        if hero > min(read(pending.table, SHARED, "hero_tokens", 0), MAX_TOKENS):
             raise Refusal("there is no Hero token left" + " for one of them" * (hero > 1))
         if hero:
-            draft.change("add", SHARED, "hero_tokens", -hero, 0, MAX_TOKENS)
+            pending.change("add", SHARED, "hero_tokens", -hero, 0, MAX_TOKENS)
 
-    def reroll(self, draft: PendingChanges) -> None:
+    def reroll(self, pending: PendingChanges) -> None:
         card = self.sources.pop(0)
         if "uses" in card:
-            draft.change("tally", self.who, "equipment", card["name"], "used", 1, card["uses"])
+            pending.change("tally", self.who, "equipment", card["name"], "used", 1, card["uses"])

@@ -23,7 +23,7 @@ def die_of(table: Table, sides: int, label: str = "") -> Die:
     return Die(f"c{sides}", label, () if words == FACES[8] else tuple(faces), ordinary)
 
 
-def earn_token(draft: PendingChanges) -> None:
-    if read(draft.table, SHARED, "hero_tokens", 0) >= MAX_TOKENS:
-        draft.flags.append("token_lost")
-    draft.change("add", SHARED, "hero_tokens", 1, 0, MAX_TOKENS)
+def earn_token(pending: PendingChanges) -> None:
+    if read(pending.table, SHARED, "hero_tokens", 0) >= MAX_TOKENS:
+        pending.flags.append("token_lost")
+    pending.change("add", SHARED, "hero_tokens", 1, 0, MAX_TOKENS)

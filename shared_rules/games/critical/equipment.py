@@ -27,9 +27,9 @@ def _charged(item: Sheet) -> bool:
     return not item.get("uses") or bool(item.get("used", 0) < item["uses"])
 
 
-def _use(draft: PendingChanges, params: Params) -> dict[str, Any]:
+def _use(pending: PendingChanges, params: Params) -> dict[str, Any]:
     who, name = params["who"], params["item"]
-    sheet = draft.table[who]
+    sheet = pending.table[who]
     if not able(sheet):
         raise Refusal(sheet["name"] + " is out")
     find(sheet, "equipment", name)
@@ -38,19 +38,19 @@ def _use(draft: PendingChanges, params: Params) -> dict[str, Any]:
         raise Refusal(name + " has no uses left until it is recharged")
     item, facts = ready[0], {}
     if item.get("uses"):
-        draft.change("tally", who, "equipment", name, "used", 1, item["uses"])
+        pending.change("tally", who, "equipment", name, "used", 1, item["uses"])
         facts["uses"] = item["uses"] - item.get("used", 0) - 1
     if item.get("heals"):
         ally = params.get("ally") or who
-        patient = draft.table[ally]
+        patient = pending.table[ally]
         facts["heal"] = min(item["heals"], patient.get("wounds", 0))
-        draft.change("add", ally, "wounds", -item["heals"], 0, None)
-        if has_card(patient) and draft.table[ally]["wounds"] < patient.get("health", 0):
-            draft.change("take", ally, "conditions", "out")
+        pending.change("add", ally, "wounds", -item["heals"], 0, None)
+        if has_card(patient) and pending.table[ally]["wounds"] < patient.get("health", 0):
+            pending.change("take", ally, "conditions", "out")
     return facts
 
 
-def _tell_use(entry: Entry, table: Table) -> ResultText:
+def _describe_use(entry: Entry, table: Table) -> ResultText:
     result = entry.result
     why = ["No Wound to heal"] * (result.get("heal") == 0)
     if "uses" in result:
@@ -59,29 +59,29 @@ def _tell_use(entry: Entry, table: Table) -> ResultText:
     return ResultText(title, "Healed" if result.get("heal") else "Used", why)
 
 
-def _recharge(draft: PendingChanges, params: Params) -> None:
-    for who in [params["who"]] if "who" in params else seated(draft.table):
-        for item in draft.table[who].get("equipment", ()):
+def _recharge(pending: PendingChanges, params: Params) -> None:
+    for who in [params["who"]] if "who" in params else seated(pending.table):
+        for item in pending.table[who].get("equipment", ()):
             if item.get("uses") or item.get("used"):
-                draft.change("tally", who, "equipment", item["name"], "used", -_EVERY_USE, None)
+                pending.change("tally", who, "equipment", item["name"], "used", -_EVERY_USE, None)
 
 
-def _tell_recharge(entry: Entry, table: Table) -> ResultText:
+def _describe_recharge(entry: Entry, table: Table) -> ResultText:
     who = name_of(table, entry.actor) if entry.actor else "Everyone"
     return ResultText(who + ": Equipment", "Recharged", [])
 
 
-def _wield(draft: PendingChanges, params: Params) -> None:
-    sheet = draft.table[params["who"]]
+def _wield(pending: PendingChanges, params: Params) -> None:
+    sheet = pending.table[params["who"]]
     chosen = sheet.get("weapons", []).index(find(sheet, "weapons", params["weapon"]))
     weapons = [dict(weapon) for weapon in sheet["weapons"]]
     for weapon in weapons:
         weapon.pop("wielded", None)
     weapons[chosen]["wielded"] = True
-    draft.set(params["who"], "weapons", weapons)
+    pending.set(params["who"], "weapons", weapons)
 
 
-def _tell_wield(entry: Entry, table: Table) -> ResultText:
+def _describe_wield(entry: Entry, table: Table) -> ResultText:
     return ResultText(name_of(table, entry.actor) + ": " + entry.params["weapon"], "In hand", [])
 
 
@@ -113,7 +113,7 @@ _USE = (
 _RECHARGE = (Param("who", CHARACTER, "Who", _SIDES, when=ONCE),)
 _WIELD = (_WHO, Param("weapon", ITEM, "Weapon", required=True, when=ONCE, offers=_weapons))
 ACTIONS = (
-    Action("use", _USE, diceless(_use), _tell_use, dice=False),
-    Action("recharge", _RECHARGE, diceless(_recharge), _tell_recharge, dice=False),
-    Action("wield", _WIELD, diceless(_wield), _tell_wield, dice=False),
+    Action("use", _USE, diceless(_use), _describe_use, dice=False),
+    Action("recharge", _RECHARGE, diceless(_recharge), _describe_recharge, dice=False),
+    Action("wield", _WIELD, diceless(_wield), _describe_wield, dice=False),
 )

@@ -23,12 +23,12 @@ def _roll(table: Table, params: Params) -> Rule:
     return PendingChanges(table).result({"total": sum(faces)} if sides == 8 else {})
 
 
-def _tell_roll(entry: Entry, table: Table) -> ResultText:
+def _describe_roll(entry: Entry, table: Table) -> ResultText:
     title = "GM: {} {}".format(entry.params.get("count", 1), entry.params.get("die", "d6").upper())
     return ResultText(title, "Rolled", [" ".join([show_face(die) for die in entry.dice])])
 
 
-def _tell_token(entry: Entry, table: Table) -> ResultText:
+def _describe_token(entry: Entry, table: Table) -> ResultText:
     if "flags" in entry.result:
         return ResultText("Hero token", "Lost", ["A fifth token is lost"])
     return ResultText("Hero token", "Given", [])
@@ -39,6 +39,12 @@ _PARAMS = (
     Param("die", CHOICE, "Die", ("d6", "d8"), start="d6"),
 )
 ACTIONS = (
-    Action("gm-roll", _PARAMS, _roll, _tell_roll, secret=True),
-    Action("give-token", (), diceless(lambda draft, _: earn_token(draft)), _tell_token, dice=False),
+    Action("gm-roll", _PARAMS, _roll, _describe_roll, secret=True),
+    Action(
+        "give-token",
+        (),
+        diceless(lambda pending, _: earn_token(pending)),
+        _describe_token,
+        dice=False,
+    ),
 )

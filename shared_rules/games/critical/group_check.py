@@ -36,8 +36,8 @@ def _players(table: Table, params: Params) -> list[str]:
     return [each for each in standing(table, False) if is_player(table[each])]
 
 
-def _attempts(draft: PendingChanges, params: Params, skill: str) -> list[Attempt]:
-    table, hero, attempts = draft.table, params.get("hero", ()), []
+def _attempts(pending: PendingChanges, params: Params, skill: str) -> list[Attempt]:
+    table, hero, attempts = pending.table, params.get("hero", ()), []
     players = _players(table, params)
     if not players:
         raise Refusal("there is no PC in the scene who is not out")
@@ -60,12 +60,12 @@ def _attempts(draft: PendingChanges, params: Params, skill: str) -> list[Attempt
         attempts.append(attempt)
     if [name for name in _REROLLS if params.get(name)][:1] in (["reroll2"], ["reroll2_d8"]):
         raise Refusal("reroll2 needs a first reroll before it")
-    attempts[0].spend(draft, len(hero))
+    attempts[0].spend(pending, len(hero))
     return attempts
 
 
 def _roll(
-    draft: PendingChanges, attempts: list[Attempt], params: Params, enough: int
+    pending: PendingChanges, attempts: list[Attempt], params: Params, enough: int
 ) -> Generator[Throw | Choice | str, Any, dict[str, Any]]:
     """Rolls everyone's dice, and offers rerolls while the outcome is short of `enough`."""
     every = [(each, place) for each in attempts for place in range(len(each.dice))]
@@ -78,20 +78,20 @@ def _roll(
         for (each, place), face in zip(slots, fresh):
             each.faces[place : place + 1] = [face]
             if number > 1:
-                draft.dropped.append(counted[each.who, place])
-            counted[each.who, place] = draft.thrown
-            draft.thrown += 1
+                pending.dropped.append(counted[each.who, place])
+            counted[each.who, place] = pending.thrown
+            pending.thrown += 1
         best, picked = max([_ORDER.index(each.outcome(each.faces)) for each in attempts]), []
         for place in (0, 1):
             name = "reroll" + str(number) * (number > 1) + "_d8" * place
             able = [each for each in attempts if each.sources and place < len(each.dice)]
             if able and (best < enough or name in params):
-                chosen = yield _offer(draft.table, name, place, able, best)
+                chosen = yield _offer(pending.table, name, place, able, best)
                 picked += [(each.who, place) for each in able if each.who in chosen]
         slots = [slot for slot in every if (slot[0].who, slot[1]) in picked]
         for each in attempts:
             if each in [slot[0] for slot in slots]:
-                each.reroll(draft)
+                each.reroll(pending)
     yield _ORDER[best]
 
     rolls = [[each.who, each.total(each.faces), max(1, each.needs)] for each in attempts]
@@ -100,12 +100,12 @@ def _roll(
     if totals:
         facts["total"] = max(totals)
     if best == 1:
-        earn_token(draft)
+        earn_token(pending)
         if attempts[0].combat:
-            draft.flags.append("gm_reroll")
+            pending.flags.append("gm_reroll")
             for each in attempts:
                 if each.faces[0] == "X":
-                    draft.change("set", each.who, "struck", True)
+                    pending.change("set", each.who, "struck", True)
     return facts
 
 
@@ -142,30 +142,30 @@ def _offer(table: Table, name: str, place: int, able: list[Attempt], best: int) 
 
 
 def _check(table: Table, params: Params) -> Rule:
-    draft = PendingChanges(table)
-    facts = yield from _roll(draft, _attempts(draft, params, ""), params, 3)
-    return draft.result(facts)
+    pending = PendingChanges(table)
+    facts = yield from _roll(pending, _attempts(pending, params, ""), params, 3)
+    return pending.result(facts)
 
 
 def _initiative(table: Table, params: Params) -> Rule:
-    draft = PendingChanges(table)
-    start_fight(draft, GAME)
+    pending = PendingChanges(table)
+    start_fight(pending, GAME)
     if not read(table, SHARED, "round"):
         # The first shots may have come before anyone asked for initiative.
         for who in seated(table):
             for field in GAME.fleeting.split():
-                draft.set(who, field, table[who].get(field))
+                pending.set(who, field, table[who].get(field))
     facts: dict[str, Any] = {}
     if "first" not in params:
-        facts = yield from _roll(draft, _attempts(draft, params, "perception"), params, 2)
+        facts = yield from _roll(pending, _attempts(pending, params, "perception"), params, 2)
     elif [name for name in ("hero",) + _REROLLS if params.get(name)]:
         raise Refusal("with first= there is no roll to spend a token or a reroll on")
     if params.get("first") == "npc" or "failure" in facts.get("outcome", ""):
-        draft.set(SHARED, "first", "npc")
-    return draft.result(facts)
+        pending.set(SHARED, "first", "npc")
+    return pending.result(facts)
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     params, result = entry.params, entry.result
     outcome, flags = result.get("outcome", ""), result.get("flags", ())
     why = [
@@ -207,6 +207,6 @@ _START = (
     Param("difficulty", NUMBER, "Difficulty", (1, 20), when=ONCE, marks=LEVELS),
 )
 ACTIONS = (
-    Action("group-check", _CHECK + _LAST, _check, _tell, odds=True),
-    Action("initiative", _START + _LAST, _initiative, _tell, repeats=False, odds=True),
+    Action("group-check", _CHECK + _LAST, _check, _describe, odds=True),
+    Action("initiative", _START + _LAST, _initiative, _describe, repeats=False, odds=True),
 )

@@ -9,8 +9,8 @@ from shared_rules.engine.add_remove import (
     HIDDEN,
     NAME,
     add_characters,
+    describe_added,
     free_names,
-    tell_joining,
 )
 from shared_rules.engine.definitions import CHOICE, NUMBER, ONCE, TEXT, Action, Param
 from shared_rules.engine.pending_changes import diceless
@@ -35,7 +35,7 @@ _EQUIPMENT = {
 }
 
 
-def _create(draft: PendingChanges, params: Params) -> dict[str, Any]:
+def _create(pending: PendingChanges, params: Params) -> dict[str, Any]:
     occupation, skills = params["occupation"], params.get("skills", ())
     if skills and not len(set(skills)) == len(skills) == 3:
         raise Refusal("a background gives three different skills")
@@ -52,14 +52,14 @@ def _create(draft: PendingChanges, params: Params) -> dict[str, Any]:
     }
     if "damage" in params:
         sheet["weapons"] = [{"name": params.get("weapon", "Weapon"), "damage": params["damage"]}]
-    return add_characters(draft, free_names(draft.table, params, caption(occupation)), sheet)
+    return add_characters(pending, free_names(pending.table, params, caption(occupation)), sheet)
 
 
-def _add_foe(draft: PendingChanges, params: Params) -> dict[str, Any]:
+def _add_foe(pending: PendingChanges, params: Params) -> dict[str, Any]:
     sheet = {param.name: params.get(param.name, param.start) for param in _CARD}
     sheet["side"], sheet["hidden"] = "npc", params.get("hidden")
     sheet["combat_table"] = {"target": params.get("damage", 2), "flame": "suppressive_fire"}
-    return add_characters(draft, free_names(draft.table, params, "Foe"), sheet)
+    return add_characters(pending, free_names(pending.table, params, "Foe"), sheet)
 
 
 _CREATE = (
@@ -87,6 +87,6 @@ _CARD = (
 )
 _FOE = _CARD + (COUNT, NAME, Param("damage", NUMBER, "Damage", (1, 20), start=2), HIDDEN)
 ACTIONS = (
-    Action("create", _CREATE, diceless(_create), tell_joining, dice=False),
-    Action("add-foe", _FOE, diceless(_add_foe), tell_joining, dice=False),
+    Action("create", _CREATE, diceless(_create), describe_added, dice=False),
+    Action("add-foe", _FOE, diceless(_add_foe), describe_added, dice=False),
 )

@@ -10,7 +10,7 @@ from shared_rules.engine.pending_changes import PendingChanges
 from shared_rules.engine.play import Choice
 from shared_rules.engine.result_text import ResultText
 from shared_rules.errors import Refusal
-from shared_rules.games.critical.apply_damage import act, finish, soaked, tell_fire, wound
+from shared_rules.games.critical.apply_damage import act, describe_fire, finish, soaked, wound
 from shared_rules.games.critical.dice import MAX_DICE, die_of
 from shared_rules.games.critical.game import able, standing
 from shared_rules.state.sheets import is_foe, name_of
@@ -49,7 +49,7 @@ def _damage(card: Sheet, face: str) -> int:
 
 
 def _attack(table: Table, params: Params) -> Rule:
-    draft, who, target = PendingChanges(table), params["who"], params["target"]
+    pending, who, target = PendingChanges(table), params["who"], params["target"]
     count, die = _count(table, params), die_of(table, 6)
     card = table[who]["combat_table"]
     if params.get("melee"):
@@ -62,29 +62,29 @@ def _attack(table: Table, params: Params) -> Rule:
     faces = yield Throw([die] * count, "", "", fold)
     if table[target].get("struck"):
         picked = yield _offer(table[target]["name"], card, faces)
-        draft.dropped, later = [at for at in range(count) if at + 1 in picked], ()
-        if draft.dropped:
-            fresh = yield Throw([die] * len(draft.dropped), "", "reroll", fold)
-            faces = [faces[at] for at in range(count) if at not in draft.dropped] + fresh
+        pending.dropped, later = [at for at in range(count) if at + 1 in picked], ()
+        if pending.dropped:
+            fresh = yield Throw([die] * len(pending.dropped), "", "reroll", fold)
+            faces = [faces[at] for at in range(count) if at not in pending.dropped] + fresh
 
     dealt = sum([_damage(card, face) for face in faces])
     facts: dict[str, Any] = {"damage": soaked(table[target], dealt)}
     if dealt != facts["damage"]:
         facts["amount"] = dealt
-    act(draft, who)
-    draft.set(target, "struck", None)
-    wound(draft, target, facts["damage"])
+    act(pending, who)
+    pending.set(target, "struck", None)
+    wound(pending, target, facts["damage"])
     facts["outcome"] = "damaged" if facts["damage"] else "no_damage"
     specials = [card.get(face) for face in faces]
-    if not able(draft.table[target]):
+    if not able(pending.table[target]):
         facts["outcome"] = "out"
     elif "suppressive_fire" in specials:
-        draft.change("set", target, "suppressed", True)
-        draft.flags.append("suppressed")
+        pending.change("set", target, "suppressed", True)
+        pending.flags.append("suppressed")
     if "ability" in specials:
-        draft.flags.append("ability")
+        pending.flags.append("ability")
         facts["ability"] = table[who].get("ability", "Special ability")
-    return finish(draft, who, facts)
+    return finish(pending, who, facts)
 
 
 def _offer(name: str, card: Sheet, faces: list[Any]) -> Choice:
@@ -102,7 +102,7 @@ def _offer(name: str, card: Sheet, faces: list[Any]) -> Choice:
     )
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     result = entry.result
     suppressed = "suppressed" in result.get("flags", ())
     verdict = "Suppressed" if suppressed else "No damage"
@@ -118,7 +118,7 @@ def _tell(entry: Entry, table: Table) -> ResultText:
     if "ability" in result:
         why.append(result["ability"])
     title = name_of(table, entry.actor) + ": Attack " + name_of(table, entry.params["target"])
-    return ResultText(title, verdict, why + tell_fire(result))
+    return ResultText(title, verdict, why + describe_fire(result))
 
 
 def _opponents(table: Table, params: Params) -> list[str]:
@@ -131,4 +131,4 @@ _PARAMS = (
     Param("melee", FLAG, "In melee", when=OWN),
     Param("reroll", NUMBER, "Reroll", (1, MAX_DICE), many=True, when=LATE),
 )
-ACTIONS = (Action("npc-attack", _PARAMS, _attack, _tell, secret=True),)
+ACTIONS = (Action("npc-attack", _PARAMS, _attack, _describe, secret=True),)

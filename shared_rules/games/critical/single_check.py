@@ -9,7 +9,7 @@ from shared_rules.engine.definitions import CHARACTER, CHOICE, FLAG, LATE, NUMBE
 from shared_rules.engine.play import Choice
 from shared_rules.engine.result_text import ResultText, caption
 from shared_rules.errors import Refusal
-from shared_rules.games.critical.apply_damage import act, tell_fire
+from shared_rules.games.critical.apply_damage import act, describe_fire
 from shared_rules.games.critical.dice import earn_token
 from shared_rules.games.critical.game import standing
 from shared_rules.games.critical.skills import ATTRIBUTES, LEVELS, SKILLS
@@ -31,16 +31,16 @@ _REROLLS = ("reroll", "reroll2", "reroll3")
 
 
 def roll(
-    draft: PendingChanges, attempt: Attempt, params: Params
+    pending: PendingChanges, attempt: Attempt, params: Params
 ) -> Generator[Throw | Choice | str, Any, dict[str, Any]]:
     """Rolls a check and returns its facts. Unless it is `free`, the caller has to call `finish`."""
     who, dice = attempt.who, attempt.dice
     if who and not params.get("free"):
-        helps = draft.table[who].get("help", ())
+        helps = pending.table[who].get("help", ())
         attempt.add(sum(helps), 0, "help")
         attempt.sources = [{"name": "Help"}] * len(helps) + attempt.sources
-        act(draft, who)
-    attempt.spend(draft, len(dice) - 1)
+        act(pending, who)
+    attempt.spend(pending, len(dice) - 1)
     for number, name in enumerate(_REROLLS):
         if params.get(name):
             if number and not params.get(_REROLLS[number - 1]):
@@ -58,25 +58,25 @@ def roll(
         fold = _fold(attempt, places, params.get(name, ()))
         fresh = yield Throw([dice[place] for place in places], "", purpose, fold)
         for place, face in zip(places, fresh):
-            draft.dropped += [counted[place]] * (number > 1)
-            faces[place], counted[place] = face, draft.thrown
-            draft.thrown += 1
+            pending.dropped += [counted[place]] * (number > 1)
+            faces[place], counted[place] = face, pending.thrown
+            pending.thrown += 1
         outcome, places = attempt.outcome(faces), []
         if attempt.sources and (outcome != "critical_success" or name in params):
             picked = yield _offer(attempt, name, faces)
             places = [place for place in range(len(dice)) if _NAMES[place] in picked]
         if places:
-            attempt.reroll(draft)
+            attempt.reroll(pending)
     yield outcome
 
     facts: dict[str, Any] = {"outcome": outcome, "needs": max(1, attempt.needs)}
     if outcome != "critical_failure":
         facts["total"], facts["bonuses"] = attempt.total(faces), attempt.bonuses
     else:
-        earn_token(draft)
+        earn_token(pending)
         if who and attempt.combat:
-            draft.change("set", who, "struck", True)
-            draft.flags.append("gm_reroll")
+            pending.change("set", who, "struck", True)
+            pending.flags.append("gm_reroll")
     if attempt.harder:
         facts["harder"] = attempt.harder
         if "difficulty" not in params:
@@ -112,7 +112,7 @@ def _reasons(pairs: list[Any]) -> str:
 
 
 @on_demand
-def tell(entry: Entry, table: Table, what: str, gains: list[str]) -> ResultText:
+def describe_check(entry: Entry, table: Table, what: str, gains: list[str]) -> ResultText:
     result, flags = entry.result, entry.result.get("flags", ())
     faces = {die[0]: die[1] for die in entry.dice if not die[2] & DROPPED}
     if "total" in result:
@@ -126,7 +126,7 @@ def tell(entry: Entry, table: Table, what: str, gains: list[str]) -> ResultText:
         why.append("GM gets a reroll on them" if "gm_reroll" in flags else "Any loss is doubled")
         if "token_lost" in flags or "c8" in faces:
             why.append("Token spent and won back" if "c8" in faces else "A fifth token is lost")
-    why += gains + tell_fire(result)
+    why += gains + describe_fire(result)
     if "harder" in result:
         difficulty = entry.params.get("difficulty") or result["difficulty"]
         why.append(f"Difficulty {difficulty}" + _reasons(result["harder"]))

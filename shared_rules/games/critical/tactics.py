@@ -26,40 +26,40 @@ _WORTH = {"success": 1, "critical_success": 2}
 
 
 def _cover(table: Table, params: Params) -> Rule:
-    draft, who = PendingChanges(table), params["who"]
-    facts = yield from single_check.roll(draft, Attempt(table, who, params, "survival"), params)
+    pending, who = PendingChanges(table), params["who"]
+    facts = yield from single_check.roll(pending, Attempt(table, who, params, "survival"), params)
     if facts["outcome"] in _WORTH:
-        draft.set(who, "cover", _WORTH[facts["outcome"]])
-        draft.set(who, "suppressed", None)
-    return finish(draft, who, facts)
+        pending.set(who, "cover", _WORTH[facts["outcome"]])
+        pending.set(who, "suppressed", None)
+    return finish(pending, who, facts)
 
 
 def _help(table: Table, params: Params) -> Rule:
-    draft, who = PendingChanges(table), params["who"]
+    pending, who = PendingChanges(table), params["who"]
     refuse_if_full(table[params["ally"]], "help")
-    facts = yield from single_check.roll(draft, Attempt(table, who, params, "empathy"), params)
+    facts = yield from single_check.roll(pending, Attempt(table, who, params, "empathy"), params)
     if facts["outcome"] in _WORTH:
-        draft.change("push", params["ally"], "help", _WORTH[facts["outcome"]])
-    return finish(draft, who, facts)
+        pending.change("push", params["ally"], "help", _WORTH[facts["outcome"]])
+    return finish(pending, who, facts)
 
 
 def _weakness(table: Table, params: Params) -> Rule:
-    draft, who, target = PendingChanges(table), params["who"], params["target"]
-    facts = yield from single_check.roll(draft, Attempt(table, who, params, "perception"), params)
+    pending, who, target = PendingChanges(table), params["who"], params["target"]
+    facts = yield from single_check.roll(pending, Attempt(table, who, params, "perception"), params)
     sheet = table[target]
     if facts["outcome"] in _WORTH:
-        draft.change("set", target, "revealed", True)
+        pending.change("set", target, "revealed", True)
         # A player's handheld cannot know whether there is one until the laptop sends it.
         lacking = {} if read(table, SHARED, VEILED) else {"name": "none"}
         facts["name"] = sheet.get("weakness", lacking).get("name", "found")
     if facts["outcome"] == "critical_success" and not sheet.get("lowered"):
-        draft.set(target, "lowered", True)
+        pending.set(target, "lowered", True)
         if sheet.get("difficulty", 0) > 1:
-            draft.set(target, "difficulty", sheet["difficulty"] - 1)
-    return finish(draft, who, facts)
+            pending.set(target, "difficulty", sheet["difficulty"] - 1)
+    return finish(pending, who, facts)
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     what, worth = label_of(entry.action), _WORTH.get(entry.result["outcome"])
     gain = f"Attacks deal {worth} less"
     if entry.action == "help":
@@ -69,7 +69,7 @@ def _tell(entry: Entry, table: Table) -> ResultText:
         )
     elif entry.action == "find-weakness":
         gain = "Weakness: " + entry.result.get("name", "")
-    return single_check.tell(entry, table, what, [gain] if worth else [])
+    return single_check.describe_check(entry, table, what, [gain] if worth else [])
 
 
 def _friends(table: Table, params: Params) -> list[str]:
@@ -86,7 +86,7 @@ def _action(name: str, rule: Callable[[Table, Params], Rule], *own: Param) -> Ac
         + (single_check.BONUS, single_check.DIFFICULTY)
         + single_check.REROLLS
     )
-    return Action(name, params, rule, _tell, odds=True, boost="hero")
+    return Action(name, params, rule, _describe, odds=True, boost="hero")
 
 
 _ALLY = Param("ally", CHARACTER, "Helps", ("pc", "ally"), required=True, when=OWN, offers=_friends)

@@ -35,18 +35,18 @@ if TYPE_CHECKING:
 _EXHAUSTED = "Exhausted"
 
 
-def _victim(draft: PendingChanges, params: Params) -> Sheet:
-    sheet = draft.table[params["who"]]
+def _victim(pending: PendingChanges, params: Params) -> Sheet:
+    sheet = pending.table[params["who"]]
     if not able(sheet):
         raise Refusal(sheet["name"] + " is out already")
     return sheet
 
 
-def _damage(draft: PendingChanges, params: Params) -> dict[str, Any]:
-    sheet, amount = _victim(draft, params), params["amount"]
+def _damage(pending: PendingChanges, params: Params) -> dict[str, Any]:
+    sheet, amount = _victim(pending, params), params["amount"]
     amount = soaked(sheet, amount) if params.get("attack") else amount
-    wound(draft, params["who"], amount)
-    end_if_decided(draft, GAME)
+    wound(pending, params["who"], amount)
+    end_if_decided(pending, GAME)
     return {"damage": amount}
 
 
@@ -59,24 +59,24 @@ def _known(table: Table, params: Params) -> list[str]:
     return [name for at, name in enumerate(names) if name not in names[:at]]
 
 
-def _give(draft: PendingChanges, params: Params) -> None:
+def _give(pending: PendingChanges, params: Params) -> None:
     who = params["who"]
-    refuse_if_full(_victim(draft, params), "statuses")
+    refuse_if_full(_victim(pending, params), "statuses")
     # As bytes, since MicroPython changes the case of ASCII alone.
     name = params["status"].encode().lower()
     if name == b"exhausted":
-        draft.change("put", who, "conditions", "exhausted")
-        draft.set(who, "until", read(draft.table, SHARED, "episode", 1) + 1)
+        pending.change("put", who, "conditions", "exhausted")
+        pending.set(who, "until", read(pending.table, SHARED, "episode", 1) + 1)
     else:
-        alike = [card for card in _deck(draft.table) if card["name"].encode().lower() == name]
+        alike = [card for card in _deck(pending.table) if card["name"].encode().lower() == name]
         card = dict(alike[0]) if alike else {"name": params["status"]}
         for field in ("bonus", "difficulty", "expires"):
             if params.get(field):
                 card["effect"] = dict(card.get("effect", {}))
                 card["effect"][field] = params[field]
-        draft.change("push", who, "statuses", card)
-    count_cards(draft, who)
-    end_if_decided(draft, GAME)
+        pending.change("push", who, "statuses", card)
+    count_cards(pending, who)
+    end_if_decided(pending, GAME)
 
 
 def _held(table: Table, params: Params) -> list[str]:
@@ -85,26 +85,26 @@ def _held(table: Table, params: Params) -> list[str]:
     return names + [_EXHAUSTED] * ("exhausted" in sheet.get("conditions", ()))
 
 
-def _heal(draft: PendingChanges, params: Params) -> dict[str, Any]:
+def _heal(pending: PendingChanges, params: Params) -> dict[str, Any]:
     who, status = params["who"], params.get("status")
-    sheet = draft.table[who]
+    sheet = pending.table[who]
     if status == _EXHAUSTED and "exhausted" in sheet.get("conditions", ()):
-        draft.change("take", who, "conditions", "exhausted")
-        draft.set(who, "until", None)
+        pending.change("take", who, "conditions", "exhausted")
+        pending.set(who, "until", None)
     elif status:
         card = find(sheet, "statuses", status)
-        draft.change("take", who, "statuses", card)
+        pending.change("take", who, "statuses", card)
         for _ in range(sheet["statuses"].count(card) - 1):  # That took its twins too.
-            draft.change("push", who, "statuses", card)
+            pending.change("push", who, "statuses", card)
     amount = max(0, params["amount"] - bool(status))
     if amount:
-        draft.change("add", who, "wounds", -amount, 0, None)
-        if has_card(sheet) and draft.table[who]["wounds"] < max(1, sheet.get("health", 0)):
-            draft.change("take", who, "conditions", "out")
+        pending.change("add", who, "wounds", -amount, 0, None)
+        if has_card(sheet) and pending.table[who]["wounds"] < max(1, sheet.get("health", 0)):
+            pending.change("take", who, "conditions", "out")
     return {"amount": min(amount, sheet.get("wounds", 0)) + bool(status)}
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     title = name_of(table, entry.actor) + ": " + label_of(entry.action)
     if entry.action == "damage":
         return ResultText(title, "{} damage".format(entry.result["damage"]), [])
@@ -134,7 +134,7 @@ _HEAL = (
     Param("status", ITEM, "Status", when=ONCE, offers=_held),
 )
 ACTIONS = (
-    Action("damage", _DAMAGE, diceless(_damage), _tell, dice=False),
-    Action("give-status", _GIVE, diceless(_give), _tell, dice=False),
-    Action("heal", _HEAL, diceless(_heal), _tell, dice=False),
+    Action("damage", _DAMAGE, diceless(_damage), _describe, dice=False),
+    Action("give-status", _GIVE, diceless(_give), _describe, dice=False),
+    Action("heal", _HEAL, diceless(_heal), _describe, dice=False),
 )

@@ -16,21 +16,21 @@ if TYPE_CHECKING:
 MOST_HPS = 99_999
 
 
-def harm(draft: PendingChanges, target: str, damage: int) -> None:
+def harm(pending: PendingChanges, target: str, damage: int) -> None:
     """Takes HPS from the target. Call it last, as it may end the fight."""
     if not (target and damage):
         return
-    hps = draft.table[target].get("hps")
+    hps = pending.table[target].get("hps")
     if hps is None:
-        draft.flags.append("no_hps")
+        pending.flags.append("no_hps")
         return
-    draft.change("add", target, "hps", -damage, -MOST_HPS, None)
+    pending.change("add", target, "hps", -damage, -MOST_HPS, None)
     if 0 < hps <= damage:
-        draft.flags.append("down")
-    end_if_decided(draft, GAME)
+        pending.flags.append("down")
+    end_if_decided(pending, GAME)
 
 
-def tell_harm(entry: Entry, table: Table, target: str) -> list[str]:
+def describe_harm(entry: Entry, table: Table, target: str) -> list[str]:
     return [
         name_of(table, target) + remark
         for flag, remark in (("down", " is down"), ("no_hps", " has no HPS to lose"))

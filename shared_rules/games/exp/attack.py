@@ -23,8 +23,8 @@ from shared_rules.engine.items import carried, find
 from shared_rules.engine.pending_changes import PendingChanges
 from shared_rules.engine.result_text import ResultText
 from shared_rules.errors import Refusal
-from shared_rules.games.exp.apply_damage import harm, tell_harm
-from shared_rules.games.exp.criticals import BONUS, PLOT, WHO, working
+from shared_rules.games.exp.apply_damage import describe_harm, harm
+from shared_rules.games.exp.criticals import BONUS, PLOT, WHO, explain_total
 from shared_rules.games.exp.game import GAME
 from shared_rules.on_demand import on_demand
 from shared_rules.state.sheets import is_player, name_of, wielded
@@ -64,8 +64,8 @@ def _attack(table: Table, params: Params) -> Rule:
     if not params.get("plot"):
         least = min(least, _CRITICAL)
 
-    draft = PendingChanges(table)
-    (natural,) = yield from draft.throw(
+    pending = PendingChanges(table)
+    (natural,) = yield from pending.throw(
         Throw([Die(1000)], fold=lambda _, place, face: face >= least)
     )
     outcome = "hit" if natural >= least else "miss"
@@ -75,28 +75,28 @@ def _attack(table: Table, params: Params) -> Rule:
         facts["bonus"] = bonus
     times = 1
     if params.get("plot") and (natural == 42 or natural >= _CRITICAL):
-        draft.flags.append("plot")
+        pending.flags.append("plot")
     elif natural == 42:
-        draft.flags.append("malfunction")
+        pending.flags.append("malfunction")
     elif natural >= _CRITICAL:
-        draft.flags.append("critical")
+        pending.flags.append("critical")
         if params.get("referee") or (_played(table, target) and not _played(table, who)):
-            draft.flags.append("referee")
+            pending.flags.append("referee")
         elif natural == 1000:
             times = 4
         else:
             note = f"{natural}: critical hit! A d4 multiplies the damage dice"
-            (times,) = yield from draft.throw(Throw([Die(4, "Multiplier")], note, "times"))
+            (times,) = yield from pending.throw(Throw([Die(4, "Multiplier")], note, "times"))
     damage = 0
     if natural >= least and expr:
         from shared_rules.dice.evaluate import roll  # The odds never get this far.
 
         facts["expr"] = expr  # The weapon may be changed later.
-        damage = max(0, (yield from draft.counting(roll(expr, "Damage", times), "damage")))
+        damage = max(0, (yield from pending.counting(roll(expr, "Damage", times), "damage")))
     facts["damage"] = damage
-    take_turn(draft, GAME, [who] if who else [])
-    harm(draft, target, damage)
-    return draft.result(facts)
+    take_turn(pending, GAME, [who] if who else [])
+    harm(pending, target, damage)
+    return pending.result(facts)
 
 
 def _played(table: Table, subject: str) -> bool:
@@ -105,10 +105,10 @@ def _played(table: Table, subject: str) -> bool:
 
 
 @on_demand
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     result, dice, target = entry.result, entry.dice, entry.params.get("target", "")
     flags = result.get("flags", ())
-    why = working(entry, [(result.get("bonus", 0), "bonus")], result["needs"])
+    why = explain_total(entry, [(result.get("bonus", 0), "bonus")], result["needs"])
     verdict = "Critical" if "critical" in flags else "Hit"
     times, first = 1, 1
     if "referee" in flags:
@@ -127,7 +127,7 @@ def _tell(entry: Entry, table: Table) -> ResultText:
         verdict = "Miss"
     title = name_of(table, entry.actor) if entry.actor else "Attack"
     title += " → " + (name_of(table, target) if target else "Defence " + str(result["needs"]))
-    return ResultText(title, verdict, why + tell_harm(entry, table, target))
+    return ResultText(title, verdict, why + describe_harm(entry, table, target))
 
 
 ATTACK = Action(
@@ -150,7 +150,7 @@ ATTACK = Action(
         Param("referee", FLAG, "Ref vs PC", when=OWN),
     ),
     _attack,
-    _tell,
+    _describe,
     odds=True,
 )
 ACTIONS = (ATTACK,)

@@ -9,7 +9,7 @@ from shared_rules.engine.definitions import CHOICE, NUMBER, Action, Param
 from shared_rules.engine.play import Result
 from shared_rules.engine.result_text import ResultText, caption
 from shared_rules.errors import Refusal
-from shared_rules.games.exp.criticals import BONUS, PLOT, WHO, reaching, titled, working
+from shared_rules.games.exp.criticals import BONUS, PLOT, WHO, explain_total, reaching, titled
 
 if TYPE_CHECKING:
     from typing import Any
@@ -52,13 +52,13 @@ def _attribute(table: Table, params: Params) -> Rule:
     return Result(facts, [], [])
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     params, result = entry.params, entry.result
     name, needs = caption(params.get("attribute", "attribute")), params["needs"]
     critical = "critical" in result.get("flags", ())
     score, level = result.get("bonuses", (0, 0))
     terms = [(entry.dice[1][1] if critical else 0, "d20"), (score, name), (level, "level")]
-    why = working(entry, terms + [(params.get("bonus", 0), "bonus")], needs)
+    why = explain_total(entry, terms + [(params.get("bonus", 0), "bonus")], needs)
     if critical:
         why.append("Natural 20 adds a die")
     title = f"{name} {needs}" + "".join([" " + word for word, mark in _MARKS if mark == needs])
@@ -75,7 +75,7 @@ ATTRIBUTE = Action(
         PLOT,
     ),
     _attribute,
-    _tell,
+    _describe,
     odds=True,
 )
 ACTIONS = (ATTRIBUTE,)

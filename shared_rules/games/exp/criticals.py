@@ -25,7 +25,7 @@ def reaching(needs: int, special: tuple[int, ...] = ()) -> Callable[[Any, int, A
     return lambda _, place, face: face if face in special else -1 if face < needs else 0
 
 
-def working(entry: Entry, terms: list[tuple[int, str]], needs: int) -> list[str]:
+def explain_total(entry: Entry, terms: list[tuple[int, str]], needs: int) -> list[str]:
     """Explains a total from its natural die, such as "61 -5 bonus = 56 vs 60"."""
     total, text = entry.dice[0][1], ""
     for amount, label in terms:

@@ -9,7 +9,7 @@ from shared_rules.engine.entry_text import describe_healing
 from shared_rules.engine.pending_changes import diceless
 from shared_rules.engine.result_text import ResultText, label_of
 from shared_rules.errors import Refusal
-from shared_rules.games.exp.apply_damage import MOST_HPS, harm, tell_harm
+from shared_rules.games.exp.apply_damage import MOST_HPS, describe_harm, harm
 from shared_rules.state.sheets import name_of
 
 if TYPE_CHECKING:
@@ -23,37 +23,37 @@ if TYPE_CHECKING:
 _LARGEST = 999_999_999
 
 
-def _with_hps(draft: PendingChanges, params: Params) -> Sheet:
-    sheet = draft.table[params["who"]]
+def _with_hps(pending: PendingChanges, params: Params) -> Sheet:
+    sheet = pending.table[params["who"]]
     if "hps" not in sheet:
         raise Refusal(sheet["name"] + " has no HPS on their sheet")
     return sheet
 
 
-def _damage(draft: PendingChanges, params: Params) -> dict[str, Any]:
-    _with_hps(draft, params)
-    harm(draft, params["who"], params["amount"])
+def _damage(pending: PendingChanges, params: Params) -> dict[str, Any]:
+    _with_hps(pending, params)
+    harm(pending, params["who"], params["amount"])
     return {"damage": params["amount"]}
 
 
-def _heal(draft: PendingChanges, params: Params) -> dict[str, Any]:
-    sheet = _with_hps(draft, params)
+def _heal(pending: PendingChanges, params: Params) -> dict[str, Any]:
+    sheet = _with_hps(pending, params)
     most = max(sheet["hps"], sheet.get("hpm", MOST_HPS))
-    draft.change("add", params["who"], "hps", params["amount"], None, most)
-    return {"amount": draft.table[params["who"]]["hps"] - sheet["hps"]}
+    pending.change("add", params["who"], "hps", params["amount"], None, most)
+    return {"amount": pending.table[params["who"]]["hps"] - sheet["hps"]}
 
 
-def _award(draft: PendingChanges, params: Params) -> None:
-    draft.change("add", params["who"], "exps", params["amount"], 0, _LARGEST)
+def _award(pending: PendingChanges, params: Params) -> None:
+    pending.change("add", params["who"], "exps", params["amount"], 0, _LARGEST)
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     title = name_of(table, entry.actor) + ": " + label_of(entry.action)
     if entry.action == "heal":
         return describe_healing(entry, title, "HPS")
     unit = " damage" if entry.action == "damage" else " EXPS"
     return ResultText(
-        title, str(entry.params["amount"]) + unit, tell_harm(entry, table, entry.actor)
+        title, str(entry.params["amount"]) + unit, describe_harm(entry, table, entry.actor)
     )
 
 
@@ -61,7 +61,7 @@ _WHO = Param("who", CHARACTER, "Who", required=True)
 _AMOUNT = (_WHO, Param("amount", NUMBER, "Amount", (1, 9999), required=True, start=1))
 _EXPS = Param("amount", NUMBER, "EXPS", (1, 999_999), required=True, start=10)
 ACTIONS = (
-    Action("damage", _AMOUNT, diceless(_damage), _tell, dice=False),
-    Action("heal", _AMOUNT, diceless(_heal), _tell, dice=False),
-    Action("award", (_WHO, _EXPS), diceless(_award), _tell, dice=False),
+    Action("damage", _AMOUNT, diceless(_damage), _describe, dice=False),
+    Action("heal", _AMOUNT, diceless(_heal), _describe, dice=False),
+    Action("award", (_WHO, _EXPS), diceless(_award), _describe, dice=False),
 )

@@ -34,17 +34,17 @@ def _initiative(table: Table, params: Params) -> Rule:
         throw.later = len(able) - len(totals) - 1
         (natural,) = yield throw
         totals.append(min(_LARGEST, natural + sheet.get("dex", 0) + sheet.get("level", 0)))
-    draft = PendingChanges(table)
-    start_fight(draft, GAME)
+    pending = PendingChanges(table)
+    start_fight(pending, GAME)
     for place, subject in enumerate(able):
-        draft.set(subject, "initiative", totals[place])
-    order = [[each, draft.table[each]["initiative"]] for each in in_order(draft.table, able)]
-    return draft.result({"order": order})
+        pending.set(subject, "initiative", totals[place])
+    order = [[each, pending.table[each]["initiative"]] for each in in_order(pending.table, able)]
+    return pending.result({"order": order})
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     order = [name_of(table, who) + f" {total}" for who, total in entry.result["order"]]
     return ResultText("Initiative", "Round 1", [", ".join(order), "No criticals on this roll"])
 
 
-ACTIONS = (Action("initiative", (), _initiative, _tell, repeats=False),)
+ACTIONS = (Action("initiative", (), _initiative, _describe, repeats=False),)

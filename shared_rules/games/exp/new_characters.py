@@ -10,8 +10,8 @@ from shared_rules.engine.add_remove import (
     HIDDEN,
     NAME,
     add_characters,
+    describe_added,
     free_names,
-    tell_joining,
 )
 from shared_rules.engine.definitions import NOTATION, NUMBER, Action, Param
 from shared_rules.engine.pending_changes import diceless
@@ -23,14 +23,14 @@ if TYPE_CHECKING:
     from shared_rules.engine.play import Params
 
 
-def _join(draft: PendingChanges, params: Params, usual: str, side: str | None) -> dict[str, Any]:
+def _join(pending: PendingChanges, params: Params, usual: str, side: str | None) -> dict[str, Any]:
     sheet = {each.name: params.get(each.name) or None for each in _FIGHTING + _QUICKNESS}
     sheet["side"], sheet["hpm"] = side, sheet["hps"]
     if sheet.pop("damage"):
         parse(params["damage"])
         sheet["weapons"] = [{"name": "Weapon", "damage": params["damage"]}]
     sheet["hidden"] = params.get("hidden")
-    return add_characters(draft, free_names(draft.table, params, usual), sheet)
+    return add_characters(pending, free_names(pending.table, params, usual), sheet)
 
 
 _FIGHTING = (
@@ -50,9 +50,9 @@ _QUICKNESS = (
     Param("level", NUMBER, "Level", (0, 99), start=1),
 )
 _FOE = _FIGHTING + (COUNT, NAME) + _QUICKNESS + (HIDDEN,)
-_create = diceless(lambda draft, params: _join(draft, params, "Persona", None))
-_add_foe = diceless(lambda draft, params: _join(draft, params, "Foe", "npc"))
+_create = diceless(lambda pending, params: _join(pending, params, "Persona", None))
+_add_foe = diceless(lambda pending, params: _join(pending, params, "Foe", "npc"))
 ACTIONS = (
-    Action("create", (NAME,) + _FIGHTING + _QUICKNESS, _create, tell_joining, dice=False),
-    Action("add-foe", _FOE, _add_foe, tell_joining, dice=False),
+    Action("create", (NAME,) + _FIGHTING + _QUICKNESS, _create, describe_added, dice=False),
+    Action("add-foe", _FOE, _add_foe, describe_added, dice=False),
 )

@@ -10,7 +10,7 @@ from shared_rules.dice.notation import parse
 from shared_rules.engine.definitions import CHARACTER, NOTATION, ONCE, Action, Param
 from shared_rules.engine.pending_changes import PendingChanges
 from shared_rules.engine.result_text import ResultText, label_of
-from shared_rules.games.exp.apply_damage import harm, tell_harm
+from shared_rules.games.exp.apply_damage import describe_harm, harm
 from shared_rules.games.exp.criticals import WHO, titled
 
 if TYPE_CHECKING:
@@ -27,24 +27,24 @@ def _roll(table: Table, params: Params) -> Rule:
     expr = _expr(table, params)
     parse(expr)
     yield ""
-    draft = PendingChanges(table)
-    return draft.result({"total": (yield from draft.counting(roll(expr), ""))})
+    pending = PendingChanges(table)
+    return pending.result({"total": (yield from pending.counting(roll(expr), ""))})
 
 
 def _damage(table: Table, params: Params) -> Rule:
     parse(params["expr"])
     yield ""
-    draft = PendingChanges(table)
-    total = yield from draft.counting(roll(params["expr"]), "")
-    harm(draft, params.get("target", ""), max(0, total))
-    return draft.result({"total": total, "damage": max(0, total)})
+    pending = PendingChanges(table)
+    total = yield from pending.counting(roll(params["expr"]), "")
+    harm(pending, params.get("target", ""), max(0, total))
+    return pending.result({"total": total, "damage": max(0, total)})
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     result, expr = entry.result, _expr(table, entry.params)
     verdict = str(result["damage"]) + " damage" if "damage" in result else str(result["total"])
     why = [expr, explain(expr, entry.dice), "No criticals on this roll"]
-    why += tell_harm(entry, table, entry.params.get("target", ""))
+    why += describe_harm(entry, table, entry.params.get("target", ""))
     title = titled(entry, table, label_of(entry.action))
     return ResultText(title, verdict, [line for line in why if line])
 
@@ -57,7 +57,7 @@ def _dice(usual: str) -> Param:
 
 
 def _plain(name: str, *params: Param) -> Action:
-    return Action(name, params, _damage if _TARGET in params else _roll, _tell, notation=_expr)
+    return Action(name, params, _damage if _TARGET in params else _roll, _describe, notation=_expr)
 
 
 _TARGET = Param("target", CHARACTER, "Target", when=ONCE)

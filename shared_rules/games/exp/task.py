@@ -11,7 +11,7 @@ from shared_rules.engine.pending_changes import PendingChanges
 from shared_rules.engine.play import Choice
 from shared_rules.engine.result_text import ResultText, caption
 from shared_rules.engine.turns import waiting
-from shared_rules.games.exp.criticals import BONUS, PLOT, WHO, reaching, titled, working
+from shared_rules.games.exp.criticals import BONUS, PLOT, WHO, explain_total, reaching, titled
 from shared_rules.games.exp.game import GAME
 
 if TYPE_CHECKING:
@@ -32,8 +32,8 @@ _REMARKS = (
 
 def _task(table: Table, params: Params) -> Rule:
     bonus, needs, otto = params.get("bonus", 0), params["needs"], params.get("otto")
-    draft = PendingChanges(table)
-    flags = draft.flags
+    pending = PendingChanges(table)
+    flags = pending.flags
     (natural,) = yield Throw([Die(100)], fold=reaching(needs - bonus, _SPECIAL))
     total = natural + bonus
     success = total >= needs
@@ -59,14 +59,16 @@ def _task(table: Table, params: Params) -> Rule:
     yield outcome
     # One that the referee calls for after their turn must not begin the next round.
     if params.get("who") in waiting(GAME, table)[1]:
-        take_turn(draft, GAME, [params["who"]])
-    return draft.result({"outcome": outcome, "total": total})
+        take_turn(pending, GAME, [params["who"]])
+    return pending.result({"outcome": outcome, "total": total})
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     params, flags = entry.params, entry.result.get("flags", ())
     added = entry.dice[1][1] if "critical" in flags else 0
-    why = working(entry, [(added, "d100"), (params.get("bonus", 0), "bonus")], params["needs"])
+    why = explain_total(
+        entry, [(added, "d100"), (params.get("bonus", 0), "bonus")], params["needs"]
+    )
     why += [remark for flag, remark in _REMARKS if flag in flags]
     verdict = entry.result["outcome"]
     for flag in ("critical_fail", "weird_good", "weird_bad"):
@@ -86,7 +88,7 @@ TASK = Action(
         Param("story", CHOICE, "Story", ("good", "poor"), when=LATE),
     ),
     _task,
-    _tell,
+    _describe,
     odds=True,
 )
 ACTIONS = (TASK,)

@@ -26,25 +26,25 @@ _MOST_HP = 99_999
 _USUAL = ["prone", "stunned", "poisoned", "hidden", "unconscious"]
 
 
-def _with_hp(draft: PendingChanges, params: Params) -> Sheet:
-    sheet = draft.table[params["who"]]
+def _with_hp(pending: PendingChanges, params: Params) -> Sheet:
+    sheet = pending.table[params["who"]]
     if "hp" not in sheet:
         raise Refusal(sheet["name"] + " has no HP on their sheet")
     return sheet
 
 
-def _damage(draft: PendingChanges, params: Params) -> dict[str, Any]:
-    _with_hp(draft, params)
-    draft.change("add", params["who"], "hp", -params["amount"], 0, None)
-    end_if_decided(draft, GAME)
+def _damage(pending: PendingChanges, params: Params) -> dict[str, Any]:
+    _with_hp(pending, params)
+    pending.change("add", params["who"], "hp", -params["amount"], 0, None)
+    end_if_decided(pending, GAME)
     return {"damage": params["amount"]}
 
 
-def _heal(draft: PendingChanges, params: Params) -> dict[str, Any]:
-    sheet = _with_hp(draft, params)
+def _heal(pending: PendingChanges, params: Params) -> dict[str, Any]:
+    sheet = _with_hp(pending, params)
     most = max(sheet["hp"], sheet.get("max_hp", _MOST_HP))
-    draft.change("add", params["who"], "hp", params["amount"], 0, most)
-    return {"amount": draft.table[params["who"]]["hp"] - sheet["hp"]}
+    pending.change("add", params["who"], "hp", params["amount"], 0, most)
+    return {"amount": pending.table[params["who"]]["hp"] - sheet["hp"]}
 
 
 def _known(table: Table, params: Params) -> list[str]:
@@ -64,19 +64,19 @@ def _plain(mark: str) -> bytes:
     return mark.encode().lower()
 
 
-def _give(draft: PendingChanges, params: Params) -> None:
+def _give(pending: PendingChanges, params: Params) -> None:
     condition = params["condition"]
-    held = [mark for mark in _held(draft.table, params) if _plain(mark) == _plain(condition)]
+    held = [mark for mark in _held(pending.table, params) if _plain(mark) == _plain(condition)]
     if not held:
-        refuse_if_full(draft.table[params["who"]], "conditions")
-    draft.change("put", params["who"], "conditions", held[0] if held else condition)
+        refuse_if_full(pending.table[params["who"]], "conditions")
+    pending.change("put", params["who"], "conditions", held[0] if held else condition)
 
 
-def _clear(draft: PendingChanges, params: Params) -> None:
-    draft.change("take", params["who"], "conditions", params["condition"])
+def _clear(pending: PendingChanges, params: Params) -> None:
+    pending.change("take", params["who"], "conditions", params["condition"])
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     title = name_of(table, entry.actor) + ": " + label_of(entry.action)
     if entry.action == "heal":
         return describe_healing(entry, title, "HP")
@@ -90,8 +90,8 @@ _AMOUNT = (_WHO, Param("amount", NUMBER, "Amount", (1, 9999), required=True, sta
 _NEW = Param("condition", TEXT, "Condition", required=True, offers=_known)
 _OLD = Param("condition", ITEM, "Condition", required=True, when=ONCE, offers=_held)
 ACTIONS = (
-    Action("damage", _AMOUNT, diceless(_damage), _tell, dice=False),
-    Action("heal", _AMOUNT, diceless(_heal), _tell, dice=False),
-    Action("give-condition", (_WHO, _NEW), diceless(_give), _tell, dice=False),
-    Action("clear-condition", (_WHO, _OLD), diceless(_clear), _tell, dice=False),
+    Action("damage", _AMOUNT, diceless(_damage), _describe, dice=False),
+    Action("heal", _AMOUNT, diceless(_heal), _describe, dice=False),
+    Action("give-condition", (_WHO, _NEW), diceless(_give), _describe, dice=False),
+    Action("clear-condition", (_WHO, _OLD), diceless(_clear), _describe, dice=False),
 )

@@ -48,8 +48,8 @@ def _initiative(table: Table, params: Params) -> Rule:
     if not able:
         raise Refusal("there is nobody in the scene to take a turn")
     parse(params.get("roll", "d20"))
-    draft = PendingChanges(table)
-    start_fight(draft, GAME)
+    pending = PendingChanges(table)
+    start_fight(pending, GAME)
     yield ""
     exprs = [table[each].get("initiative_roll") or params.get("roll", "d20") for each in able]
     counts = [] if params.get("seated") else [_dice_in(expr) for expr in exprs]
@@ -57,13 +57,15 @@ def _initiative(table: Table, params: Params) -> Rule:
         total = len(able) - place
         if counts:
             rolling = roll(exprs[place], table[subject]["name"])
-            total = yield from draft.counting(_followed(rolling, sum(counts[place + 1 :])), subject)
-        draft.set(subject, "initiative", max(-_LARGEST, min(_LARGEST, total)))
-    order = [[each, draft.table[each]["initiative"]] for each in in_order(draft.table, able)]
-    return draft.result({"order": order})
+            total = yield from pending.counting(
+                _followed(rolling, sum(counts[place + 1 :])), subject
+            )
+        pending.set(subject, "initiative", max(-_LARGEST, min(_LARGEST, total)))
+    order = [[each, pending.table[each]["initiative"]] for each in in_order(pending.table, able)]
+    return pending.result({"order": order})
 
 
-def _tell(entry: Entry, table: Table) -> ResultText:
+def _describe(entry: Entry, table: Table) -> ResultText:
     order, seated = entry.result["order"], entry.params.get("seated")
     why = [name_of(table, who) + ("" if seated else f" {total}") for who, total in order]
     return ResultText("Initiative", "Round 1", [", ".join(why)])
@@ -75,4 +77,4 @@ _PARAMS = (
     ),
     Param("seated", FLAG, "Seat order"),
 )
-ACTIONS = (Action("initiative", _PARAMS, _initiative, _tell, repeats=False),)
+ACTIONS = (Action("initiative", _PARAMS, _initiative, _describe, repeats=False),)

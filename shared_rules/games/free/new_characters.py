@@ -9,8 +9,8 @@ from shared_rules.engine.add_remove import (
     HIDDEN,
     NAME,
     add_characters,
+    describe_added,
     free_names,
-    tell_joining,
 )
 from shared_rules.engine.definitions import NUMBER, Action, Param
 from shared_rules.engine.pending_changes import diceless
@@ -22,16 +22,16 @@ if TYPE_CHECKING:
     from shared_rules.engine.play import Params
 
 
-def _join(draft: PendingChanges, params: Params, usual: str, side: str | None) -> dict[str, Any]:
+def _join(pending: PendingChanges, params: Params, usual: str, side: str | None) -> dict[str, Any]:
     hp = params.get("hp") or None
     sheet = {"side": side, "hp": hp, "max_hp": hp, "hidden": params.get("hidden")}
-    return add_characters(draft, free_names(draft.table, params, usual), sheet)
+    return add_characters(pending, free_names(pending.table, params, usual), sheet)
 
 
 _HP = Param("hp", NUMBER, "HP", (1, 9999), start=10)
-_create = diceless(lambda draft, params: _join(draft, params, "Hero", None))
-_add_foe = diceless(lambda draft, params: _join(draft, params, "Foe", "npc"))
+_create = diceless(lambda pending, params: _join(pending, params, "Hero", None))
+_add_foe = diceless(lambda pending, params: _join(pending, params, "Foe", "npc"))
 ACTIONS = (
-    Action("create", (NAME, _HP), _create, tell_joining, dice=False),
-    Action("add-foe", (_HP, COUNT, NAME, HIDDEN), _add_foe, tell_joining, dice=False),
+    Action("create", (NAME, _HP), _create, describe_added, dice=False),
+    Action("add-foe", (_HP, COUNT, NAME, HIDDEN), _add_foe, describe_added, dice=False),
 )

@@ -49,10 +49,10 @@ def run_seed(seed: int) -> Outcome:
     decisions, trace, failure = Decisions(seed), Trace(), ""
     with _seeded(decisions):
         try:
-            evening = Run(GAMES[seed % len(GAMES)], decisions, trace)
-            with closing(evening.laptop.sql):
-                evening.play()
-                evening.finish()
+            run = Run(GAMES[seed % len(GAMES)], decisions, trace)
+            with closing(run.laptop.sql):
+                run.play()
+                run.finish()
         except Broken as broken:
             failure = str(broken)
         except Exception:

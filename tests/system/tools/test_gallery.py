@@ -18,7 +18,7 @@ def test_every_screen_is_in_the_gallery_and_legible(player, tmp_path):
     tours = (
         every_screen.scenes(player, tmp_path),
         every_screen.wireless(player),
-        every_screen.troubles(player),
+        every_screen.error_screens(player),
     )
     for _ in chain(*tours):
         check_screen(player)

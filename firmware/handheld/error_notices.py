@@ -23,25 +23,25 @@ def show_error(context: AppContext, error: Exception) -> None:
             screens.follow(go("flash_full"))
         return
     if isinstance(error, Refusal):
-        if screens.stack[-1].passing:
+        if screens.stack[-1].transient:
             screens.stack.pop()
         cause = str(error)
-        screens.tell("", cause[:1].upper() + cause[1:] + ".")
+        screens.show_notice("", cause[:1].upper() + cause[1:] + ".")
     else:
         del screens.stack[1:]
-        screens.tell("Error", "Saved rolls are safe.", repr(error)[:100])
+        screens.show_notice("Error", "Saved rolls are safe.", repr(error)[:100])
         context.store.keep_fault(error)
     context.abandon()
 
 
 def warn_of_full_flash(context: AppContext) -> None:
     advice = "Sync soon, or delete a campaign. Nothing is given up unasked."
-    context.screens.tell("Nearly full", advice)
+    context.screens.show_notice("Nearly full", advice)
 
 
 def report_stuck_button(context: AppContext, key: str) -> None:
     fault = "The %s button is stuck. Check its wiring." % key
     context.store.keep_fault(fault)
     if context.screens.stack[-1].anchor and not context.lock:  # A notice would put off locking.
-        context.screens.tell("", fault)
+        context.screens.show_notice("", fault)
         context.changed = True
