@@ -13,7 +13,7 @@ from struct import unpack
 _FOLDER = 0x4000
 
 
-def report(kind: str, text: bytes, *numbers: int) -> None:
+def tell(kind: str, text: bytes, *numbers: int) -> None:
     print("fact", kind, "x" + hexlify(text).decode(), *numbers)
 
 
@@ -26,47 +26,47 @@ def size_of(path: str) -> int:
     return -1 if stat[0] & _FOLDER else int(stat[6])
 
 
-def report_system() -> None:
+def tell_system() -> None:
     system = sys.implementation
-    report("machine", str(getattr(system, "_machine", sys.platform)).encode())
-    report("version", system.name.encode(), *system.version[:3])
-    report("bytecode", b"", getattr(system, "_mpy", 0) & 0xFF)
+    tell("machine", str(getattr(system, "_machine", sys.platform)).encode())
+    tell("version", system.name.encode(), *system.version[:3])
+    tell("bytecode", b"", getattr(system, "_mpy", 0) & 0xFF)
     try:
         sizes = os.statvfs(os.getcwd())
     except OSError:
         return  # It has no filesystem.
     # It counts each folder twice, so a full flash can have less than nothing, which may wrap.
     free = sizes[3] - (1 << 32) if sizes[3] > sizes[2] else sizes[3]
-    report("room", b"", sizes[1], sizes[1] * free)
+    tell("room", b"", sizes[1], sizes[1] * free)
 
 
-def report_size(path: str) -> None:
+def tell_size(path: str) -> None:
     if size_of(path) > -2:
-        report("file", path.encode(), size_of(path))
+        tell("file", path.encode(), size_of(path))
 
 
-def report_files(folders: tuple[str, ...]) -> None:
+def tell_files(folders: tuple[str, ...]) -> None:
     """Reports the files at the top level, and all that are under these folders."""
     paths = list(os.listdir())
     while paths:
         path = paths.pop()
-        report_size(path)
+        tell_size(path)
         if size_of(path) == -1 and path.split("/")[0] in folders:
             paths += [path + "/" + name for name in os.listdir(path)]
 
 
-def report_start(path: str, most: int) -> None:
+def tell_start(path: str, most: int) -> None:
     if size_of(path) >= 0:
-        report("start", path.encode())
+        tell("start", path.encode())
         with open(path, "rb") as file:
             for _ in range(most // 256):
                 data = file.read(256)
                 if data:
-                    report("data", data)
+                    tell("data", data)
 
 
-def report_pieces(path: str) -> None:
-    """Reports a hash of each module in the bundle, so unchanged ones need not be sent again."""
+def tell_pieces(path: str) -> None:
+    """A hash of each module of a whole bundle, so that those need not be sent again."""
     size = size_of(path)
     if size < 7:
         return
@@ -83,4 +83,4 @@ def report_pieces(path: str) -> None:
             start, digest = file.tell(), sha256()
             for at in range(start, stop, 1024):
                 digest.update(file.read(min(1024, stop - at)))
-            report("piece", digest.digest()[:12], start, stop - start)
+            tell("piece", digest.digest()[:12], start, stop - start)

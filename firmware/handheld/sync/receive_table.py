@@ -59,7 +59,7 @@ def adopt(session: Session, count: Any, mark: list[Any], forget: bool) -> None:
     changes = {"confirmed": mark[0], "position": mark[1], "heard": mark[1], "hash": mark[2]}
     changes["waiting"] = 0
     checkpoint(log, log.journal.folder + _DRAFT, changes)
-    log.apply_mark(mark)
+    log.take_mark(mark)
     log.heard = log.position
     log.table.clear()
     log.revision += 1

@@ -29,7 +29,7 @@ from shared_rules.games.bastionland.game import (
     scar_entry,
 )
 from shared_rules.on_demand import on_demand
-from shared_rules.state.sheets import is_player, name_of, seated
+from shared_rules.state.sheets import is_player, name_of, read, seated
 
 if TYPE_CHECKING:
     from collections.abc import Generator
@@ -71,7 +71,7 @@ class Blows(PendingChanges):
             sheet = self.table[who]
             armor = 0 if self.pierce and who == target else min(sheet.get("armor", 0), MAX_ARMOR)
             damage = max(0, amount - armor)
-            outcome, saved_on = self._harm(who, damage, who == target), []
+            outcome, saved_on = self.harm(who, damage, who == target), []
             if outcome == "wounded":
                 score = self.table[who]["str"]
                 saved_on.append(score)
@@ -79,9 +79,7 @@ class Blows(PendingChanges):
                 faces = yield save_throw(sheet["name"], "str", score, note, target + who + "save")
                 self.thrown += 1
                 if not passes(faces[0], score):
-                    outcome = "routed" if sheet.get("kind") == "detachment" else "critical_damage"
-                    self.change("put", who, "conditions", outcome)
-                    self.set(who, "tended", None)
+                    outcome = self.fail_save(who)
             self.hits.append([who, count, armor, damage, outcome] + saved_on)
             yield outcome
             for each in sheet.get("occupants", ()) if outcome == "wrecked" else ():
@@ -89,7 +87,15 @@ class Blows(PendingChanges):
                     die = Die(6, name_of(self.table, each))
                     queue.append((each, [die], sheet["name"] + " is wrecked"))
 
-    def _harm(self, who: str, damage: int, aimed: bool) -> str:
+    def fail_save(self, who: str) -> str:
+        """Gives the condition that comes of failing a blow's STR save, and returns it."""
+        mark = "routed" if read(self.table, who, "kind") == "detachment" else "critical_damage"
+        self.change("put", who, "conditions", mark)
+        self.set(who, "tended", None)
+        return mark
+
+    def harm(self, who: str, damage: int, aimed: bool) -> str:
+        """Deals damage that has got past armor. Returns the outcome before any save."""
         if not damage:
             return "no_damage"
         sheet = self.table[who]
