@@ -1,4 +1,4 @@
-"""The main loop: a press, the laptop's turn, a redraw, and tidying when all is quiet."""
+"""The main loop: handles a press, serves the laptop, redraws, and tidies storage while idle."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class App:
         self._board = board = Board()
         self._canvas = Canvas(board.display)
         self._revision = 0
-        self._stale = self._starting = self._littered = True
+        self._stale = self._starting = self._has_garbage = True
         self._failing = self._warned = False
         self._busy_at = self._pressed_at = self._talked_at = board.now()
         self._stuck: Connection | None = None
@@ -49,10 +49,10 @@ class App:
             self._connections = Connections(context)
         except Exception as error:
             self._starting = False
-            self._stuck = load("startup_error").stay_stuck(board, self._canvas, error)
+            self._stuck = load("startup_error").show_startup_error(board, self._canvas, error)
 
     def run(self) -> None:
-        """Only Ctrl-C ends this: KeyboardInterrupt is not an Exception."""
+        """Runs the main loop. Only Ctrl-C ends it, since KeyboardInterrupt is not an Exception."""
         while True:
             try:
                 if self._starting:
@@ -73,7 +73,10 @@ class App:
             self._screens.follow(route)
 
     def _rest(self) -> None:
-        """Only a button or the cable ends a rest. The radio and the parts have to be looked at."""
+        """Sleeps until a press or serial input.
+
+        With a radio or optional parts it wakes to poll them.
+        """
         board = self._board
         if board.within(_LULL_MS, self._talked_at):
             board.rest(1)
@@ -81,7 +84,10 @@ class App:
             board.rest(_SHORT_REST_MS if board.has_radio or board.parts else _REST_MS)
 
     def _step(self, key: str | None) -> bool:
-        """Does a little of whatever is due after a press or none. Says if there may be more."""
+        """Does one round of background work and drawing.
+
+        Returns whether there may be more to do.
+        """
         board, context = self._board, self._context
         if context.lock:
             context.lock.watch(key)
@@ -102,32 +108,32 @@ class App:
         if talking:
             self._talked_at = board.now()
         if key or talking or working:
-            self._littered = True
+            self._has_garbage = True
             return True
-        return self._littered and not board.within(_LULL_MS, self._talked_at) and self._prepare()
+        return self._has_garbage and not board.within(_LULL_MS, self._talked_at) and self._prepare()
 
     def _press(self, key: str) -> None:
-        if key == OK:  # Only this one rolls, so the others need not wait to be stirred in.
+        if key == OK:  # Only `ok` rolls. Other keys' timing is mixed in after the redraw.
             self._stir()
         self._screens.follow(self._screens.press(key))
         self._context.cue = ""
         self._revision = self._store.log.revision
         self._follow_store()
-        # Once, and between rolls, where it covers no result.
+        # Warn of a nearly full flash once, and between rolls, so that no result is covered.
         between = self._screens.stack[-1].anchor and self._screens.branch() != "quick_roll"
         if self._store.log.short and between and not self._warned:
             self._warned = True
-            load("troubles").warn_of_full_flash(self._context)
+            load("error_notices").warn_of_full_flash(self._context)
         self._connections.tell_laptop()
         self._draw()
         if key != OK:
             self._stir()
 
     def _prepare(self) -> bool:
-        """Does while idle what the next press would otherwise wait for."""
+        """Refreshes covered screens and collects garbage while idle, so the next press need not."""
         self._screens.prepare()
         if not self._board.buttons.ready():
-            self._littered = False
+            self._has_garbage = False
             self._modules.prepare()
         return True
 
@@ -135,11 +141,14 @@ class App:
         self._store.source.stir(b"%d" % self._board.buttons.noise)
 
     def _take(self) -> str | None:
-        """The next press, unless all that it does is wake the display."""
+        """Returns the next key, and dims an idle display.
+
+        A press that wakes the display is dropped.
+        """
         board, context = self._board, self._context
         key = board.buttons.stuck()
         if key:
-            load("troubles").report_stuck_button(context, key)
+            load("error_notices").report_stuck_button(context, key)
         display, key = board.display, context.cue or board.buttons.take()
         if board.parts:
             key = board.parts.take(key, self._store, self._screens.top)
@@ -154,7 +163,7 @@ class App:
         return key
 
     def _follow_store(self) -> None:
-        """Brings the screens into line with the campaign, the role and the table."""
+        """Updates the screens after a change of campaign, role or table."""
         store, context = self._store, self._context
         left, self._campaign = self._campaign, store.campaign
         changed = left != store.campaign or self._revision != store.log.revision
@@ -185,12 +194,15 @@ class App:
 
     @on_demand
     def _recover(self, error: Exception) -> bool:
-        """Shows what went wrong, unless showing the last error is what went wrong."""
+        """Shows an error and returns True.
+
+        After two in a row it returns False, so the loop rests.
+        """
         again, self._failing = self._failing, True
         try:
             self._modules.collect()
             self._screens.make_room()
-            load("troubles").show_error(self._context, error)
+            load("error_notices").show_error(self._context, error)
             self._connections.tell_laptop()
         except Exception:
             self._context.unfinished = None  # Flash or memory has run out, and the screen says so.

@@ -284,7 +284,7 @@ def wireless(player: Player) -> Iterator[str]:
 
 
 def wrong_driver(player: Player) -> Iterator[str]:
-    """The one screen that is not meant to be drawn true."""
+    """Shows the self-test under the wrong display driver, the one screen that is drawn askew."""
     player.menu("Handheld", "Self-test")
     player.press("right")
     yield "the wrong driver"
@@ -313,7 +313,7 @@ def parts(player: Player) -> Iterator[str]:
     player.press("back")
 
 
-def troubles(player: Player) -> Iterator[str]:
+def error_screens(player: Player) -> Iterator[str]:
     yield from parts(player)
     player.menu("Quick roll")
     player.flash.capacity = 0

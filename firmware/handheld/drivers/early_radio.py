@@ -1,6 +1,7 @@
 """Starts an ESP32's radio before the rest is loaded, if Bluetooth is on.
 
-Its heap counts the memory that the radio needs as free, and would otherwise grow into it.
+MicroPython counts the memory that the radio needs as free, and its heap would otherwise grow into
+it.
 """
 
 import sys
@@ -18,4 +19,4 @@ def start() -> None:
         if settings.get("identity", {}).get("radio", True):
             bluetooth.BLE().active(True)
     except Exception:
-        pass  # It is met again when the radio or the settings are opened, and can be reported then.
+        pass  # Opening the radio or the settings will fail in the same way, and report it.

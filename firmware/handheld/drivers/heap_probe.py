@@ -1,4 +1,4 @@
-"""Tells the heap with the radio off, and then on if there is one. It changes nothing.
+"""Reports the heap with the radio off, and then on if there is one. It changes nothing.
 
 It runs at the REPL just after a soft reset, and after handheld/drivers/heap.py.
 """
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from handheld.drivers.heap import read_heap
 
 
-def tell_heap() -> None:
+def report_heap() -> None:
     print("heap", json.dumps(read_heap(False)))
     try:
         import bluetooth

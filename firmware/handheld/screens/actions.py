@@ -1,4 +1,4 @@
-"""What one character can do, or the table, or everyone in turn. The cursor is on the likeliest."""
+"""Lists the actions of one character, the table or everyone, with the cursor on the likeliest."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Actions(Menu):
-    """A row's value is an action's name, or a saved roll."""
+    """A menu whose values are actions' names and saved rolls."""
 
     def __init__(self, context: AppContext, subject: str) -> None:
         super().__init__(context, "")
@@ -42,15 +42,15 @@ class Actions(Menu):
         if fresh and (subject in (EVERYONE, SHARED) or (context.can_act(subject) and not fighting)):
             # Someone who has not rolled yet is offered what the last player did.
             last_choices = context.store.log.last_choices
-            last = last_choices.last(subject, having="dice") or last_choices.last(having="dice")
-            if last and last[1] == "morale":  # One of a group makes that save for them all.
-                last = None
+            _, action, _, params = last_choices.last_roll(subject)
+            if action == "morale":  # One of a group makes that save for them all.
+                action = None
             for value, label, _ in self.list.rows:
-                if last and (value == last[1] or (label and label == last[3].get("name"))):
+                if action and (value == action or (label and label == params.get("name"))):
                     self.list.select(value)
             # A party is made one character after another.
-            last = last_choices.last()
-            if not subject and (last[1] == "create" if last else not seated(context.table())):
+            _, action, _, _ = last_choices.last()
+            if not subject and (action == "create" if action else not seated(context.table())):
                 self.list.select("create")
         # The party's cursor comes to whoever's turn it is, so `ok` alone must not hurt them.
         hurts = fresh and self.list.value() == "damage"
@@ -74,7 +74,7 @@ class Actions(Menu):
                 names.append("remove-fallen")
             names.append("settings")
         elif not is_seated(table, subject):
-            self.passing = True
+            self.transient = True
             raise Refusal(GONE)
         else:
             self.title = name_of(table, subject)

@@ -1,4 +1,4 @@
-"""What the party screen says when it has no rows. It is apart so that a party does not hold it."""
+"""Draws advice on an empty party screen. It is a module of its own so that it is seldom loaded."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _NO_SEAT = const(
 )
 
 
-def advise(canvas: Canvas, context: AppContext) -> None:
+def draw_advice(canvas: Canvas, context: AppContext) -> None:
     advice = _NO_SEAT if context.access and context.access.solo else _NO_PARTY
     unknown = context.game() is None and read(context.table(), SHARED, "game")
     canvas.lines(canvas.wrap([_NO_RULES if unknown else advice]), canvas.top + 4)

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 
 class FindUndo(Screen):
-    """It is never drawn."""
+    """Searches the log and opens `past_entry`. It is never drawn."""
 
-    passing = True
+    transient = True
 
     def __init__(self, context: AppContext, redoing: bool) -> None:
         super().__init__(context)

@@ -1,4 +1,4 @@
-"""Closes the screens of a campaign that has been left. A result stays, but only to be read."""
+"""Shows, read-only, the result that was open when the handheld changed campaign."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class LastResult(Screen):
         return None if key in (UP, DOWN) else CLOSE
 
     def draw(self, canvas: Canvas) -> None:
-        self._result.draw_account(canvas, "", ("", "ok: to the new campaign", ""))
+        self._result.draw_detail(canvas, "", ("", "ok: to the new campaign", ""))
 
 
 SCREEN = LastResult

@@ -36,13 +36,13 @@ _AT_ONCE = const(("Highest", "Total"))
 
 
 class PlayAction(Screen):
-    """It shows a picker, or else a list: the rule's choice, or what `back` leads to.
+    """Shows a face picker, or else a list: the rule's choice, or the menu that `back` opens.
 
     `repeat` counts the same roll made again, and is 0 for one that a restart has taken up.
     """
 
     busy = "a roll is being played"
-    passing = True
+    transient = True
     leaving = "Abandon the roll"
 
     def __init__(
@@ -55,7 +55,7 @@ class PlayAction(Screen):
         repeat: int = 1,
         resumed: tuple[list[Thrown], list[Any], list[str]] | None = None,
     ) -> None:
-        """`resumed` has the dice, their purposes and the series, after a restart."""
+        """Starts a roll. After a restart, `resumed` has its dice, their purposes and the series."""
         super().__init__(context)
         rules: Any = context.action(action)
         self.play = play = Play(rules, params)
@@ -78,7 +78,7 @@ class PlayAction(Screen):
         try:
             self.idle_work()
         except OSError:
-            pass  # It is met again when the roll is logged, and told then.
+            pass  # Logging the roll will fail in the same way, and report it.
         self.play.action = None  # type: ignore[assignment]
 
     def resume(self) -> None:
@@ -93,18 +93,22 @@ class PlayAction(Screen):
         return self.context.table()
 
     def begun(self) -> bool:
-        """Whether leaving would throw something away."""
+        """Returns whether leaving would throw something away."""
         return bool(self.play.dice)
 
     def state(self) -> list[Any]:
-        """What it takes, beside the dice, to carry on after a restart."""
+        """Returns what is saved beside the dice, to carry on after a restart."""
         return [self._real, self.play.purposes, self.context.series]
 
     def save(self, entry: Entry) -> Item:
         return self.context.record(entry)
 
     def advance(self, generate: bool) -> Route | None:
-        """`generate` stops at a later throw with something to tell, whose die may be real."""
+        """Plays on until the rule needs an answer or ends.
+
+        With `generate`, dice are generated up to a later throw that has a note, since the player
+        may want a real die for that.
+        """
         context, play, self._had = self.context, self.play, len(self.play.dice)
         try:
             answer = context.store.source.throw if generate else None
@@ -135,7 +139,7 @@ class PlayAction(Screen):
             raise Refusal(f"the handheld rolls at most {_MOST_DICE} dice at a time")
 
     def _hold_new_dice(self) -> None:
-        """They are logged even if the roll is never finished."""
+        """Puts the dice in `context.unfinished`, so they are logged even if the roll is dropped."""
         if len(self.play.dice) > self._had:
             self.context.unfinished = self.play.abandon()
 
@@ -147,7 +151,7 @@ class PlayAction(Screen):
         return go("result", TO_ANCHOR, item=item, real=self._real, repeat=self._repeat or 1)
 
     def _keep_new_dice(self) -> None:
-        """Generated dice are saved before they are shown. The rest can wait for the screen."""
+        """Saves generated dice before they are shown. Entered ones are saved after the redraw."""
         self._unsaved = True
         if GENERATED in [thrown[2] for thrown in self.play.dice[self._shown :]]:
             self._keep()
@@ -183,10 +187,14 @@ class PlayAction(Screen):
             recent = " ".join([str(thrown[1]) for thrown in self.play.dice[-4:]])
             self._note = (recent + ", " if recent else "") + f"{left} to go"
         offers = [ROLL_IT, ROLL_ALL] if len(dice) > 1 else [ROLL_IT]
-        if self._real and throw.bulk and len(dice) > 1:
-            from shared_rules.dice.entered_totals import offered
+        # The throw outlasts a suspension, so it must not keep notation's steps and their code.
+        if len(dice) == 1:
+            throw.bulk = ()
+        elif throw.bulk:
+            from shared_rules.dice.entered_totals import offered, runs_of
 
-            bulk = offered(throw).get(0)
+            throw.bulk = runs_of(throw)
+            bulk = offered(throw).get(0) if self._real else None
             # Beyond a grid, a picker takes four digits and no sign.
             if bulk and bulk.low > -10 and bulk.high < 10_000:
                 if self.context.at_once:
@@ -216,9 +224,9 @@ class PlayAction(Screen):
         self._fixing, self.throw, self.picker = index, None, FacePicker(dice[0], [], False)
         self.asking = None
         if thrown[2] >= SUMMED:
-            from handheld.screens.total_entry import retally
+            from handheld.screens.total_entry import picker_for_total
 
-            self.picker = retally(thrown, dice)
+            self.picker = picker_for_total(thrown, dice)
         self._title, self._aside = dice[0].label or self._name(), thrown_name(thrown)
         self._note = f"Instead of {thrown[1]}:"
         return True
@@ -265,7 +273,10 @@ class PlayAction(Screen):
 
     @on_demand
     def take_dice(self) -> bool:
-        """A roll that was waiting to generate its next die waits for a face instead."""
+        """Switches to real dice after a drop through the beam.
+
+        Returns False, as `ok` is not due.
+        """
         if self.picker and self.throw and not (self._real or self.picker.digits):
             self._real = True
             self._ask(self.throw)
@@ -281,7 +292,7 @@ class PlayAction(Screen):
         return None
 
     def _take(self, picked: Any) -> Route | None:
-        """A face, an offer, or from a Tally the whole item."""
+        """Applies what the picker returned: a face, an offer, or a TotalEntry's whole item."""
         play, throw = self.play, self.throw
         kind = throw.dice[0].kind if throw else play.dice[self._fixing][0]
         thrown = picked if isinstance(picked, list) else [kind, picked, ENTERED]
@@ -303,7 +314,7 @@ class PlayAction(Screen):
 
     @on_demand
     def _reconsider(self, index: int) -> None:
-        """A choice that was made on seeing the wrong face is offered again."""
+        """Forgets the choices that were made after seeing this die, so they are asked again."""
         unchosen = Play(self.play.action, self.play.params, self.play.dice)
         unchosen.forget_choices()
         if isinstance(unchosen.advance(self.table()), Choice) and index < len(unchosen.asked):

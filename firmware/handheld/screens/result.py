@@ -1,4 +1,4 @@
-"""An action that has just been saved, and the quick ways on from it."""
+"""Shows an action that has just been saved, with shortcuts to what comes next."""
 
 from __future__ import annotations
 
@@ -46,14 +46,14 @@ class Result(EntryDetail):
         self._settled = False
 
     def idle_work(self) -> bool:
-        """The way on takes as long to work out as the roll, so the result does not wait for it."""
+        """Works out what comes next, after the result is drawn, since it is as slow as the roll."""
         if not self._settled:
             self._settled = self.context.changed = True
-            self._find_way_on()
+            self._find_next()
         return False
 
-    def _find_way_on(self) -> None:
-        """What is due comes next; else whose turn it is; else who can make the same roll."""
+    def _find_next(self) -> None:
+        """Picks what `right` opens: what is due, whose turn it is, or who can roll the same."""
         context, entry, game = self.context, self.item.entry, self.context.game()
         table, series = context.table(), context.series
         later = series[series.index(entry.actor) + 1 :] if entry.actor in series else []
@@ -63,10 +63,10 @@ class Result(EntryDetail):
             due = None  # It was due before this roll, and the party screen still offers it.
         if due and not context.offers(_form(due[0], SHARED, due[1])):
             due = None
-        turned = [True for effect in self.item.effects if effect[1] in ("turn", "round")]
+        turned = [True for _, field, _, _ in self.item.effects if field in ("turn", "round")]
         left = waiting(game, table)[1] if game and turned else []
         if seat:
-            self._onward = _form(entry.action, seat, self._handed_on(), self._real)
+            self._onward = _form(entry.action, seat, self._carried_over(), self._real)
         elif due:
             self._onward = _form(due[0], SHARED, due[1])
         elif left:
@@ -79,12 +79,12 @@ class Result(EntryDetail):
                 self._onward = go("actions", 1, subject=seat)
         else:
             seat = self._next_seat()
-            self._onward = _form(entry.action, seat, self._handed_on())
+            self._onward = _form(entry.action, seat, self._carried_over())
         self._next = name_of(table, seat) if seat else label_of(due[0]) if due else ""
         self._urgent = bool(due and not seat)
 
     def _next_up(self, left: list[str]) -> str:
-        """A player may go before those who share their turn, but not before the other side."""
+        """Returns the first of our characters who shares the current turn, or "" if none does."""
         table = self.context.table()
         now = [each for each in left if rank(table, each) == rank(table, left[0])]
         return (self.context.mine(now) + [""])[0]
@@ -102,8 +102,8 @@ class Result(EntryDetail):
                     return seat
         return ""
 
-    def _handed_on(self) -> Params:
-        """The parameters that go to the next seat. A target that has fallen does not."""
+    def _carried_over(self) -> Params:
+        """Returns the parameters that go on to the next seat, less a target that has fallen."""
         action, params = self.context.action(self.item.entry.action), self.item.entry.params
         given = {}
         for param in action.params if action else ():
@@ -116,7 +116,11 @@ class Result(EntryDetail):
         return given
 
     def _repeats(self) -> bool:
-        """Not in a fight or against someone, where `ok` has to mean the same after a miss."""
+        """Returns whether `ok` rolls again.
+
+        In a fight or against a target it does not, so that `ok` means the same after a miss as
+        after a hit.
+        """
         context, entry = self.context, self.item.entry
         action = context.action(entry.action)
         fight = entry.actor and read(context.table(), SHARED, "round")
@@ -125,7 +129,10 @@ class Result(EntryDetail):
 
     @on_demand
     def take_dice(self) -> bool:
-        """Only where `ok` is the same roll again, by the same seat or the next."""
+        """Handles a drop through the beam.
+
+        If `ok` is this roll again, uses real dice and says so.
+        """
         self.idle_work()
         again = bool(self.item.entry.dice and (self._in_series or self._repeats()))
         self._real = self._real or again
@@ -135,7 +142,7 @@ class Result(EntryDetail):
         self.idle_work()
         entry = self.item.entry
         if key == OK and self._in_series:
-            route = _form(entry.action, self._in_series, self._handed_on(), self._real)
+            route = _form(entry.action, self._in_series, self._carried_over(), self._real)
             route.args["at_once"] = True
             return route
         action = self.context.action(entry.action)
@@ -165,7 +172,7 @@ class Result(EntryDetail):
         hints = (fix, "ok: again" if self._repeats() else "ok: next", self._next)
         aside = f"#{self._repeat}" if self._repeat > 1 else ""
         aside = self.context.place_in_series(self.item.entry.actor) or aside
-        self.draw_account(canvas, aside, hints, self._urgent)
+        self.draw_detail(canvas, aside, hints, self._urgent)
 
 
 SCREEN = Result

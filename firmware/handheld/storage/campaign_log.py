@@ -22,12 +22,12 @@ if TYPE_CHECKING:
     from shared_rules.state.sheets import Table
 
 # What a checkpoint has of a log.
-NOTED = ("confirmed", "position", "hash", "heard", "waiting", "last_own")
+CHECKPOINT_FIELDS = ("confirmed", "position", "hash", "heard", "waiting", "last_own")
 FULL = "the handheld is full. Delete a campaign on it, or sync it"
 
 
 class Full(Refusal):
-    """Flash has no room, and only the GM can say what is to go."""
+    """Flash has no room until the GM chooses something to give up."""
 
 
 class Item:
@@ -42,6 +42,8 @@ class Item:
 
 
 class CampaignLog:
+    """A campaign's journal, the table that it adds up to, and how far it has been synced."""
+
     @on_demand
     def __init__(self, folder: str) -> None:
         self.journal = Journal(folder)
@@ -64,7 +66,8 @@ class CampaignLog:
         self.visited: CampaignLog | None = None  # A closed campaign that a laptop is syncing.
         self.tidied = -1  # The file in which the journal ended when it was last tidied.
 
-    def take_in(self, cursor: int, entry: Entry, effects: list[Effect] | None) -> None:
+    def apply_entry(self, cursor: int, entry: Entry, effects: list[Effect] | None) -> None:
+        """Updates the table and the counts for an entry of ours that is already on flash."""
         enact(self.table, effects or [])
         self.last_choices.note(entry)
         self.last_own = cursor
@@ -73,6 +76,7 @@ class CampaignLog:
 
     @on_demand
     def take_mark(self, mark: list[Any]) -> None:
+        """Applies a sync's mark: what the laptop has confirmed, and its patch to the table."""
         self.confirmed, self.position, self.hash, patch = mark[:4]
         self.waiting, self.short = 0, False
         for subject, field, value in patch:

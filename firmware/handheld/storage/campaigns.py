@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def describe(store: DeviceStore) -> list[tuple[str, str, int]]:
-    """Each one's name and id, and how many of its entries wait for the laptop."""
+    """Returns each campaign's name and id, and how many of its entries wait for the laptop."""
     found = [_row(each) for each in closed_logs(store.log)]
     return sorted(found + ([_row(store.log)] if store.campaign else []))
 
@@ -67,7 +67,7 @@ def rename(store: DeviceStore, campaign: str, name: str) -> None:
     entry = Entry("edit", {}, {}, [], [["set", SHARED, "name", name]])
     store.author.sign(entry, campaign, log.position)
     effects = [[SHARED, "name", old, name]]
-    log.take_in(store.append(encode(OWN, [entry.pack(), effects], entry), log), entry, effects)
+    log.apply_entry(store.append(encode(OWN, [entry.pack(), effects], entry), log), entry, effects)
     if closed:
         store.log.visited = None
         store.outdate_hello()

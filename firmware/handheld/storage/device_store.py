@@ -1,4 +1,4 @@
-"""Everything that is kept: who this handheld is, its campaign, and its errors."""
+"""The handheld's stored state: its identity, its open campaign and its error log."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class DeviceStore:
         self.campaign: str = settings["campaign"]
         self.faults: list[str] = settings["faults"]
         self.faults_met: list[int] = []
-        self.stager: object = None  # The link whose sheets are in the draft of a whole table.
+        self.stager: object = None  # The session whose sheets are in the draft of a whole table.
         try:
             # The next boot's dice differ, whatever the noise.
             save_settings(self, self.campaign, settings["older"])
@@ -60,7 +60,7 @@ class DeviceStore:
 
     @on_demand
     def assign(self, changes: dict[str, Any]) -> None:
-        """Changes its `name`, `role`, `characters`, `code`, `gauge` or `radio`."""
+        """Saves changes to `name`, `role`, `characters`, `code`, `gauge` or `radio`."""
         from handheld.storage.load import save_settings
 
         was, self.identity = self.identity, dict(self.identity)
@@ -73,7 +73,7 @@ class DeviceStore:
         self.log.revision += 1
 
     def outdate_hello(self) -> None:
-        """Makes a laptop greet it again. Each link compares `identity` with the one it told of."""
+        """Makes each laptop say hello again, by replacing `identity`, which connections watch."""
         self.identity = dict(self.identity)
 
     def sign(self, entry: Entry) -> Entry:
@@ -89,7 +89,7 @@ class DeviceStore:
         records = [encode(OWN, [entry.pack(), effects], entry) for entry, effects in made]
         cursor = self.append(b"".join(records))
         for index, (entry, effects) in enumerate(made):
-            self.log.take_in(cursor, entry, effects)
+            self.log.apply_entry(cursor, entry, effects)
             cursor += len(records[index])
         return self.log.last_own
 
@@ -110,7 +110,7 @@ class DeviceStore:
             load("storage.free_space").require_room(self.log)
 
     def needs_checkpoint(self, quiet: bool) -> bool:
-        """This and `needs_slots` are slow work, so they wait longer unless all is quiet."""
+        """Returns whether a checkpoint is due. It is slow, so is put off longer if not `quiet`."""
         return self.log.journal.end // SPAN - self.log.tidied >= (1 if quiet else 2)
 
     def needs_slots(self, quiet: bool) -> bool:

@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 
     # By an entry's id, its newest undo or redo: the cursor, whether it is an undo, and whether it
     # is waiting for the laptop.
-    Verdicts: TypeAlias = dict[str, tuple[int, bool, bool]]
+    UndoStates: TypeAlias = dict[str, tuple[int, bool, bool]]
 
 
 def backwards(journal: Journal, cursor: int) -> Iterator[tuple[int, bytes, list[Effect] | None]]:
-    """The cursor, the packed entry and the effects of each entry before a cursor."""
+    """Yields the cursor, the packed entry and the effects of each entry before a cursor."""
     for start in reversed(journal.held()):
         for at, kind, body in reversed(journal.records(start) if start < cursor else []):
             if at < cursor and kind in (OWN, HEARD):
@@ -46,8 +46,8 @@ def backwards(journal: Journal, cursor: int) -> Iterator[tuple[int, bytes, list[
             records = read_some(path, starts[-1])[0] if starts else []
 
 
-def newest_first(log: CampaignLog, before: int, undone: Verdicts) -> Iterator[Item]:
-    """The entries before a cursor, except undos and redos.
+def newest_first(log: CampaignLog, before: int, undone: UndoStates) -> Iterator[Item]:
+    """Yields the entries before a cursor, except undos and redos.
 
     Those are gathered in `undone`, which has to hold the ones from the cursor on already.
     """

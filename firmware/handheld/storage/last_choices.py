@@ -18,10 +18,11 @@ if TYPE_CHECKING:
 _MOST = const(28)
 _LONGEST = const(110)  # All the rows go into one record of a checkpoint.
 _MOST_TARGETS = const(5)
+_NO_ROW = const((None, None, None, None))
 
 
 class LastChoices:
-    """Each row is a packed [actor, action, real dice, parameters]. The newest is first.
+    """Keeps recent plays, newest first, each as a packed [actor, action, real dice, parameters].
 
     Real dice is None for an action that had none. `targets` has the numbers that each action has
     lately had to reach.
@@ -32,9 +33,12 @@ class LastChoices:
         self.targets: dict[str, list[int]] = {}
 
     def note(self, entry: Entry, chosen: bool | None = None) -> None:
-        """`chosen` is whether real dice were picked, for a roll that turned out to need none."""
-        passing = ("roll", "undo", "redo", "edit", "import", "end-turn", "mark-die")
-        if entry.action in passing or entry.abandoned():
+        """Remembers a play.
+
+        `chosen` is whether real dice were picked, if it turned out to need none.
+        """
+        ignored = ("roll", "undo", "redo", "edit", "import", "end-turn", "mark-die")
+        if entry.action in ignored or entry.abandoned():
             return
         sources = [thrown[2] & SOURCE_MASK for thrown in entry.dice]
         real = any(sources[:2]) if sources else chosen
@@ -51,7 +55,7 @@ class LastChoices:
             self.targets[entry.action] = [needs] + earlier[: _MOST_TARGETS - 1]
 
     def recent(self, actor: str | None, word: str) -> Iterator[tuple[str, str, dict[str, Any]]]:
-        """The plays that have a word in them, for FormDefaults."""
+        """Yields the actor, action and parameters of each play that contains a word."""
         start, wanted = b"" if actor is None else pack(actor), pack(word)
         for row in self.rows:
             if wanted in row and row.startswith(start, 1):
@@ -59,19 +63,20 @@ class LastChoices:
                 yield who, action, params
 
     def real(self, actor: str) -> bool:
-        """Whether they last threw real dice; or if they have thrown none, whether anyone did."""
-        habit = self.last(actor, having="dice") or self.last(having="dice")
-        return bool(habit and habit[2])
+        """Returns whether the actor's last dice were real, or with none, whether anyone's were."""
+        _, _, real, _ = self.last_roll(actor)
+        return bool(real)
 
-    def last(self, *key: str, having: str = "") -> list[Any] | None:
-        """The newest row of all, or for an actor, or for an actor and an action.
+    def last_roll(self, actor: str) -> Any:
+        """Returns the actor's newest row that had dice, or else anyone's."""
+        for start in (pack(actor), b""):
+            for row in self.rows:
+                if row.startswith(start, 1):
+                    _, _, real, _ = found = unpack(row)
+                    if real is not None:
+                        return found
+        return _NO_ROW
 
-        `having` names a parameter that it must have, or is "dice".
-        """
-        start = b"".join([pack(part) for part in key])
-        for row in self.rows:
-            if row.startswith(start, 1):
-                found: list[Any] = unpack(row)
-                if not having or (found[2] is not None if having == "dice" else having in found[3]):
-                    return found
-        return None
+    def last(self) -> Any:
+        """Returns the newest row. Like `last_roll`, it gives four Nones if there is none."""
+        return unpack(self.rows[0]) if self.rows else _NO_ROW

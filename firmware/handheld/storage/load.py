@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from micropython import const
 
 from handheld.storage.atomic_files import load, make_folder, save
-from handheld.storage.campaign_log import NOTED, CampaignLog
+from handheld.storage.campaign_log import CHECKPOINT_FIELDS, CampaignLog
 from handheld.storage.journal_bounds import find_ends, start_file
 from handheld.storage.records import DAMAGED, HEARD, MARK, OWN, size_of
 from shared_rules.errors import Refusal
@@ -54,7 +54,7 @@ def read_settings() -> dict[str, Any]:
 
 
 def save_settings(store: DeviceStore, campaign: str, spare: bool = True) -> None:
-    """The spare keeps a shared handheld locked if the settings are damaged.
+    """Saves the settings, and a spare copy that keeps a shared handheld locked after damage.
 
     It has no seed, which would repeat old dice, and so no device, whose ids might repeat too.
     """
@@ -67,7 +67,7 @@ def save_settings(store: DeviceStore, campaign: str, spare: bool = True) -> None
 
 
 def open_log(campaign: str, whole: bool = True) -> CampaignLog:
-    """Unless `whole`, the characters stay on flash, as there may not be room for two tables."""
+    """Loads a campaign. Unless `whole`, it skips the characters, as two tables may not fit."""
     folder = CAMPAIGNS + "/" + campaign if campaign else _UNJOINED
     if size_of(folder) < 0 and size_of(_UNJOINED) >= 0:
         os.rename(_UNJOINED, folder)  # Its rolls join its first campaign with it.
@@ -79,11 +79,11 @@ def open_log(campaign: str, whole: bool = True) -> CampaignLog:
 
         open_gap(log)
     if log.damaged and note and not note["confirmed"]:
-        note = None  # No laptop has had a hand in the table, so its own log can mend it.
+        note = None  # No laptop has changed the table, so the journal can rebuild it.
     if note:
         log.saved, log.last_choices.rows = note["end"], note["habits"]
         log.last_choices.targets = note.get("targets", {})
-        for name in NOTED:
+        for name in CHECKPOINT_FIELDS:
             setattr(log, name, note[name])
     elif log.gap_end:
         from handheld.storage.gap import enact_gap
@@ -101,7 +101,7 @@ def open_log(campaign: str, whole: bool = True) -> CampaignLog:
 
 
 def closed_logs(log: CampaignLog) -> Iterator[CampaignLog]:
-    """Those of the other campaigns, one at a time."""
+    """Yields the logs of the other campaigns, one at a time."""
     for campaign in campaigns():
         if CAMPAIGNS + "/" + campaign != log.journal.folder:
             yield open_log(campaign, False)
@@ -111,7 +111,7 @@ def _replay(log: CampaignLog) -> None:
     for cursor, kind, body in log.journal.after(log.saved):
         if kind == OWN:
             packed, effects = unpack(lengthen(body))[:2]
-            log.take_in(cursor, unpack_entry(packed), effects)
+            log.apply_entry(cursor, unpack_entry(packed), effects)
         elif kind == HEARD:
             log.heard = unpack(body)[2]
         elif kind == MARK:

@@ -1,4 +1,4 @@
-"""For a start whose saved seed is no safeguard: it was lost, or the next could not be saved.
+"""Reseeds the dice at a boot whose saved seed was lost, or whose next one could not be saved.
 
 If the board's own noise were stuck too, its dice and its ids would be those of another start.
 """
@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from handheld.storage.load import save_settings
-from handheld.storage.pending_roll import cut_off
+from handheld.storage.pending_roll import load_pending
 from shared_rules.protocol.packing import pack
 from shared_rules.state.entry import RUN_LENGTH, Author
 
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 
 def reseed(store: DeviceStore) -> None:
-    """No die is shown before it is on flash, so what is there differs once any has been."""
-    kept = cut_off(store.log)
+    """Mixes in the journal's end and any saved roll, which change before any new die is shown."""
+    kept = load_pending(store.log)
     if not (kept or store.log.journal.end):
         return
     store.source.stir(pack([store.campaign, store.log.journal.end, kept and kept[0].dice]))

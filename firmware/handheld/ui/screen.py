@@ -1,4 +1,7 @@
-"""What every screen has, and how one is put aside. A screen's module names its class as SCREEN."""
+"""Routes, the base class of screens, and suspension.
+
+A screen's module names its class as SCREEN.
+"""
 
 from __future__ import annotations
 
@@ -57,14 +60,14 @@ class Screen(Suspendable):
     anchor = False  # A finished roll closes the screens that led to it, down to one of these.
     asking: Any = None  # The play, the throw and the moment, while it waits for real dice.
     busy = ""  # Why it must not be closed under whoever is using it, if so.
-    passing = False  # It cannot carry on after a refusal.
+    transient = False  # It closes after a refusal, since it cannot carry on.
     route = CLOSE  # The one that opened it.
 
     def __init__(self, context: AppContext) -> None:
         self.context = context
 
     def enter(self) -> Route | None:
-        """It has been opened, or the screen above it has closed."""
+        """Runs when the screen opens, or the one above it closes. It may return a route onwards."""
         self.refresh()
         return None
 
@@ -73,10 +76,10 @@ class Screen(Suspendable):
         raise NotImplementedError
 
     def refresh(self) -> None:
-        """The table or the log may have changed."""
+        """Reads the table and the log again, since they may have changed."""
 
     def prepare(self) -> None:
-        """Gets ready, while it is covered and no press is waiting, to be shown again."""
+        """Does work ahead of being shown again. It runs while the screen is covered and idle."""
 
     def idle_work(self) -> bool:
         """Does a little slow work while no press is waiting, and says whether there is more."""
@@ -95,7 +98,7 @@ class Suspended(Screen):
     def __init__(self, thing: Suspendable) -> None:
         thing.suspend()
         if isinstance(thing, Screen):
-            self.anchor, self.busy, self.passing = thing.anchor, thing.busy, thing.passing
+            self.anchor, self.busy, self.transient = thing.anchor, thing.busy, thing.transient
             self.route, self.asking = thing.route, thing.asking
         self._kind = type(thing).__module__, type(thing).__name__
         self._state = dict(thing.__dict__)
@@ -104,7 +107,7 @@ class Suspended(Screen):
                 self._state[name] = Suspended(value)
 
     def restored(self) -> Any:
-        """Loads its code again."""
+        """Loads the class again, and returns an instance that has the saved state."""
         module, kind = self._kind
         thing = object.__new__(getattr(__import__(module, None, None, (kind,)), kind))
         for name, value in self._state.items():

@@ -12,7 +12,13 @@ from shared_rules.dice.die import HIGHEST, Die, Throw, die_name
 from shared_rules.engine.fight import end_if_decided
 from shared_rules.engine.pending_changes import PendingChanges
 from shared_rules.engine.result_text import caption
-from shared_rules.games.bastionland.common import explain, passes, save_throw, story, weigh
+from shared_rules.games.bastionland.common import (
+    apply_bulky,
+    explain,
+    passes,
+    save_throw,
+    with_remarks,
+)
 from shared_rules.games.bastionland.game import (
     ASSUMED_SCORE,
     GAME,
@@ -23,7 +29,7 @@ from shared_rules.games.bastionland.game import (
     scar_entry,
 )
 from shared_rules.on_demand import on_demand
-from shared_rules.state.sheets import is_player, name_of, seated
+from shared_rules.state.sheets import is_player, name_of, read, seated
 
 if TYPE_CHECKING:
     from collections.abc import Generator
@@ -61,28 +67,35 @@ class Blows(PendingChanges):
                 best = faces.index(amount)
                 self.dropped += [self.thrown + at for at in range(len(faces)) if at != best]
                 self.thrown += len(faces)
-            weigh(self, who)
+            apply_bulky(self, who)
             sheet = self.table[who]
             armor = 0 if self.pierce and who == target else min(sheet.get("armor", 0), MAX_ARMOR)
             damage = max(0, amount - armor)
-            hit: list[Any] = [who, count, armor, damage, self._harm(who, damage, who == target)]
-            self.hits.append(hit)
-            if hit[4] == "wounded":
-                hit.append(self.table[who]["str"])
+            outcome, saved_on = self.harm(who, damage, who == target), []
+            if outcome == "wounded":
+                score = self.table[who]["str"]
+                saved_on.append(score)
                 note = f"{damage} damage: STR save!"
-                faces = yield save_throw(sheet["name"], "str", hit[5], note, target + who + "save")
+                faces = yield save_throw(sheet["name"], "str", score, note, target + who + "save")
                 self.thrown += 1
-                if not passes(faces[0], hit[5]):
-                    hit[4] = "routed" if sheet.get("kind") == "detachment" else "critical_damage"
-                    self.change("put", who, "conditions", hit[4])
-                    self.set(who, "tended", None)
-            yield hit[4]
-            for each in sheet.get("occupants", ()) if hit[4] == "wrecked" else ():
+                if not passes(faces[0], score):
+                    outcome = self.fail_save(who)
+            self.hits.append([who, count, armor, damage, outcome] + saved_on)
+            yield outcome
+            for each in sheet.get("occupants", ()) if outcome == "wrecked" else ():
                 if each in seated(self.table):
                     die = Die(6, name_of(self.table, each))
                     queue.append((each, [die], sheet["name"] + " is wrecked"))
 
-    def _harm(self, who: str, damage: int, aimed: bool) -> str:
+    def fail_save(self, who: str) -> str:
+        """Gives the condition that comes of failing a blow's STR save, and returns it."""
+        mark = "routed" if read(self.table, who, "kind") == "detachment" else "critical_damage"
+        self.change("put", who, "conditions", mark)
+        self.set(who, "tended", None)
+        return mark
+
+    def harm(self, who: str, damage: int, aimed: bool) -> str:
+        """Deals damage that has got past armor. Returns the outcome before any save."""
         if not damage:
             return "no_damage"
         sheet = self.table[who]
@@ -115,17 +128,19 @@ class Blows(PendingChanges):
 
 @on_demand
 def _verdict(hit: list[Any]) -> str:
-    if hit[4] == "damaged":
-        return f"{hit[3]} damage"
-    return f"Scar {hit[3]}" if hit[4] == "scar" else caption(hit[4])
+    """Puts one hit's outcome into words."""
+    _, _, _, damage, outcome = hit[:5]
+    if outcome == "damaged":
+        return f"{damage} damage"
+    return f"Scar {damage}" if outcome == "scar" else caption(outcome)
 
 
 @on_demand
-def tell_hits(entry: Entry, table: Table, title: str) -> ResultText:
-    """A step to a line, since the handheld shows about 25 characters across."""
+def describe_hits(entry: Entry, table: Table, title: str) -> ResultText:
+    """Describes an action's hits, a step to a line, as the handheld shows about 25 characters."""
     hits, why, at = entry.result["hits"], [], 0
     for hit in hits:
-        who, count, armor, damage = hit[:4]
+        who, count, armor, damage, _, *saved_on = hit
         pool = entry.dice[at : at + count]
         at += count
         if len(hits) > 1:
@@ -142,9 +157,9 @@ def tell_hits(entry: Entry, table: Table, title: str) -> ResultText:
             why.append(f"{best[1]} -{armor} armor = {damage} damage")
         else:
             why.append(f"{damage} damage" + (" on the " + die_name(best[0]) if pool else ""))
-        if len(hit) > 5:
+        for score in saved_on[:1]:
             face = entry.dice[at][1]
             at += 1
-            saved = "Save passed: " if passes(face, hit[5]) else "Save failed: "
-            why.append(saved + explain(face, "str", hit[5]))
-    return story(entry, title, _verdict(hits[0]), why + entry.result.get("scars", []))
+            saved = "Save passed: " if passes(face, score) else "Save failed: "
+            why.append(saved + explain(face, "str", score))
+    return with_remarks(entry, title, _verdict(hits[0]), why + entry.result.get("scars", []))
