@@ -8,7 +8,6 @@ import os
 import sys
 from binascii import hexlify
 from hashlib import sha256
-from struct import unpack
 
 _FOLDER = 0x4000
 
@@ -65,22 +64,10 @@ def tell_start(path: str, most: int) -> None:
                     tell("data", data)
 
 
-def tell_pieces(path: str) -> None:
-    """A hash of each module of a whole bundle, so that those need not be sent again."""
-    size = size_of(path)
-    if size < 7:
-        return
-    with open(path, "rb") as file:
-        file.seek(size - 7)
-        keys, end = unpack(">H5s", file.read(7))
-        index = size - 7 - 2 * keys
-        if end != b"tower" or index < 0 or keys % 4:
-            return
-        file.seek(index + keys)
-        starts = sorted(set(unpack(">%dI" % (keys // 4), file.read(keys)) + (0, index)))
-        file.seek(0)
-        for stop in [start for start in starts[1:] if start <= index] + [size]:
-            start, digest = file.tell(), sha256()
-            for at in range(start, stop, 1024):
-                digest.update(file.read(min(1024, stop - at)))
-            tell("piece", digest.digest()[:12], start, stop - start)
+def tell_hash(path: str) -> None:
+    if size_of(path) >= 0:
+        digest = sha256()
+        with open(path, "rb") as file:
+            for _ in range(0, size_of(path), 1024):
+                digest.update(file.read(1024))
+        tell("hash", digest.digest())

@@ -13,7 +13,7 @@ from shared_rules.protocol.frames import FIRST, LOST, MAX_PAYLOAD, MORE, NEXT, R
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-PROTOCOL = (1, 1)  # The oldest and the newest version spoken.
+PROTOCOL = 2
 MAX_REQUEST = 2048
 
 

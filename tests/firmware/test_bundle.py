@@ -51,4 +51,4 @@ def test_a_copy_that_was_cut_short_says_so(micropython, board):
 
 def test_names_with_one_checksum_are_refused():
     with pytest.raises(ValueError, match="checksum of another module"):
-        build.bundle_pieces({"plumless": "", "buckeroo": ""})
+        build.make_bundle({"plumless": "", "buckeroo": ""})

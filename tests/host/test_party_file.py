@@ -99,7 +99,7 @@ def test_a_file_is_read_however_an_editor_saved_it(encoding):
         (b'{"game": "exp",\n}', "remove the comma"),
         (b'{"characters": [1, ]}', "remove the comma"),
         (b"// Our party\n{}", "remove the comment"),
-        (b"```json\n{}\n```", "remove the ``` lines"),
+        (b'```json\n{"game": "exp", "characters": []}\n```', "remove the ``` lines"),
         ('{“game”: "exp"}'.encode(), "straight double quotes"),
         (b'{"game": "exp", "game": "critical"}', '"game" twice'),
         (b"\x81\x8d\x90", "not text"),

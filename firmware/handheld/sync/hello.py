@@ -20,19 +20,15 @@ if TYPE_CHECKING:
 
 def on_hello(session: Session, args: Message) -> Message:
     oldest, newest = row(args.get("protocol"), (int, int))
-    session.greeted = oldest <= PROTOCOL[1] and newest >= PROTOCOL[0]
-    store, can = session.store, args.get("can")
-    session.takes_gaps = type(can) is list and "gap" in can
-    session.takes_short = type(can) is list and "short" in can
+    session.greeted = oldest <= PROTOCOL <= newest
+    store = session.store
     session.staged, session.identity = 0, store.identity
     session.visit = store.log.visited = None
     reply = standing(store.log)
     reply.update(
         {
-            "protocol": PROTOCOL,
-            "can": (
-                "assign dice gap heard sheets visit" + " radio" * session.context.board.has_radio
-            ).split(),
+            "protocol": (PROTOCOL, PROTOCOL),
+            "can": ["radio"] if session.context.board.has_radio else [],
             "operations": OPERATIONS_VERSION,
             "limits": {"message": MAX_REQUEST, "table": MAX_TABLE_BYTES},
             "firmware": VERSION,

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from micropython import const
 
 from handheld.storage.records import DAMAGED, HEARD, OWN
-from handheld.sync.dispatch import Declined, log_of, need
-from shared_rules.state.entry import lengthen
+from handheld.sync.dispatch import log_of, need
 
 if TYPE_CHECKING:
     from handheld.sync.dispatch import Message
@@ -24,8 +23,6 @@ def on_pull(session: Session, args: Message) -> Message:
     entries: list[bytes] = []
     reply: Message = {"entries": entries, "next": log.journal.end}
     if log.gap_end and start < log.gap_end:
-        if not session.takes_gaps:
-            raise Declined("old", "its log has a gap. Update dicetower to take that in")
         return {"entries": entries, "next": log.gap_end, "more": True, "gap": True}
     size, heard = 0, args.get("heard")
     unseen = heard or start <= log.last_own
@@ -34,8 +31,8 @@ def on_pull(session: Session, args: Message) -> Message:
             if size >= _PULL_BYTES:
                 reply["next"], reply["more"] = cursor, True
                 break
-            entries.append(body if session.takes_short else lengthen(body))
-            size += len(entries[-1])
+            entries.append(body)
+            size += len(body)
         elif kind == DAMAGED:
             reply["damaged"] = True
             session.store.keep_fault("Part of the journal is damaged, and may have held a roll.")

@@ -21,7 +21,6 @@ class Session:
         self.greeted = False
         self.listening = False  # The laptop has asked for news since it was last told of any.
         self.identity: object = None  # The one that the laptop has been told of.
-        self.takes_gaps = self.takes_short = False
         self.visit: CampaignLog | None = None
         self.staged = self.staged_bytes = 0
         self.heard = False  # History has come since the last `settle`.

@@ -73,7 +73,7 @@ class CampaignSync:
         if inbox.damaged and closed:
             return status  # Its sheets can be read only once it is open.
         comparison = None
-        if (inbox.damaged or restored) and "sheets" in hello.can:
+        if inbox.damaged or restored:
             comparison = self._compare_sheets(status, inbox, restored)
         if not (offered or restored or recast) and campaign.position() == status.position:
             return status
@@ -117,7 +117,7 @@ class CampaignSync:
 
     def _pages(self, inbox: Inbox, status: CampaignStatus, where: dict[str, int]) -> Iterable[Page]:
         """After a repair they are all read first, to find out which ones the sheets include."""
-        campaign, chip, position = self._campaign, self._hello.key(), status.position
+        campaign, chip, position = self._campaign, self._hello.chip, status.position
         found, restored = pages(self._wire, position, where), "heard" in where
         if not (
             counted_entries.repairs(campaign)

@@ -98,7 +98,7 @@ def assign(database: Database, name: str, given: Assignment) -> KnownHandheld:
     """The handheld is told when it is next in touch, before it is sent anything else."""
     with database.writing():
         known = registry.by_name(database, name)
-        if not known.assignable:
+        if known.chip == known.device:  # `registry.meet` drops this record, with any role in it.
             raise Refusal(
                 f"{known.name} has firmware {known.firmware}: update it to give it a role"
             )

@@ -54,21 +54,37 @@ class Identity(Reply):
     gauge: bool = False
 
 
-class Hello(CampaignStatus):
-    limits: Limits
-    device: _Id
+class Summary(CampaignStatus):
+    """The part of a hello that describes a handheld to its user, whatever its protocol."""
+
     name: _Name
-    role: str
     firmware: _Name = ""
     board: _Name = ""
-    can: list[str] = []
-    chip: _Id = ""
-    identity: Identity = Identity()
     closed: list[CampaignStatus] = []
 
-    def key(self) -> str:
-        """What the laptop knows it by. Older firmware does not say what board it is on."""
-        return self.chip or self.device
+    def unsynced(self) -> int:
+        """Counts the entries that wait for a sync, in all of its campaigns."""
+        return self.waiting + sum(each.waiting for each in self.closed)
+
+
+class Hello(Summary):
+    limits: Limits
+    chip: Annotated[_Id, Field(min_length=1)]
+    device: _Id
+    role: str
+    can: list[str]
+    identity: Identity
+
+
+class OldFirmware(Refusal):
+    """The handheld speaks an older protocol, and cannot sync until it is flashed."""
+
+    def __init__(self, summary: Summary) -> None:
+        super().__init__(
+            f"its firmware {summary.firmware} is older than this dicetower: run `dicetower flash`. "
+            "Its rolls are kept, and arrive at the next sync"
+        )
+        self.summary = summary
 
 
 def read_reply(model: type[_Model], reply: dict[str, Any], what: str) -> _Model:
@@ -79,16 +95,15 @@ def read_reply(model: type[_Model], reply: dict[str, Any], what: str) -> _Model:
 
 
 def greet(wire: Wire) -> Hello:
+    """Says hello, and refuses a handheld whose protocol or role this dicetower does not know."""
     reply = wire.call(
-        "hello",
-        protocol=PROTOCOL,
-        can=["gap", "short"],
-        operations=OPERATIONS_VERSION,
-        version=__version__,
+        "hello", protocol=[PROTOCOL, PROTOCOL], operations=OPERATIONS_VERSION, version=__version__
     )
     match reply.get("protocol"):
-        case [int(oldest), int()] if oldest > PROTOCOL[1]:
+        case [int(oldest), int()] if oldest > PROTOCOL:
             raise Refusal("its firmware is newer than this dicetower: update dicetower")
+        case [int(), int(newest)] if newest < PROTOCOL:
+            raise OldFirmware(read_reply(Summary, reply, "hello"))
     hello = read_reply(Hello, reply, "hello")
     # Another role may not be meant to see the whole table.
     if hello.role not in ROLES:

@@ -58,8 +58,6 @@ def copy_party(wire: Wire, database: Database, hello: Hello) -> Campaign:
 
     It gets a new id. The old one stays on the handheld as it is, for the laptop that has its log.
     """
-    if "sheets" not in hello.can:
-        raise Refusal("its firmware cannot send its party: update the firmware")
     table, upto = read_table(wire)
     write(table, SHARED, VEILED, None)
     if not isinstance(game := read(table, SHARED, "game"), str):

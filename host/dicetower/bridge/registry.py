@@ -38,7 +38,6 @@ class KnownHandheld(BaseModel):
     gauge: bool = False
     pending: bool = False
     personal: bool = False  # Its identity is not that of a new handheld.
-    assignable: bool = False
     device: str = ""
     firmware: str = ""
     campaign: str = ""
@@ -105,19 +104,17 @@ def forget(database: Database, chip: str) -> None:
 def meet(database: Database, hello: Hello) -> KnownHandheld:
     """The handheld's word stands, unless it has lost its identity or a player's role."""
     with database.writing():
-        if hello.chip:
-            forget(database, hello.device)  # As it was known before its firmware was updated.
-        known = by_chip(database, hello.key())
+        forget(database, hello.device)  # Early releases stored it under this id.
+        known = by_chip(database, hello.chip)
         said = KnownHandheld(
-            chip=hello.key(),
-            name=hello.name[:MOST_LETTERS].strip() or hello.key()[:MOST_LETTERS],
+            chip=hello.chip,
+            name=hello.name[:MOST_LETTERS].strip() or hello.chip[:MOST_LETTERS],
             role=hello.role,
             personal=bool(hello.identity.model_fields_set) or not _has_usual_name(hello),
-            assignable="assign" in hello.can,
             device=hello.device,
             firmware=hello.firmware,
             campaign=hello.campaign,
-            waiting=hello.waiting + sum(each.waiting for each in hello.closed),
+            waiting=hello.unsynced(),
             battery=known.battery if known and hello.identity.gauge else None,
             seen=int(time.time()),
             repairs=known.repairs if known else {},
@@ -130,7 +127,7 @@ def meet(database: Database, hello: Hello) -> KnownHandheld:
         elif known and known.role == "player":  # Its name and gauge are the player's to change.
             wanted |= known.model_dump(include={"role", "characters", "code"})
         wanted["name"] = _free_name(database, said.chip, wanted["name"])
-        pending = said.assignable and wanted != said.identity()
+        pending = wanted != said.identity()
         personal = pending or said.personal
         now = said.model_copy(update=wanted | {"pending": pending, "personal": personal})
         recent = known and now.seen - known.seen < _SEEN_S

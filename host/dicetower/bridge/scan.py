@@ -29,7 +29,7 @@ def roll_call(folder: Path, port: str | None) -> tuple[list[Device], list[str]]:
     def note(name: str, session: SyncSession) -> None:
         hello = session.meet()
         session.read_battery()
-        statuses.append(Status(name, hello.name, True, hello.campaign or None, 0, "", hello.key()))
+        statuses.append(Status(name, hello.name, True, hello.campaign or None, 0, "", hello.chip))
 
     with open_database(folder) as database:
         problems = with_each(database, port, note)

@@ -115,11 +115,11 @@ class Bridge:
                 told.problems.extend(problems)
         return told
 
-    def ask(self, port: str, can: str, verb: str, **args: Any) -> Future[Answer]:
-        """Sends one message between syncs, if that handheld `can`. Cancel it when giving up."""
+    def ask(self, port: str, verb: str, **args: Any) -> Future[Answer]:
+        """Sends one message between syncs. Cancel the future when giving up."""
         answer: Future[Answer] = Future()
         if worker := self._workers.get(port):
-            worker.errands.put((can, verb, args, answer))
+            worker.errands.put((verb, args, answer))
         else:
             answer.set_result(Answer({}, 0.0))
         return answer

@@ -6,7 +6,7 @@ from textwrap import indent
 from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.bridge import ports, radio_keys
-from dicetower.bridge.hello import greet
+from dicetower.bridge.hello import OldFirmware, greet
 from dicetower.bridge.open_link import SEARCH_S, is_radio, open_link
 from dicetower.bridge.radio import Radio
 from dicetower.bridge.requests import Declined, LinkError, NeedsFlashing, Wire
@@ -73,7 +73,7 @@ def with_each(
         try:
             with open_link(name, database, radio) as wire:
                 session = SyncSession(wire, database, cable=not is_radio(name))
-                met.add(session.meet().key())
+                met.add(session.meet().chip)
                 work(name, session)
                 session.bye()
         except (LinkError, Declined, Refusal) as error:
@@ -96,7 +96,7 @@ def _has_a_campaign(port: str) -> bool:
     try:
         with ports.open_port(port) as stream:
             hello = greet(Wire(stream))
-    except NeedsFlashing as error:
+    except (NeedsFlashing, OldFirmware) as error:
         raise Refusal(f"{port}: {error}") from None
     except (LinkError, Declined, Refusal):
         return False

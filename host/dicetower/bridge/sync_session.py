@@ -79,16 +79,15 @@ class SyncSession:
         with suppress(Declined):
             percent = self._wire.call("battery").get("percent")
             known = percent if type(percent) is int and 0 <= percent <= 100 else None
-            registry.note(self._database, self.hello.key(), battery=known)
+            registry.note(self._database, self.hello.chip, battery=known)
         return True
 
-    def ask(self, can: str, verb: str, args: dict[str, Any]) -> dict[str, Any]:
-        """The reply, which is empty from firmware whose hello does not say that it `can`."""
+    def ask(self, verb: str, args: dict[str, Any]) -> dict[str, Any]:
+        """Sends one request, after a hello if one is due, and returns the reply."""
 
         def attempt() -> list[dict[str, Any]] | None:
-            if (hello := self._greeted()) is None:
-                return None
-            return [self._wire.call(verb, **args) if can in hello.can else {}]
+            # In a list, so that an empty reply still counts as a result.
+            return [self._wire.call(verb, **args)] if self._greeted() else None
 
         return self._persist(attempt)[0]
 
@@ -115,7 +114,7 @@ class SyncSession:
         raise LinkError("it keeps restarting or rolling before a sync is through")
 
     def _greeted(self) -> Hello | None:
-        known = self.hello and registry.by_chip(self._database, self.hello.key())
+        known = self.hello and registry.by_chip(self._database, self.hello.chip)
         if self.hello is None or self._standing is None or not known or known.pending:
             self.hello = hello = greet(self._wire)
             self._standing, self._approve = None, self._cable and "radio" in hello.can
@@ -123,8 +122,6 @@ class SyncSession:
             if known.pending:
                 self._wire.call("assign", **known.identity())
                 return None
-            if known.role == "player" and hello.role != "player":
-                raise Refusal("it is a player's, which its firmware cannot be: update the firmware")
             self._standing = hello
         return self.hello
 
@@ -162,7 +159,7 @@ class SyncSession:
         if leaving:
             self._open(hello, current, upto=campaign_sync.upto)
             return None
-        registry.note(database, hello.key(), waiting=sum(each.waiting for each in hello.closed))
+        registry.note(database, hello.chip, waiting=sum(each.waiting for each in hello.closed))
         if self._approve:
             self._approve = False
             radio_keys.approve_by_cable(self._wire, database, hello.chip)

@@ -86,7 +86,7 @@ class Worker(Thread):
         self.stopping = Event()
         self.brought = Event()
         self.following = Event()
-        self.errands: SimpleQueue[tuple[str, str, dict[str, Any], Future[Answer]]] = SimpleQueue()
+        self.errands: SimpleQueue[tuple[str, dict[str, Any], Future[Answer]]] = SimpleQueue()
         self._asked: SimpleQueue[tuple[bool, bool, Future[SyncResult]]] = SimpleQueue()
         self._folder = folder
         self._slots = slots
@@ -133,12 +133,12 @@ class Worker(Thread):
 
     def _run_errands(self, session: SyncSession | None) -> None:
         while not self.errands.empty():
-            can, verb, args, future = self.errands.get()
+            verb, args, future = self.errands.get()
             if future.set_running_or_notify_cancel():
                 reply = {}
                 try:
                     with suppress(Refusal):  # The next sync says what is wrong with it.
-                        reply = session.ask(can, verb, args) if session else {}
+                        reply = session.ask(verb, args) if session else {}
                 finally:
                     future.set_result(Answer(reply, time.monotonic()))
 
@@ -173,7 +173,7 @@ class Worker(Thread):
             wish.clear()
         problem, consent = "", False
         try:
-            self._slots.take(self, session.meet().key())
+            self._slots.take(self, session.meet().chip)
             self._answer(session, database)
             session.sync(move=self.brought in wishes, follow=self.following in wishes)
         except NeedsConsent as refusal:
@@ -191,7 +191,7 @@ class Worker(Thread):
         if hello := session.hello:
             status = status._replace(
                 name=hello.name,
-                chip=hello.key(),
+                chip=hello.chip,
                 campaign=hello.campaign or None,
                 waiting=hello.waiting if problem else 0,
             )

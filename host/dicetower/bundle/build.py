@@ -54,17 +54,14 @@ except Exception:
 
 class Firmware(NamedTuple):
     main: bytes
-    pieces: list[bytes]  # Of the bundle: each module, and last the index.
+    bundle: bytes
     version: str
     data_format: int  # The newest that it can open.
 
     @property
-    def bundle(self) -> bytes:
-        return b"".join(self.pieces)
-
-    @property
     def bytecode(self) -> int:
-        return self.pieces[0][1]
+        """The version of the .mpy format, from the header of the first module."""
+        return self.bundle[1]
 
 
 def compile_module(label: str, source: str) -> bytes:
@@ -82,8 +79,8 @@ def compile_module(label: str, source: str) -> bytes:
         return unpad((Path(folder) / "module.mpy").read_bytes())
 
 
-def bundle_pieces(sources: dict[str, str], users: tuple[str, ...] = ()) -> list[bytes]:
-    """`sources` has each module by its name.
+def make_bundle(sources: dict[str, str], users: tuple[str, ...] = ()) -> bytes:
+    """Compiles `sources`, which has each module by its name, into the bytes of bundle.mpy.
 
     `users` is the source of any script, beside main.py, that imports from it.
     """
@@ -100,7 +97,8 @@ def bundle_pieces(sources: dict[str, str], users: tuple[str, ...] = ()) -> list[
     mounter = compile_module("bundle", files["bundle.py"].read_text(encoding="utf-8"))
     pieces = [mounter, *_with_heads(shrunk, list(compiled), len(mounter))]
     starts = b"".join(start.to_bytes(4) for start in accumulate(map(len, pieces[:-1])))
-    return [*pieces, starts + keys + struct.pack(">HH", len(starts + keys), len(keys)) + _END]
+    sizes = struct.pack(">HH", len(starts + keys), len(keys))
+    return b"".join([*pieces, starts, keys, sizes, _END])
 
 
 def _with_heads(shrunk: dict[str, Shrunk], compiled: list[bytes], start: int) -> Iterator[bytes]:
@@ -142,8 +140,8 @@ def firmware_version() -> str:
 def build(users: tuple[str, ...] = ()) -> Firmware:
     main = firmware_files()[MAIN].read_text(encoding="utf-8")
     data_format = _constant("handheld/storage/load.py", r"^_FORMAT = const\((\d+)\)")
-    pieces = bundle_pieces(firmware_modules(), users)
-    return Firmware(stamped(_MOUNT + main), pieces, firmware_version(), int(data_format))
+    bundle = make_bundle(firmware_modules(), users)
+    return Firmware(stamped(_MOUNT + main), bundle, firmware_version(), int(data_format))
 
 
 def compile_firmware(folder: Path, users: tuple[str, ...] = ()) -> Path:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign import catalog
 from dicetower.campaign.campaign import game_of
-from dicetower.campaign.party_file import decode_party
+from dicetower.campaign.party_file import parse_json
 from dicetower.campaign.sheet_conversion import (
     fields_of,
     ids_by_name,
@@ -124,7 +124,7 @@ def edit_typed(
     for name, text in read_keys(typed, fields, "edit").items():
         field, first = fields[name], text.lstrip()[:1]
         if first in ("[", "{") and field.kind != NOTATION and name != "name":
-            values[name] = decode_party(text.encode(errors="replace"), name)
+            values[name] = parse_json(text, name)
         elif field.many:
             values[name] = text.split(",") if text.strip() else text
         elif field.kind == NUMBER and first and first in SIGNS and not field.bonus:

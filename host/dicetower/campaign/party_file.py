@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 MAX_FILE_BYTES = 1_000_000
 _MAX_DEPTH = 16
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -31,7 +33,10 @@ def read_file(path: Path) -> bytes:
 
 
 def decode_party(data: bytes, what: str = "the party file") -> Any:
-    text = text_of(data, what)
+    return parse_json(text_of(data, what), what)
+
+
+def parse_json(text: str, what: str = "the party file") -> Any:
     try:
         return _shallow(json.loads(text, object_pairs_hook=_object))
     except json.JSONDecodeError as error:
@@ -50,15 +55,16 @@ def text_of(data: bytes, what: str = "the party file") -> str:
         raise Refusal(f"{what} is a database: a backup is restored, not imported")
     if len(data) > MAX_FILE_BYTES:
         raise Refusal(f"{what} is too large: it may be at most {MAX_FILE_BYTES:,} bytes")
-    for encoding in (json.detect_encoding(data), "cp1252"):
-        try:
-            text = data.decode(encoding).rstrip("\x1a").lstrip("\ufeff")
-        except UnicodeDecodeError:
-            continue
-        if not text.strip():
-            raise Refusal(f"{what} is empty")
-        return text
-    raise Refusal(f"{what} is not text in UTF-8, UTF-16 or Windows-1252")
+    from charset_normalizer import from_bytes  # Here, as a plain `roll` has no use for it.
+
+    # With the default threshold, a short table of accented names is too "messy" to be text.
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf).best()
+    if found is None:
+        raise Refusal(f"{what} is not text in UTF-8, UTF-16 or Windows-1252")
+    text = str(found).rstrip("\x1a").lstrip("\ufeff")
+    if not text.strip():
+        raise Refusal(f"{what} is empty")
+    return text
 
 
 def _cause(error: json.JSONDecodeError) -> str:

@@ -19,7 +19,6 @@ DATA = "data"
 CAMPAIGNS = "data/campaigns"
 STORED = ("data/settings", "data/spare")
 _READ_BYTES = {MAIN: 4096, SETTINGS: SETTINGS_BYTES, BUNDLE: 1024} | dict.fromkeys(STORED, 4352)
-HASH_BYTES = 12
 
 
 @dataclass
@@ -32,7 +31,7 @@ class BoardInfo:
     free_bytes: int = 0
     sizes: dict[str, int] = field(default_factory=dict)
     starts: dict[str, bytes] = field(default_factory=dict)
-    pieces: list[tuple[bytes, int, int]] = field(default_factory=list)  # Hash, offset and size.
+    bundle_hash: bytes = b""
 
     def whole(self, path: str) -> bytes | None:
         """None if it is missing, a folder, or too long to have been read."""
@@ -60,7 +59,7 @@ def _settings(record: bytes) -> dict[str, Any]:
 
 
 def read_board_info(port: str, patience_s: float) -> BoardInfo:
-    calls = ["tell_system()", f"tell_files({LOOSE_FOLDERS!r})", f"tell_pieces({BUNDLE!r})"]
+    calls = ["tell_system()", f"tell_files({LOOSE_FOLDERS!r})", f"tell_hash({BUNDLE!r})"]
     calls += [f"tell_size({CAMPAIGNS!r})"]
     calls += [f"tell_start({path!r}, {most})" for path, most in _READ_BYTES.items()]
     lines = run_scripts(port, [installer_source("survey"), "\n".join(calls)], patience_s)
@@ -93,8 +92,8 @@ def _read(lines: list[str]) -> BoardInfo:
                 reading, info.starts[text] = text, b""
             case "data", []:
                 info.starts[reading] += data
-            case "piece", [offset, size]:
-                info.pieces.append((data, offset, size))
+            case "hash", []:
+                info.bundle_hash = data
             case _:
                 raise ValueError(line)
     return info

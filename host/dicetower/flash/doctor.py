@@ -160,13 +160,17 @@ def _as_asked(port: str) -> list[str]:
     except (LinkError, Declined, Refusal) as error:
         cause = str(error)[:1].upper() + str(error)[1:]
         return [cause, *(_heap_at_prompt(port) if isinstance(error, AtPrompt) else ())]
-    waiting = hello.waiting + sum(each.waiting for each in hello.closed)
+    errors = (
+        f"An error that it has not handed over:\n{indent(fault, '  ')}" if fault else "No errors."
+    )
+    if fault is None:
+        errors = "Until it is updated, it cannot sync or tell of its errors."
     return [
         f"{hello.name}, firmware {hello.firmware}, on {hello.board or 'an unnamed board'}.",
-        f"Entries waiting for a sync: {waiting}.",
+        f"Entries waiting for a sync: {hello.unsynced()}.",
         *_age(hello.firmware),
         *([heap.explain(found, board_of(hello.board))] if found else []),
-        f"An error that it has not handed over:\n{indent(fault, '  ')}" if fault else "No errors.",
+        errors,
     ]
 
 

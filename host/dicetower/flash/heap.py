@@ -73,7 +73,7 @@ def read_at_prompt(port: str, patience_s: float) -> Heap:
 
 
 def from_hello(reply: object) -> Heap | None:
-    """Works out what a running handheld started with. Firmware before 0.5.0 does not say."""
+    """Works out what a running handheld started with. Returns None if its reading is garbled."""
     try:
         reading = Reading.model_validate(reply)
     except ValidationError:

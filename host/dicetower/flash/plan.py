@@ -5,6 +5,7 @@ After any of them, main.py is either part of a whole version or the notice that 
 
 from __future__ import annotations
 
+from hashlib import sha256
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -66,7 +67,7 @@ def _old_firmware(info: BoardInfo) -> list[str]:
 
 def room_for(info: BoardInfo, firmware: Firmware) -> Room | None:
     """None if the board has this bundle already."""
-    if [digest for digest, _, _ in info.pieces] == list(map(steps.piece_hash, firmware.pieces)):
+    if info.bundle_hash == sha256(firmware.bundle).digest():
         return None
 
     def taken(paths: list[str]) -> int:
@@ -99,11 +100,11 @@ def make_plan(
             todo += [steps.if_there_is_room(steps.write(MAIN, notice)), *clear, *stand_in]
         else:
             todo += stand_in + clear
-        todo += steps.draft_bundle(firmware.pieces, [])
+        todo += steps.draft(BUNDLE_DRAFT, firmware.bundle)
         new_main, last = True, []
     else:
         if room:
-            todo += steps.draft_bundle(firmware.pieces, info.pieces)
+            todo += steps.draft(BUNDLE_DRAFT, firmware.bundle)
         # Two renames are not one, and a main.py must not meet another version's bundle.
         if kept or (room and new_main):
             todo += stand_in

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dicetower.bridge import ports
 from dicetower.bridge.faults import readable_fault
-from dicetower.bridge.hello import Hello, greet
+from dicetower.bridge.hello import OldFirmware, Summary, greet
 from dicetower.bridge.requests import Wire
 from dicetower.flash.heap import Heap, from_hello
 from dicetower.user_input import printable
@@ -14,16 +14,24 @@ from shared_rules.protocol.server import PROTOCOL
 
 
 class ProbeResult(NamedTuple):
-    hello: Hello
-    fault: str  # The first of those that it has not handed over. Seeing more would drop that one.
+    """`fault` is the oldest error that it has not handed over, as reading more would drop that.
+
+    It is None from a handheld whose protocol is older, which answers nothing but a hello.
+    """
+
+    hello: Summary
+    fault: str | None
     heap: Heap | None
 
 
 def probe_handheld(port: str) -> ProbeResult:
     with ports.open_port(port) as stream:
         wire = Wire(stream)
-        hello = greet(wire)
-        heap = from_hello(wire.call("hello", protocol=PROTOCOL, heap=True).get("heap"))
+        try:
+            hello = greet(wire)
+        except OldFirmware as old:
+            return ProbeResult(old.summary, None, None)
+        reading = wire.call("hello", protocol=[PROTOCOL, PROTOCOL], heap=True).get("heap")
         fault = wire.call("faults").get("fault", "")
         wire.call("bye")
-    return ProbeResult(hello, printable(readable_fault(str(fault))).strip(), heap)
+    return ProbeResult(hello, printable(readable_fault(str(fault))).strip(), from_hello(reading))

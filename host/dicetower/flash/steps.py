@@ -10,8 +10,7 @@ from hashlib import sha256
 from textwrap import indent
 from typing import TYPE_CHECKING, NamedTuple
 
-from dicetower.bundle.our_files import BUNDLE, FOLDER
-from dicetower.flash.board_info import HASH_BYTES
+from dicetower.bundle.our_files import FOLDER
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -43,10 +42,18 @@ def remove(paths: list[str], sizes: dict[str, int]) -> Iterator[Step]:
         yield Step("\n".join(lines[at : at + _REMOVALS]))
 
 
+def draft(path: str, content: bytes) -> Iterator[Step]:
+    """Sends the content to a draft file, and has the board read it back."""
+    yield Step(f"draft = Draft({path!a})")
+    for start in range(0, len(content), _SCRIPT_BYTES):
+        part = content[start : start + _SCRIPT_BYTES]
+        lines = (part[at : at + _LINE_BYTES] for at in range(0, len(part), _LINE_BYTES))
+        yield Step("\n".join(f"draft.add({b64encode(line)!a})" for line in lines), len(part))
+    yield Step(f"draft.close()\ndraft.verify({sha256(content).hexdigest().encode()!a})")
+
+
 def write(path: str, content: bytes) -> Iterator[Step]:
-    yield Step(f"draft = Draft({SMALL_DRAFT!a})")
-    yield from _send(content)
-    yield _verify(content)
+    yield from draft(SMALL_DRAFT, content)
     yield rename(SMALL_DRAFT, path)
 
 
@@ -57,43 +64,7 @@ def if_there_is_room(steps: Iterable[Step]) -> Step:
 
 def duplicate(path: str, size: int, copy: str) -> Iterator[Step]:
     yield Step(f"draft = Draft({SMALL_DRAFT!a})")
-    yield from _copy(path, 0, size)
+    for start in range(0, size, _COPY_BYTES):
+        yield Step(f"draft.copy({path!a}, {start}, {min(_COPY_BYTES, size - start)})")
     yield Step(f"draft.close()\ndraft.verify(hash_of({path!a}))")
     yield rename(SMALL_DRAFT, copy)
-
-
-def piece_hash(piece: bytes) -> bytes:
-    return sha256(piece).digest()[:HASH_BYTES]
-
-
-def draft_bundle(pieces: list[bytes], there: list[tuple[bytes, int, int]]) -> Iterator[Step]:
-    """Modules that the board's own bundle has are copied from that, and the rest are sent."""
-    places = {digest: offset for digest, offset, _ in there}
-    runs: list[tuple[int | None, bytes]] = []
-    for piece in pieces:
-        offset = places.get(piece_hash(piece))
-        start, run = runs[-1] if runs else (-1, b"")
-        if offset == (None if start is None else start + len(run)):
-            runs[-1] = start, run + piece
-        else:
-            runs.append((offset, piece))
-    yield Step(f"draft = Draft({BUNDLE_DRAFT!a})")
-    for start, run in runs:
-        yield from _send(run) if start is None else _copy(BUNDLE, start, len(run))
-    yield _verify(b"".join(pieces))
-
-
-def _send(content: bytes) -> Iterator[Step]:
-    for start in range(0, len(content), _SCRIPT_BYTES):
-        part = content[start : start + _SCRIPT_BYTES]
-        lines = (part[at : at + _LINE_BYTES] for at in range(0, len(part), _LINE_BYTES))
-        yield Step("\n".join(f"draft.add({b64encode(line)!a})" for line in lines), len(part))
-
-
-def _copy(path: str, start: int, size: int) -> Iterator[Step]:
-    for done in range(0, size, _COPY_BYTES):
-        yield Step(f"draft.copy({path!a}, {start + done}, {min(_COPY_BYTES, size - done)})")
-
-
-def _verify(content: bytes) -> Step:
-    return Step(f"draft.close()\ndraft.verify({sha256(content).hexdigest().encode()!a})")

@@ -10,7 +10,7 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from dicetower.campaign.party_file import decode_party
+from dicetower.campaign.party_file import parse_json
 from dicetower.user_input import quote, read_choice
 from shared_rules.engine.definitions import CHARACTER, CHOICE, FLAG, NOTATION, NUMBER, TEXT
 from shared_rules.engine.fields import MAP, RECORD
@@ -40,7 +40,7 @@ def read_cell(text: str, field: Field, where: str) -> Any:
     if len(text) > _MOST_LETTERS:
         raise Refusal(f"{where}: is longer than {_MOST_LETTERS:,} characters")
     if text.startswith(("[", "{")):
-        return decode_party(text.encode(errors="replace"), f"{where}: the cell")
+        return parse_json(text, f"{where}: the cell")
     if not field.many:
         return _read_one(text, field, where)
     return [_read_one(item, field, where) for item in _items(text, field, where)]

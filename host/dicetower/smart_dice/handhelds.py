@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from dicetower.db.database import Database
 
 _PATIENCE_S = 2.0  # For one that is in the middle of a sync, or has just been unplugged.
-_CAN = "dice"
 
 
 class _Wanted(BaseModel):
@@ -31,7 +30,7 @@ class _Wanted(BaseModel):
 
 def waiting_on_handhelds(bridge: Bridge, database: Database) -> list[Waiting]:
     statuses = [each for each in bridge.handhelds() if each.connected]
-    asked = [bridge.ask(each.port, _CAN, "wanted") for each in statuses]
+    asked = [bridge.ask(each.port, "wanted") for each in statuses]
     wait(asked, _PATIENCE_S)
     found = []
     for status, future in zip(statuses, asked, strict=True):
@@ -63,6 +62,6 @@ def waiting_on_handhelds(bridge: Bridge, database: Database) -> list[Waiting]:
 
 def _hand_over(bridge: Bridge, port: str, meant: str, place: int, number: int) -> bool:
     args: dict[str, Any] = {"wait": meant, "place": place, "face": number}
-    future = bridge.ask(port, _CAN, "thrown", **args)
+    future = bridge.ask(port, "thrown", **args)
     wait([future], 2 * _PATIENCE_S)
     return not future.cancel() and future.done() and future.result().reply.get("taken") is True

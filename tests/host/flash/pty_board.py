@@ -13,9 +13,9 @@ from tempfile import mkdtemp
 from serial.tools.list_ports_common import ListPortInfo
 
 from dicetower.bridge import ports
-from dicetower.bridge.hello import greet
+from dicetower.bridge.hello import OldFirmware, greet
 from dicetower.bridge.requests import NeedsFlashing, Wire
-from dicetower.bundle.build import build, bundle_pieces, firmware_version
+from dicetower.bundle.build import build, make_bundle
 from dicetower.bundle.our_files import stamped
 from dicetower.firmware_files import firmware_files, firmware_modules
 from dicetower.sim import board
@@ -24,7 +24,7 @@ from tests.support.paths import FIXTURES
 from tests.support.unix_port import SCRIPTS
 
 PICO_USB, CH340 = (0x2E8A, 0x0005), (0x1A86, 0x7523)
-OLDER, UNFLASHED = "0.0.1".ljust(len(firmware_version()), "0"), "needs flashing"
+OLDER, UNFLASHED = "0.0.1", "needs flashing"
 _HERE = Path(__file__).parent
 LOOSE_MAIN = firmware_files()["main.py"].read_bytes()
 ROLLS = {
@@ -40,11 +40,11 @@ def todays_files():
 
 @cache
 def older_bundle(without=()):
-    """Today's, but for its version, which is as long so that no other module changes."""
+    """Today's, but for its version."""
     sources = firmware_modules()
     sources = {name: text for name, text in sources.items() if not name.startswith(without)}
     sources["handheld.version"] = sources["handheld.version"].replace(build().version, OLDER)
-    return b"".join(bundle_pieces(sources))
+    return make_bundle(sources)
 
 
 def loose_files():
@@ -131,6 +131,8 @@ def state_of(port):
     try:
         with ports.open_port(port) as stream:
             return greet(Wire(stream, (0.05,) * 600)).firmware
+    except OldFirmware as old:
+        return old.summary.firmware
     except NeedsFlashing:
         return UNFLASHED
 

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 import seeded_bytes
-from pty_board import outside_data, rolls_in, state_of, todays_files
+from pty_board import PICO_USB, outside_data, rolls_in, state_of, todays_files
 
+from dicetower.bundle.build import firmware_version
 from dicetower.campaign import catalog
 from dicetower.db import handheld_notices
 from dicetower.db.database import data_folder, open_database
@@ -44,18 +45,21 @@ def played(tmp_path_factory):
         for member in filter(tarfile.TarInfo.isfile, files):
             (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
             (folder / member.name).write_bytes(files.extractfile(member).read())
-    path = [
-        folder / "host",
-        folder,
-        folder / "tools",
-        seeded_bytes.FOLDER,
-        sysconfig.get_path("purelib"),
-    ]
+    done = run_release(folder, HERE / "play_release.py", folder / "board", SYNCED, WAITING)
+    assert done.returncode == 0, done.stderr
+    return folder
+
+
+def run_release(folder, *arguments):
+    """Runs Python on that release's source, with its laptop's data."""
+    libraries = [seeded_bytes.FOLDER, sysconfig.get_path("purelib")]
+    path = [folder / "host", folder, folder / "tools", *libraries]
     variables = {"PYTHONPATH": os.pathsep.join(map(str, path))}
     variables["DICETOWER_HOME"] = str(folder / "laptop")
-    command = [sys.executable, "-S", HERE / "play_release.py", folder / "board", SYNCED, WAITING]
-    subprocess.run(list(map(str, command)), env=os.environ | variables, check=True)
-    return folder
+    command = [sys.executable, "-S", *map(str, arguments)]
+    return subprocess.run(
+        command, cwd=folder, env=os.environ | variables, capture_output=True, text=True, check=False
+    )
 
 
 def files_in(folder):
@@ -74,11 +78,38 @@ def synced(dicetower, port, laptop):
         return [each.entry.pack() for each in campaign.log()], campaign.table()
 
 
+def test_it_is_found_and_refused_with_the_command_that_updates_it(dicetower, boards, played):
+    before = files_in(played / "board")
+    image = boards.image(before)
+    boards.list_as(boards.plug_in(image), PICO_USB)
+    advice = "firmware 0.4.0 is older than this dicetower: run `dicetower flash`"
+    assert advice in dicetower("sync", status=2)  # With no database yet.
+    shutil.copytree(played / "laptop", data_folder(), dirs_exist_ok=True)
+    assert advice in dicetower("sync", status=2)
+    assert advice in dicetower("devices")
+    said = dicetower("doctor", "--no-bluetooth")
+    assert "firmware 0.4.0, on " in said
+    assert f"Entries waiting for a sync: {WAITING}." in said
+    assert "`dicetower flash` updates it" in said
+    assert "No errors" not in said
+    assert rolls_in(boards.files(image)) == rolls_in(before)
+
+
+def test_its_laptop_is_told_to_update(boards, played):
+    port = boards.plug_in(boards.image(todays_files()))
+    assert state_of(port) == firmware_version()
+    done = run_release(played, "-m", "dicetower", "sync", "--port", port)
+    assert done.returncode == 2
+    assert "newer than this dicetower: update dicetower" in done.stderr
+
+
 @pytest.mark.parametrize("free_kb", [None, 44, 8])
 def test_it_is_updated_without_losing_a_roll(dicetower, boards, quickly, played, free_kb):
     """It gives up synced history to keep 40 KB free, so only other files can leave it less."""
     before = files_in(played / "board")
-    wanted = synced(dicetower, boards.plug_in(boards.image(before)), played / "laptop")
+    # What its data holds, read by today's firmware with no update in between.
+    untouched = boards.plug_in(boards.image(before | todays_files()))
+    wanted = synced(dicetower, untouched, played / "laptop")
     assert len(wanted[0]) == 1 + SYNCED + WAITING
     image = boards.image(before)
     port = boards.plug_in(image)

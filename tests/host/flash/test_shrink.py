@@ -7,7 +7,7 @@ import sys
 import mpy_cross
 import pytest
 
-from dicetower.bundle.build import bundle_pieces
+from dicetower.bundle.build import make_bundle
 from dicetower.bundle.shrink.renaming import BUILT_IN, spellings
 from dicetower.bundle.shrink.source import shrink, written
 from dicetower.bundle.shrink.texts import short_texts
@@ -129,7 +129,7 @@ def test_the_bundle_does_what_its_source_does_and_loads_a_module_when_it_is_call
         (tmp_path / f"{module.replace('.', '/')}.py").write_text(source)
     command = [sys.executable, "-B", "-c", SCRIPT]
     loaded, *whole = subprocess.check_output(command, cwd=tmp_path, text=True).splitlines()
-    (tmp_path / "bundle.mpy").write_bytes(b"".join(bundle_pieces(SOURCES, (SCRIPT,))))
+    (tmp_path / "bundle.mpy").write_bytes(make_bundle(SOURCES, (SCRIPT,)))
     script = "import bundle\nbundle.mount()\n" + SCRIPT
     assert len(whole) == 6
     assert run_micropython(micropython, "-c", script, folder=tmp_path) == [

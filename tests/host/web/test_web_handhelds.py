@@ -10,7 +10,7 @@ from tests.support.tracker_server import eventually
 
 @pytest.fixture
 def otter(database, campaign, bridge):
-    known = registry.KnownHandheld(chip="c0ffee", name="<i>Otter</i>", assignable=True, battery=80)
+    known = registry.KnownHandheld(chip="c0ffee", name="<i>Otter</i>", battery=80)
     registry.save(database, known)
     bridge.statuses = [Status("ble:c0ffee", known.name, True, campaign.id, 0, "", "c0ffee")]
     return lambda: registry.by_chip(database, "c0ffee")

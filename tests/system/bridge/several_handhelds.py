@@ -41,7 +41,7 @@ def back_up(database):
 
 def give(laptop, player, **identity):
     """As `dicetower devices set` does: it is met, but not synced."""
-    chip = SyncSession(Cable(player).wire(), laptop.database).meet().key()
+    chip = SyncSession(Cable(player).wire(), laptop.database).meet().chip
     devices.assign(laptop.database, chip, devices.Assignment(**identity))
 
 

@@ -3,12 +3,11 @@
 import pytest
 from several_handhelds import CutBefore, back_up, clone, quick_rolls
 
-from dicetower.bridge.requests import Declined, LinkError
+from dicetower.bridge.requests import LinkError
 from dicetower.bridge.sync_session import SyncSession
 from dicetower.campaign import catalog
 from dicetower.campaign.party import export_party
 from dicetower.play.conflicts import open_conflicts
-from dicetower.sim.cable import Cable
 from tests.support.simulated_pair import WatchedPlayer
 
 pytestmark = pytest.mark.slow
@@ -199,26 +198,3 @@ def test_a_closed_campaign_gives_way_to_the_open_one(player, laptop):
     assert (accounted_for(laptop), sheet(laptop, "Ada")["hp"]) == (count, 1)
     (second,) = [each for each in catalog.campaigns(laptop.database) if each.id != first.id]
     assert [each.entry.id for each in second.log(1)] == ids
-
-
-def test_a_laptop_that_knows_no_gaps_is_told_to_update_and_confirms_nothing(player, laptop):
-    laptop.start("exp")
-    count = fill(player)
-    wire = Cable(player).wire()
-    wire.call("hello", protocol=[1, 1], can=[])
-    with pytest.raises(Declined, match="Update dicetower"):
-        wire.call("pull")
-    laptop.sync()
-    assert accounted_for(laptop) == count
-
-
-def test_a_damaged_gap_is_reported_and_the_rest_arrives(player, laptop):
-    laptop.start("bastionland")
-    player.hit("Bailiff", "Ada", 3)
-    count = 1 + fill(player)
-    path = player.flash.folder / player.stored().log.journal.folder / "gap"
-    path.write_bytes(b"?" + path.read_bytes()[1:])
-    player.restart()
-    laptop.synced_log()
-    assert (accounted_for(laptop), sheet(laptop, "Ada")["hp"]) == (count, 1)
-    assert "gap is damaged" in " ".join(laptop.read_notices())

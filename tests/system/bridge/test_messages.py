@@ -21,7 +21,7 @@ MANUAL = ROOT / "docs/reference/protocol.md"
 def wire(player, laptop):
     laptop.start("bastionland")
     wire = Cable(player).wire()
-    wire.call("hello", protocol=[1, 1])
+    wire.call("hello", protocol=[2, 2])
     return wire
 
 
@@ -41,9 +41,10 @@ def test_the_manuals_example_is_what_a_handheld_answers(player):
 def test_nothing_is_answered_before_a_hello_in_a_shared_version(player):
     wire = Cable(player).wire()
     assert code_of(wire, "pull") == "hello"
-    assert wire.call("hello", protocol=[2, 3])["protocol"] == [1, 1]
-    assert code_of(wire, "pull") == "hello"
-    wire.call("hello", protocol=[1, 3], colour="a later laptop's own field")
+    for other in ([1, 1], [3, 4]):
+        assert wire.call("hello", protocol=other)["protocol"] == [2, 2]
+        assert code_of(wire, "pull") == "hello"
+    wire.call("hello", protocol=[2, 3], colour="a later laptop's own field")
     assert wire.call("pull") == {"entries": [], "next": 0}
     assert code_of(wire, "dance") == "unknown"
 
@@ -102,7 +103,9 @@ class Altered:
 @pytest.mark.parametrize(
     ("changes", "error", "cause"),
     [
-        ({"protocol": [2, 2]}, Refusal, "newer than this dicetower: update dicetower"),
+        ({"protocol": [3, 3]}, Refusal, "newer than this dicetower: update dicetower"),
+        ({"protocol": [1, 1]}, Refusal, "older than this dicetower: run `dicetower flash`"),
+        ({"chip": ""}, LinkError, "hello makes no sense"),
         ({"role": "bard"}, Refusal, "does not know the role 'bard': update dicetower"),
         ({"position": "one"}, LinkError, "hello makes no sense"),
     ],
@@ -114,7 +117,7 @@ def test_a_hello_that_cannot_be_worked_with(laptop, wire, changes, error, cause)
 
 def test_a_later_handheld_that_still_speaks_this_version_syncs(player, laptop, wire):
     player.press("ok")
-    later = Altered(wire, protocol=[1, 4], can=["telepathy"], battery=80)
+    later = Altered(wire, protocol=[2, 4], can=["telepathy"], battery=80)
     SyncSession(later, laptop.database).sync()
     assert len(laptop.log()) == 1
 

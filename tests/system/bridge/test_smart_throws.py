@@ -38,11 +38,11 @@ class Table:
 
     def handhelds(self):
         hello = self.talk.meet()
-        return [Status("cable", hello.name, True, self.laptop.campaign.id, 0, "", hello.key())]
+        return [Status("cable", hello.name, True, self.laptop.campaign.id, 0, "", hello.chip)]
 
-    def ask(self, port, can, verb, **args):
+    def ask(self, port, verb, **args):
         future = Future()
-        future.set_result(Answer(self.talk.ask(can, verb, args), time.monotonic()))
+        future.set_result(Answer(self.talk.ask(verb, args), time.monotonic()))
         return future
 
     def start(self, action, **params):

@@ -84,9 +84,9 @@ def forget_roles_after_a_wipe(monkeypatch):
     meet = registry.meet
 
     def forgetting(database, hello):
-        known = registry.by_chip(database, hello.key())
+        known = registry.by_chip(database, hello.chip)
         if known and not (known.pending or hello.identity.model_fields_set):
-            registry.forget(database, hello.key())
+            registry.forget(database, hello.chip)
         return meet(database, hello)
 
     monkeypatch.setattr(registry, "meet", forgetting)
