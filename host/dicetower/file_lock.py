@@ -1,7 +1,17 @@
 """A lock on a file, which ends with its process however that ends."""
 
 import sys
+import time
 from typing import IO
+
+
+def wait_for_lock(file: IO[str]) -> bool:
+    """Takes the lock, waiting a moment in case its holder is only checking whether it is free."""
+    for _ in range(10):
+        if take_lock(file):
+            return True
+        time.sleep(0.02)
+    return False
 
 
 def take_lock(file: IO[str]) -> bool:

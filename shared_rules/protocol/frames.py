@@ -31,7 +31,7 @@ class Decoder:
         self._held = b""
 
     def feed(self, data: bytes) -> list[tuple[int, int, bytes]]:
-        """The whole, undamaged frames that data completes, as (flags, sequence, payload)."""
+        """Returns the undamaged frames that data completes, as (flags, sequence, payload)."""
         lines = (self._held + data).split(b"\n")
         self._held = _last_start(lines.pop())
         frames = []

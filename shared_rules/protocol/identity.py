@@ -8,5 +8,5 @@ MOST_CHARACTERS = 24  # That a player has, in all campaigns together.
 
 
 def is_code(code: str) -> bool:
-    """Four to eight arrows, by their first letters."""
+    """Says whether this is four to eight arrows, by their first letters."""
     return 4 <= len(code) <= 8 and not code.strip("udlr")

@@ -18,7 +18,10 @@ BASE = b"\x09"
 
 
 def multiply(secret: bytes, point: bytes) -> Iterator[bytes]:
-    """Yields empty bytes until it yields the product, so that a board can do it between presses."""
+    """Multiplies a point by a secret, in steps so that a board can do it between presses.
+
+    It yields empty bytes after each step, and last the product.
+    """
     prime = (1 << 255) - 19
     scalar = int.from_bytes(secret, "little") % (1 << 254) >> 3 << 3 | 1 << 254
     start = int.from_bytes(point, "little") % (1 << 255)
@@ -38,12 +41,12 @@ def multiply(secret: bytes, point: bytes) -> Iterator[bytes]:
 
 
 def transcript(publics: bytes, chip: str, laptop: str, name: str) -> bytes:
-    """All that was said, so that changing any of it changes the number and the key."""
+    """Packs all that both sides said, so that changing any of it changes the number and the key."""
     return pack([publics, chip, laptop, name])
 
 
 def number(said: bytes) -> str:
-    """The six digits that both sides show."""
+    """Returns the six digits that both sides show."""
     digits = str(1_000_000 + int.from_bytes(sha256(said).digest()[:8], "big") % 1_000_000)
     return digits[1:4] + " " + digits[4:]
 

@@ -9,7 +9,7 @@ NONCE_BYTES = 16
 
 
 def hmac(key: bytes, message: bytes) -> bytes:
-    """HMAC-SHA256 for keys of up to 64 bytes, as MicroPython has none."""
+    """Computes HMAC-SHA256 for keys of up to 64 bytes, as MicroPython has no `hmac`."""
     block = key + bytes(64 - len(key))
     for pad in (0x36, 0x5C):
         message = sha256(bytes([byte ^ pad for byte in block]) + message).digest()
@@ -17,6 +17,6 @@ def hmac(key: bytes, message: bytes) -> bytes:
 
 
 def proofs(key: bytes, nonces: bytes, chip: str) -> tuple[bytes, bytes]:
-    """The laptop's and the handheld's. They differ, so that neither can be sent back."""
+    """Returns the laptop's proof and the handheld's, which differ so that neither can be echoed."""
     about = nonces + chip.encode()
     return hmac(key, b"laptop" + about), hmac(key, b"handheld" + about)

@@ -78,7 +78,7 @@ def pack(value: Any) -> bytes:
 
 
 def unpack(data: bytes) -> Any:
-    """Raises ValueError unless data is exactly one packed value."""
+    """Decodes one packed value, and raises ValueError unless data is exactly that."""
     try:
         return _unpack(data)
     except (IndexError, TypeError):

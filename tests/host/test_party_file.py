@@ -7,7 +7,7 @@ import pytest
 
 from dicetower.campaign import catalog
 from dicetower.campaign.party import StaleEdit, edit, export_party, import_party
-from dicetower.campaign.party_file import decode_party, read_party_file
+from dicetower.campaign.party_file import decode_party, read_party_file, text_of
 from dicetower.campaign.samples import read_sample
 from dicetower.campaign.sheet_conversion import ids_by_name
 from dicetower.db.database import scratch_database
@@ -89,6 +89,12 @@ def test_values_are_read_as_people_type_them(database, typed, meant):
 )
 def test_a_file_is_read_however_an_editor_saved_it(encoding):
     assert decode_party(ZOE.replace("\n", "\r\n").encode(encoding)) == json.loads(ZOE)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_short_table_of_accented_names_is_still_text(encoding):
+    table = "name;hp\nÉloïse Ångström;7\n“Tiny” O’Neil;3\nÀÉÎÕÜ;2\n"
+    assert text_of(table.encode(encoding)) == table
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from contextlib import suppress
 import pytest
 
 from dicetower.bridge.inbox import Inbox
-from dicetower.bridge.outbox import news_since
+from dicetower.bridge.outbox import catch_up_since
 from dicetower.campaign import marks, player_visibility
 from dicetower.campaign.gm_notes import write_notes
 from dicetower.campaign.party import edit, import_party
@@ -164,7 +164,7 @@ class Game:
         }
         for position in (0, max(1, campaign.position() - 3)):
             inbox = Inbox(campaign, "handheld")
-            news = news_since(campaign, position, inbox, veil=True, whole=False)
+            news = catch_up_since(campaign, position, inbox, veil=True, whole=False)
             got[f"handheld from {position}"] = news.table, news.patch, news.history
         return {name: json.dumps(value, default=repr, indent=1) for name, value in got.items()}
 

@@ -1,4 +1,4 @@
-"""The verbs of the radio's lock: approval by cable or on the screen, and the proof of a key."""
+"""The messages that approve a laptop for Bluetooth, by cable or on screen, and prove its key."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from micropython import const
 
 from handheld.storage.laptop_keys import add_laptop, laptops
-from handheld.sync.dispatch import Declined, need, row
+from handheld.sync.dispatch import Declined, need, need_list
 from handheld.sync.session import Session
 from shared_rules.protocol.frames import MAX_PAYLOAD
 from shared_rules.protocol.key_proof import KEY_BYTES, NONCE_BYTES, proofs
@@ -24,11 +24,11 @@ _LONGEST_TEXT = const(40)
 
 
 def answer(auth: RadioAuth, request: bytes, screen: Any) -> bytes:
-    """RadioAuth has let this verb come this way. `screen` is Pair laptop, if that is open."""
+    """Answers a request that RadioAuth has allowed. `screen` is Pair laptop, if that is open."""
     try:
         try:
             # A stranger's long message could unpack into more than the heap has.
-            verb, args = row(unpack(request[:MAX_PAYLOAD]), (str, dict))
+            verb, args = need_list(unpack(request[:MAX_PAYLOAD]), (str, dict))
         except ValueError:
             raise Declined("bad", "not a message")
         if verb == "approve":

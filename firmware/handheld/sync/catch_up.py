@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from handheld.storage.records import HEARD, MARK, encode
-from handheld.sync.dispatch import Declined, all_pulled, log_of, need, row
+from handheld.sync.dispatch import Declined, all_pulled, log_of, need, need_list
 from shared_rules.state.entry import unpack_entry
 from shared_rules.state.sheets import read
 
@@ -18,13 +18,13 @@ def on_history(session: Session, args: Message) -> None:
     log = log_of(session)
     records, position = b"", log.heard
     for item in need(args, "items", list):
-        packed, effects, at = row(item, (bytes, list, int))
+        packed, effects, at = need_list(item, (bytes, list, int))
         try:
             unpack_entry(packed)
         except ValueError:
             raise Declined("bad", "not an entry")
         if at > position:
-            effects = [row(effect, (str, str, None, None)) for effect in effects]
+            effects = [need_list(effect, (str, str, None, None)) for effect in effects]
             records, position = records + encode(HEARD, [packed, effects, at]), at
     if records:
         # No tidying is done in the middle of a sync, and the table has yet to come.
@@ -41,19 +41,23 @@ def on_settle(session: Session, args: Message) -> None:
     log = log_of(session)
     if need(args, "base", int) != log.position:
         raise Declined("hello", "the handheld is at another position")
-    mark = [all_pulled(session, args), need(args, "position", int), need(args, "hash", bytes), ()]
+    upto = all_pulled(session, args)
+    changed: list[object] = []
+    mark = [upto, need(args, "position", int), need(args, "hash", bytes), changed]
     log.revision += session.heard  # Only now, so that screens are not woken by each message.
     session.heard = False
     if "staged" in args:
-        from handheld.sync.receive_table import adopt
+        from handheld.sync.receive_table import commit_staged
 
-        adopt(session, args["staged"], mark, bool(args.get("forget")))
+        commit_staged(session, args["staged"], mark, bool(args.get("forget")))
         return
     if session.visit:
         raise Declined("bad", "a closed campaign takes only a whole table")
-    patch = [row(each, (str, str, None)) for each in need(args, "patch", list)]
-    mark[3] = [each for each in patch if read(log.table, each[0], each[1]) != each[2]]
-    if mark[3]:
+    for each in need(args, "patch", list):
+        subject, field, value = item = need_list(each, (str, str, None))
+        if read(log.table, subject, field) != value:
+            changed.append(item)
+    if changed:
         session.store.append(encode(MARK, mark))
     else:
         # It rides on the next write, to spare an erase. If it is lost, entries are only offered

@@ -33,7 +33,7 @@ class Connection:
         handle: Callable[[bytes], bytes],
         make_room: Callable[[], None],
     ) -> None:
-        """`make_room` is called before a message of several frames is gathered."""
+        """Serves `stream`, and calls `make_room` before gathering a message of several frames."""
         self._make_room = make_room
         self._board = board
         self._stream = stream

@@ -1,4 +1,4 @@
-"""Every way to a laptop. Each has a conversation of its own, so one can take over from another."""
+"""Serves the cable and the radio. Each has its own session, so either can take over."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Connections:
                 link.nudge()
 
     def forget_greetings(self) -> None:
-        """The laptop has to learn which campaign the handheld is in now."""
+        """Makes each laptop say hello again, so that it learns the handheld's new campaign."""
         for _, session in self._open:
             session.greeted = False
 

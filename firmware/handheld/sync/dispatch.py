@@ -34,7 +34,7 @@ _MODULES = (
 
 
 class Declined(Exception):
-    """Its arguments are an error's code and message."""
+    """Declines a request. Its arguments are the error's code and message."""
 
 
 def need(args: Message, name: str, kind: type) -> Any:
@@ -43,8 +43,8 @@ def need(args: Message, name: str, kind: type) -> Any:
     return args[name]
 
 
-def row(items: Any, kinds: tuple[type | None, ...]) -> list[Any]:
-    """Checked before it is stored, since what is stored is read again at every boot."""
+def need_list(items: Any, kinds: tuple[type | None, ...]) -> list[Any]:
+    """Checks a list's items against `kinds`, since what is stored is read again at every boot."""
     fits = type(items) is list and len(items) >= len(kinds)
     for at, kind in enumerate(kinds):
         if not fits or (kind and type(items[at]) is not kind):
@@ -55,7 +55,7 @@ def row(items: Any, kinds: tuple[type | None, ...]) -> list[Any]:
 def answer(session: Session, request: bytes) -> bytes:
     try:
         try:
-            verb, args = row(unpack(request), (str, dict))
+            verb, args = need_list(unpack(request), (str, dict))
         except ValueError:
             raise Declined("bad", "not a message")
         if verb != "hello" and not session.is_known():
@@ -77,7 +77,7 @@ def answer(session: Session, request: bytes) -> bytes:
 
 
 def log_of(session: Session) -> CampaignLog:
-    """The open campaign's, unless the laptop has asked for another."""
+    """Returns the log of the campaign that the laptop is visiting, or else of the open one."""
     log = session.store.log
     if session.visit and session.visit is not log.visited:
         raise Declined("hello", "that campaign has changed")
@@ -85,7 +85,7 @@ def log_of(session: Session) -> CampaignLog:
 
 
 def all_pulled(session: Session, args: Message) -> int:
-    """The cursor that the laptop has pulled up to, if nothing has been rolled since."""
+    """Returns the cursor that the laptop has pulled up to, or declines if a roll came after it."""
     upto: int = need(args, "upto", int)
     if not 0 <= upto <= log_of(session).journal.end:
         raise Declined("bad", "upto is outside the journal")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from handheld.storage.load import closed_logs
-from handheld.sync.dispatch import row
+from handheld.sync.dispatch import need_list
 from handheld.version import MAX_TABLE_BYTES, VERSION
 from shared_rules.protocol.server import MAX_REQUEST, PROTOCOL
 from shared_rules.state.changes import OPERATIONS_VERSION
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 
 def on_hello(session: Session, args: Message) -> Message:
-    oldest, newest = row(args.get("protocol"), (int, int))
+    oldest, newest = need_list(args.get("protocol"), (int, int))
     session.greeted = oldest <= PROTOCOL <= newest
     store = session.store
     session.staged, session.identity = 0, store.identity
     session.visit = store.log.visited = None
-    reply = standing(store.log)
+    reply = campaign_status(store.log)
     reply.update(
         {
             "protocol": (PROTOCOL, PROTOCOL),
@@ -39,7 +39,7 @@ def on_hello(session: Session, args: Message) -> Message:
             "role": store.role(),
             "identity": store.identity,
             "campaign": store.campaign,
-            "closed": [standing(each) for each in closed_logs(store.log)],
+            "closed": [campaign_status(each) for each in closed_logs(store.log)],
         }
     )
     if args.get("heap"):
@@ -49,7 +49,7 @@ def on_hello(session: Session, args: Message) -> Message:
     return reply
 
 
-def standing(log: CampaignLog) -> Message:
+def campaign_status(log: CampaignLog) -> Message:
     return {
         "campaign": log.journal.folder[-CAMPAIGN_LENGTH:],
         "position": log.position,

@@ -1,4 +1,4 @@
-"""The radio's link, which is shut until the laptop has proved its key on this connection."""
+"""Serves the Bluetooth link, which is locked until the laptop proves its key on that connection."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _APPROVE = const(b"\x42\x27approve")
 _CHALLENGE = const(b"\x42\x29challenge")
 _PROVE = const(b"\x42\x25prove")
 _PAIR = const(b"\x42\x24pair")
-_PATIENCE_MS = const(15_000)
+_TIMEOUT_MS = const(15_000)
 # BTstack queues without limit for a peer that asks and does not listen, so a stranger gets little.
 _ALLOWANCE_BYTES = const(1500)
 _TRIES = const(6)  # Each may load code, which keeps the buttons waiting.
@@ -34,7 +34,7 @@ _PAIRING = const(8)  # A person has to read and choose, and gets this many times
 class RadioAuth:
     @on_demand
     def __init__(self, context: AppContext, links: list[tuple[Connection, Session]]) -> None:
-        """It adds the radio's link to `links`, after the cable's, while it is open."""
+        """Takes `links`, and adds the radio's after the cable's while that is unlocked."""
         self.board = board = context.board
         self.context = context
         self.expected: tuple[bytes, bytes] | None = None  # The laptop's proof, and the answer.
@@ -42,20 +42,23 @@ class RadioAuth:
         self._connections = links
         self._radio: Radio | None = None
         self._link: Connection | None = None
-        self._wanted = self._welcoming = self._failed = False
+        self._wanted = self._is_pairing = self._failed = False
         self._since = board.now()
         self._tries = 0
         self._share = 1
 
     def serve(self) -> bool:
-        """Says whether a laptop has been heard. A stranger must not put off the tidying."""
-        if self._failed and self.board.within(_PATIENCE_MS, self._since):
+        """Answers the radio, and says whether a proved laptop spoke.
+
+        Others do not count, or they could put off the idle work.
+        """
+        if self._failed and self.board.within(_TIMEOUT_MS, self._since):
             return False
         self._failed = False
         try:
             radio = self._follow()
             # Even a proved laptop is dropped for silence: BlueZ keeps a killed program's link.
-            if not self.board.within(_PATIENCE_MS * self._share, self._since):
+            if not self.board.within(_TIMEOUT_MS * self._share, self._since):
                 self.shut()
             if not (radio and self._link):
                 return False
@@ -89,10 +92,10 @@ class RadioAuth:
                     self._link = Connection(
                         self.board, radio, self._handle, self._screens.make_room
                     )
-            if self._link and (not wanted or welcoming > self._welcoming):
+            if self._link and (not wanted or welcoming > self._is_pairing):
                 self.shut()  # There is one connection, and a laptop that is pairing needs it.
             radio.advertise(wanted, welcoming)
-        self._welcoming = welcoming
+        self._is_pairing = welcoming
         return radio
 
     def _forget(self) -> None:
@@ -103,7 +106,7 @@ class RadioAuth:
             self._pairing().hang_up()
 
     def _pairing(self) -> Any:
-        """The Pair laptop screen, if it is open and ready for one."""
+        """Returns the Pair laptop screen, if it is open and ready for a laptop."""
         screen = self._screens.stack[-1].route.name == "pairing" and self._screens.top()
         return screen if screen and screen.welcoming else None
 
@@ -138,7 +141,7 @@ class RadioAuth:
             self._since = self.board.now()
             return self._connections[1][1].handle(request)
         challenge = request.startswith(_CHALLENGE)
-        if challenge and self._welcoming:
+        if challenge and self._is_pairing:
             return pack({"error": "busy", "message": "it is pairing"})
         own = challenge or request.startswith(_PROVE) or request.startswith(_PAIR)
         if not (own and self._link):

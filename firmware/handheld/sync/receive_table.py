@@ -1,4 +1,4 @@
-"""A whole table from the laptop. It is gathered on flash, as memory may not hold two."""
+"""Receives a whole table from the laptop. It is gathered on flash, as memory may not hold two."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from micropython import const
 
 from handheld.storage.atomic_files import draft, load
-from handheld.sync.dispatch import Declined, log_of, need, row
+from handheld.sync.dispatch import Declined, log_of, need, need_list
 from handheld.version import MAX_TABLE_BYTES
 from shared_rules.protocol.packing import pack
 
@@ -24,7 +24,7 @@ def on_stage(session: Session, args: Message) -> None:
     sheets, done = need(args, "sheets", dict), need(args, "after", int)
     size = session.staged_bytes if done else 0
     for subject, sheet in sheets.items():
-        size += len(pack(row([subject, sheet], (str, dict)))) - 1
+        size += len(pack(need_list([subject, sheet], (str, dict)))) - 1
     if done and session.store.stager is not session:
         raise Declined("hello", "another link has sent sheets")
     if done and done != session.staged:
@@ -42,8 +42,11 @@ def on_stage(session: Session, args: Message) -> None:
     session.staged, session.staged_bytes = done + len(sheets), size
 
 
-def adopt(session: Session, count: Any, mark: list[Any], forget: bool) -> None:
-    """With `forget`, the history goes too: it may hold secrets that its new role must not."""
+def commit_staged(session: Session, count: Any, mark: list[Any], forget: bool) -> None:
+    """Replaces the table with the staged sheets.
+
+    With `forget` the history is erased too, as it may hold secrets that a new role must not see.
+    """
     from handheld.storage.checkpoints import checkpoint
     from handheld.storage.journal_bounds import remove_slots, start_file
 
@@ -53,13 +56,14 @@ def adopt(session: Session, count: Any, mark: list[Any], forget: bool) -> None:
     if not staged or count != staged:
         raise Declined("bad", "not all the sheets were staged")
     log = log_of(session)
+    confirmed, position, log_hash, patch = mark
     if forget:
         start_file(log.journal)
-        mark[0] = log.journal.end
-    changes = {"confirmed": mark[0], "position": mark[1], "heard": mark[1], "hash": mark[2]}
+        confirmed = log.journal.end
+    changes = {"confirmed": confirmed, "position": position, "heard": position, "hash": log_hash}
     changes["waiting"] = 0
     checkpoint(log, log.journal.folder + _DRAFT, changes)
-    log.take_mark(mark)
+    log.take_mark([confirmed, position, log_hash, patch])
     log.heard = log.position
     log.table.clear()
     log.revision += 1

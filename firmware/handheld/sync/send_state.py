@@ -38,7 +38,7 @@ def on_gap(session: Session, args: Message) -> Message:
 
 
 def on_sheets(session: Session, args: Message) -> Message:
-    """`revision` shows whether the table has changed between two replies."""
+    """Sends the next sheets. `revision` shows whether the table changed between two replies."""
     log, size = session.store.log, 0
     sheets: Message = {}
     for subject in sorted(log.table)[max(0, need(args, "after", int)) :]:

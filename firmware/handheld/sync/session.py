@@ -29,7 +29,7 @@ class Session:
         return self.greeted and self.identity is self.store.identity
 
     def handle(self, request: bytes) -> bytes:
-        """A laptop keeps asking for news. Where there is none, no code is loaded to say so."""
+        """Answers a request. A pull that finds no news is answered without loading any code."""
         log = self.store.log
         end, has_news = log.journal.end, log.last_own >= log.confirmed or self.store.faults
         is_quiet = self.is_known() and not (has_news or self.visit or log.gap_end > log.confirmed)

@@ -22,11 +22,12 @@ _LONGEST_LABEL = const(48)
 
 
 def _waiting(session: Session) -> tuple[Any, str]:
-    """The screen's `asking`, and a name for what it waits for, which is empty if it does not."""
+    """Returns the screen's `asking` and a name for that wait, which is empty if nothing waits."""
     asking = session.context.screens.stack[-1].asking
     if session.context.cue or not asking:
         return (None, None, 0), ""
-    return asking, f"{asking[2]}/{throw_key(asking[0], asking[1])}"
+    play, throw, since = asking
+    return asking, f"{since}/{throw_key(play, throw)}"
 
 
 def on_wanted(session: Session, args: Message) -> Message:

@@ -28,11 +28,11 @@ def on_open(session: Session, args: Message) -> None:
 
 
 def on_visit(session: Session, args: Message) -> Message:
-    from handheld.sync.hello import standing
+    from handheld.sync.hello import campaign_status
 
     store, campaign = session.store, need(args, "campaign", str)
     if campaign == store.campaign or campaign not in campaigns():
         raise Declined("bad", "not a closed campaign")
     session.staged = 0
     session.visit = store.log.visited = log = open_log(campaign, False)
-    return standing(log)
+    return campaign_status(log)

@@ -28,7 +28,7 @@ class _Held(NamedTuple):
 
 
 def new_repairs(campaign: Campaign, chip: str) -> list[str]:
-    """The gaps of repairs that lost some ids, and that this handheld has not synced since."""
+    """Lists the gaps of repairs that lost some ids, and that this handheld has not synced since."""
     gaps = [gap for gap, unnamed in counted_entries.repairs(campaign).items() if unnamed]
     return [gap for gap in gaps if gap not in _matched(campaign, chip)]
 
@@ -69,7 +69,7 @@ def _up_to(history: list[_Held], ends: list[str]) -> list[_Held]:
 
 
 def position_reached(campaign: Campaign, pages: list[Page], position: int) -> int:
-    """What the handheld's old position has become, or 0 if it has followed another log."""
+    """Maps the handheld's old position to the repaired log, or to 0 if it followed another log."""
     reached = 0
     for held in _held(pages, position):
         if held.settled and not has_counted(campaign, held.id):

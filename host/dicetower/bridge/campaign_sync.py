@@ -1,4 +1,4 @@
-"""One campaign's share of a sync: the handheld's entries in, then the laptop's news out."""
+"""Syncs one campaign: pulls the handheld's entries, and then sends it what it lacks."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dicetower.bridge import after_repair
 from dicetower.bridge.compare_sheets import SheetComparison
 from dicetower.bridge.faults import readable_fault
 from dicetower.bridge.inbox import Inbox
-from dicetower.bridge.outbox import batches, news_since
+from dicetower.bridge.outbox import batches, catch_up_since
 from dicetower.bridge.pull import pages, read_table
 from dicetower.bridge.requests import Declined
 from dicetower.campaign.repair import counted_entries
@@ -44,7 +44,7 @@ def refuse_if_too_large(hello: Hello, campaign: Campaign, table: Table) -> None:
 
 
 def differs(campaign: Campaign, status: CampaignStatus) -> bool:
-    """Whether the handheld has followed another log than this, as before a backup was restored."""
+    """Says whether the handheld has followed another log, as when a backup has been restored."""
     return campaign.hash_at(status.position) != status.hash
 
 
@@ -58,7 +58,7 @@ class CampaignSync:
         self._reached = 0  # The position in the laptop's log that its table is known to include.
 
     def run(self, status: CampaignStatus, *, agreed: bool = False) -> CampaignStatus:
-        """Returns how it stands afterwards. If the logs differ, the GM has to have `agreed`."""
+        """Syncs, and returns the new status. If the logs differ, the GM must have `agreed`."""
         hello, campaign = self._hello, self._campaign
         with campaign.database.reading():
             veil, restored = hello.role == "player", differs(campaign, status)
@@ -69,20 +69,20 @@ class CampaignSync:
             raise Declined("hello", "the laptop's log has been replaced")
         self._reached = 0 if restored else status.position
         offered = self._pull(inbox, status, restored)
-        recast, closed = veil != status.veiled, status.campaign != hello.campaign
+        role_changed, closed = veil != status.veiled, status.campaign != hello.campaign
         if inbox.damaged and closed:
             return status  # Its sheets can be read only once it is open.
         comparison = None
         if inbox.damaged or restored:
             comparison = self._compare_sheets(status, inbox, restored)
-        if not (offered or restored or recast) and campaign.position() == status.position:
+        if not (offered or restored or role_changed) and campaign.position() == status.position:
             return status
-        whole = recast or closed or inbox.damaged
+        whole = role_changed or closed or inbox.damaged
         base = 0 if restored else status.position
-        news = news_since(campaign, base, inbox, veil=veil, whole=whole)
+        news = catch_up_since(campaign, base, inbox, veil=veil, whole=whole)
         refuse_if_too_large(hello, campaign, news.table)
         values: dict[str, Any] = {"position": news.position, "hash": news.hash}
-        if recast and veil and status.position:
+        if role_changed and veil and status.position:
             values["forget"] = True
         else:
             self._send_history(news)
@@ -95,6 +95,7 @@ class CampaignSync:
         return status.model_copy(update=now)
 
     def _pull(self, inbox: Inbox, status: CampaignStatus, restored: bool) -> int:
+        """Logs the handheld's entries and errors. Returns how many things it had to report."""
         # With no position, nothing shows that this laptop still has what it once confirmed.
         where = {"from": 0} if restored or not status.position else {}
         if restored:
@@ -116,7 +117,7 @@ class CampaignSync:
         return offered + faults + inbox.damaged
 
     def _pages(self, inbox: Inbox, status: CampaignStatus, where: dict[str, int]) -> Iterable[Page]:
-        """After a repair they are all read first, to find out which ones the sheets include."""
+        """Pulls pages. After a repair it reads all first, to find which the sheets include."""
         campaign, chip, position = self._campaign, self._hello.chip, status.position
         found, restored = pages(self._wire, position, where), "heard" in where
         if not (
@@ -133,7 +134,11 @@ class CampaignSync:
         return held
 
     def _has_had_others(self, status: CampaignStatus, inbox: Inbox) -> bool:
-        """A power cut can lose a confirmation after the entries that it confirmed were dropped."""
+        """Says whether the log has newer entries from this handheld that it no longer offers.
+
+        Those are not missing: a power cut can lose a confirmation after the entries that it
+        confirmed were dropped.
+        """
         return any(
             each.origin == self._hello.name and each.entry.id not in inbox.ids
             for each in self._campaign.log(status.position)
@@ -143,8 +148,11 @@ class CampaignSync:
     def _compare_sheets(
         self, status: CampaignStatus, inbox: Inbox, restored: bool
     ) -> SheetComparison:
-        """After a restore no gap is logged, as other handhelds may yet bring the entries."""
-        shown = read_table(self._wire)[0]
+        """Reads the handheld's sheets, and logs as a gap what its lost entries did.
+
+        After a restore no gap is logged, as other handhelds may yet bring the entries.
+        """
+        shown, _ = read_table(self._wire)
         newer = next(pages(self._wire, status.position, {"from": self.upto}))
         if newer.entries or newer.gap:
             raise Declined("behind", "there are newer entries")

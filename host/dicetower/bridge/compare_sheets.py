@@ -19,38 +19,39 @@ from shared_rules.state.sheets import SHARED, is_seated, name_of, read, write
 if TYPE_CHECKING:
     from dicetower.bridge.hello import CampaignStatus
     from dicetower.campaign.campaign import Campaign
+    from shared_rules.state.changes import Effect
     from shared_rules.state.sheets import Table
 
 
 class SheetComparison:
-    """`shown` is the table of the handheld called `origin`."""
+    """Compares `shown`, the table of the handheld called `origin`, with the campaign's."""
 
     def __init__(
         self, campaign: Campaign, origin: str, status: CampaignStatus, shown: Table
     ) -> None:
         self._campaign = campaign
         self._origin = origin
-        self._standing = status
+        self._status = status
         self._shown = _present(shown)
 
     def keep_undisputed(self, offered: set[str]) -> None:
-        """Logs as a gap how it has the sheets that no entry but its `offered` ones has changed.
+        """Logs the handheld's values as a gap, for sheets that only its `offered` entries changed.
 
         A sheet that it lacks may have been lost too, so nobody is removed.
         """
-        campaign, status = self._campaign, self._standing
+        campaign, status = self._campaign, self._status
         disputed = {SHARED} if status.veiled else set()
         for logged in campaign.log(status.position):
             its_gap = logged.entry.action == "gap" and logged.origin == self._origin
             if not (its_gap or logged.entry.id in offered) or logged.announced == []:
-                disputed.update(effect[0] for effect in logged.effects)
+                disputed.update(subject for subject, *_ in logged.effects)
         table = campaign.table()
         effects = [
             effect
-            for effect in effects_between(self._seen(table), self._shown)
-            if effect[0] in self._shown.keys() - disputed and is_sound(effect, campaign.game)
+            for effect in _about(self._shown.keys() - disputed, self._seen(table), self._shown)
+            if is_sound(effect, campaign.game)
         ]
-        returning = {effect[0] for effect in effects if "removed" in table.get(effect[0], ())}
+        returning = {subject for subject, *_ in effects if "removed" in table.get(subject, ())}
         changes = [["set", subject, "removed", None] for subject in sorted(returning)]
         changes += [["set", subject, field, after] for subject, field, _, after in effects]
         if changes:
@@ -59,9 +60,9 @@ class SheetComparison:
             campaign.append(entry.pack(), self._origin)
 
     def keep_the_rest(self, since: int) -> None:
-        """If its sheets still differ, keeps them as a campaign, and tells the GM how they differ.
+        """Keeps the handheld's sheets as a campaign if they still differ, and tells the GM how.
 
-        Values that it has as they were at that position, if any, are only out of date.
+        A value that matches the log at position `since` is only out of date, and does not count.
         """
         ours, shown = self._seen(self._campaign.table()), dict(self._shown)
         if since:
@@ -76,7 +77,7 @@ class SheetComparison:
             return
         copy = keep_copy(self._campaign, self._origin, self._shown)
         both = shown.keys() & ours.keys()
-        effects = [each for each in effects_between(shown, ours) if each[0] in both]
+        effects = _about(both, shown, ours)
         lines = describe_effects([x for x in effects if is_sound(x, self._campaign.game)], ours)
         for table, news in ((shown, "is gone"), (ours, "is added")):
             lines += [f"{name_of(table, x)} {news}" for x in table if x and x not in both]
@@ -85,7 +86,13 @@ class SheetComparison:
         handheld_notices.keep(self._campaign.database, self._origin, handheld_notices.KEPT, text)
 
     def _seen(self, table: Table) -> Table:
-        return _present(players_table(table) if self._standing.veiled else table)
+        return _present(players_table(table) if self._status.veiled else table)
+
+
+def _about(subjects: set[str], before: Table, after: Table) -> list[Effect]:
+    """Returns the effects that turn one table into the other, for these subjects alone."""
+    effects = effects_between(before, after)
+    return [[subject, *rest] for subject, *rest in effects if subject in subjects]
 
 
 def _present(table: Table) -> Table:

@@ -1,4 +1,4 @@
-"""The handhelds as the GM sees them: listing them, and giving each its name and role."""
+"""Lists the handhelds for the GM, and gives each its name and role."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ class Assignment(BaseModel, extra="forbid", strict=True):
 
 
 def players_characters(database: Database) -> dict[str, str]:
-    """The ids by name of those in the current campaign whom a player could be given."""
+    """Returns the characters in the current campaign that a player may have, as ids by name."""
     campaign = catalog.current(database)
     table = campaign.table() if campaign else {}
     return {
@@ -69,7 +69,7 @@ def players_characters(database: Database) -> dict[str, str]:
 
 
 def devices(database: Database, statuses: list[Status]) -> list[Device]:
-    """Those on a link, and then the rest that the laptop has met."""
+    """Lists the handhelds that are on a link, and then the others that the laptop has met."""
     ids, approved = players_characters(database), radio_keys.approved(database)
     known = {each.chip: _device(each, ids, approved) for each in registry.everyone(database)}
     listed = []
@@ -77,8 +77,8 @@ def devices(database: Database, statuses: list[Status]) -> list[Device]:
         device = known.get(status.chip) or Device(id="", name=status.name, waiting=status.waiting)
         link = "bluetooth" if is_radio(status.port) else "usb"
         now = {"link": link if status.connected else None, "port": status.port}
-        told = {"problem": status.problem, "needs_consent": status.needs_consent}
-        listed.append(device.model_copy(update=now | told | {"campaign": status.campaign}))
+        problems = {"problem": status.problem, "needs_consent": status.needs_consent}
+        listed.append(device.model_copy(update=now | problems | {"campaign": status.campaign}))
     return listed + [each for each in known.values() if each.id not in {x.id for x in listed}]
 
 
@@ -95,7 +95,7 @@ def _device(known: KnownHandheld, ids: dict[str, str], approved: set[str]) -> De
 
 
 def assign(database: Database, name: str, given: Assignment) -> KnownHandheld:
-    """The handheld is told when it is next in touch, before it is sent anything else."""
+    """Stores a handheld's new identity, which is the first thing sent when it next connects."""
     with database.writing():
         known = registry.by_name(database, name)
         if known.chip == known.device:  # `registry.meet` drops this record, with any role in it.
@@ -142,7 +142,7 @@ def _read(database: Database, known: KnownHandheld, given: Assignment) -> dict[s
 
 
 def _characters(database: Database, known: KnownHandheld, names: list[str]) -> list[str]:
-    """Those that it has in other campaigns stay its own, as far as there is room."""
+    """Returns the named characters' ids, and as many as fit of those in other campaigns."""
     here, ids = catalog.require_current(database).table(), players_characters(database)
     chosen = list(dict.fromkeys(read_character(name, ids, "characters") for name in names))
     if len(chosen) > MOST_CHARACTERS:

@@ -1,4 +1,4 @@
-"""Makes a handheld's error fit to show, by putting back the names in its traceback."""
+"""Restores the real names in the traceback of a handheld's error."""
 
 import re
 
@@ -6,7 +6,7 @@ _VERSION = re.compile(r"\(firmware (\S+), boot \w+\)\Z")
 
 
 def readable_fault(fault: str) -> str:
-    """Only this dicetower's own firmware has the names that it knows, so other errors stay."""
+    """Restores the names in an error from this dicetower's firmware, and leaves others alone."""
     if not (made_by := _VERSION.search(fault)):
         return fault
     # These take a while to import, and errors are rare.

@@ -1,4 +1,4 @@
-"""What a handheld says of itself, and whether this dicetower can work with it."""
+"""Reads a handheld's hello, and checks that this dicetower can work with it."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _Count = Annotated[int, Field(ge=0, lt=2**53)]
 
 
 class Reply(BaseModel):
-    """Fields from a later version are ignored."""
+    """The base of the models that validate replies. Fields from a later version are ignored."""
 
     model_config = ConfigDict(strict=True, frozen=True)
 
@@ -37,7 +37,7 @@ class Limits(Reply):
 
 
 class CampaignStatus(Reply):
-    """How one campaign stands on the handheld."""
+    """How far one campaign on the handheld has been synced."""
 
     campaign: _Id
     position: _Count
@@ -47,7 +47,7 @@ class CampaignStatus(Reply):
 
 
 class Identity(Reply):
-    """As far as it has been set."""
+    """The part of a handheld's identity that has been set, apart from its name and role."""
 
     characters: list[_Id] = []
     code: _Id = ""

@@ -27,10 +27,10 @@ if TYPE_CHECKING:
     from shared_rules.state.sheets import Table
 
 
-def take_in(
+def import_unsynced(
     wire: Wire, database: Database, name: str, status: CampaignStatus, tally: Counter[str]
 ) -> Campaign | None:
-    """A campaign that was started on the handheld, and that no laptop has had, comes whole."""
+    """Imports a campaign, with its log, if it was started on the handheld and never synced."""
     deleted = catalog.deleted_name(database, status.campaign)
     if not status.campaign or status.position or deleted:
         return None
@@ -56,7 +56,8 @@ def take_in(
 def copy_party(wire: Wire, database: Database, hello: Hello) -> Campaign:
     """Starts a campaign from the handheld's table, and takes the handheld there.
 
-    It gets a new id. The old one stays on the handheld as it is, for the laptop that has its log.
+    The campaign gets a new id. The old one stays on the handheld as it is, for the laptop that has
+    its log.
     """
     table, upto = read_table(wire)
     write(table, SHARED, VEILED, None)

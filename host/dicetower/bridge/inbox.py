@@ -27,9 +27,10 @@ if TYPE_CHECKING:
 
 
 class Inbox:
-    """What has come since the handheld was last told that the laptop has it all.
+    """Logs the entries that one sync pulls, and remembers which it has seen.
 
-    `own_undos_only` is for a player's handheld.
+    With `own_undos_only`, as for a player's handheld, undos of other devices' entries are set
+    aside.
     """
 
     def __init__(self, campaign: Campaign, origin: str, *, own_undos_only: bool = False) -> None:
@@ -50,7 +51,7 @@ class Inbox:
             return position, self._campaign.hash_at(position)
 
     def check_log(self) -> None:
-        """Has the sync start again if the campaign has been deleted or restored under it."""
+        """Restarts the sync if the campaign has been deleted or restored since the sync began."""
         campaign, (position, expected) = self._campaign, self._end
         if (
             not catalog.by_id(campaign.database, campaign.id)
@@ -60,14 +61,14 @@ class Inbox:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """A transaction on the log that this sync began with."""
+        """Opens a transaction, and checks that the log is the one that this sync began with."""
         with self._campaign.database.writing():
             self.check_log()
             yield
             self._end = self._end_of_log()
 
     def take(self, page: Page) -> None:
-        """It is committed when this returns."""
+        """Logs a page of entries, and commits."""
         self.damaged |= page.damaged
         if page.entries or page.gap:
             with self.writing():
@@ -89,7 +90,7 @@ class Inbox:
         except ValueError:
             self._set_aside(handheld_notices.UNREADABLE, record)
             return
-        self.fields.update((effect[0], effect[1]) for effect in announced or ())
+        self.fields.update((subject, field) for subject, field, *_ in announced or ())
         known, target, heard = campaign.body_of(entry.id), entry.target(), heard_at is not None
         if not entry.id or entry.campaign not in ("", campaign.id):
             self._set_aside(handheld_notices.UNREADABLE, record)
@@ -151,7 +152,7 @@ class Inbox:
 
 
 def _is_overtaken(campaign: Campaign, entry: Entry, target: str) -> bool:
-    """Whether an undo or redo that has been counted would now upset what the log has settled."""
+    """Says whether an undo or redo that a gap has counted would contradict the log as it is now."""
     if (campaign.undo_of(target) is not None) == bool(entry.undoes()):
         return False
     later = any(each.instead != [] for each in campaign.undos_and_redos(target))
@@ -159,9 +160,9 @@ def _is_overtaken(campaign: Campaign, entry: Entry, target: str) -> bool:
 
 
 def _is_in_a_gap(campaign: Campaign, entry: Entry, target: str) -> bool:
-    """Whether a gap has counted what an undo or redo names, in the other state.
+    """Says whether a gap has counted the target of an undo or redo in the opposite state.
 
-    If the log has no word of that state, it is as the handheld says.
+    If the log has no undo or redo of that target, the handheld is believed.
     """
     if not gaps.has_counted(campaign, target):
         return False
@@ -174,10 +175,11 @@ def _one_author(first: str, second: str) -> bool:
 
 
 def campaign_started(records: list[bytes], campaign_id: str) -> tuple[str, str] | None:
-    """The campaign's name and game, if the entry that began it is among these."""
+    """Returns the campaign's name and game, if the entry that began it is among the records."""
     for record in records:
         with suppress(ValueError, Refusal):
-            entry = unpack_entry(read_record(record)[0])
+            body, _, _ = read_record(record)
+            entry = unpack_entry(body)
             match entry.action, entry.campaign == campaign_id, entry.changes:
                 case "import", True, [["make", "", {"name": name, "game": str(game)}], *_]:
                     return read_text(name, "name"), read_text(game, "game")
@@ -185,7 +187,7 @@ def campaign_started(records: list[bytes], campaign_id: str) -> tuple[str, str] 
 
 
 def read_record(record: bytes) -> tuple[bytes, list[Effect] | None, int | None]:
-    """The entry, its effects, and its position if the handheld only heard of it."""
+    """Returns a record's entry, its effects, and its position if it came from another device."""
     match unpack(record):
         case [bytes(body), None, *_]:
             return body, None, None

@@ -24,7 +24,10 @@ def is_radio(name: str) -> bool:
 
 
 class _ProvedWire(Wire):
-    """A key proves one board, which must not pass itself off as another to get that one's role."""
+    """A wire that accepts a hello only from the board whose key was proved.
+
+    Otherwise one approved board could claim to be another, and get that one's role.
+    """
 
     def __init__(self, stream: Stream, chip: str) -> None:
         super().__init__(stream)
@@ -39,7 +42,7 @@ class _ProvedWire(Wire):
 
 @contextmanager
 def open_link(name: str, database: Database, radio: Radio | None) -> Iterator[Wire]:
-    """Over Bluetooth, both ends have proved that they hold the key."""
+    """Opens a wire to a handheld. Over Bluetooth, both ends first prove that they hold the key."""
     if radio and is_radio(name):
         with radio.open(name) as stream:
             chip = name.removeprefix(_RADIO)

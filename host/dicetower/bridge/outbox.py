@@ -1,4 +1,4 @@
-"""What a handheld needs in order to catch up with the log."""
+"""Works out what a handheld needs in order to catch up with the log."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _PATCH_BYTES = 750  # Enough for the initiative of twenty. A whole table costs s
 
 
 class CatchUp(NamedTuple):
-    """With no patch, the handheld needs the whole table."""
+    """What to send to a handheld. With no patch, it needs the whole table."""
 
     position: int
     hash: bytes
@@ -36,10 +36,13 @@ class CatchUp(NamedTuple):
     history: list[list[Any]]
 
 
-def news_since(
+def catch_up_since(
     campaign: Campaign, position: int, inbox: Inbox, *, veil: bool, whole: bool
 ) -> CatchUp:
-    """With `veil` it is for a player. With `whole` there is no patch."""
+    """Gathers what a handheld at `position` lacks.
+
+    `veil` leaves out the secrets, for a player. `whole` asks for the table and no patch.
+    """
     with campaign.database.reading():
         inbox.check_log()
         table, newest = campaign.table(), campaign.position()
@@ -50,20 +53,22 @@ def news_since(
             if logged.entry.id not in inbox.ids
         )
         recent = list(islice(others, _HISTORY + 1))
-        told = recent[:_HISTORY]
+        sent = recent[:_HISTORY]
         if position:  # Of the older ones, it still has to know which of its entries are undone.
             older = chain(recent[_HISTORY:], others)
-            told += [each for each in older if _undoes_one_held(campaign, each, position)]
+            sent += [each for each in older if _undoes_one_held(campaign, each, position)]
         items = (
             [each.body, each.effects, each.position]
-            for each in reversed(told)
+            for each in reversed(sent)
             if _is_history(campaign, each) and (not veil or players_may_read(each, table, seen))
         )
         history = [item for item in items if len(pack(item)) <= _ITEM_BYTES]
         patch = None
         if position and len(recent) <= _HISTORY and not (whole or inbox.had_gap):
             fields = inbox.fields.union(
-                (effect[0], effect[1]) for each in campaign.log(position) for effect in each.effects
+                (subject, field)
+                for each in campaign.log(position)
+                for subject, field, *_ in each.effects
             )
             patch = [[*field, read(seen, *field)] for field in sorted(fields)]
             if len(pack(patch)) > _PATCH_BYTES or (veil and touches_secrets(fields, seen)):
@@ -73,11 +78,12 @@ def news_since(
 
 
 def renamed_since(campaign: Campaign, position: int) -> bool:
-    """Whether an entry past that position has changed the campaign's name."""
+    """Says whether an entry past that position has changed the campaign's name."""
     query = "SELECT id FROM entries WHERE campaign = ? AND position > ? AND instr(effects, ?)"
     values = campaign.id, max(1, position), pack(SHARED) + pack("name")
     found = (campaign.find(each) for (each,) in campaign.database.sql.execute(query, values))
-    return any(x[:2] == [SHARED, "name"] for each in found if each for x in each.effects)
+    effects = (effect for each in found if each for effect in each.effects)
+    return any((subject, field) == (SHARED, "name") for subject, field, *_ in effects)
 
 
 def _is_history(campaign: Campaign, logged: LoggedEntry) -> bool:
@@ -98,7 +104,7 @@ def _undoes_one_held(campaign: Campaign, logged: LoggedEntry, position: int) -> 
 
 
 def batches(items: list[Any]) -> Iterator[list[Any]]:
-    """The items in order, as many at a time as go well into one message."""
+    """Splits the items, in order, into lists that each fit one message."""
     batch: list[Any] = []
     for item in items:
         if batch and len(pack([*batch, item])) > _BATCH_BYTES:

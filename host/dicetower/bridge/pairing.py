@@ -1,4 +1,4 @@
-"""The laptop's half of an approval on the handheld."""
+"""The laptop's side of pairing over Bluetooth, which the handheld's user approves."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class Offer(NamedTuple):
 
 
 def offer(wire: Wire, laptop: str, name: str) -> Offer:
-    """Asks to be approved. The handheld then shows the name and the number."""
+    """Agrees a key with the handheld, which then shows this laptop's name and the number."""
     name = name.encode(errors="replace")[:_NAME_BYTES].decode(errors="ignore")
     secret = secrets.token_bytes(KEY_BYTES)
     *_, ours = multiply(secret, BASE)
@@ -46,7 +46,7 @@ def offer(wire: Wire, laptop: str, name: str) -> Offer:
 
 
 def accepted(wire: Wire, made: Offer) -> bool:
-    """False while the handheld's user has yet to choose."""
+    """Says whether the handheld's user has accepted yet, and raises Refusal if they declined."""
     try:
         prove(wire, made.laptop, made.chip, made.key)
     except Pairing:

@@ -1,22 +1,20 @@
-"""How `dicetower flash` has a running `serve` let go of a port, for as long as it needs it."""
+"""Lets `dicetower flash` claim a port, so that a running `serve` lets go of it."""
 
 from __future__ import annotations
 
 import os
-import time
 import zlib
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from dicetower.db.database import data_folder
-from dicetower.file_lock import take_lock
+from dicetower.file_lock import take_lock, wait_for_lock
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from pathlib import Path
 
-_TRIES = 10  # Whoever is only looking holds the lock for a moment.
 _ours: set[Path] = set()
 
 
@@ -32,11 +30,7 @@ def claimed(port: str) -> Iterator[None]:
         # With no data folder, there is no `serve` to tell.
         with suppress(OSError):
             file = stack.enter_context(path.open("a"))
-            for _ in range(_TRIES):
-                if take_lock(file):
-                    break
-                time.sleep(0.02)
-            else:
+            if not wait_for_lock(file):
                 raise Refusal(f"{port}: another `dicetower flash` is at work on it")
             _ours.add(path)
             stack.callback(_release, path)
@@ -51,7 +45,7 @@ def _release(path: Path) -> None:
 
 
 def is_claimed(port: str) -> bool:
-    """By another process. The lock ends with that process, though the file may not."""
+    """Says whether another process has claimed the port. A crash may leave the file, unlocked."""
     path = _lock_file(port)
     if path not in _ours:
         with suppress(OSError, ValueError), path.open("r+") as file:

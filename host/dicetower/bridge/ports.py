@@ -48,16 +48,16 @@ _CLAIM_CHECK_S = 0.25
 
 
 class PortBusy(LinkError):
-    """It may well be free in a moment."""
+    """Another program has the port open, and may let go of it in a moment."""
 
 
 def discover(database: Database | None) -> list[str]:
-    """MicroPython's boards, and the remembered ports that have the same gadget on them again."""
+    """Lists MicroPython's boards, and the remembered ports that have the same device again."""
     named = remembered(database) if database else {}
     return sorted(
         port.device
         for port in list_ports.comports()
-        if is_micropython(port) or named.get(port.device) == _gadget(port)
+        if is_micropython(port) or named.get(port.device) == _usb_identity(port)
     )
 
 
@@ -66,26 +66,26 @@ def is_micropython(port: ListPortInfo) -> bool:
 
 
 def usb_ports() -> list[ListPortInfo]:
-    """Listing them opens none."""
+    """Lists the USB serial ports, without opening any."""
     found = [port for port in list_ports.comports() if port.vid is not None]
     return sorted(found, key=lambda port: port.device)
 
 
-def _gadget(port: ListPortInfo) -> str:
+def _usb_identity(port: ListPortInfo) -> str:
     return f"{port.vid}:{port.pid}:{port.serial_number}"
 
 
 def remembered(database: Database) -> dict[str, str]:
     query = "SELECT name, value FROM settings WHERE name LIKE ?"
     rows = database.sql.execute(query, (_NAMED + "%",))
-    return {name.removeprefix(_NAMED): gadget for name, gadget in rows}
+    return {name.removeprefix(_NAMED): usb_identity for name, usb_identity in rows}
 
 
 def remember(database: Database, name: str) -> None:
     listed = list_ports.comports()
     for port in listed:
         if same_port(port.device, name):
-            database.set_setting(_NAMED + port.device, _gadget(port))
+            database.set_setting(_NAMED + port.device, _usb_identity(port))
             return
     there = ", ".join(sorted(port.device for port in listed)) or "none"
     raise Refusal(f"no serial port is called {quote(name)}; there are: {there}")
@@ -98,7 +98,7 @@ def forget(database: Database, name: str) -> bool:
 
 
 def same_port(first: str, second: str) -> bool:
-    """Linux has other names for a port, under /dev/serial."""
+    """Says whether two names mean one port, as Linux has aliases under /dev/serial."""
     return os.path.realpath(first) == os.path.realpath(second)
 
 
@@ -131,7 +131,7 @@ class SerialStream:
         self._check_at = 0.0
 
     def write(self, data: bytes) -> None:
-        with _losing():
+        with _as_link_error():
             self._port.write(data)
 
     def read(self) -> bytes:
@@ -139,7 +139,7 @@ class SerialStream:
             self._check_at = time.monotonic() + _CLAIM_CHECK_S
             if is_claimed(self._name):
                 raise PortBusy(_CLAIMED)
-        with _losing():
+        with _as_link_error():
             data = self._port.read(1)
             while data and len(data) < 4096 and (waiting := self._port.in_waiting):
                 data += self._port.read(waiting)
@@ -147,7 +147,7 @@ class SerialStream:
 
 
 @contextmanager
-def _losing() -> Iterator[None]:
+def _as_link_error() -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -176,7 +176,7 @@ def open_port(name: str) -> Iterator[SerialStream]:
 
 
 def _open(port: serial.Serial, name: str) -> None:
-    """On Windows, a CP210x's driver may raise RTS before DTR, which resets an ESP32."""
+    """Opens the port. On Windows it raises a CP210x's DTR before RTS, or an ESP32 may reset."""
     listed = list_ports.comports() if _WINDOWS else []
     by_hand = any(each.vid == _CP210X and each.device.upper() == name.upper() for each in listed)
     if by_hand:

@@ -1,4 +1,4 @@
-"""Reads what a handheld holds, a message at a time, and never more than one could hold."""
+"""Reads a handheld's entries, gap and table, with a limit on how much it may send."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _NOTE, _OWN, _RUN, _NET = 1, 2, 6, 7  # Kinds of record on the handheld's flash.
 
 
 class Page(NamedTuple):
-    """With a gap, the entries are those that it has kept whole."""
+    """One batch of pulled entries. With a gap, they are those that the gap has kept whole."""
 
     entries: list[bytes]
     gap: Gap | None
@@ -56,7 +56,9 @@ class _Sheets(Reply):
     revision: int
 
 
-class _Allowance:
+class _ByteLimit:
+    """Counts the bytes of replies, so that a faulty handheld cannot send without end."""
+
     def __init__(self, most_bytes: int) -> None:
         self._left = most_bytes
 
@@ -68,14 +70,17 @@ class _Allowance:
 
 
 def pages(wire: Wire, seen: int, where: dict[str, int]) -> Iterator[Page]:
-    """`seen` is the handheld's position, and `where` the first pull's arguments."""
-    allowance = _Allowance(_MOST_BYTES)
+    """Pulls until there is no more.
+
+    `seen` is the handheld's position, and `where` has the first pull's arguments.
+    """
+    limit = _ByteLimit(_MOST_BYTES)
     while True:
-        pulled = read_reply(_Pulled, allowance.spend(wire.call("pull", **where)), "log")
+        pulled = read_reply(_Pulled, limit.spend(wire.call("pull", **where)), "log")
         if pulled.more and pulled.next <= where.get("from", -1):
             raise LinkError("it offers the same entries for ever")
         if pulled.gap:
-            yield _gap_page(wire, pulled.next, seen, allowance)
+            yield _gap_page(wire, pulled.next, seen, limit)
         else:
             entries = [lengthen(body) for body in pulled.entries]
             yield Page(entries, None, pulled.next, pulled.damaged, pulled.faults, pulled.waiting)
@@ -84,11 +89,11 @@ def pages(wire: Wire, seen: int, where: dict[str, int]) -> Iterator[Page]:
         where = where | {"from": pulled.next}
 
 
-def _gap_page(wire: Wire, end: int, seen: int, in_all: _Allowance) -> Page:
-    allowance, at, damaged = _Allowance(_MOST_GAP_BYTES), 0, False
+def _gap_page(wire: Wire, end: int, seen: int, total_limit: _ByteLimit) -> Page:
+    limit, at, damaged = _ByteLimit(_MOST_GAP_BYTES), 0, False
     records: list[list[Any]] = []
     while True:
-        reply = in_all.spend(allowance.spend(wire.call("gap", end=end, **{"from": at})))
+        reply = total_limit.spend(limit.spend(wire.call("gap", end=end, **{"from": at})))
         piece = read_reply(_GapPiece, reply, "gap")
         records += piece.records
         damaged |= piece.damaged
@@ -120,12 +125,12 @@ def _read_gap(records: list[list[Any]], seen: int) -> Gap:
 
 
 def read_table(wire: Wire) -> tuple[Table, int]:
-    """The open campaign's table, and a cursor that it includes all the entries before."""
+    """Returns the open campaign's table, and the cursor up to which that includes the entries."""
     upto = read_reply(_Pulled, wire.call("pull", **{"from": _PAST_THE_END}), "log").next
-    allowance, revisions = _Allowance(_MOST_TABLE_BYTES), set()
+    limit, revisions = _ByteLimit(_MOST_TABLE_BYTES), set()
     table: Table = {}
     while True:
-        piece = read_reply(_Sheets, allowance.spend(wire.call("sheets", after=len(table))), "table")
+        piece = read_reply(_Sheets, limit.spend(wire.call("sheets", after=len(table))), "table")
         revisions.add(piece.revision)
         if len(revisions) > 1:
             raise Declined("behind", "the table has changed")

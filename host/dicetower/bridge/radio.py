@@ -55,8 +55,8 @@ class _Sighting(NamedTuple):
     used: bool = False  # A connection has been tried since.
 
 
-class Guest(Protocol):
-    """Devices other than handhelds, which share the adapter. It is called on the radio's loop."""
+class OtherDevices(Protocol):
+    """A user of the adapter for devices other than handhelds. It is called on the radio's loop."""
 
     services: list[str]
 
@@ -68,7 +68,7 @@ class Guest(Protocol):
 
 
 def mark_of(chip: str) -> bytes:
-    """What a handheld's advert says in place of its chip id."""
+    """Returns the short hash that a handheld advertises in place of its chip id."""
     return sha256(chip.encode()).digest()[:_MARK_BYTES]
 
 
@@ -96,9 +96,9 @@ class Radio:
         scanner: type[BaseBleakScanner] | None = None,
         client: type[BaseBleakClient] | None = None,
     ) -> None:
-        """The arguments are backends for bleak, in place of this system's own."""
+        """Takes backends for bleak, if they are to replace this system's own."""
         self.notice = ""
-        self.guest: Guest | None = None
+        self.others: OtherDevices | None = None
         self._scanner = scanner
         self._client = client
         self._wanted: frozenset[bytes] = frozenset()
@@ -108,7 +108,7 @@ class Radio:
         self._streams: dict[bytes, _RadioStream] = {}
         self._changed = asyncio.Event()
         self._turn = asyncio.Lock()  # Many adapters fail to connect while they do anything else.
-        self._queued = 0  # The guest's connections that want a turn.
+        self._queued = 0  # Other devices' connections that want a turn.
         self._stopping = asyncio.Event()
         self._started = Event()
         self._thread = Thread(target=lambda: asyncio.run(self._run()), daemon=True)
@@ -123,7 +123,7 @@ class Radio:
         self._thread.join(2 * _STEP_S)
 
     def discover(self, chips: Collection[str]) -> list[str]:
-        """Those that are in range or connected, as far as is known now."""
+        """Looks for these handhelds from now on, and lists those in range or connected so far."""
         wanted = frozenset(map(mark_of, chips))
         if wanted != self._wanted:
             self._wanted = wanted
@@ -172,11 +172,11 @@ class Radio:
         return {mark: seen for mark, seen in recent if seen.pairing == pairing}
 
     def cause(self) -> str:
-        """The notice, for those whom USB does not help."""
+        """Returns the notice without its advice about USB, which is no help with smart dice."""
         return self.notice.removesuffix(_USB_WORKS)
 
     def wake(self) -> None:
-        """Has it think again about scanning."""
+        """Makes the loop decide again whether to scan."""
         self.call_soon(self._changed.set)
 
     def call_soon(self, work: Callable[[], None]) -> None:
@@ -198,7 +198,7 @@ class Radio:
         )
 
     async def connect(self, client: BleakClient) -> None:
-        """For the guest, once the adapter is free."""
+        """Connects a client that is not a handheld's, once the adapter is free."""
         self._queued += 1
         self._changed.set()
         try:
@@ -228,7 +228,7 @@ class Radio:
         scanning.cancel()
         # BlueZ keeps a connection that a program leaves open.
         closing = [self._disconnect(*each) for each in self._streams.items()]
-        closing += [self.guest.close()] if self.guest else []
+        closing += [self.others.close()] if self.others else []
         await asyncio.gather(scanning, *closing, return_exceptions=True)
 
     async def _scan(self) -> None:
@@ -237,7 +237,7 @@ class Radio:
                 async with self._turn:
                     self._changed.clear()
                     missing = self._pairing or bool(self._wanted - self._streams.keys())
-                    missing = missing or bool(self.guest and self.guest.looking())
+                    missing = missing or bool(self.others and self.others.looking())
                     looking = missing and all(each.opened for each in self._streams.values())
                     looking = looking and not self._queued
                     if looking:
@@ -252,7 +252,7 @@ class Radio:
     async def _scan_round(self) -> None:
         from bleak import BleakScanner
 
-        services = [SERVICE, *(self.guest.services if self.guest else ())]
+        services = [SERVICE, *(self.others.services if self.others else ())]
         scanner = BleakScanner(self._sighted, services, backend=self._scanner)
         async with asyncio.timeout(_CONNECT_S):  # Not wait_for, which can swallow a cancellation.
             await scanner.start()
@@ -269,8 +269,8 @@ class Radio:
                 await self._changed.wait()
 
     def _sighted(self, device: BLEDevice, advert: AdvertisementData) -> None:
-        if self.guest and SERVICE not in advert.service_uuids:
-            self.guest.sighted(device, advert)
+        if self.others and SERVICE not in advert.service_uuids:
+            self.others.sighted(device, advert)
             return
         data = advert.manufacturer_data.get(_NO_COMPANY, b"")
         if len(data) > _MARK_BYTES:

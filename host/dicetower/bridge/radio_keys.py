@@ -1,4 +1,4 @@
-"""Which handhelds this laptop may reach by radio, and the proof that opens each connection."""
+"""Stores the keys of approved handhelds, and proves them at the start of each connection."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def forget(database: Database, chip: str) -> None:
 
 
 def _key(database: Database, chip: str) -> bytes | None:
-    """One that is damaged counts as none, so that the cable replaces it."""
+    """Returns the stored key. A damaged one counts as None, so that the cable replaces it."""
     text = database.setting(_PREFIX + chip) or ""
     return bytes.fromhex(text) if re.fullmatch("[0-9a-f]{64}", text) else None
 
@@ -59,7 +59,10 @@ def read_bytes(reply: dict[str, Any], name: str, length: int) -> bytes:
 
 
 def approve_by_cable(wire: Wire, database: Database, chip: str) -> None:
-    """The key is stored here first, so that a cut cable cannot use up the handheld's places."""
+    """Gives the handheld this laptop's key.
+
+    The key is stored here first, so that a cut cable cannot use up the handheld's places for keys.
+    """
     key = _key(database, read_chip(chip))
     if key is None:
         with database.writing():
@@ -74,6 +77,7 @@ def approve_by_cable(wire: Wire, database: Database, chip: str) -> None:
 
 
 def admit(wire: Wire, database: Database, chip: str) -> None:
+    """Proves the stored key to the handheld, and checks its proof."""
     key = _key(database, chip)
     if key is None:
         raise Refusal(f"this laptop has no key for it: {_ADVICE}")

@@ -26,7 +26,7 @@ _SEEN_S = 60  # One that is out of step says hello again and again.
 
 
 class KnownHandheld(BaseModel):
-    """`pending` means that the handheld has yet to be told its identity."""
+    """The stored record of one handheld. `pending` means that it has yet to get its identity."""
 
     model_config = ConfigDict(frozen=True, extra="allow")
 
@@ -63,7 +63,7 @@ def by_chip(database: Database, chip: str) -> KnownHandheld | None:
 
 
 def called(database: Database, name: str) -> KnownHandheld | None:
-    """Its board's id will do as well."""
+    """Finds a handheld by its name or its board's id."""
     named = (each for each in everyone(database) if fold(each.name) == fold(name))
     return by_chip(database, name) or next(named, None)
 
@@ -89,7 +89,7 @@ def save(database: Database, known: KnownHandheld) -> None:
 
 
 def note(database: Database, chip: str, **facts: Any) -> None:
-    """Writes only what is news, since every write wakes the tracker and the other links."""
+    """Updates a handheld's record if the facts are new, as each write wakes the tracker."""
     known = by_chip(database, chip)
     if known and known.model_copy(update=facts) != known:
         with database.writing():
@@ -102,7 +102,11 @@ def forget(database: Database, chip: str) -> None:
 
 
 def meet(database: Database, hello: Hello) -> KnownHandheld:
-    """The handheld's word stands, unless it has lost its identity or a player's role."""
+    """Updates a handheld's record from its hello, and returns the record.
+
+    The identity that the handheld reports is kept, unless the laptop has a newer one for it, it has
+    been wiped, or it has lost a player's role. The record is then `pending`.
+    """
     with database.writing():
         forget(database, hello.device)  # Early releases stored it under this id.
         known = by_chip(database, hello.chip)
@@ -146,7 +150,7 @@ def is_taken(database: Database, chip: str, name: str) -> bool:
 
 
 def _free_name(database: Database, chip: str, name: str) -> str:
-    """A copy of a handheld comes with the original's."""
+    """Adds a number to a name that is taken, as that of a copied handheld is."""
     free, number = name, 1
     while is_taken(database, chip, free):
         number += 1

@@ -48,10 +48,12 @@ class Stream(Protocol):
     def write(self, data: bytes) -> None: ...
 
     def read(self) -> bytes:
-        """What has arrived, after waiting a few milliseconds at most."""
+        """Returns what has arrived, after waiting a few milliseconds at most."""
 
 
 class Wire:
+    """Sends requests to one handheld, and repeats each frame until it is answered."""
+
     def __init__(self, stream: Stream, waits_s: tuple[float, ...] = _WAITS_S) -> None:
         self._stream = stream
         self._waits_s = waits_s

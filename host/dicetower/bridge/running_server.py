@@ -1,15 +1,14 @@
-"""How a command reaches the `serve` that is running on the same data, and holds the handhelds."""
+"""Lets a command reach a `serve` that runs on the same data, and so holds the handhelds."""
 
 from __future__ import annotations
 
 import json
-import time
 from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from typing import TYPE_CHECKING, Any
 
 from dicetower.db.paths import write_file
-from dicetower.file_lock import take_lock
+from dicetower.file_lock import take_lock, wait_for_lock
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
@@ -18,21 +17,20 @@ if TYPE_CHECKING:
 
 _LOCK = "serve.lock"  # Held while it runs, since the other file outlives a crash.
 _PORT = "serve.port"
-_TRIES = 5  # A command that is only looking holds the lock for a moment.
-_PATIENCE_S = {"GET": 5, "POST": 600}  # A sync of a full handheld over Bluetooth is slow.
+_TIMEOUT_S = {"GET": 5, "POST": 600}  # A sync of a full handheld over Bluetooth is slow.
 
 
 @contextmanager
 def announced(folder: Path, port: int) -> Iterator[None]:
-    """A second tracker on the same data, or one on a full disk, runs unannounced."""
+    """Publishes the tracker's port for as long as it runs.
+
+    A second tracker on the same data, or one on a full disk, runs unannounced.
+    """
     with ExitStack() as stack:
         with suppress(OSError):
             lock = stack.enter_context((folder / _LOCK).open("a"))
-            for _ in range(_TRIES):
-                if take_lock(lock):
-                    write_file(folder / _PORT, [b"%d" % port])
-                    break
-                time.sleep(0.02)
+            if wait_for_lock(lock):
+                write_file(folder / _PORT, [b"%d" % port])
         yield
 
 
@@ -43,13 +41,13 @@ def _port(folder: Path) -> int | None:
 
 
 def ask_tracker(folder: Path, method: str, path: str, body: Any = None) -> Any:
-    """Its answer, or None if none is running."""
+    """Sends the running tracker a request, and returns its JSON, or None if none is running."""
     if (port := _port(folder)) is None:
         return None
     if method != "GET":
         ask_tracker(folder, "GET", "/api/handhelds")  # One that is suspended is found out quickly.
     try:
-        with closing(HTTPConnection("127.0.0.1", port, timeout=_PATIENCE_S[method])) as connection:
+        with closing(HTTPConnection("127.0.0.1", port, timeout=_TIMEOUT_S[method])) as connection:
             data = None if body is None else json.dumps(body)
             connection.request(method, path, data, {"Content-Type": "application/json"})
             response = connection.getresponse()

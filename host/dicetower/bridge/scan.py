@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from dicetower.bridge.sync_session import SyncSession
 
 
-def roll_call(folder: Path, port: str | None) -> tuple[list[Device], list[str]]:
-    """Every handheld that the laptop knows, and what went wrong on the way."""
+def scan_devices(folder: Path, port: str | None) -> tuple[list[Device], list[str]]:
+    """Returns every handheld that the laptop knows, and the problems in reaching them."""
     served = ask_tracker(folder, "GET", "/api/handhelds")
     listed = [Device.model_validate(each) for each in served or ()]
     held = any(ports.same_port(each.port, port) for each in listed if each.port and port)

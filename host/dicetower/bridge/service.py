@@ -25,7 +25,7 @@ _DISCOVER_S = 1.0
 
 
 class Bridge:
-    """`warn` is told, once, why there is no Bluetooth."""
+    """Runs a worker for each link. `warn` is called once if there is no Bluetooth."""
 
     def __init__(
         self,
@@ -83,7 +83,11 @@ class Bridge:
             self._stopping.wait(_DISCOVER_S)
 
     def _keep(self, names: list[str]) -> None:
-        """A port that has gone is let go: whatever gets its name next may be no handheld."""
+        """Runs workers for exactly these links.
+
+        The worker of a port that has gone is stopped, as the next device with that name may be no
+        handheld.
+        """
         workers = dict(self._workers)
         for name in workers.keys() - names:
             workers.pop(name).stopping.set()
@@ -93,45 +97,45 @@ class Bridge:
                 workers[name].start()
         self._workers = workers
 
-    def _talking(self) -> list[Worker]:
-        """Less the links that a handheld is not using, while it is on another."""
+    def _active_workers(self) -> list[Worker]:
+        """Lists the workers, without the spare link of a handheld that has two."""
         workers = [each for each in self._workers.values() if not self._slots.stands_by(each)]
         here = {each.status.chip for each in workers if each.status.connected}
         return [each for each in workers if each.status.connected or each.status.chip not in here]
 
     def handhelds(self) -> list[Status]:
-        return [worker.status for worker in self._talking()]
+        return [worker.status for worker in self._active_workers()]
 
     def notice(self) -> str:
         return self.radio.notice if self.radio else ""
 
     def sync(self, port: str | None, *, move: bool, adopt: bool) -> SyncResult:
-        """As `dicetower sync` would, were these links not taken. Tells nothing of other ports."""
-        told = SyncResult([], [])
-        for worker in self._talking() if port is None else self._workers.values():
+        """Does what `dicetower sync` does, on the links that the tracker holds."""
+        result = SyncResult([], [])
+        for worker in self._active_workers() if port is None else self._workers.values():
             if port is None or ports.same_port(worker.port, port):
                 lines, problems = worker.sync_now(move, adopt)
-                told.lines.extend(lines)
-                told.problems.extend(problems)
-        return told
+                result.lines.extend(lines)
+                result.problems.extend(problems)
+        return result
 
     def ask(self, port: str, verb: str, **args: Any) -> Future[Answer]:
         """Sends one message between syncs. Cancel the future when giving up."""
         answer: Future[Answer] = Future()
         if worker := self._workers.get(port):
-            worker.errands.put((verb, args, answer))
+            worker.requests.put((verb, args, answer))
         else:
             answer.set_result(Answer({}, 0.0))
         return answer
 
     def bring(self, port: str) -> None:
-        """The GM's consent to give that handheld the current campaign's table."""
+        """Moves a handheld into the current campaign, with consent to replace its table."""
         worker = self._workers.get(port)
         if worker is None or not worker.status.connected:
             raise Refusal(f"no handheld is connected at {port}")
-        worker.brought.set()
+        worker.move_wanted.set()
 
     def follow(self) -> None:
         """Takes the handhelds that are in step with one campaign into the current one."""
         for worker in self._workers.values():
-            worker.following.set()
+            worker.follow_wanted.set()

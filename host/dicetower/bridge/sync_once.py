@@ -43,30 +43,30 @@ def sync_once(folder: Path, port: str | None, *, move: bool, adopt: bool) -> Ite
         names = ports.discover(None) if port is None else [port]
         if not any(map(_has_a_campaign, names)):
             raise Refusal(catalog.NO_CAMPAIGN)
-    wish = {"port": port, "move": move, "adopt": adopt}
-    served = ask_tracker(folder, "POST", "/page/sync", wish) or {"lines": [], "problems": []}
+    body = {"port": port, "move": move, "adopt": adopt}
+    served = ask_tracker(folder, "POST", "/page/sync", body) or {"lines": [], "problems": []}
     yield from served["lines"]
-    told = SyncResult([], served["problems"])
-    if not (served["lines"] or told.problems):
+    result = SyncResult([], served["problems"])
+    if not (served["lines"] or result.problems):
         with open_database(folder) as database:
 
             def work(name: str, session: SyncSession) -> None:
-                lines, problems = sync_and_tell(session, database, name, move, adopt)
-                told.lines.extend(lines)
-                told.problems.extend(problems)
+                lines, problems = sync_and_report(session, database, name, move, adopt)
+                result.lines.extend(lines)
+                result.problems.extend(problems)
 
-            told.problems.extend(with_each(database, port, work))
-        if not (told.lines or told.problems):
-            told.problems.append(_NOT_FOUND)
-    yield from told.lines
-    if told.problems:
-        raise Refusal("\n".join(told.problems))
+            result.problems.extend(with_each(database, port, work))
+        if not (result.lines or result.problems):
+            result.problems.append(_NOT_FOUND)
+    yield from result.lines
+    if result.problems:
+        raise Refusal("\n".join(result.problems))
 
 
 def with_each(
     database: Database, port: str | None, work: Callable[[str, SyncSession], None]
 ) -> list[str]:
-    """Works with the handheld at that port, or with each that is found. Returns what went wrong."""
+    """Calls `work` for the handheld at that port, or for each one found. Returns the problems."""
     problems, met = [], set()
 
     def visit(name: str, radio: Radio | None) -> None:
@@ -103,20 +103,19 @@ def _has_a_campaign(port: str) -> bool:
     return bool(hello.campaign)
 
 
-def sync_and_tell(
+def sync_and_report(
     session: SyncSession, database: Database, port: str, move: bool, adopt: bool
 ) -> SyncResult:
-    known, tally, adopted = _news(database), session.tally.copy(), len(session.adopted)
+    """Syncs one handheld, and returns the lines and problems to show."""
+    known, tally, adopted = _open_items(database), session.tally.copy(), len(session.adopted)
     try:
         campaign = session.sync(move=move, adopt=adopt)
     except NeedsConsent as refusal:
         return SyncResult([], [f"{port}: {refusal}. {_CHOICES}"])
     except Refusal as refusal:
         return SyncResult([], [f"{port}: {refusal}"])
-    name, tally = (
-        session.hello.name if session.hello else port,
-        session.tally - tally,
-    )
+    name = session.hello.name if session.hello else port
+    tally = session.tally - tally
     entries = "1 new entry" if tally["received"] == 1 else f"{tally['received']} new entries"
     lines = [
         f"{each} has come from {name}, and is now a campaign here."
@@ -137,12 +136,12 @@ def sync_and_tell(
         lines.append(
             f"The current campaign is {current.name}. To take the handheld there, add --move."
         )
-    news = [text for key, text in _news(database).items() if key not in known]
+    news = [text for key, text in _open_items(database).items() if key not in known]
     return SyncResult(lines + [line for text in news for line in text.splitlines()], [])
 
 
-def _news(database: Database) -> dict[tuple[str, int], str]:
-    """All that waits for the GM's eye."""
+def _open_items(database: Database) -> dict[tuple[str, int], str]:
+    """Returns the text of each open notice and conflict, by its kind and id."""
     found = {
         ("notice", notice.id): f"{notice.title}:\n{indent(notice.detail, '  ')}"
         for notice in handheld_notices.open_notices(database)

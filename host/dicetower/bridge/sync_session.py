@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from dicetower.db.database import Database
 
 _ATTEMPTS = 20
-_AGAIN = ("hello", "behind")  # The errors that starting again may cure.
+_AGAIN = ("hello", "behind")  # The errors that starting again may fix.
 _EXPLAINED = {
     "busy": "it cannot change campaign yet, because {}",
     "full": "its flash is full. To make room, delete a campaign on it, under Campaigns",
@@ -39,7 +39,10 @@ class NeedsConsent(Refusal):
 
 
 class SyncSession:
-    """On a `cable`, a handheld that gets into step is approved for Bluetooth too."""
+    """The laptop's side of a connection to one handheld, from hello to bye.
+
+    On a `cable`, a handheld that completes a sync is also approved for Bluetooth.
+    """
 
     def __init__(self, wire: Wire, database: Database, *, cable: bool = True) -> None:
         self.hello: Hello | None = None
@@ -48,32 +51,31 @@ class SyncSession:
         self._wire = wire
         self._database = database
         self._cable = cable
-        self._standing: CampaignStatus | None = None  # None until it has said hello.
-        self._visited: set[tuple[CampaignStatus, str, str | None]] = (
-            set()
-        )  # With its role and name.
+        self._status: CampaignStatus | None = None  # None until it has said hello.
+        # Each closed campaign that has been visited, with the role and the name that it had then.
+        self._visited: set[tuple[CampaignStatus, str, str | None]] = set()
         self._approve = self._adopt = False
 
     def meet(self) -> Hello:
-        """Learns who it is and gives it its role. Nothing of any campaign is sent."""
-        return self._persist(self._greeted)
+        """Greets the handheld and gives it its identity, without sending it any campaign's data."""
+        return self._retry(self._greeted)
 
     def sync(self, *, move: bool = False, adopt: bool = False, follow: bool = False) -> Campaign:
-        """Returns the handheld's campaign.
+        """Syncs the handheld, and returns the campaign that it is then in.
 
-        `move` takes it into the current one. Where that would need the GM's consent, `adopt`
-        starts a campaign from the handheld's own party instead, and `follow`, which otherwise
-        moves it too, stops short.
+        `move` takes it into the current campaign, and counts as the GM's consent. `follow` does the
+        same without that consent. Where consent would be needed, `adopt` starts a new campaign from
+        the handheld's own party instead.
         """
         self._adopt = adopt
-        return self._persist(lambda: self._attempt(move or follow, move))
+        return self._retry(lambda: self._attempt(move or follow, move))
 
     def start_over(self) -> None:
-        """Another link has been syncing it, so what it last said here is out of date."""
-        self._standing = None
+        """Forgets the last hello, which is stale once another link has synced the handheld."""
+        self._status = None
 
     def read_battery(self) -> bool:
-        """Says whether it has a gauge."""
+        """Records the handheld's charge. Returns False if it has no gauge."""
         if not (self.hello and self.hello.identity.gauge):
             return False
         with suppress(Declined):
@@ -89,59 +91,64 @@ class SyncSession:
             # In a list, so that an empty reply still counts as a result.
             return [self._wire.call(verb, **args)] if self._greeted() else None
 
-        return self._persist(attempt)[0]
+        return self._retry(attempt)[0]
 
     def bye(self) -> None:
         with suppress(Declined):  # It has restarted, and so has nothing to finish.
             self._wire.call("bye")
 
-    def _persist(self, attempt: Callable[[], _Result | None]) -> _Result:
-        """An attempt that gives None has changed something, and has to greet the handheld again."""
+    def _retry(self, attempt: Callable[[], _Result | None]) -> _Result:
+        """Repeats `attempt` until it returns a result.
+
+        An attempt returns None when it has changed something that calls for a new hello.
+        """
         for _ in range(_ATTEMPTS):
             try:
                 if result := attempt():
                     return result
             except Declined as declined:
-                self._standing = None
+                self._status = None
                 if declined.code == "locked":
                     raise LinkError("the connection was lost") from None
                 if declined.code not in _AGAIN:
                     words = _EXPLAINED.get(declined.code, "it says: {}")
                     raise Refusal(words.format(declined)) from None
             except BaseException:
-                self._standing = None  # Its last message may or may not have been acted on.
+                self._status = None  # Its last message may or may not have been acted on.
                 raise
         raise LinkError("it keeps restarting or rolling before a sync is through")
 
     def _greeted(self) -> Hello | None:
+        """Returns the hello, greeting again if need be, or None after sending an identity."""
         known = self.hello and registry.by_chip(self._database, self.hello.chip)
-        if self.hello is None or self._standing is None or not known or known.pending:
+        if self.hello is None or self._status is None or not known or known.pending:
             self.hello = hello = greet(self._wire)
-            self._standing, self._approve = None, self._cable and "radio" in hello.can
+            self._status, self._approve = None, self._cable and "radio" in hello.can
             known = registry.meet(self._database, hello)
             if known.pending:
                 self._wire.call("assign", **known.identity())
                 return None
-            self._standing = hello
+            self._status = hello
         return self.hello
 
     def _attempt(self, move: bool, agreed: bool) -> Campaign | None:
+        """Tries one sync. Returns the campaign, or None if it has to start again from hello."""
         hello, database = self._greeted(), self._database
-        if hello is None or (status := self._standing) is None:
+        if hello is None or (status := self._status) is None:
             return None
         campaign = self._campaign_of(hello, status)
         if self._visit_closed(hello):
             return None
-        foreign = bool(hello.campaign) and (campaign is None or differs(campaign, status))
-        if foreign and self._adopt:
-            self._standing = None
+        out_of_step = bool(hello.campaign) and (campaign is None or differs(campaign, status))
+        if out_of_step and self._adopt:
+            self._status = None
             self.adopted.append(import_campaign.copy_party(self._wire, database, hello).name)
             self.tally["left_behind"] += status.waiting
             self._adopt = False
             return None
-        if foreign and not agreed:
-            raise NeedsConsent(_why_foreign(database, status, campaign))
-        if foreign and catalog.current(database) is None:
+        if out_of_step and not agreed:
+            raise NeedsConsent(_why_out_of_step(database, status, campaign))
+        if out_of_step and catalog.current(database) is None:
             raise Refusal("this laptop has no campaign to give it. To keep its own, use --adopt")
         current = catalog.require_current(database)
         if campaign is None:
@@ -152,7 +159,7 @@ class SyncSession:
         leaving = move and campaign.id != current.id
         campaign_sync = CampaignSync(self._wire, hello, campaign, self.tally)
         try:
-            self._standing = campaign_sync.run(status, agreed=foreign)
+            self._status = campaign_sync.run(status, agreed=out_of_step)
         except TooLarge:
             if not leaving:
                 raise
@@ -166,16 +173,17 @@ class SyncSession:
         return campaign
 
     def _campaign_of(self, hello: Hello, status: CampaignStatus) -> Campaign | None:
+        """Finds the laptop's campaign for this status, importing it if the handheld began it."""
         campaign = catalog.by_id(self._database, status.campaign)
         if campaign is None:
-            campaign = import_campaign.take_in(
+            campaign = import_campaign.import_unsynced(
                 self._wire, self._database, hello.name, status, self.tally
             )
             self.adopted += [campaign.name] if campaign else []
         return campaign
 
     def _visit_closed(self, hello: Hello) -> bool:
-        """Syncs the campaigns that it is not in, where there is cause. Says whether there was."""
+        """Syncs those of the handheld's closed campaigns that need it. Returns True if any did."""
         visited = False
         for closed in hello.closed:
             known = catalog.by_id(self._database, closed.campaign)
@@ -185,13 +193,13 @@ class SyncSession:
             if not ours or key in self._visited:
                 continue
             if closed.waiting or unveiled or (known and renamed_since(known, closed.position)):
-                visited, self._standing = True, None
+                visited, self._status = True, None
                 self._visit(hello, closed.campaign)
             self._visited.add(key)
         return visited
 
     def _visit(self, hello: Hello, campaign_id: str) -> None:
-        """Whatever is wrong with a closed campaign can wait until it is opened."""
+        """Syncs one closed campaign. Any problem with it is left until it is opened."""
         try:
             reply = self._wire.call("visit", campaign=campaign_id)
             status = read_reply(CampaignStatus, reply, "campaign")
@@ -209,11 +217,11 @@ class SyncSession:
             table = players_table(table) if hello.role == "player" else table
             forget_removed(table)
             refuse_if_too_large(hello, campaign, table)
-        self._standing = None
+        self._status = None
         self._wire.call("open", campaign=campaign.id, **guard)
 
 
-def _why_foreign(database: Database, status: CampaignStatus, campaign: Campaign | None) -> str:
+def _why_out_of_step(database: Database, status: CampaignStatus, campaign: Campaign | None) -> str:
     if campaign is None and (name := catalog.deleted_name(database, status.campaign)):
         return f"it is in {name}, which was deleted on this laptop"
     if campaign is None:

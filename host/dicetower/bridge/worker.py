@@ -1,4 +1,4 @@
-"""One link, kept open by a thread of its own, and the places that handhelds compete for."""
+"""Keeps each link open in a thread of its own, and limits how many handhelds connect."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.bridge.open_link import is_radio, open_link
 from dicetower.bridge.requests import Declined, LinkError
-from dicetower.bridge.sync_once import SyncResult, sync_and_tell
+from dicetower.bridge.sync_once import SyncResult, sync_and_report
 from dicetower.bridge.sync_session import NeedsConsent, SyncSession
 from dicetower.db.database import open_database
 from dicetower.errors import StorageError
@@ -44,14 +44,14 @@ class Status(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """The reply is empty if there was none."""
+    """A handheld's reply and the time that it came. The reply is empty if there was none."""
 
     reply: dict[str, Any]
     at: float
 
 
 class ConnectionSlots:
-    """Which handheld is on each link. One that is on two takes one place, and its cable talks."""
+    """Tracks which handheld is on each link. One that is on two links takes one slot."""
 
     def __init__(self) -> None:
         self._chips: dict[Worker, str] = {}
@@ -71,12 +71,15 @@ class ConnectionSlots:
             self._chips.pop(worker, None)
 
     def stands_by(self, worker: Worker) -> bool:
+        """Says whether this is the Bluetooth link of a handheld that is also on a cable."""
         with self._lock:
             cabled = {chip for each, chip in self._chips.items() if not is_radio(each.port)}
         return is_radio(worker.port) and worker.status.chip in cabled
 
 
 class Worker(Thread):
+    """The thread that keeps one link open, and syncs whenever either side has news."""
+
     def __init__(
         self, folder: Path, port: str, slots: ConnectionSlots, radio: Radio | None
     ) -> None:
@@ -84,21 +87,21 @@ class Worker(Thread):
         self.port = port
         self.status = Status(port, port, False, None, 0, "")
         self.stopping = Event()
-        self.brought = Event()
-        self.following = Event()
-        self.errands: SimpleQueue[tuple[str, dict[str, Any], Future[Answer]]] = SimpleQueue()
-        self._asked: SimpleQueue[tuple[bool, bool, Future[SyncResult]]] = SimpleQueue()
+        self.move_wanted = Event()
+        self.follow_wanted = Event()
+        self.requests: SimpleQueue[tuple[str, dict[str, Any], Future[Answer]]] = SimpleQueue()
+        self._sync_requests: SimpleQueue[tuple[bool, bool, Future[SyncResult]]] = SimpleQueue()
         self._folder = folder
         self._slots = slots
         self._radio = radio
 
     def sync_now(self, move: bool, adopt: bool) -> SyncResult:
-        """For another thread, which waits until it is done or has failed."""
-        told: Future[SyncResult] = Future()
-        self._asked.put((move, adopt, told))
+        """Has the worker sync, and waits for the result. Call it from another thread."""
+        future: Future[SyncResult] = Future()
+        self._sync_requests.put((move, adopt, future))
         while self.is_alive():
             try:
-                return told.result(0.2)
+                return future.result(0.2)
             except TimeoutError:
                 continue
         return SyncResult([], [f"{self.port}: the connection was lost"])
@@ -111,29 +114,29 @@ class Worker(Thread):
                     open_database(self._folder) as database,
                     open_link(self.port, database, self._radio) as wire,
                 ):
-                    self._converse(wire, database)
+                    self._serve(wire, database)
             except (LinkError, Declined, StorageError) as error:
-                self._lose(str(error))
+                self._disconnected(str(error))
             except Refusal as refusal:
-                self._lose(str(refusal))
+                self._disconnected(str(refusal))
                 pause_s = 5
             except Exception as error:
                 _log.exception("syncing with %s failed", self.port)
-                self._lose(f"syncing failed: {error!r}")
+                self._disconnected(f"syncing failed: {error!r}")
                 pause_s = 10
             self.stopping.wait(pause_s)
         self._slots.leave(self)
 
-    def _lose(self, problem: str) -> None:
+    def _disconnected(self, problem: str) -> None:
         self._slots.leave(self)
-        self.brought.clear()  # The next handheld on this port may be another one.
+        self.move_wanted.clear()  # The next handheld on this port may be another one.
         self.status = self.status._replace(connected=False, problem=problem, needs_consent=False)
-        self._fail_asked(problem)
-        self._run_errands(None)
+        self._fail_sync_requests(problem)
+        self._send_requests(None)
 
-    def _run_errands(self, session: SyncSession | None) -> None:
-        while not self.errands.empty():
-            verb, args, future = self.errands.get()
+    def _send_requests(self, session: SyncSession | None) -> None:
+        while not self.requests.empty():
+            verb, args, future = self.requests.get()
             if future.set_running_or_notify_cancel():
                 reply = {}
                 try:
@@ -142,20 +145,25 @@ class Worker(Thread):
                 finally:
                     future.set_result(Answer(reply, time.monotonic()))
 
-    def _fail_asked(self, problem: str) -> None:
-        while not self._asked.empty():
-            self._asked.get()[2].set_result(SyncResult([], [f"{self.port}: {problem}"]))
+    def _fail_sync_requests(self, problem: str) -> None:
+        while not self._sync_requests.empty():
+            _, _, future = self._sync_requests.get()
+            future.set_result(SyncResult([], [f"{self.port}: {problem}"]))
 
-    def _converse(self, wire: Wire, database: Database) -> None:
+    def _serve(self, wire: Wire, database: Database) -> None:
         session = SyncSession(wire, database, cable=not is_radio(self.port))
         due, charge_due, version = 0.0, 0.0, database.version()
         while not self.stopping.is_set():
-            self._run_errands(None if self._slots.stands_by(self) else session)
-            asked = self.brought.is_set() or self.following.is_set()
-            news = wire.nudged() or (asked and not self.status.problem) or not self._asked.empty()
-            if self._slots.stands_by(self) and self._asked.empty():
+            self._send_requests(None if self._slots.stands_by(self) else session)
+            asked = self.move_wanted.is_set() or self.follow_wanted.is_set()
+            news = (
+                wire.nudged()
+                or (asked and not self.status.problem)
+                or not self._sync_requests.empty()
+            )
+            if self._slots.stands_by(self) and self._sync_requests.empty():
                 session.start_over()
-                self.following.clear()
+                self.follow_wanted.clear()
                 if time.monotonic() >= due:
                     session.bye()  # Any message keeps the handheld from hanging up.
                     due = time.monotonic() + _HEARTBEAT_S
@@ -168,24 +176,24 @@ class Worker(Thread):
         session.bye()
 
     def _sync(self, session: SyncSession, database: Database) -> None:
-        wishes = [wish for wish in (self.brought, self.following) if wish.is_set()]
-        for wish in wishes:
-            wish.clear()
+        wanted = [flag for flag in (self.move_wanted, self.follow_wanted) if flag.is_set()]
+        for flag in wanted:
+            flag.clear()
         problem, consent = "", False
         try:
             self._slots.take(self, session.meet().chip)
-            self._answer(session, database)
-            session.sync(move=self.brought in wishes, follow=self.following in wishes)
+            self._run_sync_requests(session, database)
+            session.sync(move=self.move_wanted in wanted, follow=self.follow_wanted in wanted)
         except NeedsConsent as refusal:
             problem, consent = str(refusal), True
         except Refusal as refusal:
             problem = str(refusal)
-            for wish in wishes:
-                wish.set()  # It may be in the middle of a roll.
-            self._fail_asked(problem)
+            for flag in wanted:
+                flag.set()  # It may be in the middle of a roll.
+            self._fail_sync_requests(problem)
         except LinkError:
-            if self.following in wishes:
-                self.following.set()
+            if self.follow_wanted in wanted:
+                self.follow_wanted.set()
             raise
         status = self.status._replace(connected=True, problem=problem, needs_consent=consent)
         if hello := session.hello:
@@ -197,11 +205,11 @@ class Worker(Thread):
             )
         self.status = status
 
-    def _answer(self, session: SyncSession, database: Database) -> None:
-        while not self._asked.empty():
-            move, adopt, told = self._asked.get()
+    def _run_sync_requests(self, session: SyncSession, database: Database) -> None:
+        while not self._sync_requests.empty():
+            move, adopt, future = self._sync_requests.get()
             try:
-                told.set_result(sync_and_tell(session, database, self.port, move, adopt))
+                future.set_result(sync_and_report(session, database, self.port, move, adopt))
             except Exception as error:
-                told.set_result(SyncResult([], [f"{self.port}: {error}"]))
+                future.set_result(SyncResult([], [f"{self.port}: {error}"]))
                 raise

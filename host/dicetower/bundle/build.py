@@ -65,7 +65,7 @@ class Firmware(NamedTuple):
 
 
 def compile_module(label: str, source: str) -> bytes:
-    """`label` is what a traceback has in place of the file's name. Line numbers are left out."""
+    """Compiles source without line numbers. `label` stands for the file's name in tracebacks."""
     import mpy_cross  # type: ignore[import-untyped]
 
     with tempfile.TemporaryDirectory() as folder:
@@ -102,7 +102,7 @@ def make_bundle(sources: dict[str, str], users: tuple[str, ...] = ()) -> bytes:
 
 
 def _with_heads(shrunk: dict[str, Shrunk], compiled: list[bytes], start: int) -> Iterator[bytes]:
-    """Each module's code, after the list of what to load for it."""
+    """Yields each module's code, after the list of what to load for it."""
     loads = [each.needs for each in shrunk.values()]
     offsets = []
     for numbers, code in zip(loads, compiled, strict=True):
@@ -116,7 +116,7 @@ def _with_heads(shrunk: dict[str, Shrunk], compiled: list[bytes], start: int) ->
 
 
 def _heap_bytes(code: bytes) -> int:
-    """About what a compiled module takes of a board's heap."""
+    """Estimates how much of a board's heap a compiled module takes."""
     return 150 + len(code) * 3 // 2
 
 
@@ -125,7 +125,7 @@ def _key(module: str) -> bytes:
 
 
 def _constant(name: str, pattern: str) -> str:
-    """Read from the source, as the laptop never imports the firmware."""
+    """Reads a constant from the firmware's source, as the laptop never imports the firmware."""
     found = re.search(pattern, firmware_files()[name].read_text(encoding="utf-8"), re.MULTILINE)
     if not found:
         raise ValueError(f"{name} has no line like {pattern}")

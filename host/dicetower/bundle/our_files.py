@@ -1,4 +1,4 @@
-"""Which of a board's files are dicetower's own, to replace or remove without asking."""
+"""Recognises dicetower's own files on a board, which may be replaced without asking."""
 
 from __future__ import annotations
 
@@ -23,24 +23,24 @@ def _stamp(body: bytes) -> bytes:
 
 
 def stamped(source: str) -> bytes:
-    """With a first line by which it is known again, unless somebody has edited it."""
+    """Adds a first line with a checksum, by which the file is recognised unless it is edited."""
     return _stamp(source.encode()) + source.encode()
 
 
 def is_our_main(content: bytes) -> bool:
-    """An empty one is what an interrupted copy leaves, and nothing is lost with it."""
+    """Says whether a main.py is ours, or is empty as after an interrupted copy."""
     content = content.replace(b"\r\n", b"\n")
     body = content.partition(b"\n")[2]
     return not content or content == _stamp(body) + body
 
 
 def is_our_bundle(start: bytes) -> bool:
-    """By its start, since its end may be missing."""
+    """Says whether a bundle is ours from its first bytes, since its end may be missing."""
     return not start or (start.startswith(b"M") and b"\x0cBundle\0" in start and b"/fw\0" in start)
 
 
 def stale_paths(sizes: dict[str, int]) -> list[str]:
-    """The firmware's loose files and the folders that they leave empty, in order.
+    """Lists the firmware's loose files, and the folders that they leave empty, in order.
 
     Somebody else may have a handheld/app.py too, so it takes a file in one of our inner packages to
     show that they are ours. Those go last, so that a run that is cut short is still recognised.
@@ -66,7 +66,7 @@ def stale_paths(sizes: dict[str, int]) -> list[str]:
 
 
 def _module(path: str) -> str:
-    """`mpremote cp -r` also copies what CPython has cached."""
+    """Returns the module that a .py, .mpy or cached .pyc file holds, as a path with no suffix."""
     folder, cached, name = path.partition("/__pycache__/")
     if cached and name.endswith(".pyc"):
         return f"{folder}/{name.partition('.')[0]}"

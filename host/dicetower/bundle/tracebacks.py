@@ -26,7 +26,7 @@ def labels(modules: Collection[str]) -> list[str]:
 
 @cache
 def _real_names() -> dict[str, tuple[str, dict[str, str]]]:
-    """By its label, each module's file and functions."""
+    """Returns each module's file and functions, by its label."""
     sources = firmware_modules()
     shrunk = shrink(sources, [firmware_files()["main.py"].read_text(encoding="utf-8")])
     return {
@@ -36,7 +36,7 @@ def _real_names() -> dict[str, tuple[str, dict[str, str]]]:
 
 
 def readable(traceback: str) -> str:
-    """The traceback with real names. It has to come from the firmware that this dicetower has."""
+    """Restores the real names in a traceback from the firmware that this dicetower has."""
 
     def restored(place: re.Match[str]) -> str:
         if place[1] not in _real_names():

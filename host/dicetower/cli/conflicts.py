@@ -44,6 +44,6 @@ def conflicts(
         for line in filter(None, (*conflict.sides, conflict.now)):
             say(f"        {line}")
     if found:
-        say("`dicetower conflicts --settle N` takes one off the list. The tracker also has cures.")
+        say("`dicetower conflicts --settle N` takes one off the list. The tracker also has fixes.")
     else:
         say(f"{campaign.name} has nothing to settle.")

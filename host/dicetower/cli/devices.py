@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dicetower.cli import pairing
-from dicetower.cli.output import say, say_json, warn
+from dicetower.cli.output import say, say_json, say_table, warn
 from dicetower.cli.play import AsJson
 from dicetower.db.database import data_folder, open_database
 from shared_rules.errors import Refusal
@@ -34,16 +34,13 @@ def list_(context: typer.Context, port: Port = None, as_json: AsJson = False) ->
     """List the handhelds, with their roles, links, batteries and entries waiting."""
     if context.invoked_subcommand:
         return
-    from dicetower.bridge.scan import roll_call
+    from dicetower.bridge.scan import scan_devices
 
-    found, problems = roll_call(data_folder(), port)
+    found, problems = scan_devices(data_folder(), port)
     if as_json:
         say_json([each.model_dump() for each in found])
     elif found:
-        rows = [("Name", "Role", "Link", "Battery", "Waiting"), *map(_row, found)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            say("  ".join(map(str.ljust, row, widths)).rstrip())
+        say_table([("Name", "Role", "Link", "Battery", "Waiting"), *map(_row, found)])
         for each in found:
             if each.problem:
                 say(f"{each.name}: {each.problem}")
@@ -88,7 +85,7 @@ def set_(
 ) -> None:
     """Give a handheld a name or a role. Do it before its first sync, and it is sent no secret."""
     from dicetower.bridge import devices, registry
-    from dicetower.bridge.scan import roll_call
+    from dicetower.bridge.scan import scan_devices
 
     names = None if characters is None else [x for x in characters.split(",") if x.strip()]
     given = devices.Assignment(name=name, role=role, characters=names, code=code, gauge=gauge)
@@ -97,9 +94,9 @@ def set_(
     folder = data_folder()
     with open_database(folder) as database:
         if not registry.called(database, handheld):
-            _report(roll_call(folder, port)[1], port)
+            _report(scan_devices(folder, port)[1], port)
         chip = devices.assign(database, handheld, given).chip
-    found, problems = roll_call(folder, port)
+    found, problems = scan_devices(folder, port)
     device = next(each for each in found if each.id == chip)
     later = " It is told when it is next in touch." if device.link is None else ""
     say(f"{device.name}: {_role(device)}.{later}")

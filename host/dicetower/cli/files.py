@@ -48,7 +48,8 @@ def read_format(form: str | None, output: Path | None) -> str:
 def deliver(text: str | Iterable[str], form: str, output: Path | None, force: bool) -> None:
     """Writes a text, or its pieces, to the file or to standard output.
 
-    That gets UTF-8 whatever the terminal's encoding, as it is most often a file.
+    Standard output gets UTF-8 whatever the terminal's encoding, as it is most often redirected to a
+    file.
     """
     from dicetower.formats.exports import as_file
 

@@ -6,7 +6,7 @@ import os
 import sys
 
 from dicetower.cli import roll
-from dicetower.cli.output import pointed, prepare_streams, warn
+from dicetower.cli.output import prepare_streams, warn, with_caret
 from dicetower.db.database import data_folder
 from dicetower.errors import StorageError
 from dicetower.user_input import quote
@@ -26,7 +26,7 @@ def main() -> None:
         finally:
             sys.stdout.flush()  # Left until exit, a failure here could not be handled.
     except Misread as misread:
-        warn(pointed(misread))
+        warn(with_caret(misread))
         sys.exit(REFUSED)
     except Refusal as refusal:
         warn(str(refusal))

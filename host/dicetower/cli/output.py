@@ -46,12 +46,18 @@ def say(line: str) -> None:
     print(UNPRINTABLE.sub("\ufffd", line))
 
 
+def say_table(rows: list[tuple[str, ...]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
 def warn(text: str) -> None:
     print(printable(f"dicetower: {text}"), file=sys.stderr)
 
 
-def pointed(misread: Misread) -> str:
-    """The cause, and a caret under the place in as much of the notation as fits a line."""
+def with_caret(misread: Misread) -> str:
+    """Formats a notation error, with a caret under its place in as much as fits a line."""
     start = max(0, misread.at - _SHOWN // 2)
     shown = " ".join(misread.text[start : start + _SHOWN].splitlines()).replace("\t", " ")
     before = shown[: misread.at - start]
@@ -72,12 +78,11 @@ def say_json_list(items: Iterable[Any]) -> None:
 
 
 def _json(value: Any, indent: int | None = None) -> str:
-    """Escapes whatever the stream would alter, so that the value always reads back the same."""
+    """Encodes JSON, escaping whatever the stream would alter so that it reads back the same."""
     is_utf8 = codecs.lookup(sys.stdout.encoding or "ascii").name == "utf-8"
     # An entry from a later version may hold bytes, which JSON lacks.
-    lines = json.dumps(value, ensure_ascii=not is_utf8, indent=indent, default=bytes.hex).split(
-        "\n"
-    )
+    text = json.dumps(value, ensure_ascii=not is_utf8, indent=indent, default=bytes.hex)
+    lines = text.split("\n")
     return "\n".join(UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", x) for x in lines)
 
 

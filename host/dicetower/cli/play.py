@@ -96,7 +96,7 @@ def _describe(action: Action) -> dict[str, Any]:
 
 
 def _briefly(line: str, spelt: set[str]) -> str:
-    """A long list of values is spelt out the first time only."""
+    """Shortens each long list of values in a usage line, unless this is its first appearance."""
     for values in re.findall(r"=([\w|-]{30,})", line):
         if values in spelt:
             line = line.replace(values, values.split("|")[0] + "|…")

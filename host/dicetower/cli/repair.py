@@ -21,7 +21,7 @@ def repair() -> None:
         return
     say(f"The database was damaged ({done.fault}), and has been rebuilt.")
     for account in done.campaigns:
-        say(_tell(account))
+        say(_describe(account))
     if not done.campaigns:
         say("No campaign could be recovered, and there was no backup of one.")
     if done.lost_commits:
@@ -37,7 +37,7 @@ def repair() -> None:
     say(f"The damaged file is kept as {done.kept_as}")
 
 
-def _tell(account: Account) -> str:
+def _describe(account: Account) -> str:
     kept = f"{account.kept} {'entry' if account.kept == 1 else 'entries'} kept"
     if account.from_backup:
         kept += f" ({account.from_backup} from a backup)"

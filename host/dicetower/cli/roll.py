@@ -17,7 +17,7 @@ from shared_rules.state.entry import Entry
 
 
 def read_arguments(arguments: list[str]) -> tuple[list[str], list[str], bool]:
-    """The expression's words, --dice and --json. One dash starts a negative term, not an option."""
+    """Returns the expression's words, --dice and --json. One dash starts a negative term."""
     words: list[str] = []
     dice: list[str] = []
     as_json = False

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicetower.cli.output import say, say_json, warn
+from dicetower.cli.output import say, say_json, say_table, warn
 from dicetower.cli.play import AsJson
 from dicetower.db.database import data_folder, open_database
 from dicetower.user_input import quote
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from dicetower.db.database import Database
     from dicetower.smart_dice.listing import SmartDie
     from dicetower.smart_dice.pixels import Advert
-    from dicetower.smart_dice.registry import Gift, Kept
+    from dicetower.smart_dice.registry import DieSettings, StoredDie
 
 Name = Annotated[str, typer.Argument(help="Its name or its id.")]
 Whose = Annotated[
@@ -52,7 +52,7 @@ def list_(context: typer.Context, as_json: AsJson = False) -> None:
     if as_json:
         say_json([each.model_dump() for each in dice])
     elif dice:
-        _say_rows([("Name", "Id", "Size", "Whose", "Link", "Battery"), *map(_row, dice)])
+        say_table([("Name", "Id", "Size", "Whose", "Link", "Battery"), *map(_row, dice)])
     else:
         say("No smart die has been added yet. `dicetower dice find` looks for them.")
 
@@ -67,14 +67,8 @@ def _row(die: "SmartDie") -> tuple[str, ...]:
     return die.name, die.id, die.size or "?", _whose(die), link, battery
 
 
-def _say_rows(rows: list[tuple[str, ...]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        say("  ".join(map(str.ljust, row, widths)).rstrip())
-
-
 def _search() -> "tuple[list[Advert], str]":
-    """The dice in range, and why there is no Bluetooth if there is none."""
+    """Returns the dice in range, and the reason if there is no Bluetooth."""
     from dicetower.bridge.radio import Radio
     from dicetower.smart_dice.connections import Links
 
@@ -95,7 +89,7 @@ def find(as_json: AsJson = False) -> None:
     if as_json:
         say_json([{"id": each.id, "name": each.name} for each in found])
     elif found:
-        _say_rows([("Name", "Id"), *((each.name, each.id) for each in found)])
+        say_table([("Name", "Id"), *((each.name, each.id) for each in found)])
     else:
         say(f"{cause}." if cause else f"No die was found. {_WAKE}.")
 
@@ -106,15 +100,14 @@ def add(die: Name, characters: Whose = None, size: Size = None) -> None:
 
     found, cause = _search()
     if (die_id := registry.id_called(found, die)) is None:
-        with open_database(
-            data_folder()
-        ) as database:  # A die that is connected does not advertise.
+        # A die that is connected does not advertise.
+        with open_database(data_folder()) as database:
             if registry.id_called(registry.everything(database), die):
                 raise Refusal(f"{quote(die)} has been added already; `dice set` changes it")
         raise Refusal(cause or f"no die called {quote(die)} was found. {_WAKE}")
     advert = next(each for each in found if each.id == die_id)
     with open_database(data_folder()) as database, database.writing():
-        line = _told(database, registry.add(database, advert, _gift(characters, size)))
+        line = _describe(database, registry.add(database, advert, _settings(characters, size)))
     say(f"{line} It connects while `dicetower serve` runs.")
 
 
@@ -125,8 +118,9 @@ def set_(die: Name, characters: Whose = None, size: Size = None) -> None:
     if characters is None and size is None:
         raise Refusal("say what to set: --for or --size")
     with open_database(data_folder()) as database, database.writing():
-        line = _told(
-            database, registry.give(database, _kept(database, die), _gift(characters, size))
+        line = _describe(
+            database,
+            registry.configure(database, _stored(database, die), _settings(characters, size)),
         )
     say(line)
 
@@ -136,31 +130,31 @@ def forget(die: Name) -> None:
     from dicetower.smart_dice import registry
 
     with open_database(data_folder()) as database, database.writing():
-        kept = _kept(database, die)
-        registry.forget(database, kept.id)
-    say(f"Forgot {kept.name}.")
+        stored = _stored(database, die)
+        registry.forget(database, stored.id)
+    say(f"Forgot {stored.name}.")
 
 
-def _gift(characters: str | None, size: str | None) -> "Gift":
-    from dicetower.smart_dice.registry import Gift
+def _settings(characters: str | None, size: str | None) -> "DieSettings":
+    from dicetower.smart_dice.registry import DieSettings
 
     names = None if characters is None else [x for x in characters.split(",") if x.strip()]
-    return Gift(characters=names, size=size)
+    return DieSettings(characters=names, size=size)
 
 
-def _kept(database: "Database", name: str) -> "Kept":
+def _stored(database: "Database", name: str) -> "StoredDie":
     from dicetower.smart_dice import registry
 
     dice = registry.everything(database)
-    if kept := registry.by_id(database, registry.id_called(dice, name) or ""):
-        return kept
+    if stored := registry.by_id(database, registry.id_called(dice, name) or ""):
+        return stored
     names = ", ".join(each.name for each in dice)
     advice = f"there are: {names}" if names else "add it with `dicetower dice add`"
     raise Refusal(f"no die is called {quote(name)}; {advice}")
 
 
-def _told(database: "Database", kept: "Kept") -> str:
+def _describe(database: "Database", stored: "StoredDie") -> str:
     from dicetower.smart_dice.listing import stored_dice
 
-    (die,) = (each for each in stored_dice(database) if each.id == kept.id)
+    (die,) = (each for each in stored_dice(database) if each.id == stored.id)
     return f"{die.name}{f' ({die.size})' if die.size else ''} is for {_whose(die)}."

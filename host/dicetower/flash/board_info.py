@@ -1,4 +1,4 @@
-"""What a board is and what it holds, as firmware/installer/survey.py tells it."""
+"""Reads what a board is and what it holds, with firmware/installer/survey.py."""
 
 from __future__ import annotations
 
@@ -34,17 +34,17 @@ class BoardInfo:
     bundle_hash: bytes = b""
 
     def whole(self, path: str) -> bytes | None:
-        """None if it is missing, a folder, or too long to have been read."""
+        """Returns a file's content, or None if it is missing, a folder, or too long to be read."""
         start = self.starts.get(path)
         return start if start is not None and len(start) == self.sizes.get(path) else None
 
     def stored_settings(self) -> dict[str, dict[str, Any]]:
-        """The handheld's own settings and then their spare, by path, if they can be read."""
+        """Returns the handheld's settings and their spare copy, by path, if readable."""
         found = {path: _settings(self.starts.get(path, b"")) for path in STORED}
         return {path: value for path, value in found.items() if value}
 
     def data_format(self) -> int:
-        """That of its stored rolls. It is 0 if there are none, or if the damage hides it."""
+        """Returns the format of the stored rolls, or 0 if there are none or damage hides it."""
         numbers = [each.get("format") for each in self.stored_settings().values()]
         return max((number for number in numbers if isinstance(number, int)), default=0)
 

@@ -42,7 +42,7 @@ _FORMAT_IN_HEADER = slice(60, 64)
 
 
 class Records(NamedTuple):
-    """What the database knows."""
+    """What the doctor reads from the database."""
 
     state: str
     allowed: list[str]
@@ -51,7 +51,7 @@ class Records(NamedTuple):
 
 
 def examine(folder: Path, port: str | None, *, bluetooth: bool) -> Iterator[tuple[str, list[str]]]:
-    """Each heading and its findings, as they are made."""
+    """Yields each heading with its findings, as soon as they are known."""
     if port is not None:
         ports.check_name(port)
     records = _records(folder)
@@ -99,7 +99,10 @@ def _records(folder: Path) -> Records:
 
 
 def _is_older(path: Path) -> bool:
-    """Opening it would upgrade it. With a -wal file, its header may be out of date."""
+    """Says from its header whether the database has an older format, as opening would upgrade it.
+
+    With a -wal file the header may be out of date, and the answer is no.
+    """
     with path.open("rb") as file:
         version = int.from_bytes(file.read(100)[_FORMAT_IN_HEADER])
     return 0 < version < FORMAT and not beside(path, "-wal").exists()
@@ -126,9 +129,9 @@ def _ports(named: str | None, records: Records, served: list[Device]) -> Iterato
         if denied := permissions.why_denied(name):
             lines = [denied]
         elif device:
-            lines = _as_served(device)
+            lines = _from_tracker(device)
         elif may_ask:
-            lines = _as_asked(name)
+            lines = _probe(name)
         else:
             lines = [f"Nothing was sent to it. If it is your board, add --port {name}"]
         yield "\n".join([title, indent("\n".join(lines), "  ")])
@@ -142,19 +145,19 @@ def _ports(named: str | None, records: Records, served: list[Device]) -> Iterato
         yield "No USB serial port was found. Check that the cable carries data: many only charge."
         if sys.platform != "linux":
             yield "An ESP32's CP210x or CH340 adapter may need its maker's driver."
-    yield from permissions.meddlers()
+    yield from permissions.interfering_services()
 
 
-def _as_served(device: Device) -> list[str]:
+def _from_tracker(device: Device) -> list[str]:
     state = device.problem or ("it is in step" if device.link else "it is still connecting")
     lines = [f"`serve` has it: {state}."]
     if device.link:
-        lines += [f"{device.name}, firmware {device.firmware}.", *_age(device.firmware)]
+        lines += [f"{device.name}, firmware {device.firmware}.", *_update_advice(device.firmware)]
         lines.append("Its heap can be read only while `serve` is stopped.")
     return lines
 
 
-def _as_asked(port: str) -> list[str]:
+def _probe(port: str) -> list[str]:
     try:
         hello, fault, found = probe_handheld(port)
     except (LinkError, Declined, Refusal) as error:
@@ -168,7 +171,7 @@ def _as_asked(port: str) -> list[str]:
     return [
         f"{hello.name}, firmware {hello.firmware}, on {hello.board or 'an unnamed board'}.",
         f"Entries waiting for a sync: {hello.unsynced()}.",
-        *_age(hello.firmware),
+        *_update_advice(hello.firmware),
         *([heap.explain(found, board_of(hello.board))] if found else []),
         errors,
     ]
@@ -182,7 +185,7 @@ def _heap_at_prompt(port: str) -> list[str]:
         return [f"Its heap cannot be read: {error}"]
 
 
-def _age(firmware: str) -> list[str]:
+def _update_advice(firmware: str) -> list[str]:
     its, ours = ([*map(int, re.findall(r"\d+", x))] for x in (firmware, firmware_version()))
     if its < ours:
         return [f"`dicetower flash` updates it to {firmware_version()}."]
@@ -190,7 +193,7 @@ def _age(firmware: str) -> list[str]:
 
 
 def _bluetooth(records: Records, served: list[Device]) -> list[str]:
-    """It only listens."""
+    """Scans for the approved handhelds, without connecting to any."""
     linked = {each.id for each in served if each.link == "bluetooth"}
     with Radio() as radio:
         # It scans only for somebody, and only a scan shows that the adapter works.

@@ -36,7 +36,7 @@ def board_of(image: bytes) -> str:
 
 
 def _has_whole_program(image: bytes, table: bytes, offset: int) -> bool:
-    """The flash is erased first, so a bad image has to be found out before that."""
+    """Says whether the image's program is complete, which must be known before the erase."""
     rows = [table[at : at + _ROW_BYTES] for at in range(0, 0xC00, _ROW_BYTES)]
     programs = [row for row in rows if row.startswith(_ROW + b"\0")]
     program = image[int.from_bytes(programs[0][4:8], "little") - offset :] if programs else b""
@@ -57,7 +57,7 @@ def require_esptool() -> None:
 
 
 def write(image: Path, board: str, port: str) -> None:
-    """esptool checks the kind of chip before it erases anything."""
+    """Erases the board and writes the image. esptool checks the kind of chip first."""
     command = [sys.executable, "-m", "esptool", "--chip", board.replace("-", ""), f"--port={port}"]
     command += ["write-flash", "--erase-all", hex(_OFFSETS[board]), str(image.absolute())]
     if subprocess.call(command, stdin=subprocess.DEVNULL):

@@ -27,7 +27,7 @@ _MAKERS = {
 
 
 def allowed(folder: Path) -> list[str]:
-    """The ports that may be opened without being named. A damaged database only hides some."""
+    """Lists the ports that may be opened without being named, even if the database is damaged."""
     if has_database(folder):
         with suppress(StorageError), open_database(folder) as database:
             return ports.discover(database)
@@ -48,7 +48,7 @@ def only_port(folder: Path) -> str | None:
 
 
 def candidates() -> str:
-    """What to tell the user about ports that only they may choose."""
+    """Describes the USB ports that are opened only if the user names them."""
     lines = [f"  {describe(port)}" for port in ports.usb_ports()]
     if not lines:
         return ""
@@ -60,7 +60,7 @@ def listed(name: str) -> ListPortInfo | None:
 
 
 def name_now(name: str, before: ListPortInfo | None) -> str:
-    """A board with USB of its own may come back under another name.
+    """Returns the board's port after a restart, as one with its own USB may get another name.
 
     Only MicroPython's serial numbers are trusted for that: many adapters share theirs.
     """
@@ -72,7 +72,10 @@ def name_now(name: str, before: ListPortInfo | None) -> str:
 
 
 def remember(folder: Path, name: str) -> bool:
-    """So that `sync` and `serve` find it. Says whether that was needed, and possible."""
+    """Remembers the port so that `sync` and `serve` find it.
+
+    Returns False if it did not need to.
+    """
     port = listed(name)
     if port is None or port.device in allowed(folder):
         return False

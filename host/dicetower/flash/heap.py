@@ -123,7 +123,10 @@ def _sentences(heap: Heap, board: str | None) -> Iterator[str]:
 
 
 def _psram_advice(board: str, fuses: list[int], *, short: bool) -> Iterator[str]:
-    """The fuses tell only of PSRAM inside the chip. A WROVER's is beside it."""
+    """Yields advice on an image that uses PSRAM.
+
+    The fuses tell only of PSRAM inside the chip, and a WROVER's is beside it.
+    """
     has, image = "Its chip has PSRAM that this MicroPython does not use", ""
     match board, fuses:
         case "esp32-s3", [low, high] if code := low >> 3 & 3 | high >> 17 & 4:

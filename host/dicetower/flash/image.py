@@ -26,7 +26,7 @@ _LOST = (
 def install_image(
     path: Path, folder: Path, port: str | None, board: str | None, user: Prompts, wait_s: float
 ) -> str:
-    """Returns the port on which MicroPython then is."""
+    """Installs a MicroPython image, and returns the port on which the board then answers."""
     image, target, possible = _read(path)
     if board and board not in possible:
         raise Refusal(f"{path} is for the {target}, but --board is {board}")
@@ -53,7 +53,7 @@ def install_image(
 
 
 def _read(path: Path) -> tuple[bytes, str, tuple[str, ...]]:
-    """The image, the chip that it is for, and the boards that have that chip."""
+    """Returns the image, the chip that it is for, and the boards that have that chip."""
     try:
         with path.open("rb") as file:
             image = file.read(_MOST_BYTES)
@@ -99,7 +99,10 @@ def _write_esp32(path: Path, board: str, port: str, user: Prompts) -> None:
 
 
 def _await_port(port: str | None, before: set[str], wait_s: float) -> str:
-    """An adapter keeps its port. A chip with USB of its own comes back as a new one."""
+    """Waits for the board's port.
+
+    An adapter keeps its name, and a chip's own USB gets a new one.
+    """
     deadline = time.monotonic() + wait_s
     while time.monotonic() < deadline:
         time.sleep(min(2.0, wait_s / 10))  # Also lets the system give it its permissions.

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from dicetower.flash.probe import ProbeResult
     from dicetower.flash.prompts import Prompts
 
-_MEND = "Its rolls are safe. Run `dicetower flash` again to finish"
+_RETRY_ADVICE = "Its rolls are safe. Run `dicetower flash` again to finish"
 _STEP_BYTES = 500  # A step that sends nothing takes about as long as sending this.
 _RESET_S = 0.5  # Opened before it has gone, the port would come back under another name.
 
@@ -59,8 +59,8 @@ def choose_port(folder: Path, named: str | None, board: str | None) -> str:
 
 
 def install(folder: Path, port: str, options: dict[str, Any], user: Prompts, wait_s: float) -> None:
-    """`wait_s` is how long the board may stay silent."""
-    firmware, gadget = build(), find_port.listed(port)
+    """Installs the firmware, and waits for its hello. `wait_s` is how long it may be silent."""
+    firmware, usb_port = build(), find_port.listed(port)
     with claimed(port):
         with _refusing(port):
             _stop(port, options.get("board"), wait_s)
@@ -69,9 +69,9 @@ def install(folder: Path, port: str, options: dict[str, Any], user: Prompts, wai
                 plan = prepare(port, firmware, options, user, wait_s)
             _carry_out(port, plan, user, wait_s)
         except BaseException:
-            repl.carry_on(port)
+            repl.resume(port)
             raise
-        port, probed = _await_hello(port, gadget, wait_s)
+        port, probed = _await_hello(port, usb_port, wait_s)
     if probed.hello.firmware != firmware.version:
         raise Unfinished(
             f"{port}: it still runs firmware {probed.hello.firmware}. Does its boot.py start that?"
@@ -96,9 +96,9 @@ def _refusing(port: str) -> Iterator[None]:
 
 def _stop(port: str, board: str | None, wait_s: float) -> None:
     said = repl.stop(port, wait_s / 6)
-    gadget = find_port.listed(port)
-    likely = boards.BOARDS if gadget is None else micropython.ESP32S
-    if gadget and gadget.vid == 0x2E8A:
+    usb_port = find_port.listed(port)
+    likely = boards.BOARDS if usb_port is None else micropython.ESP32S
+    if usb_port and usb_port.vid == 0x2E8A:
         likely = micropython.PICOS
     advice = micropython.what_to_install([board] if board else likely, port)
     if b"CircuitPython" in said:
@@ -116,9 +116,9 @@ def _carry_out(port: str, plan: Plan, user: Prompts, wait_s: float) -> None:
         with user.progress("Copying", sum(weights)) as advance:
             run_scripts(port, scripts, wait_s, reset=True, on_done=lambda at: advance(weights[at]))
     except LinkError as error:
-        raise Unfinished(f"{port}: flashing stopped: {error}. {_MEND}") from None
+        raise Unfinished(f"{port}: flashing stopped: {error}. {_RETRY_ADVICE}") from None
     except KeyboardInterrupt:
-        user.warn(f"{port}: flashing was interrupted. {_MEND}")
+        user.warn(f"{port}: flashing was interrupted. {_RETRY_ADVICE}")
         raise
     sent = sum(step.sent_bytes for step in plan.steps)
     user.say(f"Sent and verified {-(-sent // 1024)} KB." if sent else "It is up to date.")
@@ -126,18 +126,20 @@ def _carry_out(port: str, plan: Plan, user: Prompts, wait_s: float) -> None:
         user.say("Removed the loose files that the bundle replaces.")
 
 
-def _await_hello(port: str, gadget: ListPortInfo | None, wait_s: float) -> tuple[str, ProbeResult]:
+def _await_hello(
+    port: str, usb_port: ListPortInfo | None, wait_s: float
+) -> tuple[str, ProbeResult]:
     deadline = time.monotonic() + wait_s
     while True:
         time.sleep(_RESET_S)
-        port = find_port.name_now(port, gadget)
+        port = find_port.name_now(port, usb_port)
         failed = f"{port}: the firmware is installed, but"
         try:
             return port, probe_handheld(port)
         except AtPrompt:
             said = ""
             with suppress(LinkError):
-                said = readable(repl.why_it_ends(port, wait_s / 6))
+                said = readable(repl.startup_output(port, wait_s / 6))
             raise Unfinished(f"{failed} it stops as it starts.\n{said}".strip()) from None
         except (NeedsFlashing, Declined, Refusal) as error:
             raise Unfinished(f"{failed} the handheld says: {error}") from None

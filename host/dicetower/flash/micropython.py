@@ -1,4 +1,4 @@
-"""Which MicroPython a board needs, and how to say so."""
+"""Checks a board's MicroPython, and advises on which to install."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def download_page(board: str) -> str:
 
 
 def what_to_install(possible: Sequence[str], port: str = "PORT", bootsel: bool = False) -> str:
-    """`bootsel` is whether it shows as a drive already."""
+    """Advises on what to download and run. `bootsel` says that a Pico shows as a drive already."""
     lines = [f"Download MicroPython {dotted(OLDEST)} or later for your board:"]
     for board in possible:
         kind = ".uf2" if board in PICOS else ".bin"

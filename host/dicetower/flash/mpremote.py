@@ -35,7 +35,7 @@ def run_scripts(
     reset: bool = False,
     on_done: Callable[[int], None] = lambda _: None,
 ) -> list[str]:
-    """Runs them in turn, with the same globals, and returns the lines that they print.
+    """Runs the scripts in turn, with the same globals, and returns the lines that they print.
 
     Starting mpremote takes a second, so one run takes them all. It stops at the first that fails.
     """

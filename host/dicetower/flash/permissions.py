@@ -1,4 +1,4 @@
-"""Why this user may not open a serial port, or why a board may have none, without opening any."""
+"""Explains why a serial port is forbidden or missing, without opening any."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 _PROCESSES = Path("/proc")
-_MEDDLERS = {
+_SERVICES = {
     "ModemManager": (
         "ModemManager is running. It may hold a new port for some seconds: wait, or give the "
         'board a udev rule with ENV{ID_MM_DEVICE_IGNORE}="1".'
@@ -21,7 +21,7 @@ _MEDDLERS = {
 
 
 def why_denied(port: str) -> str:
-    """Empty if nothing forbids it. Windows has no such permissions."""
+    """Explains why this user may not open the port, or returns "" if they may."""
     if sys.platform == "win32" or not Path(port).exists() or os.access(port, os.R_OK | os.W_OK):
         return ""
     import getpass
@@ -40,10 +40,10 @@ def why_denied(port: str) -> str:
     return "You may not open it, and no group may: it needs a udev rule."
 
 
-def meddlers() -> list[str]:
-    """Linux's services that are known to get between a board and its user."""
+def interfering_services() -> list[str]:
+    """Warns of the running Linux services that are known to take serial ports."""
     running = set()
     for name in _PROCESSES.glob("[0-9]*/comm"):
         with suppress(OSError):
             running.add(name.read_text(errors="replace").strip())
-    return [advice for name, advice in _MEDDLERS.items() if name in running]
+    return [advice for name, advice in _SERVICES.items() if name in running]

@@ -1,4 +1,4 @@
-"""The steps from what a board holds to the new firmware.
+"""Plans the steps from what a board holds to the new firmware.
 
 After any of them, main.py is either part of a whole version or the notice that it needs flashing.
 """
@@ -33,7 +33,7 @@ class Plan(NamedTuple):
 
 
 class Room(NamedTuple):
-    """What the new bundle does to the flash, in bytes."""
+    """The bytes of flash that are free at each stage of an update."""
 
     free: int  # Before it.
     beside: int  # With it beside the old firmware.
@@ -49,7 +49,7 @@ class Room(NamedTuple):
 
 
 def in_the_way(info: BoardInfo) -> dict[str, str]:
-    """Somebody else's files that have to move, and their new names."""
+    """Returns the files that are not ours and have to move, with their new names."""
     for name in (MAIN, BUNDLE_DRAFT, SMALL_DRAFT):
         if info.sizes.get(name) == FOLDER:
             raise Refusal(f"it has a folder called {name}: rename or remove that with mpremote")
@@ -66,7 +66,7 @@ def _old_firmware(info: BoardInfo) -> list[str]:
 
 
 def room_for(info: BoardInfo, firmware: Firmware) -> Room | None:
-    """None if the board has this bundle already."""
+    """Works out the free flash around the update, or returns None if it has this bundle already."""
     if info.bundle_hash == sha256(firmware.bundle).digest():
         return None
 
@@ -82,7 +82,7 @@ def room_for(info: BoardInfo, firmware: Firmware) -> Room | None:
 def make_plan(
     info: BoardInfo, firmware: Firmware, notice: bytes, settings: dict[str, bytes]
 ) -> Plan:
-    """`settings` has the files of settings that are to be written, by their paths."""
+    """Plans the update. `settings` has the contents of the settings files to write, by path."""
     sizes, kept, room = info.sizes, in_the_way(info), room_for(info, firmware)
     stale, new_main = stale_paths(sizes), info.whole(MAIN) != firmware.main
     stand_in = [*steps.write(MAIN, notice)]

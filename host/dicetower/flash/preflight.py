@@ -64,7 +64,7 @@ def _check_heap(port: str, info: BoardInfo, board: str, user: Prompts, wait_s: f
 def _make_room(
     port: str, info: BoardInfo, firmware: Firmware, user: Prompts, wait_s: float
 ) -> BoardInfo:
-    """Returns the board as it then is."""
+    """Frees flash for the firmware if it has to, and returns the board's new state."""
     room, has_rolls = room_for(info, firmware), CAMPAIGNS in info.sizes
     if room and room.costs_history and has_rolls:
         user.require_consent(_NEARLY_FULL)

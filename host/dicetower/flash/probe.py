@@ -14,9 +14,10 @@ from shared_rules.protocol.server import PROTOCOL
 
 
 class ProbeResult(NamedTuple):
-    """`fault` is the oldest error that it has not handed over, as reading more would drop that.
+    """What a handheld says of its state.
 
-    It is None from a handheld whose protocol is older, which answers nothing but a hello.
+    `fault` is only its oldest error, as reading the next would drop that one. It is None from older
+    firmware, which answers nothing but a hello.
     """
 
     hello: Summary

@@ -1,4 +1,4 @@
-"""What flashing needs of whoever is watching it."""
+"""How flashing reports to its user, and asks for consent."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Unfinished(Exception):
-    """It failed after the board had begun to change. The message says how that is mended."""
+    """Flashing failed after the board had begun to change. The message says what to do."""
 
 
 class Prompts(Protocol):
@@ -19,7 +19,7 @@ class Prompts(Protocol):
     def warn(self, text: str) -> None: ...
 
     def require_consent(self, warning: str) -> None:
-        """Raises a Refusal without it."""
+        """Shows the warning, and raises Refusal unless the user agrees."""
 
     def progress(self, title: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
         """Gives a function that advances the bar."""

@@ -39,15 +39,18 @@ def await_release(port: str) -> None:
 
 
 def _listen(stream: Stream, span_s: float) -> bytes:
-    """Until the prompt, at most."""
+    """Reads until the prompt comes or the time is up."""
     heard, deadline = b"", time.monotonic() + span_s
     while time.monotonic() < deadline and not heard.endswith(PROMPT):
         heard = (heard + stream.read())[-4096:]
     return heard
 
 
-def _break_in(stream: Stream, patience_s: float) -> bytes:
-    """mpremote tries once, which a board misses if opening its port has restarted it."""
+def _interrupt(stream: Stream, patience_s: float) -> bytes:
+    """Interrupts the board until it gives its prompt, and returns what it said.
+
+    mpremote tries only once, which a board misses if opening its port has restarted it.
+    """
     heard, deadline = b"", time.monotonic() + patience_s
     while time.monotonic() < deadline and not heard.endswith(PROMPT):
         stream.write(_INTERRUPT)
@@ -58,23 +61,23 @@ def _break_in(stream: Stream, patience_s: float) -> bytes:
 
 
 def stop(port: str, patience_s: float) -> bytes:
-    """What it said, which ends with the prompt if it has one."""
+    """Stops the board's program. Returns its output, which ends with any prompt."""
     with _opened(port) as stream:
-        return _break_in(stream, patience_s)
+        return _interrupt(stream, patience_s)
 
 
-def carry_on(port: str) -> None:
+def resume(port: str) -> None:
     """Runs main.py again if it can, so that giving up does not leave a handheld stopped."""
     with suppress(LinkError), ports.open_port(port) as stream:
-        if _break_in(stream, 1.5).endswith(PROMPT):
+        if _interrupt(stream, 1.5).endswith(PROMPT):
             stream.write(_REBOOT)
             _listen(stream, 0.1)
 
 
-def why_it_ends(port: str, patience_s: float) -> str:
+def startup_output(port: str, patience_s: float) -> str:
     """Runs main.py again, and returns the last lines that it prints."""
     with _opened(port) as stream:
-        _break_in(stream, patience_s)
+        _interrupt(stream, patience_s)
         stream.write(_REBOOT)
         said = _listen(stream, patience_s).decode(errors="replace")
     lines = said.rpartition("soft reboot")[2].partition("MicroPython v")[0].strip().splitlines()

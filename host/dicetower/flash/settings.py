@@ -1,4 +1,4 @@
-"""What flashing changes in a board's settings: board.json, and the handheld's Bluetooth."""
+"""Works out what flashing changes in board.json and in the handheld's Bluetooth setting."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Settings(NamedTuple):
 
 
 def read_options(board: str | None, display: str | None, flip: bool | None) -> dict[str, Any]:
-    """Those that were given, by their keys in board.json."""
+    """Checks the options that were given, and returns them by their keys in board.json."""
     options: dict[str, Any] = {} if flip is None else {"flip": flip}
     for key, value, choices in (
         ("board", board, boards.BOARDS),
@@ -49,7 +49,7 @@ def encode(settings: dict[str, Any]) -> bytes:
 
 
 def _stored(info: BoardInfo) -> dict[str, Any] | None:
-    """None if it is there, and cannot be read."""
+    """Returns the board's board.json, which is {} if it has none and None if it is unreadable."""
     if SETTINGS not in info.sizes:
         return {}
     try:

@@ -1,4 +1,4 @@
-"""Scripts that change a board's files, in terms of firmware/installer/drafts.py.
+"""Writes the scripts that change a board's files, using firmware/installer/drafts.py.
 
 Each is small enough for any board to compile. Names go into them only as `ascii` quotes them.
 """

@@ -55,7 +55,7 @@ def drives() -> list[Drive]:
 
 
 def unmounted() -> str:
-    """Advice, on a Linux that has seen such a drive and does not mount them by itself."""
+    """Advises on mounting a Pico's drive that Linux has seen and not mounted, or returns ""."""
     for label in _LABELS:
         if (device := Path("/dev/disk/by-label", label)).exists():
             return f"A Pico is waiting as a drive. Mount it: udisksctl mount -b {device}"
@@ -63,7 +63,10 @@ def unmounted() -> str:
 
 
 def chip_of(image: bytes) -> str:
-    """Refuses an image that the Pico would take in silence, and then not run."""
+    """Returns the chip that an image is for.
+
+    It refuses an image that a Pico would accept and then not run.
+    """
     blocks = [image[at : at + _BLOCK] for at in range(0, len(image), _BLOCK)]
     if len(image) % _BLOCK or not all(x.startswith(MAGIC) and x.endswith(_END) for x in blocks):
         raise Refusal("it is damaged or cut short: download it again")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def write_bundle(folder: Path, options: dict[str, Any]) -> list[str]:
-    """Returns the files' names, in the order in which to copy them."""
+    """Writes the board's files, and returns their names in the order in which to copy them."""
     try:
         for name, is_ours in ((MAIN, is_our_main), (BUNDLE, is_our_bundle)):
             if (folder / name).exists() and not is_ours((folder / name).read_bytes()):

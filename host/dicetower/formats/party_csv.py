@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.campaign.gm_notes import NOTES, read_notes
 from dicetower.campaign.party import choose_game
-from dicetower.campaign.party_file import decode_party, text_of
+from dicetower.campaign.party_file import parse_json, text_of
 from dicetower.campaign.sheet_conversion import fields_of, read_field
 from dicetower.formats.csv_cells import read_cell, write_cell
 from dicetower.formats.csv_grid import column_letter, read_grid, unguarded, write_grid
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _GAME = Field("game", CHOICE, tuple(GAMES))
 _NOTES = Field(NOTES, TEXT)
-_JSON = re.compile(r'\s*(\{|\[\s*[]\[{"]|/[/*]|```)')  # With the slips that decode_party can name.
+_JSON = re.compile(r'\s*(\{|\[\s*[]\[{"]|/[/*]|```)')  # With the slips that parse_json can name.
 _TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|sum:?")
 _MOST_ROWS = 2 * MAX_CHARACTERS  # Some may be totals, or the header again.
 _DASHES = ("-", "–", "—")
@@ -44,7 +44,7 @@ def read_party(data: bytes, game: str | None = None) -> Any:
     if grid is not None:
         return _read(grid, game)
     if _JSON.match(text) or '"characters"' in text:
-        return decode_party(data)
+        return parse_json(text)
     raise Refusal(
         "the party file is not JSON, and as CSV it has no header: no row has a column called name"
     )

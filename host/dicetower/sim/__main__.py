@@ -1,4 +1,4 @@
-"""The demo's child process: commands come in and screens go out, a line of JSON each."""
+"""The demo's child process, which reads commands and prints screens, a line of JSON each."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Stands for MicroPython's `bluetooth`, as unkind as BTstack (Pico W) or NimBLE (ESP32).
+"""Simulates MicroPython's `bluetooth`, with the limits of BTstack (Pico W) or NimBLE (ESP32).
 
 This file also runs under MicroPython. `Stack` is the board's side, and `Air` is a laptop's.
 """
@@ -32,7 +32,7 @@ class _Value:
 
 
 class Air:
-    """What can be seen and done from outside one board."""
+    """One board's radio as a laptop sees it: its advert, connections and notifications."""
 
     def __init__(self, flavour: str) -> None:
         if flavour not in (BTSTACK, NIMBLE):
@@ -52,7 +52,7 @@ class Air:
         self.queued: list[tuple[int, int, bytes]] = []
 
     def advertised(self) -> tuple[bytes, bytes] | None:
-        """BTstack is silent during its one connection, and then carries on by itself."""
+        """Returns the advert and scan response. BTstack sends none during its one connection."""
         return None if self.mtus and self.flavour == BTSTACK else self.adverts
 
     def interrupt(self, event: int, *data: Any) -> None:
@@ -103,20 +103,20 @@ class Air:
         return min(handle for handle, value in self.values.items() if value.flags & _WRITABLE)
 
     def write(self, connection: int, handle: int, data: bytes) -> None:
-        """What does not fit the packet or the buffer is lost without a word."""
+        """Writes to a characteristic, silently dropping what overflows packet or buffer."""
         value = self.values[handle]
         data = data[: self.mtus[connection] - 3]
         value.data = ((value.data if value.append else b"") + data)[: value.room]
         self.interrupt(_WRITTEN, connection, handle)
 
     def take(self) -> list[tuple[int, int, bytes]]:
-        """One connection event's notifications, each as connection, handle and bytes."""
+        """Removes one connection event's notifications, each as connection, handle and bytes."""
         taken, self.queued = self.queued[:_BUFFERS], self.queued[_BUFFERS:]
         return taken
 
 
 class Stack:
-    """The module, and its one BLE object."""
+    """Stands for both the `bluetooth` module and its one BLE object."""
 
     def __init__(self, air: Air) -> None:
         self._air = air
@@ -133,7 +133,7 @@ class Stack:
         return self._air
 
     def active(self, on: bool | None = None) -> bool:
-        """Asked to start when it is running, BTstack does nothing and NimBLE starts over."""
+        """Starts or stops the radio. If it is running already, only NimBLE starts over."""
         air = self._air
         if on is not None:
             if air.failure:
@@ -169,7 +169,10 @@ class Stack:
         return data
 
     def gatts_notify(self, connection: int, handle: int, data: bytes) -> None:
-        """When the controller is full, NimBLE refuses and BTstack queues without limit."""
+        """Queues a notification.
+
+        With a full controller, NimBLE refuses and BTstack queues anyway.
+        """
         air = self._on()
         if connection not in air.mtus or handle not in air.values:
             raise OSError(_ENOTCONN if air.flavour == NIMBLE else _EINVAL)

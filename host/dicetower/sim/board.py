@@ -1,4 +1,4 @@
-"""A virtual board: its pins, parts, clock and serial port, as unkind as the real ones.
+"""A virtual board: its pins, parts, clock and serial port, with the limits of the real ones.
 
 This file also runs under MicroPython, so that both interpreters meet the same board.
 """
@@ -32,7 +32,7 @@ _BOUNCES = 5  # Edges, a millisecond apart.
 
 
 class Resting(BaseException):
-    """The firmware went to sleep. It unwinds to whoever drives the board, to pass the time."""
+    """Raised when the firmware sleeps, so that the board's driver can let the time pass."""
 
 
 class Module:
@@ -51,7 +51,7 @@ class Interrupts:
         self._queue: list[tuple[Callable[[Pin], None], Pin]] = []
 
     def edge(self, pin: Pin) -> None:
-        """A soft handler is queued as it is now, and dropped if the queue is full."""
+        """Runs or queues a pin's handler. A soft one is dropped if the queue is full."""
         if pin.handler is None:
             return
         if self.masked:
@@ -79,7 +79,7 @@ class Interrupts:
 
 
 def _run_hard(handler: Callable[[Pin], None], pin: Pin) -> None:
-    """Under MicroPython, a hard handler that allocates fails here as it would on a board."""
+    """Runs a hard handler, under MicroPython with the heap locked as it is on a board."""
     if micropython:
         micropython.heap_lock()
     try:
@@ -154,7 +154,7 @@ class Buzzer:
 
 
 class Port:
-    """The board's side is read, write and poll; the cable's is send and receive."""
+    """A serial port. The board uses read, write and poll, and the cable uses send and receive."""
 
     def __init__(self) -> None:
         self.buffer = self
@@ -171,7 +171,7 @@ class Port:
         return data
 
     def register(self, stream: Port, events: int) -> None:
-        """There is only this stream to poll."""
+        """Does nothing, as there is only this stream to poll."""
 
     def poll(self, timeout_ms: int) -> list[tuple[Port, int]]:
         if self.interrupted:
@@ -192,7 +192,7 @@ class Port:
 
 
 class VirtualBoard:
-    """Every optional part is there, wired to `pins`. `machine` is what the chip calls itself."""
+    """A board with every optional part, wired to `pins`. `machine` is the chip's own name."""
 
     def __init__(
         self,
@@ -259,14 +259,14 @@ class VirtualBoard:
             self.wait(_BOUNCES)
 
     def drop(self, dice: int) -> None:
-        """Each die breaks the beam for a moment."""
+        """Drops dice down the chute, each of which breaks the beam for a moment."""
         for _ in range(dice):
             for broken, span_ms in ((True, 8), (False, 60)):
                 self._pins(self._wiring["beam"]).ground(broken)
                 self.wait(span_ms)
 
     def turn(self, clicks: int) -> None:
-        """Clockwise if positive. The contacts bounce as a button's do."""
+        """Turns the encoder, clockwise if positive. Its contacts bounce as a button's do."""
         contacts = ("encoder_a", "encoder_b") if clicks > 0 else ("encoder_b", "encoder_a")
         for _ in range(abs(clicks)):
             for closed in (True, False):
@@ -283,7 +283,7 @@ class VirtualBoard:
         return nothing
 
     def _adc(self, pin: Pin) -> Module:
-        """An ESP32's reads no more than about a volt until it is attenuated."""
+        """Stands for machine.ADC. An ESP32's reads at most about a volt until it is attenuated."""
         most_mv = [950 if self._esp32 else 3300]
 
         def read_mv() -> int:
@@ -307,7 +307,7 @@ class VirtualBoard:
         raise Resting
 
     def modules(self) -> dict[str, Any]:
-        """The stand-ins for the modules that touch hardware, all but sys."""
+        """Returns the stand-ins for the modules that touch hardware, all but sys."""
         return {
             "machine": Module(
                 Pin=self._pins,
@@ -330,7 +330,7 @@ class VirtualBoard:
         }
 
     def system(self, modules: dict[str, Any], print_exception: Any) -> Module:
-        """The stand-in for sys."""
+        """Returns the stand-in for sys."""
         return Module(
             modules=modules,
             print_exception=print_exception,

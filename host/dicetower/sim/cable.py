@@ -25,7 +25,7 @@ class Cable:
         return data
 
     def wire(self) -> Wire:
-        """Answers come at once or never, so it retries without waiting."""
+        """Returns a wire that retries without waiting, as answers come at once or never."""
         return Wire(self, (0.0,) * 5)
 
 

@@ -1,4 +1,4 @@
-"""A simulated handheld in a child process, as the demo's page works it."""
+"""Runs a simulated handheld in a child process, for the demo's page."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 
 class Screen(NamedTuple):
-    """`version` rises with every change. `pixels` is 8 pages of 128 columns, top row in bit 0."""
+    """What the handheld shows.
+
+    `version` rises with every change. `pixels` is 8 pages of 128 columns, top row in bit 0.
+    """
 
     version: int
     pixels: bytes

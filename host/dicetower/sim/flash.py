@@ -19,7 +19,7 @@ def _blocks(size: int) -> int:
 
 
 class Flash:
-    """Its public methods are those of MicroPython's `os`, and `open`."""
+    """Stands for MicroPython's `os` and `open`, on a folder."""
 
     def __init__(self, folder: Path, capacity: int = CAPACITY) -> None:
         self.folder = folder

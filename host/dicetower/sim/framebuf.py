@@ -115,7 +115,7 @@ class FrameBuffer:
             self.__write(page, left, count, bits | mask if color else bits & ~mask)
 
     def __pages(self, y: int, height: int) -> Iterator[tuple[int, int]]:
-        """Each page that the rows touch inside the frame, with a bit for each row touched."""
+        """Yields each page that the rows touch in the frame, with a bit for each such row."""
         top, bottom = max(y, 0), min(y + height, self.__height)
         if top < bottom:
             rows = (1 << bottom) - (1 << top)
@@ -134,5 +134,5 @@ class FrameBuffer:
 
 
 def _each_byte(count: int) -> int:
-    """0x0101...01, which repeats a byte `count` times when multiplied by it."""
+    """Returns 0x0101...01, which repeats a byte `count` times when multiplied by it."""
     return int.from_bytes(b"\x01" * count, "little")

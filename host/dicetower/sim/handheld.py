@@ -37,7 +37,7 @@ class Handheld:
     def __init__(
         self, flash: Flash, chip: bytes = b"virtual!", radio: str = "", built: object = None
     ) -> None:
-        """`built` is how it was put together, in the words of a board.json."""
+        """Powers the handheld on. `built` describes its hardware, as a board.json does."""
         self.built = built or {}
         self.radio = radio or self.radio
         self.flash = flash
@@ -121,5 +121,5 @@ class Handheld:
         return self.board.panel.pixels()
 
     def text(self) -> list[str]:
-        """The screen's lines. What is selected is in brackets. A dark one has none."""
+        """Returns the screen's lines, with the selection in brackets. A dark screen has none."""
         return self.reader.lines() if self.board.panel.brightness() else []

@@ -22,7 +22,7 @@ def _backwards(data: bytes | bytearray) -> bytes:
 
 
 class Panel:
-    """It powers up dark, with noise in its memory.
+    """An SSD1306 or SH1106 display, which powers up dark and with noise in its memory.
 
     An SH1106 has 132 columns, of which the glass shows the middle 128, and never moves on to the
     next page by itself.
@@ -44,17 +44,17 @@ class Panel:
         self._page = self._column = self._first_column = 0
 
     def brightness(self) -> int:
-        """0 while it is dark, and otherwise 1 to 256."""
+        """Returns 0 while the display is dark, and otherwise 1 to 256."""
         pump, running = (0xAD, b"\x8b") if self._sh1106 else (0x8D, b"\x14")
         lit = self._settings.get(0xAE) == b"\xaf" and self._settings.get(pump) == running
         return self._settings[0x81][0] + 1 if lit else 0
 
     def shown(self) -> bytes | bytearray:
-        """Its memory if it is lit. Unlike `pixels`, this takes nothing from a small heap."""
+        """Returns the display's memory if it is lit. Unlike `pixels`, this allocates nothing."""
         return self._memory if self.brightness() else b""
 
     def pixels(self) -> bytes:
-        """What somebody who holds the handheld sees: 8 pages of 128 columns, top row in bit 0."""
+        """Returns what the handheld's user sees: 8 pages of 128 columns, top row in bit 0."""
         if not self.brightness():
             return bytes(1024)
         starts = range((self._width - 128) // 2, len(self._memory), self._width)
@@ -79,7 +79,7 @@ class Panel:
             at += 1 + count
 
     def _store(self, data: bytes) -> None:
-        """Left and right are settled as data arrives, so turning it over needs a whole redraw."""
+        """Stores pixel data. It is mirrored as it arrives, so a flip needs a whole redraw."""
         while data and self._column < self._width:  # Past its last column, an SH1106 drops them.
             room = self._width - self._column
             run, data = data[:room], data[room:]

@@ -19,7 +19,7 @@ _TICK_S = 0.04
 
 
 class LiveHandheld:
-    """Only the thread in `run` touches the handheld. Others `post` work to it."""
+    """Drives a handheld from the thread that calls `run`. Other threads `post` work to it."""
 
     def __init__(self, handheld: Handheld) -> None:
         self.handheld = handheld
@@ -60,7 +60,7 @@ class LiveHandheld:
                     self._cable.sendall(output)
 
     def _connect(self, cable: socket.socket | None) -> None:
-        """There is one port, so the newest connection takes it."""
+        """Gives the one serial port to this connection, and drops the one that had it."""
         dropped = cable
         if self.plugged or cable is None:
             dropped, self._cable = self._cable, cable

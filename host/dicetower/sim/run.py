@@ -40,7 +40,10 @@ def simulate(folder: Path, keys: str, *, listen: bool) -> None:
 
 @contextmanager
 def powered(folder: Path) -> Iterator[Handheld]:
-    """Two simulators on one flash would write over each other, so the second is refused."""
+    """Starts a handheld on this folder.
+
+    A second one is refused, as it would overwrite the first.
+    """
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock = (folder / ".lock").open("a")
@@ -56,7 +59,7 @@ def powered(folder: Path) -> Iterator[Handheld]:
 
 
 def _as_built(folder: Path) -> object:
-    """The virtual board is wired as its settings say. The firmware reports a bad file itself."""
+    """Reads the board.json that the virtual board is wired by. The firmware reports a bad one."""
     try:
         return json.loads((folder / "board.json").read_bytes())
     except (OSError, ValueError, RecursionError):

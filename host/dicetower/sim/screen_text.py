@@ -20,7 +20,7 @@ class Reader:
         self.texts: list[Text] = []
 
     def watch(self, module: Any) -> None:
-        """Is shown each of the firmware's modules as it is imported."""
+        """Wraps the drawing functions of a firmware module that has just been imported."""
         if module.__name__ == "handheld.ui.font":
             draw = module.Font.draw
 

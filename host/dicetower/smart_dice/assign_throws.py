@@ -26,7 +26,10 @@ class Slot(NamedTuple):
 
 
 class Waiting(NamedTuple):
-    """One throw of a roll. `fill(place, number)` says whether it took that."""
+    """A roll that waits for dice.
+
+    `fill(place, number)` offers it a face, and says if it took it.
+    """
 
     key: str
     since: float  # Never earlier than the moment that it began to wait.
@@ -41,7 +44,7 @@ class Waiting(NamedTuple):
     typed: Collection[int] = ()  # Places that a page has filled in, and has yet to send.
 
 
-class Cast(NamedTuple):
+class Throw(NamedTuple):
     """A die that has been thrown and has come to rest."""
 
     size: str
@@ -55,15 +58,15 @@ def players_of(characters: Collection[str], table: Table) -> frozenset[str]:
 
 
 def _owners(slot: Slot, waiting: Waiting) -> list[str]:
-    """A rule labels a die with its thrower's name wherever it is not plain from the roll."""
+    """Returns who is to throw a die: the character that its label names, or else whoever rolls."""
     table = waiting.table
     named = [x for x in seated(table) if f"{slot.label}: ".startswith(f"{name_of(table, x)}: ")]
     return named or waiting.who
 
 
-def _claim(cast: Cast, slot: Slot, waiting: Waiting) -> int:
-    """2 for a place that is this die's own, 1 for one that it may fill, and 0 for any other."""
-    mine, owners = players_of(cast.characters, waiting.table), _owners(slot, waiting)
+def _rank(throw: Throw, slot: Slot, waiting: Waiting) -> int:
+    """Ranks a place for a die: 2 if it is the die's own, 1 if the die may fill it, and else 0."""
+    mine, owners = players_of(throw.characters, waiting.table), _owners(slot, waiting)
     if waiting.role == "player":
         if mine.isdisjoint(waiting.characters):
             return 0
@@ -79,36 +82,36 @@ def _claim(cast: Cast, slot: Slot, waiting: Waiting) -> int:
 
 
 class ThrowAssigner:
-    """Holds the digits of percentile dice until the rest have been thrown."""
+    """Gives throws to waiting rolls, and holds a percentile die's digit until the rest come."""
 
     def __init__(self) -> None:
-        self._held: dict[tuple[str, int, frozenset[str], int], Cast] = {}
+        self._held: dict[tuple[str, int, frozenset[str], int], Throw] = {}
 
-    def catch(self, cast: Cast, waitings: list[Waiting]) -> str:
-        """Offers it to one place at most, and says what became of it."""
+    def assign(self, throw: Throw, waitings: list[Waiting]) -> str:
+        """Offers a throw to one place at most, and returns a text that says what became of it."""
         fitting = [
-            (claim, waiting.since, -slot.place, number)
-            for number, waiting in enumerate(waitings)
+            (waiting, slot)
+            for waiting in waitings
             for slot in waiting.slots
-            if self._fits(cast, slot, waiting) and (claim := _claim(cast, slot, waiting))
+            if self._fits(throw, slot, waiting) and _rank(throw, slot, waiting)
         ]
         if not fitting:
             return "no roll was waiting for it"
-        empty = [each for each in fitting if -each[2] not in waitings[each[3]].typed]
+        empty = [(waiting, slot) for waiting, slot in fitting if slot.place not in waiting.typed]
         if not empty:
             return "not used, as its box is typed in. Empty the box to throw for it"
-        timely = [each for each in empty if each[1] <= cast.began]
+        timely = [(waiting, slot) for waiting, slot in empty if waiting.since <= throw.began]
         if not timely:
             return "it was already rolling when the roll began to wait. Throw it again"
-        *_, place, number = max(timely)
-        waiting = waitings[number]
-        slot = next(each for each in waiting.slots if each.place == -place)
+        # The die's own place wins, then the newest roll, and then that roll's first place.
+        by_rank = {(_rank(throw, slot, w), w.since, -slot.place): (w, slot) for w, slot in timely}
+        waiting, slot = by_rank[max(by_rank)]
         if slot.kind not in _DIGITS:
-            face = cast.shown + 2 if cast.size == "dF" else cast.shown or 10
+            face = throw.shown + 2 if throw.size == "dF" else throw.shown or 10
         else:
-            self._held[self._key(cast, slot, waiting, self._open(cast, slot, waiting)[0])] = cast
+            self._held[self._key(throw, slot, waiting, self._open(throw, slot, waiting)[0])] = throw
             self._held = dict(list(self._held.items())[-_MOST_HELD:])
-            digits = self._digits(cast, slot, waiting)
+            digits = self._digits(throw, slot, waiting)
             if None in digits:
                 names = zip(_DIGIT_NAMES[-len(digits) :], digits, strict=True)
                 lacking = " and ".join(name for name, digit in names if digit is None)
@@ -118,23 +121,26 @@ class ThrowAssigner:
             return f"taken {waiting.where}"
         return "the roll had moved on"
 
-    def _fits(self, cast: Cast, slot: Slot, waiting: Waiting) -> bool:
+    def _fits(self, throw: Throw, slot: Slot, waiting: Waiting) -> bool:
         if slot.kind in _DIGITS:
-            return bool(self._open(cast, slot, waiting))
-        return cast.size == ("dF" if slot.kind == FUDGE else f"d{sides_of(slot.kind)}")
+            return bool(self._open(throw, slot, waiting))
+        return throw.size == ("dF" if slot.kind == FUDGE else f"d{sides_of(slot.kind)}")
 
-    def _open(self, cast: Cast, slot: Slot, waiting: Waiting) -> list[int]:
-        """The digits that it could give. One that has been thrown cannot be thrown again."""
-        sizes, digits = _DIGITS[sides_of(slot.kind)], self._digits(cast, slot, waiting)
-        return [at for at, size in enumerate(sizes) if size == cast.size and digits[at] is None]
+    def _open(self, throw: Throw, slot: Slot, waiting: Waiting) -> list[int]:
+        """Lists the missing digits of a percentile roll that this die could give."""
+        sizes, digits = _DIGITS[sides_of(slot.kind)], self._digits(throw, slot, waiting)
+        return [at for at, size in enumerate(sizes) if size == throw.size and digits[at] is None]
 
-    def _digits(self, cast: Cast, slot: Slot, waiting: Waiting) -> list[int | None]:
+    def _digits(self, throw: Throw, slot: Slot, waiting: Waiting) -> list[int | None]:
         count = len(_DIGITS[sides_of(slot.kind)])
-        held = [self._held.get(self._key(cast, slot, waiting, at)) for at in range(count)]
+        held = [self._held.get(self._key(throw, slot, waiting, at)) for at in range(count)]
         return [each and each.shown // (10 if each.size == "d00" else 1) for each in held]
 
     def _key(
-        self, cast: Cast, slot: Slot, waiting: Waiting, digit: int
+        self, throw: Throw, slot: Slot, waiting: Waiting, digit: int
     ) -> tuple[str, int, frozenset[str], int]:
-        """Only one player's dice pair up."""
-        return waiting.key, slot.place, players_of(cast.characters, waiting.table), digit
+        """Returns the key of a held digit.
+
+        It names the player, so that only their own dice pair up.
+        """
+        return waiting.key, slot.place, players_of(throw.characters, waiting.table), digit

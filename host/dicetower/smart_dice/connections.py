@@ -34,7 +34,11 @@ class Link(NamedTuple):
 
 
 class Links:
-    """`landed` is called on the loop. The dicts are replaced whole, so any thread can read them."""
+    """The connections to smart dice.
+
+    `landed` is called on the radio's loop. The dicts are replaced whole, so any thread can read
+    them.
+    """
 
     def __init__(self, radio: Radio, landed: Callable[[Profile, Landing], None]) -> None:
         self.services = [each.service for each in pixels.GENERATIONS]
@@ -46,7 +50,7 @@ class Links:
         self._wanted: frozenset[str] = frozenset()
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._search_ends = 0.0
-        radio.guest = self
+        radio.others = self
 
     def want(self, ids: Collection[str]) -> None:
         if frozenset(ids) != self._wanted:
@@ -88,7 +92,10 @@ class Links:
         await asyncio.gather(*self._tasks.values(), return_exceptions=True)
 
     async def _keep(self, device: BLEDevice, advert: Advert) -> None:
-        """One connection, to its end. The next advert starts another."""
+        """Connects to a die, and listens until the connection ends.
+
+        Its next advert starts another.
+        """
         lost = asyncio.Event()
         client = self._radio.client_for(device, lost.set, self.services)
         try:
@@ -113,17 +120,17 @@ class Links:
             raise LinkError("it is not a Pixels die")
         confirmed = "write" in inlet.properties
         known: asyncio.Future[Profile] = asyncio.get_running_loop().create_future()
-        tumble: pixels.Tumble | None = None
+        detector: pixels.ThrowDetector | None = None
 
         def arrived(characteristic: object, data: bytearray) -> None:
-            nonlocal tumble
+            nonlocal detector
             link = self.connected.get(advert.id)
             match list(data):
                 case [pixels.I_AM_A_DIE, *_] if not known.done():
                     known.set_result(pixels.read_profile(bytes(data), advert))
-                    tumble = pixels.Tumble(known.result())
-                case [pixels.ROLL_STATE, state, index, *_] if link and tumble:
-                    if landing := tumble.follow(state, index, time.monotonic()):
+                    detector = pixels.ThrowDetector(known.result())
+                case [pixels.ROLL_STATE, state, index, *_] if link and detector:
+                    if landing := detector.follow(state, index, time.monotonic()):
                         self._landed(link.profile, landing)
                 case [pixels.BATTERY_LEVEL, percent, *_] if link and percent <= 100:
                     self.connected = self.connected | {advert.id: link._replace(battery=percent)}

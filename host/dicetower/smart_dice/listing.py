@@ -1,4 +1,4 @@
-"""The smart dice as the GM sees them."""
+"""Lists the smart dice for the GM."""
 
 from __future__ import annotations
 
@@ -41,11 +41,11 @@ def stored_dice(database: Database) -> list[SmartDie]:
     ids = players_characters(database)
     return [
         SmartDie(
-            id=kept.id,
-            name=kept.name,
-            size=kept.size,
-            size_is_its_own=kept.sure,
-            characters=[name for name, subject in ids.items() if subject in kept.characters],
+            id=stored.id,
+            name=stored.name,
+            size=stored.size,
+            size_is_its_own=stored.sure,
+            characters=[name for name, subject in ids.items() if subject in stored.characters],
         )
-        for kept in registry.everything(database)
+        for stored in registry.everything(database)
     ]

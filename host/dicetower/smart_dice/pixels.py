@@ -1,4 +1,4 @@
-"""What a Pixels die says over Bluetooth LE, in both generations of its firmware. No I/O."""
+"""Decodes what a Pixels die sends over Bluetooth LE, in both generations of its firmware."""
 
 from __future__ import annotations
 
@@ -57,11 +57,11 @@ class Profile(NamedTuple):
     leds: int = 0
 
     def size(self) -> str:
-        """One of SIZES, or "" if the die does not say."""
+        """Returns one of SIZES, or "" if the die does not say."""
         return _TYPES[self.type] if self.type < len(_TYPES) else ""
 
     def shown(self, size: str, index: int) -> int | None:
-        """The number on a face: 0 to 9 on a d10, 0 to 90 on a d00. None for no such face."""
+        """Returns a face's number (0 to 9 on a d10, 0 to 90 on a d00), or None for no face."""
         shuffled = self.built <= _LAST_SHUFFLED_BUILD
         if size == "d4" and shuffled:
             return _SHUFFLED_D4.get(index, 1)
@@ -75,7 +75,10 @@ class Profile(NamedTuple):
 
 
 def read_advert(advert: AdvertisementData) -> Advert | None:
-    """The older service is a common one, so a die is known by what comes with it."""
+    """Reads a die's advert, or returns None for another device.
+
+    The older generation's service is a common one, so its company and its data are checked too.
+    """
     data = advert.service_data.get(_INFORMATION, b"")
     if len(data) < 8 or not any(
         each.service in advert.service_uuids and each.company in advert.manufacturer_data
@@ -88,7 +91,10 @@ def read_advert(advert: AdvertisementData) -> Advert | None:
 
 
 def read_profile(message: bytes, advert: Advert) -> Profile:
-    """From IAmADie. What a small MTU has cut off is taken from the advert, or left unknown."""
+    """Reads an IAmADie message.
+
+    What a small MTU cut off comes from the advert, or stays unknown.
+    """
     if len(message) == _FIRST_LAYOUT.size:
         _, leds, _, kind, _, number, _, built, *_ = _FIRST_LAYOUT.unpack(message)
         return Profile(f"{number:08x}", built, kind, leds)
@@ -107,7 +113,7 @@ class Landing(NamedTuple):
     began: float
 
 
-class Tumble:
+class ThrowDetector:
     """Follows one connection's RollState messages, and picks out the throws."""
 
     def __init__(self, profile: Profile) -> None:
@@ -115,7 +121,10 @@ class Tumble:
         self._began: float | None = None
 
     def follow(self, state: int, index: int, now: float) -> Landing | None:
-        """Only a rest straight after rolling counts: older firmware calls a slide a roll too."""
+        """Returns a landing if the die has come to rest straight after rolling.
+
+        Its own word is not enough, as its older firmware also reports a slide as a roll.
+        """
         began, self._began = self._began, None
         if state == _ROLLING:
             self._began = now if began is None else began

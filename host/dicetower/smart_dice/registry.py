@@ -1,4 +1,4 @@
-"""The smart dice that this laptop connects to, and whose each is. They are kept in its settings."""
+"""Stores the smart dice that this laptop connects to, and whose each is, in its settings."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _PREFIX = "smart/"
 
 
-class Kept(BaseModel):
+class StoredDie(BaseModel):
     model_config = ConfigDict(frozen=True, extra="allow")
 
     id: str
@@ -32,7 +32,7 @@ class Kept(BaseModel):
     characters: list[str] = []  # Ids, in any campaign.
 
 
-class Gift(BaseModel, extra="forbid", strict=True):
+class DieSettings(BaseModel, extra="forbid", strict=True):
     """Whatever is left out stays as it is."""
 
     characters: list[str] | None = Field(
@@ -41,52 +41,53 @@ class Gift(BaseModel, extra="forbid", strict=True):
     size: str | None = Field(default=None, description="For a die that does not know its own.")
 
 
-def everything(database: Database) -> list[Kept]:
+def everything(database: Database) -> list[StoredDie]:
     query = "SELECT value FROM settings WHERE name GLOB ? ORDER BY name"
     found = []
     for (value,) in database.sql.execute(query, (_PREFIX + "*",)).fetchall():
         with suppress(ValidationError):  # It can be added again.
-            found.append(Kept.model_validate_json(value))
+            found.append(StoredDie.model_validate_json(value))
     return [each if each.size in SIZES else each.model_copy(update={"size": ""}) for each in found]
 
 
-def by_id(database: Database, die_id: str) -> Kept | None:
+def by_id(database: Database, die_id: str) -> StoredDie | None:
     return next((each for each in everything(database) if each.id == die_id), None)
 
 
-def id_called(dice: Iterable[Kept | Advert], name: str) -> str | None:
-    """Its id will do as well, and has to where two share a name."""
+def id_called(dice: Iterable[StoredDie | Advert], name: str) -> str | None:
+    """Returns the id of the die with this name or id, and refuses a name that two dice share."""
     ids = [each.id for each in dice if fold(name) in (each.id, fold(each.name))]
     if len(ids) > 1:
         raise Refusal(f"several dice are called {quote(name)}: use an id, {' or '.join(ids)}")
     return ids[0] if ids else None
 
 
-def save(database: Database, kept: Kept) -> None:
-    database.set_setting(_PREFIX + kept.id, kept.model_dump_json())
+def save(database: Database, stored: StoredDie) -> None:
+    database.set_setting(_PREFIX + stored.id, stored.model_dump_json())
 
 
-def add(database: Database, advert: Advert, gift: Gift) -> Kept:
-    """Call it while writing, as for the next two."""
-    new = Kept(id=advert.id, name=advert.name or advert.id)
-    return give(database, by_id(database, advert.id) or new, gift)
+def add(database: Database, advert: Advert, settings: DieSettings) -> StoredDie:
+    """Stores a die that has been found. Call it, `configure` and `forget` inside a transaction."""
+    new = StoredDie(id=advert.id, name=advert.name or advert.id)
+    return configure(database, by_id(database, advert.id) or new, settings)
 
 
-def give(database: Database, kept: Kept, gift: Gift) -> Kept:
-    if gift.characters is not None:
+def configure(database: Database, stored: StoredDie, settings: DieSettings) -> StoredDie:
+    """Sets a die's characters and size, and stores it."""
+    if settings.characters is not None:
         here, ids = catalog.require_current(database).table(), players_characters(database)
-        chosen = [read_character(name, ids, "characters") for name in gift.characters]
-        elsewhere = [each for each in kept.characters if each not in here]
-        kept = kept.model_copy(update={"characters": list(dict.fromkeys(chosen + elsewhere))})
-    if gift.size is not None:
-        size = next((each for each in SIZES if fold(each) == fold(gift.size)), None)
+        chosen = [read_character(name, ids, "characters") for name in settings.characters]
+        elsewhere = [each for each in stored.characters if each not in here]
+        stored = stored.model_copy(update={"characters": list(dict.fromkeys(chosen + elsewhere))})
+    if settings.size is not None:
+        size = next((each for each in SIZES if fold(each) == fold(settings.size)), None)
         if size is None:
-            raise Refusal(f"size: {quote(gift.size)} is not one of {', '.join(SIZES)}")
-        if kept.sure and size != kept.size:
-            raise Refusal(f"size: {kept.name} says that it is a {kept.size}")
-        kept = kept.model_copy(update={"size": size})
-    save(database, kept)
-    return kept
+            raise Refusal(f"size: {quote(settings.size)} is not one of {', '.join(SIZES)}")
+        if stored.sure and size != stored.size:
+            raise Refusal(f"size: {stored.name} says that it is a {stored.size}")
+        stored = stored.model_copy(update={"size": size})
+    save(database, stored)
+    return stored
 
 
 def forget(database: Database, die_id: str) -> None:

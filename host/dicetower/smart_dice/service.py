@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Self
 from dicetower.db.database import open_database
 from dicetower.errors import StorageError
 from dicetower.smart_dice import registry
-from dicetower.smart_dice.assign_throws import Cast, ThrowAssigner
+from dicetower.smart_dice.assign_throws import Throw, ThrowAssigner
 from dicetower.smart_dice.connections import Links
 from dicetower.smart_dice.handhelds import waiting_on_handhelds
 from dicetower.smart_dice.listing import Found, Listing, stored_dice
@@ -45,7 +45,7 @@ class RollTarget(Protocol):
 
 
 class SmartDice:
-    """`view` is all that the page shows, and is replaced whole."""
+    """The thread that handles throws. `view` is all that the page shows, and is replaced whole."""
 
     def __init__(self, folder: Path, bridge: Bridge, target: RollTarget) -> None:
         self.view: dict[str, Any] | None = None
@@ -88,7 +88,7 @@ class SmartDice:
         return self._links.found.get(die_id) if self._links else None
 
     def listing(self, dice: list[SmartDie]) -> Listing:
-        """The stored dice, with how each is doing now."""
+        """Adds each stored die's connection, battery and last throw to it."""
         if (links := self._links) is None:
             return Listing(dice=dice, notice=_NO_RADIO if dice or self._searched else "")
         now = []
@@ -150,14 +150,14 @@ class SmartDice:
                 if list(facts.values()) != [die.name, die.size, die.size_is_its_own]:
                     learnt = True
                     with database.writing():
-                        if kept := registry.by_id(database, die.id):
-                            registry.save(database, kept.model_copy(update=facts))
+                        if stored := registry.by_id(database, die.id):
+                            registry.save(database, stored.model_copy(update=facts))
         return learnt
 
     def _take(self, database: Database, profile: Profile, landing: Landing) -> None:
-        if (kept := registry.by_id(database, profile.id)) is None:
+        if (stored := registry.by_id(database, profile.id)) is None:
             return
-        size = profile.size() or kept.size
+        size = profile.size() or stored.size
         if not size:
             text = "Not used: say which size of die it is"
         elif landing.face_index is None:
@@ -169,12 +169,12 @@ class SmartDice:
             self._target.look(database)
             waitings += [self._target.waiting] if self._target.waiting else []
             try:
-                fate = self._assigner.catch(
-                    Cast(size, shown, landing.began, kept.characters), waitings
+                outcome = self._assigner.assign(
+                    Throw(size, shown, landing.began, stored.characters), waitings
                 )
             except Refusal as refusal:
-                fate = str(refusal)
-            text = f"{shown:02}: {fate}" if size == "d00" else f"{shown}: {fate}"
-        self._last = self._last | {kept.id: text}
+                outcome = str(refusal)
+            text = f"{shown:02}: {outcome}" if size == "d00" else f"{shown}: {outcome}"
+        self._last = self._last | {stored.id: text}
         self._throws += 1
-        self._news = f"{kept.name} · {text}"
+        self._news = f"{stored.name} · {text}"

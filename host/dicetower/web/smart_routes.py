@@ -8,7 +8,7 @@ from dicetower.db.database import open_database
 from dicetower.errors import NotFound
 from dicetower.smart_dice import registry
 from dicetower.smart_dice.listing import Listing, SmartDie, stored_dice
-from dicetower.smart_dice.registry import Gift
+from dicetower.smart_dice.registry import DieSettings
 from dicetower.user_input import quote
 from dicetower.web.app_state import TheTracker
 from dicetower.web.models import Failure
@@ -32,13 +32,13 @@ def search_for_dice(tracker: TheTracker) -> None:
 
 
 @router.put("/{die_id}")
-def keep_die(tracker: TheTracker, die_id: str, gift: Gift) -> SmartDie:
+def keep_die(tracker: TheTracker, die_id: str, settings: DieSettings) -> SmartDie:
     """Adds a die that the last search found, or changes one that has been added."""
     with open_database(tracker.folder) as database, database.writing():
-        if kept := registry.by_id(database, die_id):
-            registry.give(database, kept, gift)
+        if stored := registry.by_id(database, die_id):
+            registry.configure(database, stored, settings)
         elif advert := tracker.smart and tracker.smart.found(die_id):
-            registry.add(database, advert, gift)
+            registry.add(database, advert, settings)
         else:
             raise NotFound(f"no die with the id {quote(die_id)} has been found")
         (die,) = (each for each in stored_dice(database) if each.id == die_id)

@@ -4,7 +4,7 @@ import pytest
 from several_handhelds import CutBefore, back_up, give, quick_rolls
 
 from dicetower.bridge.requests import LinkError
-from dicetower.bridge.sync_once import sync_and_tell
+from dicetower.bridge.sync_once import sync_and_report
 from dicetower.bridge.sync_session import SyncSession
 from dicetower.campaign import catalog
 from dicetower.sim.cable import Cable
@@ -156,7 +156,7 @@ def test_after_a_restore_it_says_what_the_history_did_not_bring_back(player, lap
     laptop.sync()
     restore()
     session = SyncSession(Cable(player).wire(), laptop.database)
-    lines = sync_and_tell(session, laptop.database, "port", True, False).lines
+    lines = sync_and_report(session, laptop.database, "port", True, False).lines
     assert lines[1].endswith("kept here as a campaign of their own:")
     assert lines[3] == "  Ada: HP 2→4"
     laptop.read_notices()
@@ -170,5 +170,5 @@ def test_keeping_its_party_says_how_many_entries_stay_behind(player, laptop):
     quick_rolls(player, 3)
     restore()
     session = SyncSession(Cable(player).wire(), laptop.database)
-    lines = sync_and_tell(session, laptop.database, "port", False, True).lines
+    lines = sync_and_report(session, laptop.database, "port", False, True).lines
     assert "Entries that it keeps for the campaign that it left: 3." in lines

@@ -74,7 +74,7 @@ def test_a_party_from_another_laptop_is_kept_only_when_asked(commands, tmp_path)
 
 
 def test_a_serve_that_is_suspended_is_given_up_on(tmp_path, monkeypatch):
-    monkeypatch.setitem(running_server._PATIENCE_S, "GET", 0.05)
+    monkeypatch.setitem(running_server._TIMEOUT_S, "GET", 0.05)
     with (
         socket.create_server(("127.0.0.1", 0)) as silent,
         running_server.announced(tmp_path, silent.getsockname()[1]),

@@ -10,7 +10,7 @@ from fuzzing import holding_at_most, mutated
 from dicetower.bridge.compare_sheets import SheetComparison
 from dicetower.bridge.hello import CampaignStatus
 from dicetower.bridge.inbox import Inbox
-from dicetower.bridge.outbox import news_since
+from dicetower.bridge.outbox import catch_up_since
 from dicetower.bridge.pull import Page, read_table
 from dicetower.bridge.requests import Declined, LinkError, Wire
 from dicetower.bridge.sync_session import SyncSession
@@ -134,7 +134,7 @@ def test_no_entry_stops_a_sync_or_the_tracker(game):
                 inbox = Inbox(campaign, "Handy")
                 inbox.take(Page(spoilt, None, 0, 0))
                 for veil in (False, True):
-                    pack(list(news_since(campaign, 1, inbox, veil=veil, whole=False)))
+                    pack(list(catch_up_since(campaign, 1, inbox, veil=veil, whole=False)))
             assert len(overview(database)["log"]["entries"]) == campaign.position() > 5, seed
 
 

@@ -4,7 +4,7 @@ import pytest
 from several_handhelds import CutBefore, back_up, give
 
 from dicetower.bridge.requests import LinkError
-from dicetower.bridge.sync_once import sync_and_tell
+from dicetower.bridge.sync_once import sync_and_report
 from dicetower.bridge.sync_session import NeedsConsent, SyncSession
 from dicetower.campaign import catalog
 from dicetower.campaign.backups import restore_file
@@ -23,7 +23,7 @@ def talk(laptop, wire=None):
 
 
 def told(laptop, *, move=False, adopt=False):
-    lines, problems = sync_and_tell(talk(laptop), laptop.database, "port", move, adopt)
+    lines, problems = sync_and_report(talk(laptop), laptop.database, "port", move, adopt)
     return "\n".join(lines + problems)
 
 

@@ -11,7 +11,7 @@ from dicetower.bridge.sync_session import SyncSession
 from dicetower.bridge.worker import Answer, Status
 from dicetower.campaign.party import edit
 from dicetower.campaign.sheet_conversion import ids_by_name
-from dicetower.smart_dice.assign_throws import Cast, ThrowAssigner
+from dicetower.smart_dice.assign_throws import Throw, ThrowAssigner
 from dicetower.smart_dice.handhelds import waiting_on_handhelds
 from dicetower.web import roll_steps, typed_faces
 from dicetower.web.models import Intent
@@ -54,10 +54,10 @@ class Table:
         waitings = waiting_on_handhelds(self, self.laptop.database)
         waitings += filter(None, [self.held.waiting])
         ids = ids_by_name(self.laptop.campaign.table())
-        cast = Cast(size, shown, time.monotonic() - ago_s, [ids[name] for name in whose])
-        fate = self.assigner.catch(cast, waitings)
+        throw = Throw(size, shown, time.monotonic() - ago_s, [ids[name] for name in whose])
+        outcome = self.assigner.assign(throw, waitings)
         check_screen(self.tap.handheld)
-        return fate
+        return outcome
 
 
 @pytest.fixture

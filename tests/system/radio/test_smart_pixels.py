@@ -3,7 +3,7 @@
 import pytest
 from bleak.backends.scanner import AdvertisementData
 
-from dicetower.smart_dice.pixels import Advert, Profile, Tumble, read_advert, read_profile
+from dicetower.smart_dice.pixels import Advert, Profile, ThrowDetector, read_advert, read_profile
 
 UART = "6e400001-b5a3-f393-e0a9-e50e24dcca9e"
 OWN = "a6b90001-7a5a-43f2-a962-350c8edc9b5b"
@@ -69,8 +69,8 @@ def test_a_face_index_gives_the_number_on_the_die(kind, built, shown):
     ("leds", "built", "index"), [(6, 1716382799, 2), (6, 1716382800, None), (20, 0, None)]
 )
 def test_only_early_six_sided_dice_are_believed_when_crooked(leds, built, index):
-    tumble = Tumble(Profile("", built, 2, leds))
-    assert [tumble.follow(state, 2, now) for now, state in enumerate([4, 3, 3, 4, 1])] == [
+    detector = ThrowDetector(Profile("", built, 2, leds))
+    assert [detector.follow(state, 2, now) for now, state in enumerate([4, 3, 3, 4, 1])] == [
         *[None] * 3,
         (index, 1),
         None,

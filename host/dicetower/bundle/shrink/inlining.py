@@ -10,7 +10,7 @@ from dicetower.bundle.shrink.texts import LONGEST_NAME
 
 
 def inline_constants(trees: dict[str, ast.Module], kept: set[str]) -> None:
-    """`trees` has each module by its name. A `kept` constant can still be imported."""
+    """Inlines the constants of `trees`, the modules by name. `kept` ones can still be imported."""
     defined = {module: _constants(tree) for module, tree in trees.items()}
     for module, tree in trees.items():
         _Inliner(defined, module, tree, kept).visit(tree)

@@ -43,7 +43,7 @@ def _needs(trees: dict[str, ast.Module]) -> dict[str, list[str]]:
 
 
 def _at_import(node: ast.AST) -> Iterator[ast.AST]:
-    """The nodes that run as it is imported, and not only when a function is called."""
+    """Yields the nodes that run at import, leaving out the bodies of functions."""
     yield node
     if isinstance(node, ast.FunctionDef | ast.Lambda):
         children = [node.args, *getattr(node, "decorator_list", ())]
@@ -65,7 +65,7 @@ def _imports(tree: ast.Module) -> list[ast.ImportFrom]:
 
 
 def _expression(module: str | None, name: str, numbers: dict[str, int]) -> str:
-    """What `from module import name` gives, or "" if the module has no number."""
+    """Returns the expression for `from module import name`, or "" if the module has no number."""
     if (inner := f"{module}.{name}") in numbers:
         return f"__import__({numbers[inner]})"
     return f"__import__({numbers[module]}).{name}" if module in numbers else ""

@@ -38,7 +38,7 @@ def spellings(tree: ast.AST) -> set[str]:
 
 
 def fixed_names(trees: dict[str, ast.Module]) -> set[str]:
-    """Those that mean something outside the firmware, or that a text or a keyword may stand for."""
+    """Returns the names that must stay, as they are used outside or may be looked up as text."""
     fixed = {"const", "_", *dir(builtins), *(module.rpartition(".")[2] for module in trees)}
     defined = set(chain(*map(_defined, trees.values())))
     for node in chain(*map(ast.walk, trees.values())):
@@ -68,7 +68,7 @@ def _defined(tree: ast.Module) -> Iterator[str]:
 
 
 def _public_members(trees: dict[str, ast.Module]) -> set[str]:
-    """Any object may have any of these, so no two may share a name."""
+    """Returns the public attributes' names, which must stay distinct as any object may have any."""
     found = set()
     for node in chain(*map(ast.walk, trees.values())):
         if isinstance(node, ast.Attribute):
@@ -105,7 +105,7 @@ def shorten_names(trees: dict[str, ast.Module], fixed: set[str]) -> None:
 
 
 def _private_families(trees: dict[str, ast.Module]) -> Iterator[set[str]]:
-    """For each class, the private names that it and its ancestors have."""
+    """Yields, for each class, the private names that it and its ancestors have."""
     classes: dict[str, list[ast.ClassDef]] = defaultdict(list)
     for node in chain(*map(ast.walk, trees.values())):
         if isinstance(node, ast.ClassDef):

@@ -1,4 +1,4 @@
-"""From the firmware's modules to the smaller source that is compiled."""
+"""Rewrites the firmware's modules as the smaller source that is compiled."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Shrunk(NamedTuple):
 
 
 def shrink(sources: dict[str, str], users: Iterable[str]) -> dict[str, Shrunk]:
-    """`sources` has each module by its name. `users` are scripts whose names have to stay."""
+    """Shrinks `sources`, the modules by name. The names that the `users` scripts use are kept."""
     trees = {module: ast.parse(source, module) for module, source in sources.items()}
     for tree in trees.values():
         strip_types(tree)

@@ -38,14 +38,14 @@ def split(trees: dict[str, ast.Module], private: set[ast.FunctionDef]) -> None:
 
 
 def source_of(module: str) -> str:
-    """The module that it was split from, or itself."""
+    """Returns the module that this one was split from, or this one."""
     return module.partition("/")[0]
 
 
 def _take_out(
     module: str, tree: ast.Module, private: set[ast.FunctionDef], first: int
 ) -> dict[str, list[ast.FunctionDef]]:
-    """The functions of each new module, by its name. They are numbered from `first`."""
+    """Removes the marked functions, and returns them by new module, numbered from `first`."""
     taken = spellings(tree) | set(dir(builtins))
     free_names = (name for name in BUILT_IN if name not in taken)
     marked: dict[str, ast.FunctionDef] = {}
@@ -81,7 +81,7 @@ def _stub(function: ast.FunctionDef, name: str, number: int) -> ast.FunctionDef:
 
 
 def _reached(roots: list[ast.stmt], helpers: dict[str, ast.FunctionDef]) -> set[str]:
-    """The helpers that these use, directly or through each other."""
+    """Returns the helpers that the roots use, directly or through each other."""
     found: set[str] = set()
     while roots:
         names = _read(roots.pop()) & helpers.keys() - found
@@ -93,7 +93,7 @@ def _reached(roots: list[ast.stmt], helpers: dict[str, ast.FunctionDef]) -> set[
 def _globals_for(
     moved: list[ast.FunctionDef], module: str, tree: ast.Module, homes: dict[str, str]
 ) -> Iterator[ast.stmt]:
-    """The statements that give the moved functions what they read of their old module."""
+    """Yields the statements that give the moved functions the globals of their old module."""
     wanted = set().union(*map(_read, moved)) - {function.name for function in moved}
     for name in sorted(wanted & homes.keys()):
         yield ast.ImportFrom(homes[name], [ast.alias(name)], 0)
@@ -110,7 +110,7 @@ def _globals_for(
 
 
 def _drop_imports(tree: ast.Module, unused: set[str], classes: set[tuple[str, str]]) -> None:
-    """A class stays imported, since its objects may outlast the call that made them."""
+    """Drops unused imports, except of classes, whose objects may outlast a call."""
     for node in tree.body:
         if isinstance(node, ast.ImportFrom):
             node.names = [
@@ -122,7 +122,7 @@ def _drop_imports(tree: ast.Module, unused: set[str], classes: set[tuple[str, st
 
 
 def _read(node: ast.AST) -> set[str]:
-    """The names that it reads. Renaming never gives a local the name of a global beside it."""
+    """Returns the names that a node reads. Renaming never gives a local a nearby global's name."""
     found = (each for each in ast.walk(node) if isinstance(each, ast.Name))
     return {each.id for each in found if isinstance(each.ctx, ast.Load)}
 

@@ -35,5 +35,5 @@ class _Stripper(ast.NodeTransformer):
 
 
 def strip_types(tree: ast.Module) -> None:
-    """Docstrings go too. A block may be left empty."""
+    """Removes annotations, type-only imports and docstrings. A block may be left empty."""
     _Stripper().visit(tree)

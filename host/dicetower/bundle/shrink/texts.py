@@ -47,7 +47,7 @@ class _TextMover(ast.NodeTransformer):
 
 
 def pad_rare_texts(trees: dict[str, ast.Module], names: set[str]) -> None:
-    """`names` are in the table anyway."""
+    """Pads the short texts that few modules have, except `names`, which are in the table anyway."""
     homes = Counter(text for tree in trees.values() for text in short_texts(tree))
     rare = {
         text for text, count in homes.items() if count <= _RARE and len(text.encode()) > 1

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.party import edit
-from dicetower.campaign.party_file import decode_party, read_file, text_of
+from dicetower.campaign.party_file import parse_json, read_file, text_of
 from dicetower.campaign.sheet_conversion import read_sheet
 from dicetower.formats.csv_grid import read_grid
 from dicetower.user_input import fold, quote, read_choice
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _FILE = "the Scars file"
 _COLUMNS = [field.name for field in SCAR_TABLE.options]
-_JSON = re.compile(r"\s*([\[{]|/[/*]|```json)")  # With the slips that decode_party can name.
+_JSON = re.compile(r"\s*([\[{]|/[/*]|```json)")  # With the slips that parse_json can name.
 # Play adds these to the shared sheet, which has to fit with them too.
 _IN_PLAY = {"debt": 999_999_999, "round": 999, "first": "npc"}
 
@@ -35,7 +35,7 @@ def read_scar_file(path: Path) -> list[Sheet]:
 def decode_scars(data: bytes) -> list[Sheet]:
     """The entries in order of their numbers, or a Refusal of the whole file."""
     text = text_of(data, _FILE)
-    rows = _json_rows(data) if _JSON.match(text) else _csv_rows(text)
+    rows = _json_rows(text) if _JSON.match(text) else _csv_rows(text)
     if not rows:
         raise Refusal(f"{_FILE} has no entries")
     if len(rows) > MAX_ITEMS:
@@ -69,9 +69,9 @@ def load_scars(campaign: Campaign, scars: list[Sheet]) -> None:
     edit(campaign, SHARED, {SCAR_TABLE.name: scars})
 
 
-def _json_rows(data: bytes) -> list[tuple[str, Any]]:
+def _json_rows(text: str) -> list[tuple[str, Any]]:
     """A list of entries, bare or where a party file has it."""
-    value = decode_party(data, _FILE)
+    value = parse_json(text, _FILE)
     for key in ("shared", SCAR_TABLE.name):
         if isinstance(value, dict):
             value = value.get(key, value)
