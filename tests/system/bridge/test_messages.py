@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from dicetower.bridge import devices, registry
 from dicetower.bridge.inbox import Inbox
 from dicetower.bridge.pull import Page
 from dicetower.bridge.requests import Declined, LinkError, Wire
@@ -120,6 +121,13 @@ def test_a_later_handheld_that_still_speaks_this_version_syncs(player, laptop, w
     later = Altered(wire, protocol=[2, 4], can=["telepathy"], battery=80)
     SyncSession(later, laptop.database).sync()
     assert len(laptop.log()) == 1
+
+
+def test_a_record_without_a_board_id_is_given_no_role_that_an_update_would_lose(laptop):
+    laptop.prepare("bastionland")
+    registry.save(laptop.database, registry.KnownHandheld(chip="7w5Mf", device="7w5Mf", name="Old"))
+    with pytest.raises(Refusal, match="update it to give it a role"):
+        devices.assign(laptop.database, "Old", devices.Assignment(characters=["Ada"]))
 
 
 class Repl:
