@@ -21,7 +21,6 @@ class Session:
         self.greeted = False
         self.listening = False  # The laptop has asked for news since it was last told of any.
         self.identity: object = None  # The one that the laptop has been told of.
-        self.takes_gaps = self.takes_short = False
         self.visit: CampaignLog | None = None
         self.staged = self.staged_bytes = 0
         self.heard = False  # History has come since the last `settle`.
@@ -30,7 +29,7 @@ class Session:
         return self.greeted and self.identity is self.store.identity
 
     def handle(self, request: bytes) -> bytes:
-        """A laptop keeps asking for news. Where there is none, no code is loaded to say so."""
+        """Answers a request. A pull that finds no news is answered without loading any code."""
         log = self.store.log
         end, has_news = log.journal.end, log.last_own >= log.confirmed or self.store.faults
         is_quiet = self.is_known() and not (has_news or self.visit or log.gap_end > log.confirmed)

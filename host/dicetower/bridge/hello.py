@@ -1,4 +1,4 @@
-"""What a handheld says of itself, and whether this dicetower can work with it."""
+"""Reads a handheld's hello, and checks that this dicetower can work with it."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _Count = Annotated[int, Field(ge=0, lt=2**53)]
 
 
 class Reply(BaseModel):
-    """Fields from a later version are ignored."""
+    """The base of the models that validate replies. Fields from a later version are ignored."""
 
     model_config = ConfigDict(strict=True, frozen=True)
 
@@ -37,7 +37,7 @@ class Limits(Reply):
 
 
 class CampaignStatus(Reply):
-    """How one campaign stands on the handheld."""
+    """How far one campaign on the handheld has been synced."""
 
     campaign: _Id
     position: _Count
@@ -47,28 +47,44 @@ class CampaignStatus(Reply):
 
 
 class Identity(Reply):
-    """As far as it has been set."""
+    """The part of a handheld's identity that has been set, apart from its name and role."""
 
     characters: list[_Id] = []
     code: _Id = ""
     gauge: bool = False
 
 
-class Hello(CampaignStatus):
-    limits: Limits
-    device: _Id
+class Summary(CampaignStatus):
+    """The part of a hello that describes a handheld to its user, whatever its protocol."""
+
     name: _Name
-    role: str
     firmware: _Name = ""
     board: _Name = ""
-    can: list[str] = []
-    chip: _Id = ""
-    identity: Identity = Identity()
     closed: list[CampaignStatus] = []
 
-    def key(self) -> str:
-        """What the laptop knows it by. Older firmware does not say what board it is on."""
-        return self.chip or self.device
+    def unsynced(self) -> int:
+        """Counts the entries that wait for a sync, in all of its campaigns."""
+        return self.waiting + sum(each.waiting for each in self.closed)
+
+
+class Hello(Summary):
+    limits: Limits
+    chip: Annotated[_Id, Field(min_length=1)]
+    device: _Id
+    role: str
+    can: list[str]
+    identity: Identity
+
+
+class OldFirmware(Refusal):
+    """The handheld speaks an older protocol, and cannot sync until it is flashed."""
+
+    def __init__(self, summary: Summary) -> None:
+        super().__init__(
+            f"its firmware {summary.firmware} is older than this dicetower: run `dicetower flash`. "
+            "Its rolls are kept, and arrive at the next sync"
+        )
+        self.summary = summary
 
 
 def read_reply(model: type[_Model], reply: dict[str, Any], what: str) -> _Model:
@@ -79,16 +95,15 @@ def read_reply(model: type[_Model], reply: dict[str, Any], what: str) -> _Model:
 
 
 def greet(wire: Wire) -> Hello:
+    """Says hello, and refuses a handheld whose protocol or role this dicetower does not know."""
     reply = wire.call(
-        "hello",
-        protocol=PROTOCOL,
-        can=["gap", "short"],
-        operations=OPERATIONS_VERSION,
-        version=__version__,
+        "hello", protocol=[PROTOCOL, PROTOCOL], operations=OPERATIONS_VERSION, version=__version__
     )
     match reply.get("protocol"):
-        case [int(oldest), int()] if oldest > PROTOCOL[1]:
+        case [int(oldest), int()] if oldest > PROTOCOL:
             raise Refusal("its firmware is newer than this dicetower: update dicetower")
+        case [int(), int(newest)] if newest < PROTOCOL:
+            raise OldFirmware(read_reply(Summary, reply, "hello"))
     hello = read_reply(Hello, reply, "hello")
     # Another role may not be meant to see the whole table.
     if hello.role not in ROLES:

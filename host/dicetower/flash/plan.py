@@ -1,10 +1,11 @@
-"""The steps from what a board holds to the new firmware.
+"""Plans the steps from what a board holds to the new firmware.
 
 After any of them, main.py is either part of a whole version or the notice that it needs flashing.
 """
 
 from __future__ import annotations
 
+from hashlib import sha256
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -32,7 +33,7 @@ class Plan(NamedTuple):
 
 
 class Room(NamedTuple):
-    """What the new bundle does to the flash, in bytes."""
+    """The bytes of flash that are free at each stage of an update."""
 
     free: int  # Before it.
     beside: int  # With it beside the old firmware.
@@ -48,7 +49,7 @@ class Room(NamedTuple):
 
 
 def in_the_way(info: BoardInfo) -> dict[str, str]:
-    """Somebody else's files that have to move, and their new names."""
+    """Returns the files that are not ours and have to move, with their new names."""
     for name in (MAIN, BUNDLE_DRAFT, SMALL_DRAFT):
         if info.sizes.get(name) == FOLDER:
             raise Refusal(f"it has a folder called {name}: rename or remove that with mpremote")
@@ -65,8 +66,8 @@ def _old_firmware(info: BoardInfo) -> list[str]:
 
 
 def room_for(info: BoardInfo, firmware: Firmware) -> Room | None:
-    """None if the board has this bundle already."""
-    if [digest for digest, _, _ in info.pieces] == list(map(steps.piece_hash, firmware.pieces)):
+    """Works out the free flash around the update, or returns None if it has this bundle already."""
+    if info.bundle_hash == sha256(firmware.bundle).digest():
         return None
 
     def taken(paths: list[str]) -> int:
@@ -81,7 +82,7 @@ def room_for(info: BoardInfo, firmware: Firmware) -> Room | None:
 def make_plan(
     info: BoardInfo, firmware: Firmware, notice: bytes, settings: dict[str, bytes]
 ) -> Plan:
-    """`settings` has the files of settings that are to be written, by their paths."""
+    """Plans the update. `settings` has the contents of the settings files to write, by path."""
     sizes, kept, room = info.sizes, in_the_way(info), room_for(info, firmware)
     stale, new_main = stale_paths(sizes), info.whole(MAIN) != firmware.main
     stand_in = [*steps.write(MAIN, notice)]
@@ -99,11 +100,11 @@ def make_plan(
             todo += [steps.if_there_is_room(steps.write(MAIN, notice)), *clear, *stand_in]
         else:
             todo += stand_in + clear
-        todo += steps.draft_bundle(firmware.pieces, [])
+        todo += steps.draft(BUNDLE_DRAFT, firmware.bundle)
         new_main, last = True, []
     else:
         if room:
-            todo += steps.draft_bundle(firmware.pieces, info.pieces)
+            todo += steps.draft(BUNDLE_DRAFT, firmware.bundle)
         # Two renames are not one, and a main.py must not meet another version's bundle.
         if kept or (room and new_main):
             todo += stand_in

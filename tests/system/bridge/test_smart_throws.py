@@ -11,7 +11,7 @@ from dicetower.bridge.sync_session import SyncSession
 from dicetower.bridge.worker import Answer, Status
 from dicetower.campaign.party import edit
 from dicetower.campaign.sheet_conversion import ids_by_name
-from dicetower.smart_dice.assign_throws import Cast, ThrowAssigner
+from dicetower.smart_dice.assign_throws import Throw, ThrowAssigner
 from dicetower.smart_dice.handhelds import waiting_on_handhelds
 from dicetower.web import roll_steps, typed_faces
 from dicetower.web.models import Intent
@@ -38,11 +38,11 @@ class Table:
 
     def handhelds(self):
         hello = self.talk.meet()
-        return [Status("cable", hello.name, True, self.laptop.campaign.id, 0, "", hello.key())]
+        return [Status("cable", hello.name, True, self.laptop.campaign.id, 0, "", hello.chip)]
 
-    def ask(self, port, can, verb, **args):
+    def ask(self, port, verb, **args):
         future = Future()
-        future.set_result(Answer(self.talk.ask(can, verb, args), time.monotonic()))
+        future.set_result(Answer(self.talk.ask(verb, args), time.monotonic()))
         return future
 
     def start(self, action, **params):
@@ -54,10 +54,10 @@ class Table:
         waitings = waiting_on_handhelds(self, self.laptop.database)
         waitings += filter(None, [self.held.waiting])
         ids = ids_by_name(self.laptop.campaign.table())
-        cast = Cast(size, shown, time.monotonic() - ago_s, [ids[name] for name in whose])
-        fate = self.assigner.catch(cast, waitings)
+        throw = Throw(size, shown, time.monotonic() - ago_s, [ids[name] for name in whose])
+        outcome = self.assigner.assign(throw, waitings)
         check_screen(self.tap.handheld)
-        return fate
+        return outcome
 
 
 @pytest.fixture
