@@ -50,6 +50,10 @@ class ModuleLoader:
         for block in range(min(_PLUG_BLOCKS, gc.threshold() // 64)):
             (block,)  # noqa: B018
 
+    def reserve(self, count: int) -> None:
+        """Takes bytes off the room, for data that is about to be made."""
+        gc.threshold(max(_LEAST_ROOM_BYTES, gc.threshold() - count))
+
     def is_short(self) -> bool:
         """Returns whether the heap lacks room for another phase."""
         return bool(gc.threshold() < _PHASE_BYTES)

@@ -4,7 +4,8 @@ import pytest
 
 from tests.support import firmware_fixtures
 from tests.support.heap_recording import record_evening
-from tests.support.unix_port import LEAST_HEAP, ReplayFailed, replay
+from tests.support.heavy_session import full_table
+from tests.support.unix_port import LEAST_HEAP, Recorder, ReplayFailed, replay
 
 firmware = firmware_fixtures.firmware
 
@@ -22,3 +23,19 @@ def test_the_evening_completes(micropython, firmware, tmp_path, seed, size):
 def test_too_small_a_heap_is_noticed(micropython, firmware, tmp_path):
     with pytest.raises(ReplayFailed, match=r"MemoryError|parts from CPython"):
         replay(micropython, firmware, record_evening(0), tmp_path / "image", 140_000)
+
+
+def test_the_largest_rolls_find_room_in_every_heap(micropython, firmware, laptop, tmp_path):
+    """Their data outlasts several collections, and would be left all over a heap with room."""
+    laptop.player = recorder = Recorder(tmp_path / "recorded")
+    laptop.start("exp", full_table("exp"))
+    recorder.menu("Type dice")
+    recorder.type("150d1000")
+    recorder.press("ok", "down", "left")
+    recorder.menu("Quick roll")
+    recorder.press("up", "up", "left", *["up"] * 99, "ok", "ok")
+    recorder.menu("History")
+    recorder.press("down", "down", "ok", "down")
+    assert recorder.text()[0].startswith("150d1000")
+    for size in range(LEAST_HEAP, 300_000, 9000):
+        replay(micropython, firmware, recorder, tmp_path / "image", size)

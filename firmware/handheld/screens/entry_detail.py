@@ -10,7 +10,7 @@ from handheld.keys import DOWN, UP
 from handheld.storage.records import HEARD
 from handheld.ui.large_text import LARGE, draw_total, draw_verdict
 from handheld.ui.screen import Screen
-from shared_rules.engine.entry_text import describe, describe_effects
+from shared_rules.engine.entry_text import describe_effects
 from shared_rules.engine.result_text import caption
 from shared_rules.protocol.packing import unpack
 from shared_rules.state.entry import EVERYONE, unpack_entry
@@ -51,7 +51,7 @@ class EntryDetail(Screen):
     def _lay_out(self) -> None:
         context, item, canvas = self.context, self.item, self.context.canvas
         self._page = 0
-        self._text = describe(item.entry, context.action(item.entry.action), context.table())
+        self._text = context.describe(item.entry)
         secret = item.entry.audience != EVERYONE and self._text.why
         paragraphs = ([] if secret else self._text.why) + describe_effects(
             item.effects, context.table()

@@ -10,7 +10,6 @@ from handheld.ui.menu import Menu
 from handheld.ui.screen import TO_ANCHOR, go
 from shared_rules.dice.die import ENTERED, SOURCE_MASK
 from shared_rules.dice.names import thrown_name
-from shared_rules.engine.entry_text import describe
 
 if TYPE_CHECKING:
     from handheld.storage.campaign_log import Item
@@ -24,7 +23,7 @@ class FixEntry(Menu):
     def __init__(self, context: AppContext, item: Item) -> None:
         self._item = item
         action = context.action(item.entry.action)
-        super().__init__(context, describe(item.entry, action, context.table()).title)
+        super().__init__(context, context.describe(item.entry).title)
         # A generated die is not a typo, so it cannot be changed.
         rows = [
             (index, f"Change {thrown[1]}", thrown_name(thrown))

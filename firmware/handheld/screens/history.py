@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from handheld.keys import BACK, DOWN, LEFT, OK, RIGHT, UP
 from handheld.storage.history import newest_first
 from handheld.ui.screen import CLOSE, Screen, go
-from shared_rules.engine.entry_text import describe
 
 if TYPE_CHECKING:
     from handheld.storage.history import UndoStates
@@ -52,9 +51,7 @@ class History(Screen):
             if action not in ("", item.entry.action) and self.context.modules.is_short():
                 self.context.drop_code()  # There is room for one action's at a time.
             action = item.entry.action
-            text = describe(
-                item.entry, self.context.action(item.entry.action), self.context.table()
-            )
+            text = self.context.describe(item.entry)
             if item.cursor == was_on and self._at:
                 self._at = len(self._rows)
             verdict = text.verdict.replace("Critical ", "Crit ")

@@ -10,7 +10,6 @@ from handheld.keys import BACK, LEFT, OK, RIGHT, UP
 from handheld.ui.large_text import draw_total
 from handheld.ui.screen import CLOSE, Screen, go
 from shared_rules.dice.die import signed
-from shared_rules.engine.entry_text import describe
 from shared_rules.engine.play import Play
 from shared_rules.engine.roll_action import ROLL
 from shared_rules.state.entry import Entry
@@ -77,7 +76,7 @@ class QuickRoll(Screen):
         entry = play.advance({}, self.context.store.source.throw)
         if isinstance(entry, Entry):
             self.context.record(entry)
-            text = describe(entry, ROLL, {})
+            text = self.context.describe(entry)
             self._rolls += 1
             self._totals = [text.verdict] + self._totals[:3]
             self._why = text.title + (": " + text.why[0].rpartition(" =")[0] if text.why else "")

@@ -8,7 +8,7 @@ from micropython import const
 
 from handheld.screens.notice import Notice
 from handheld.storage.undo import undo
-from shared_rules.engine.entry_text import describe, describe_effects
+from shared_rules.engine.entry_text import describe_effects
 
 if TYPE_CHECKING:
     from handheld.storage.campaign_log import Item
@@ -19,7 +19,7 @@ _WAITING = const("Waiting for the laptop: later changes depend on this one.")
 
 class Undo(Notice):
     def __init__(self, context: AppContext, item: Item, redoing: bool = False) -> None:
-        title = describe(item.entry, context.action(item.entry.action), context.table()).title
+        title = context.describe(item.entry).title
         if redoing:
             from handheld.storage.redo import redo
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from micropython import const
+
 from handheld.module_loader import load
 from handheld.storage.campaign_log import Item
 from shared_rules.engine import definitions
@@ -24,9 +26,12 @@ if TYPE_CHECKING:
     from handheld.ui.player_access import PlayerAccess
     from handheld.ui.screen import Route
     from shared_rules.engine.definitions import Action, Game
+    from shared_rules.engine.result_text import ResultText
     from shared_rules.state.changes import Effect
     from shared_rules.state.entry import Entry
     from shared_rules.state.sheets import Table
+
+_BYTES_PER_DIE = const(250)  # Of heap, while a roll is put into words.
 
 
 class AppContext:
@@ -81,6 +86,13 @@ class AppContext:
             else:
                 self._action = game.action(name) if game else None
         return self._action
+
+    def describe(self, entry: Entry) -> ResultText:
+        """Puts an entry into words."""
+        from shared_rules.engine.entry_text import describe
+
+        self.modules.reserve(_BYTES_PER_DIE * len(entry.dice))
+        return describe(entry, self.action(entry.action), self.table())
 
     def offers(self, route: Route) -> bool:
         """Returns whether to offer a route. A shared handheld offers all, and asks for the code."""
