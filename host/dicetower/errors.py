@@ -15,7 +15,7 @@ class NotFound(Refusal):
 
 
 class StaleRequest(Refusal):
-    """The request was made for a state of things that has passed."""
+    """The request was made for a state that has since changed."""
 
 
 class StorageError(Exception):

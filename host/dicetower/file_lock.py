@@ -5,7 +5,7 @@ from typing import IO
 
 
 def take_lock(file: IO[str]) -> bool:
-    """Says whether it was free. Closing the file releases it."""
+    """Tries to lock a file, and returns whether it could. Closing the file releases the lock."""
     try:
         if sys.platform == "win32":
             import msvcrt

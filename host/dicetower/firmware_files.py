@@ -1,4 +1,4 @@
-"""Where the files that go on a handheld are, in a checkout and in an installed wheel alike."""
+"""Finds the files that go on a handheld, in a checkout or in an installed wheel."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ def _firmware_folder() -> Path:
 
 
 def firmware_files() -> dict[str, Path]:
-    """Each file, by its path on the board."""
+    """Returns each file, by its path on the board."""
     firmware, rules = _firmware_folder(), Path(shared_rules.__file__).parent
     found = {
         path.relative_to(root).as_posix(): path
@@ -34,7 +34,7 @@ def firmware_files() -> dict[str, Path]:
 
 
 def firmware_modules() -> dict[str, str]:
-    """The source of each module that goes into the bundle, by its name."""
+    """Returns the source of each module that goes into the bundle, by its name."""
     return {
         name.removesuffix(".py").replace("/", "."): path.read_text(encoding="utf-8")
         for name, path in firmware_files().items()

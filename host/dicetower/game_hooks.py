@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from shared_rules.state.entry import Entry
+
 _GAMES = Path(__file__).with_name("games")
 
 
@@ -18,6 +20,10 @@ class GameHooks:
 
     A `campaign` is a `Campaign`, which this module is too low to import.
     """
+
+    def has_expected_form(self, entry: Entry) -> bool:
+        """Whether an entry has all that the game reads from it while it is merged."""
+        return True
 
     def moot_marks(self, campaign: Any) -> frozenset[str]:
         """Returns the ids of the marks that stand but have no effect, which players never get."""

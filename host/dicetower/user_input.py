@@ -27,7 +27,7 @@ _INVISIBLE = re.compile(
 
 
 def printable(text: str) -> str:
-    """Text from outside, made harmless to a terminal. Line breaks stay."""
+    """Replaces the characters that could control a terminal. Line breaks stay."""
     return "\n".join(UNPRINTABLE.sub("\ufffd", line) for line in text.split("\n"))
 
 
@@ -37,12 +37,12 @@ def quote(value: Any) -> str:
 
 
 def fold(text: str) -> str:
-    """What is left of a name when case, spacing and invisible characters are ignored."""
+    """Normalises a name for comparison, ignoring case, spacing and invisible characters."""
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split()).casefold()
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:
-    """The name, with a number after it if it is taken."""
+    """Returns the name, with a number after it if it is taken."""
     folded = {fold(each) for each in taken}
     free, number = name, 1
     while fold(free) in folded:
@@ -52,7 +52,7 @@ def unused_name(name: str, taken: Collection[str]) -> str:
 
 
 def texts_in(value: Any) -> Iterator[str]:
-    """Every text in a value, keys included."""
+    """Yields every string in a nested value, keys included."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict):
@@ -114,7 +114,7 @@ def _word(text: str) -> str:
 
 
 def read_choice(value: Any, options: Collection[str], where: str) -> str:
-    """One of the options, whatever its case, and with spaces, hyphens and underscores alike."""
+    """Matches an option, ignoring case, spaces, hyphens and underscores."""
     by_word = {_word(option): option for option in options}
     word = _word(value) if isinstance(value, str) else ""
     if word in by_word:
@@ -127,7 +127,7 @@ def read_choice(value: Any, options: Collection[str], where: str) -> str:
 
 
 def read_keys(value: Any, keys: Collection[str], where: str) -> dict[str, Any]:
-    """An object whose keys are all among the known ones."""
+    """Reads an object, and refuses keys that are unknown or given twice."""
     if not isinstance(value, dict):
         raise Refusal(f"{where}: expected an object in {{braces}}, found {quote(value)}")
     found: dict[str, Any] = {}
@@ -140,7 +140,7 @@ def read_keys(value: Any, keys: Collection[str], where: str) -> dict[str, Any]:
 
 
 def read_character(value: Any, ids: dict[str, str], where: str) -> str:
-    """The id of a character, from a map of names to ids."""
+    """Returns a character's id, given a map of names to ids."""
     for name, subject in ids.items():
         if fold(name) == fold(str(value)):
             return subject

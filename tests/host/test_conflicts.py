@@ -14,6 +14,7 @@ from dicetower.campaign.sheet_conversion import ids_by_name
 from dicetower.db import log as db_log
 from dicetower.db.database import data_folder, open_database, scratch_database
 from dicetower.merge import conflict_rows
+from dicetower.merge.validate import validate
 from dicetower.play.actions import play_action
 from dicetower.play.conflicts import open_conflicts, settle
 from shared_rules.engine.definitions import GAMES
@@ -23,7 +24,7 @@ from shared_rules.state.entry import Author, Entry, undo_entry
 from shared_rules.state.sheets import SHARED, seated
 from tests.support.seeded_play import Evening
 
-CHECKED = (
+MERGING = (
     "merge.merge_entry",
     "play.conflicts",
     "merge.undo_replay",
@@ -95,9 +96,7 @@ def play_at_random(rng, evening, device):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("game", GAMES)
-def test_any_evening_apart_leaves_a_sound_table_and_cures_that_work(game, seed, monkeypatch):
-    for module in CHECKED:  # Nothing that the rules make may be passed over as unreadable.
-        monkeypatch.setattr(f"dicetower.{module}.ODD", ())
+def test_any_evening_apart_leaves_a_sound_table_and_cures_that_work(game, seed):
     rng, listed = random.Random(seed), 0
     with scratch_database() as database:
         campaign = import_sample(database, game)
@@ -109,6 +108,7 @@ def test_any_evening_apart_leaves_a_sound_table_and_cures_that_work(game, seed, 
             rng.choice(devices).deliver()
             for conflict in open_conflicts(campaign):
                 listed += 1
+                assert "cannot read" not in conflict.title
                 with suppress(Refusal):
                     settle(
                         campaign, conflict.id, rng.choice([None, *(x.key for x in conflict.cures)])
@@ -126,6 +126,7 @@ def test_any_evening_apart_leaves_a_sound_table_and_cures_that_work(game, seed, 
         for logged in campaign.log():
             enact(summed, logged.effects)
             assert reporter.report(logged)["text"]
+            assert validate(logged.entry, logged.shown_effects(), game).is_well_formed
         assert summed == campaign.table()
         assert listed
         import_party(database, export_party(campaign), "Copy")
@@ -161,7 +162,7 @@ def test_a_plain_roll_loads_nothing_of_this(campaign):
     command = [sys.executable, "-X", "importtime", "-m", "dicetower", "roll", "d6"]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "dicetower.campaign.entry_json" in loaded
-    assert not [name for name in (*CHECKED, "merge.conflict_rows") if f"dicetower.{name}" in loaded]
+    assert not [name for name in (*MERGING, "merge.conflict_rows") if f"dicetower.{name}" in loaded]
 
 
 @pytest.mark.parametrize("moved", [False, True])
@@ -219,13 +220,55 @@ def test_an_entry_that_makes_no_sense_is_still_logged(campaign, action):
     logged = campaign.append(entry.pack(), "Otter", [[ada, "hp", "four", {}]])
     assert logged.effects == [[ada, "hp", 4, 3]]
     assert all(conflict.text for conflict in open_conflicts(campaign))
+    assert "malformed" in Reporter(campaign).report(logged)["notes"][-1]
     if action != "gap":
         assert campaign.undo().effects == [[ada, "hp", 3, 4]]
 
 
-def test_a_kind_from_a_later_version_is_listed_and_can_be_settled(campaign):
+@pytest.mark.parametrize(
+    "step",
+    [
+        "concurrent_entries.touches",
+        "late_entries._unless_undecided",
+        "duplicate_names._name",
+        "collisions.differences",
+        "undo_replay.differences",
+    ],
+)
+def test_a_bug_in_merging_is_raised_and_logs_nothing(campaign, monkeypatch, step):
+    away, ada = Away(campaign), ids_by_name(campaign.table())["Ada"]
+    first = play_action(campaign, "damage", {"who": "Ada", "amount": "3"}, None)
+    away.change("toll", "add", "Ada", "hp", -3, 0, None)
+    away.make(undo_entry(first.entry))
+    position = campaign.position()
+    monkeypatch.setattr(f"dicetower.merge.{step}", lambda *args: {}["a bug"])
+    with pytest.raises(KeyError, match="a bug"):
+        away.deliver()
+    assert (campaign.position(), campaign.table()[ada]["hp"]) == (position, 1)
+
+
+def test_a_later_versions_entry_still_collides_in_the_part_that_is_known(campaign):
+    away, ada = Away(campaign), ids_by_name(campaign.table())["Ada"]
+    away.make(Entry("duel", {}, {}, [], [["swap", ada], ["set", ada, "hp", 2]]))
+    play_action(campaign, "damage", {"who": "Ada", "amount": "1"}, None)
+    (logged,) = away.deliver()
+    assert (logged.instead, titles(campaign)) == (None, ["Two devices changed Ada's HP."])
+    assert "update dicetower" in Reporter(campaign).report(logged)["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "details"),
+    [
+        ("duel", {}),
+        ("value", {"subject": ""}),
+        ("late", {"what": "dawn"}),
+        ("outcome", {"subject": "", "what": "save_owed"}),
+        ("gap", []),
+    ],
+)
+def test_a_kind_from_a_later_version_is_listed_and_can_be_settled(campaign, kind, details):
     entry = next(campaign.log()).entry
-    conflict_rows.keep(campaign, conflict_rows.ConflictRow(entry.id, "duel", {}))
+    conflict_rows.store(campaign, conflict_rows.ConflictRow(entry.id, kind, details))
     (conflict,) = open_conflicts(campaign)
     assert "update" in conflict.text
     settle(campaign, conflict.id)

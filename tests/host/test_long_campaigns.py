@@ -45,7 +45,7 @@ def test_a_turn_reads_no_more_rows_of_a_longer_campaign(tmp_path):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_kept_table_is_the_stored_one_whatever_happens(tmp_path, seed, monkeypatch):
-    monkeypatch.setattr(db_log, "_WORTH_KEEPING", 0)
+    monkeypatch.setattr(db_log, "_LEAST_TO_CACHE", 0)
     monkeypatch.setattr(db_log, "_MOST_TO_CATCH_UP", 3)
     pick = Random(seed).choice
 

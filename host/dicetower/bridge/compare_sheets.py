@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from dicetower.bridge.import_campaign import keep_copy
 from dicetower.campaign.player_visibility import players_table
-from dicetower.campaign.validate import is_sound
 from dicetower.db import handheld_notices
+from dicetower.merge.validate import is_sound
 from shared_rules.engine.entry_text import describe_effects
 from shared_rules.state.changes import effects_between, revert
 from shared_rules.state.entry import Entry

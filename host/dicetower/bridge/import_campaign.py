@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from dicetower.bridge.inbox import Inbox, campaign_started
 from dicetower.bridge.pull import pages, read_table
 from dicetower.campaign import catalog
-from dicetower.campaign.validate import is_sound
+from dicetower.merge.validate import is_sound
 from dicetower.user_input import MAX_TEXT, read_text
 from shared_rules.dice.random_source import FairSource
 from shared_rules.errors import Refusal

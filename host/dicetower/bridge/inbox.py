@@ -9,8 +9,9 @@ from dicetower.bridge import registry
 from dicetower.bridge.requests import Declined
 from dicetower.campaign import catalog, gaps
 from dicetower.campaign.repair import counted_entries
-from dicetower.campaign.validate import entry_is_sound, is_sound
 from dicetower.db import handheld_notices
+from dicetower.db.integrity import is_effect
+from dicetower.merge.validate import is_sound, validate
 from dicetower.user_input import read_text
 from shared_rules.errors import Refusal
 from shared_rules.protocol.packing import pack, unpack
@@ -22,8 +23,11 @@ if TYPE_CHECKING:
     from dicetower.bridge.pull import Page
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.gaps import Gap
+    from dicetower.merge.validate import ValidatedEntry
     from shared_rules.state.changes import Change, Effect
     from shared_rules.state.entry import Entry
+
+    Record = tuple[bytes, list[Effect] | None, int | None]
 
 
 class Inbox:
@@ -84,7 +88,7 @@ class Inbox:
     def _take(self, record: bytes) -> None:
         campaign = self._campaign
         try:
-            body, announced, heard_at = read_record(record)
+            body, announced, heard_at = parts = read_record(record)
             entry = unpack_entry(body)
         except ValueError:
             self._set_aside(handheld_notices.UNREADABLE, record)
@@ -99,18 +103,18 @@ class Inbox:
             self.ids.add(entry.id)
         elif self._own_undos_only and target and not heard and not _one_author(target, entry.id):
             self._set_aside(handheld_notices.NOT_ITS_OWN, record)
-        elif not entry_is_sound(entry, announced or [], campaign.game):
+        elif not (validated := validate(entry, announced or [], campaign.game)).is_sound:
             self._set_aside(handheld_notices.UNREADABLE, record)
         else:
             origin = registry.author_of(campaign.database, entry.id) if heard else None
-            self._append(record, entry, origin or self._origin)
+            self._append(record, parts, validated, origin or self._origin)
             if not heard:
                 counted_entries.note_arrival(campaign, entry.id)
 
-    def _append(self, record: bytes, entry: Entry, origin: str) -> None:
-        campaign, target = self._campaign, entry.target()
+    def _append(self, record: bytes, parts: Record, validated: ValidatedEntry, origin: str) -> None:
+        campaign, entry, target = self._campaign, validated.entry, validated.entry.target()
         instead: list[Change] | None = None
-        body, announced, heard_at = read_record(record)
+        body, announced, heard_at = parts
         self.ids.add(entry.id)
         is_counted = gaps.has_counted(campaign, entry.id)
         rest = counted_entries.uncounted(campaign, entry.id, announced or []) if is_counted else []
@@ -126,7 +130,7 @@ class Inbox:
             instead = gaps.carried_over(campaign, announced or []) or None
             if announced is None or (heard_at is not None and not announced):
                 self._set_aside(handheld_notices.UNDO_IN_GAP, record)
-        campaign.append(body, origin, announced or [], instead)
+        campaign.append(body, origin, announced or [], instead, validated=validated)
         self.new += 1
 
     def _take_gap(self, gap: Gap, records: list[bytes]) -> None:
@@ -184,11 +188,11 @@ def campaign_started(records: list[bytes], campaign_id: str) -> tuple[str, str] 
     return None
 
 
-def read_record(record: bytes) -> tuple[bytes, list[Effect] | None, int | None]:
+def read_record(record: bytes) -> Record:
     """The entry, its effects, and its position if the handheld only heard of it."""
     match unpack(record):
         case [bytes(body), None, *_]:
             return body, None, None
-        case [bytes(body), list(effects), *rest] if all(map(gaps.is_effect, effects)):
+        case [bytes(body), list(effects), *rest] if all(map(is_effect, effects)):
             return body, effects, rest[0] if rest and type(rest[0]) is int else None
     raise ValueError("not a record")

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.bridge.hello import Reply, read_reply
 from dicetower.bridge.requests import Declined, LinkError
-from dicetower.campaign.gaps import Gap, is_effect
+from dicetower.campaign.gaps import Gap
+from dicetower.db.integrity import is_effect
 from shared_rules.protocol.packing import pack, unpack
 from shared_rules.state.entry import lengthen
 

@@ -1,1 +1,1 @@
-"""Campaigns on the laptop: the log in SQLite, party files, playing actions."""
+"""Writes a campaign's log, and handles its party, marks, secrets and backups."""

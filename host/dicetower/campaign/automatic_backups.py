@@ -1,6 +1,6 @@
-"""The backups that are made without being asked for.
+"""Makes backups on a schedule.
 
-Run as a program with a data folder, it makes one there.
+Run as a program with a data folder, this module makes one backup there.
 """
 
 from __future__ import annotations
@@ -26,11 +26,11 @@ if TYPE_CHECKING:
 INTERVAL_S = 3600
 KEPT_NEWEST = 3
 KEPT_DAYS = 7  # The last of each of this many days that have one.
-_LOOK_S = 60
+_POLL_S = 60
 
 
 def _changed_at(folder: Path) -> float:
-    """When the database was last written, or 0. Reading it leaves an empty -wal file."""
+    """Returns when the database was last written, or 0. An empty -wal file does not count."""
     times = [0.0]
     for ending in ("", "-wal"):
         with suppress(OSError):
@@ -51,7 +51,7 @@ def is_due(folder: Path, interval_s: float = INTERVAL_S) -> bool:
 
 
 def back_up(folder: Path) -> str | None:
-    """Makes one, and only then deletes those that are too old. Returns why not, if it cannot.
+    """Makes a backup and then deletes old ones. Returns the reason if it fails.
 
     A copy that fails its check is not kept, so a damaged database never displaces a good backup.
     """
@@ -81,7 +81,7 @@ def _rotate(folder: Path) -> None:
 
 @contextmanager
 def after_a_change(folder: Path, warn: Callable[[str], None]) -> Iterator[None]:
-    """For a command: if it succeeds and changes the database, makes a backup that is due."""
+    """Wraps a command, and makes a backup if it has changed the database and one is due."""
     before = _changed_at(folder)
     try:
         yield
@@ -96,7 +96,7 @@ def after_a_change(folder: Path, warn: Callable[[str], None]) -> Iterator[None]:
 
 @contextmanager
 def while_serving(folder: Path, warn: Callable[[str], None]) -> Iterator[None]:
-    """For the tracker: makes backups as they fall due, and one of the last changes at the end."""
+    """Makes backups as they fall due while the tracker runs, and one more when it stops."""
     stopping = threading.Event()
 
     def watch() -> None:
@@ -110,7 +110,7 @@ def while_serving(folder: Path, warn: Callable[[str], None]) -> Iterator[None]:
                 )
                 if failure := done.stderr.strip():
                     warn(failure.decode(errors="replace"))
-            stopping.wait(INTERVAL_S if failure else _LOOK_S)
+            stopping.wait(INTERVAL_S if failure else _POLL_S)
 
     thread = threading.Thread(target=watch, name="backups", daemon=True)
     thread.start()

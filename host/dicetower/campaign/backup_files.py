@@ -17,18 +17,18 @@ _NAME = re.compile(r"automatic-([0-9]+)-([0-9]{4}-[0-9]{2}-[0-9]{2})\.dicetower"
 
 
 def list_automatic_backups(folder: Path) -> list[Path]:
-    """Newest first."""
+    """Lists the automatic backups, newest first."""
     return [path for _, _, path in numbered_backups(folder)]
 
 
 def numbered_backups(folder: Path) -> list[tuple[int, str, Path]]:
-    """Each one's number, day and path. The number gives the order, as a clock can go back."""
+    """Lists each backup's number, day and path. They go by number, as a clock can go back."""
     found = (_NAME.fullmatch(path.name) for path in folder.glob("automatic-*"))
     return sorted(((int(x[1]), x[2], folder / x[0]) for x in found if x), reverse=True)
 
 
 def last_library(folder: Path) -> dict[str, str]:
-    """The rows of the library and the notes, from their own copy or the newest good backup."""
+    """Returns the rows of the library and the notes, from their copy or the newest good backup."""
     found = map(
         restore_npcs.rows_in_file, (folder / json_settings.COPY, *list_automatic_backups(folder))
     )

@@ -1,4 +1,4 @@
-"""Every campaign in one file, and back again, while the tracker and the bridge go on running.
+"""Backs up every campaign to one file and restores it, while the tracker and the bridge run.
 
 The file is a copy of the database. A restore replaces the rows of the one in use, in one
 transaction, so to every open connection it is one more commit.
@@ -50,7 +50,7 @@ class Restored(NamedTuple):
 
 
 def write_backup(folder: Path, target: Path) -> list[str]:
-    """Returns the names of the campaigns in it. The target is replaced whole, or not at all."""
+    """Writes a backup, whole or not at all, and returns the names of its campaigns."""
     if is_stream(target):
         raise Refusal(f"{target} is not an ordinary file, which a backup has to be")
     with catalog.open_existing(folder) as database:
@@ -82,7 +82,7 @@ def _copy(source: sqlite3.Connection, draft: Path) -> None:
 
 @contextmanager
 def staging(folder: Path) -> Iterator[Path]:
-    """A path for a backup that is on its way in or out. The system's may be too small."""
+    """Yields a temporary path in the data folder, since the system's may be too small."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".draft-", dir=folder) as drafts:
@@ -110,7 +110,7 @@ def restore_file(folder: Path, source: Path) -> Restored:
 
 
 def restore_staged(folder: Path, staged: Path, what: str) -> Restored:
-    """`staged` is from `staging`, and is used up. `what` names it in a refusal."""
+    """Restores and uses up a backup at a path from `staging`. `what` names it in a refusal."""
     with staged.open("rb") as file:
         _refuse_if_foreign(file.read(len(_MAGIC)), what)
     with closing(sqlite3.connect(staged, isolation_level=None)) as backup:
@@ -195,7 +195,7 @@ def _keep_library(database: Database, before: dict[str, str]) -> list[str]:
 
 
 def _replace_rows(sql: sqlite3.Connection, backup: sqlite3.Connection) -> None:
-    """A laptop that knows handhelds keeps its own keys and their roles, so that no link breaks."""
+    """Replaces all rows with the backup's, but keeps the keys and roles of known handhelds."""
     handhelds = sql.execute("SELECT * FROM handhelds ORDER BY rowid").fetchall()
     links = sql.execute(f"SELECT * FROM settings WHERE {_LINKS}").fetchall()
     for table, columns in layout().items():
@@ -213,7 +213,7 @@ def _replace_rows(sql: sqlite3.Connection, backup: sqlite3.Connection) -> None:
 def _restore_over_unusable(
     folder: Path, backup: sqlite3.Connection, draft: Path
 ) -> tuple[Path, list[str]]:
-    """No transaction can be trusted to it, so the file itself is set aside and replaced."""
+    """Sets a damaged database aside and replaces the file, as no transaction on it is safe."""
     path, fresh = folder / DATABASE, draft.with_name("fresh")
     with closing(sqlite3.connect(fresh, isolation_level=None)) as sql:
         with (database := Database(sql)).writing():

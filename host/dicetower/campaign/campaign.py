@@ -1,21 +1,21 @@
-"""A campaign's log, and the table that is the sum of its effects."""
+"""Writes to a campaign's log, and keeps its sheets equal to the sum of the log's effects."""
 
 from __future__ import annotations
 
 import time
 from typing import TYPE_CHECKING
 
-from dicetower.db.log import COLUMNS, Log, LoggedEntry, can_undo, entry_from_row
+from dicetower.db.log import COLUMNS, Log, LoggedEntry, can_undo
 from dicetower.db.schema import chain_hash, kind_of
 from dicetower.user_input import unused_name
 from shared_rules.engine.definitions import load_game
 from shared_rules.errors import Refusal
 from shared_rules.protocol.packing import pack
-from shared_rules.state.changes import effects_between
 from shared_rules.state.entry import Entry, redo_entry, undo_entry, unpack_entry
 from shared_rules.state.sheets import SHARED
 
 if TYPE_CHECKING:
+    from dicetower.merge.validate import ValidatedEntry
     from shared_rules.engine.definitions import Game
     from shared_rules.state.changes import Change, Effect
     from shared_rules.state.sheets import Table
@@ -44,12 +44,15 @@ class Campaign(Log):
         origin: str,
         announced: list[Effect] | None = None,
         instead: list[Change] | None = None,
+        *,
+        validated: ValidatedEntry | None = None,
     ) -> LoggedEntry:
         """Gives an entry the next position, and applies it to the table as that now stands.
 
-        Given `instead`, it applies those changes in place of the entry's own.
+        Given `instead`, it applies those changes in place of the entry's own. A caller that has
+        unpacked and validated the body passes the result, so that neither is done twice.
         """
-        entry = unpack_entry(body)
+        entry = validated.entry if validated else unpack_entry(body)
         with self.database.writing():
             if not self._sql.execute("SELECT 1 FROM campaigns WHERE id = ?", (self.id,)).fetchone():
                 raise Refusal(f"{self.name} has been deleted")
@@ -59,26 +62,29 @@ class Campaign(Log):
             if not undone and (entry.changes or instead):
                 # A plain roll changes nothing, and starts faster without all of this.
                 from dicetower.merge.merge_entry import merge_entry
+                from dicetower.merge.validate import validate
 
-                before = self.table()
-                after, instead = merge_entry(self, entry, before, announced, instead)
-                effects = effects_between(before, after)
-                self._store_sheets(after, {effect[0] for effect in effects})
-                for subject, field, old, new in effects:
-                    if (subject, field) == (SHARED, "name") and old and new:
-                        self._follow_name(new)
-            position = self.position()
-            chained = chain_hash(self.hash_at(position) or b"", body)
-            shown = None if announced is None or announced == effects else pack(announced)
-            other = None if instead is None else pack(instead)
-            now = int(time.time())
-            row = (position + 1, body, pack(effects), shown, origin, now, undone, other)
-            self._sql.execute(
-                f"INSERT INTO entries ({COLUMNS}, campaign, id, hash, undoes, mark)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*row, self.id, entry.id, chained, entry.target(), kind_of(entry)),
+                validated = validated or validate(entry, announced or [], self.game)
+                table, effects, instead = merge_entry(self, validated, announced, instead)
+                self._store_sheets(table, effects)
+            shown = None if announced == effects else announced
+            position, now = self.position() + 1, int(time.time())
+            logged = LoggedEntry(
+                position, body, entry, effects, shown, origin, now, undone, instead
             )
-        return entry_from_row(row)
+            self._insert(logged)
+        return logged
+
+    def _insert(self, logged: LoggedEntry) -> None:
+        position, body, entry, effects, announced, origin, received, undone, instead = logged
+        shown, applied = (None if each is None else pack(each) for each in (announced, instead))
+        row = (position, body, pack(effects), shown, origin, received, undone, applied)
+        chained = chain_hash(self.hash_at(position - 1) or b"", body)
+        self._sql.execute(
+            f"INSERT INTO entries ({COLUMNS}, campaign, id, hash, undoes, mark)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*row, self.id, entry.id, chained, entry.target(), kind_of(entry)),
+        )
 
     def undo(self, entry_id: str | None = None) -> LoggedEntry:
         """Takes back one entry; by default the newest that still stands."""
@@ -120,13 +126,17 @@ class Campaign(Log):
         return logged
 
     def _follow_name(self, name: str) -> None:
-        """Lists it under the name on its shared sheet."""
+        """Renames the campaign to match its shared sheet, with a number if that name is taken."""
         query = "SELECT name FROM campaigns WHERE id != ?"
         self.name = unused_name(name, [each for (each,) in self._sql.execute(query, (self.id,))])
         self._sql.execute("UPDATE campaigns SET name = ? WHERE id = ?", (self.name, self.id))
 
-    def _store_sheets(self, table: Table, subjects: set[str]) -> None:
-        for subject in subjects:
+    def _store_sheets(self, table: Table, effects: list[Effect]) -> None:
+        """Saves the sheets that the effects have changed, and the campaign's name if they have."""
+        for subject, field, old, new in effects:
+            if (subject, field) == (SHARED, "name") and old and new:
+                self._follow_name(new)
+        for subject in {subject for subject, *_ in effects}:
             key = (self.id, subject)
             self._sql.execute("DELETE FROM sheets WHERE campaign = ? AND id = ?", key)
             if subject in table:

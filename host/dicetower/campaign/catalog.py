@@ -1,4 +1,4 @@
-"""The campaigns in a database, and which of them is the current one."""
+"""Lists, creates and renames the campaigns in a database, and tracks the current one."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ NO_CAMPAIGN = (
 
 @contextmanager
 def open_existing(folder: Path) -> Iterator[Database]:
-    """Refuses if there is no database, and leaves no empty one behind."""
+    """Opens the database, or refuses if there is none, so that no empty one is created."""
     if not has_database(folder):
         raise Refusal(NO_CAMPAIGN)
     with open_database(folder) as database:
@@ -69,7 +69,7 @@ def use(campaign: Campaign) -> None:
 
 
 def create(database: Database, name: str, game: str, known_id: str = "") -> Campaign:
-    """An empty campaign. A name that is taken gets a number, so nothing is overwritten."""
+    """Creates an empty campaign. A name that is taken gets a number, so nothing is overwritten."""
     free = unused_name(name, [campaign.name for campaign in campaigns(database)])
     campaign = Campaign(database, known_id or new_tag(CAMPAIGN_LENGTH), free, game)
     database.sql.execute("INSERT INTO campaigns VALUES (?, ?, ?)", (campaign.id, free, game))
@@ -95,5 +95,5 @@ def rename(campaign: Campaign, name: str) -> LoggedEntry | None:
 
 
 def deleted_name(database: Database, campaign_id: str) -> str | None:
-    """The name that a campaign had, if it was deleted on this laptop and has not come back."""
+    """Returns the name of a campaign that was deleted on this laptop and has not come back."""
     return database.setting(DELETED + campaign_id)

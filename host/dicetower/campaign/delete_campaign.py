@@ -30,7 +30,7 @@ _ITS_SETTINGS = (
 
 
 def delete_campaign(campaign: Campaign) -> Path:
-    """Returns the path of its copy, which `restore` takes. With no copy, nothing is deleted."""
+    """Deletes a campaign once a copy is safe, and returns the copy's path for `restore`."""
     database, key = campaign.database, {"id": campaign.id}
     parts = dict.fromkeys(_tables(), "campaign = :id")
     parts |= {"campaigns": "id = :id", "settings": _ITS_SETTINGS}
@@ -79,14 +79,14 @@ def bring_back(database: Database, copy: sqlite3.Connection) -> list[str]:
 
 
 def _tables() -> list[str]:
-    """Those whose rows each belong to a campaign."""
+    """Lists the tables whose rows each belong to a campaign."""
     return [table for table, each in layout().items() if "campaign" in (x.name for x in each)]
 
 
 def _copy_rows(
     source: sqlite3.Connection, target: sqlite3.Connection, table: str, where: str, campaign_id: str
 ) -> None:
-    """Rows are numbered afresh, since their numbers may have been taken."""
+    """Copies rows between databases, with new rowids, since the old ones may be taken."""
     columns = [column.name for column in layout()[table] if not column.is_rowid]
     names, blanks = ", ".join(columns), ", ".join("?" * len(columns))
     query = f"SELECT {names} FROM {table} NOT INDEXED WHERE {where} ORDER BY rowid"

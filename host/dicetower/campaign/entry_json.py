@@ -1,4 +1,4 @@
-"""Entries as the JSON objects that scripts and the tracker read."""
+"""Turns entries into the JSON objects that scripts and the tracker read."""
 
 from __future__ import annotations
 
@@ -17,7 +17,6 @@ from shared_rules.state.entry import EVERYONE
 if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from dicetower.db.log import LoggedEntry
-    from dicetower.merge.conflict_text import Remarks
     from shared_rules.dice.die import Thrown
     from shared_rules.state.entry import Entry
     from shared_rules.state.sheets import Table
@@ -30,16 +29,15 @@ class Reporter:
         self._campaign = campaign
         self._table = campaign.table()
         self._game = load_game(campaign.game)
-        self._remarks: Remarks | None = None
         self._revealed: frozenset[str] | None = None
 
     def report(self, logged: LoggedEntry) -> dict[str, Any]:
         entry = logged.entry
         story = self._story(entry)
         if target := self._target_of(entry):
-            from dicetower.campaign.undo_warnings import overruled
+            from dicetower.campaign.undo_warnings import overridden_fields
 
-            story.why += overruled(self._campaign, logged, target, self._table)
+            story.why += overridden_fields(self._campaign, logged, target, self._table)
         changed = [] if entry.action == "import" else describe_effects(logged.effects, self._table)
         return _result(entry, story, changed) | {
             "id": entry.id,
@@ -49,39 +47,36 @@ class Reporter:
             "redoes": entry.redoes(),
             "position": logged.position,
             "received": logged.received,
-            **self._standing(logged),
+            **self._status(logged),
         }
 
-    def _standing(self, logged: LoggedEntry) -> dict[str, Any]:
-        """What the GM should know of an entry, and can do with it."""
+    def _status(self, logged: LoggedEntry) -> dict[str, Any]:
+        """Returns the fields that say what the GM should know of an entry, and can do with it."""
         entry = logged.entry
-        standing = {
+        status = {
             "secret": entry.audience != EVERYONE,
             "undoable": can_undo(logged),
             "can_redo": self._campaign.can_redo(logged),
-            "notes": notes_on(logged, self._campaign.game, self._table) + self._found(entry),
+            "notes": notes_on(logged, self._campaign.game, self._table) + self._merge_notes(logged),
         }
         if kind_of(entry) == "reveal":
-            standing["reveals"] = entry.params.get("entry")
+            status["reveals"] = entry.params.get("entry")
         elif entry.audience != EVERYONE:
             from dicetower.campaign.reveals import is_secret_roll, revealed_ids
 
             if self._revealed is None:
                 self._revealed = revealed_ids(self._campaign)
             revealed = (entry.target() or entry.id) in self._revealed
-            standing["revealed"] = revealed
-            standing["revealable"] = is_secret_roll(entry) and not (revealed or logged.undone)
-        return standing
+            status["revealed"] = revealed
+            status["revealable"] = is_secret_roll(entry) and not (revealed or logged.undone)
+        return status
 
-    def _found(self, entry: Entry) -> list[str]:
-        """What was found as it arrived, or as an earlier entry was undone."""
-        if not entry.changes:
+    def _merge_notes(self, logged: LoggedEntry) -> list[str]:
+        if not logged.entry.changes:
             return []
-        if self._remarks is None:
-            from dicetower.merge.conflict_text import Remarks  # A plain roll never gets this far.
+        from dicetower.merge.conflict_text import merge_notes  # A plain roll never gets this far.
 
-            self._remarks = Remarks(self._campaign, self._table)
-        return self._remarks.on(entry)
+        return merge_notes(self._campaign, logged, self._table)
 
     def story(self, entry: Entry) -> ResultText:
         return self._story(entry)
@@ -123,7 +118,7 @@ class Reporter:
 
 
 def report_unlogged(entry: Entry) -> dict[str, Any]:
-    """A roll of notation that was made with no campaign."""
+    """Reports a roll of notation that was made with no campaign."""
     table: Table = {}
     return _result(entry, describe(entry, ROLL, table), [])
 

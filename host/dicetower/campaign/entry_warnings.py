@@ -1,4 +1,4 @@
-"""What the GM should know about an entry that did not land as its author announced it."""
+"""Warns the GM of an entry whose effects differ from those that its device showed."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def _marks_time(action: str) -> bool:
 
 
 def _is_as_told(logged: LoggedEntry, table: Table) -> bool:
-    """The laptop changed nothing of it but a seat, a turn or the like."""
+    """Whether the laptop has changed only bookkeeping in the entry, such as a seat or a turn."""
     shown, done = (
         describe_effects(each or [], table) for each in (logged.announced, logged.effects)
     )

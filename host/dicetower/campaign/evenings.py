@@ -1,4 +1,4 @@
-"""Evenings of play. The GM marks where one starts, and it runs until the next."""
+"""Divides the log into evenings. The GM marks where one starts, and it runs until the next."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def evenings(campaign: Campaign) -> list[Evening]:
 
 
 def span_of(campaign: Campaign, number: int | None) -> tuple[Evening, int]:
-    """That evening, or the latest, and the position of its last entry."""
+    """Returns that evening, or the latest, and the position of its last entry."""
     known = [Evening(0, "", 0, 0), *evenings(campaign)]
     number = len(known) - 1 if number is None else number
     if not 0 <= number < len(known):

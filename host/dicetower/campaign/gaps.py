@@ -6,10 +6,10 @@ What those did is taken off, so that nothing counts twice.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.db import handheld_notices
-from dicetower.merge.net_effects import changes_for, less, moved
+from dicetower.merge.net_effects import changes_for, shift_starts, subtract
 from shared_rules.protocol.packing import pack
 from shared_rules.state.entry import DEVICE_LENGTH, RUN_LENGTH, Entry
 from shared_rules.state.sheets import read
@@ -23,7 +23,10 @@ _RUN = DEVICE_LENGTH + RUN_LENGTH
 
 
 class Gap(NamedTuple):
-    """`runs` has the first and last count that it covers, by what those entries' ids start with."""
+    """The net effect of entries that a handheld has given up.
+
+    `runs` has the first and last count that it covers, by the prefix of those entries' ids.
+    """
 
     entries: int
     last: str
@@ -34,10 +37,6 @@ class Gap(NamedTuple):
     def covers(self, entry_id: str) -> bool:
         run, count = _split(entry_id)
         return run in self.runs and self.runs[run][0] <= count <= self.runs[run][1]
-
-
-def is_effect(row: Any) -> bool:
-    return isinstance(row, list) and len(row) == 4 and type(row[0]) is type(row[1]) is str
 
 
 def _split(entry_id: str) -> tuple[str, int]:
@@ -55,8 +54,8 @@ def has_counted(campaign: Campaign, entry_id: str) -> bool:
 
 
 def is_undone(campaign: Campaign, entry_id: str) -> bool:
-    """For an entry that a gap has counted. An undo that waited for the laptop has done nothing."""
-    done = [x for x in campaign.undos_and_redos(entry_id) if _shown(x) or _only_history(x)]
+    """Whether an entry that a gap has counted is undone. An undo with no effects is ignored."""
+    done = [x for x in campaign.undos_and_redos(entry_id) if x.shown_effects() or _only_history(x)]
     return bool(done and done[-1].entry.undoes())
 
 
@@ -65,18 +64,18 @@ def _only_history(logged: LoggedEntry) -> bool:
 
 
 def log_gap(campaign: Campaign, gap: Gap, origin: str, whole: dict[str, list[Effect]]) -> bool:
-    """Says whether there was anything new in it.
+    """Logs the part of a gap that has not been counted yet, and returns whether there was any.
 
-    `whole` has what its undos did on the handheld. The log may know only what they did here.
+    `whole` has the effects that the gap's undos had on the handheld, which the log may not know.
     """
     early = _early_undos(campaign, gap)
     inside = {each.entry.id for each in early if gap.covers(each.entry.id)}
     counted = [each for each in _already_counted(campaign, gap) if each.entry.id not in inside]
-    count = gap.entries - min(sum(map(_stands_for, counted)), _most_known(campaign, gap))
+    count = gap.entries - min(sum(map(_entry_count, counted)), _count_known_ids(campaign, gap))
     ends = [run + str(number) for run, span in gap.runs.items() for number in span]
     if count <= 0 and all(campaign.body_of(each) or has_counted(campaign, each) for each in ends):
         return False
-    effects = less(gap.effects, _had(campaign, gap, origin, counted, whole))
+    effects = subtract(gap.effects, _counted_effects(campaign, gap, origin, counted, whole))
     changes = carried_over(campaign, _with_undos(campaign, effects, early, inside))
     entry = _entry_for(campaign, gap, max(1, count), changes)
     campaign.append(entry.pack(), origin, effects)
@@ -113,7 +112,7 @@ def _mark_folded(campaign: Campaign, gap: Gap, entry_id: str) -> None:
 
 
 def carried_over(campaign: Campaign, effects: list[Effect]) -> list[Change]:
-    """Changes that do to the campaign's table what those effects did to a handheld's.
+    """Returns changes that do to the campaign's table what the effects did to a handheld's.
 
     Clearing a number would cover a redo that adds to it, so if one can come, it goes to 0 instead.
     """
@@ -130,20 +129,25 @@ def carried_over(campaign: Campaign, effects: list[Effect]) -> list[Change]:
 def _undone_addition(campaign: Campaign, subject: str, field: str) -> bool:
     query = "SELECT id FROM entries WHERE campaign = ? AND undone"
     undone = (campaign.find(x) for (x,) in campaign.database.sql.execute(query, (campaign.id,)))
-    return any(x[:3] == ["add", subject, field] for each in undone if each for x in each.changes())
+    for logged in filter(None, undone):
+        for change in logged.changes():
+            match change:
+                case ["add", who, name, *_] if (who, name) == (subject, field):
+                    return True
+    return False
 
 
-def _had(
+def _counted_effects(
     campaign: Campaign,
     gap: Gap,
     origin: str,
     counted: list[LoggedEntry],
     whole: dict[str, list[Effect]],
 ) -> list[Effect]:
-    """The part of the gap's effects that came from entries which have been counted."""
-    fields, had = [effect[:2] for effect in gap.effects], []
+    """Returns the part of the gap's effects that came from entries which have been counted."""
+    fields, had = {(subject, field) for subject, field, _, _ in gap.effects}, []
     for logged in counted:
-        shown = whole.get(logged.entry.id, _shown(logged))
+        shown = whole.get(logged.entry.id, logged.shown_effects())
         if logged.entry.action == "gap" and not _includes(campaign, gap, logged):
             # What the two have in common cannot be told from the rest, where both touch a field.
             handheld_notices.keep(
@@ -151,18 +155,22 @@ def _had(
             )
             # Most of a repair's gap is others' entries, so none of it is taken off.
             is_repair = logged.entry.params.get("repair")
-            shown = [effect for effect in shown if effect[:2] in fields and not is_repair]
+            shown = [] if is_repair else _in_fields(shown, fields)
         had += shown
     return had
 
 
-def _stands_for(logged: LoggedEntry) -> int:
+def _in_fields(effects: list[Effect], fields: set[tuple[str, str]]) -> list[Effect]:
+    return [[who, field, *span] for who, field, *span in effects if (who, field) in fields]
+
+
+def _entry_count(logged: LoggedEntry) -> int:
     count = logged.entry.result.get("count") if logged.entry.action == "gap" else 1
     return count if type(count) is int else 1
 
 
-def _most_known(campaign: Campaign, gap: Gap) -> int:
-    """How many of the ids that it names are in the log or its gaps, which may name more besides."""
+def _count_known_ids(campaign: Campaign, gap: Gap) -> int:
+    """Counts the gap's ids that are already in the log or covered by earlier gaps."""
     known, sql = 0, campaign.database.sql
     for run, (first, last) in gap.runs.items():
         query = "SELECT first, last FROM folded WHERE run = ? AND campaign = ?"
@@ -199,7 +207,7 @@ def brings(campaign: Campaign, gap: Gap, entry_id: str) -> bool:
 
 
 def _early_undos(campaign: Campaign, gap: Gap) -> list[LoggedEntry]:
-    """Undos and redos that have come before the entry that they name, and so have done nothing."""
+    """Returns the undos and redos that arrived before their target in this gap, to no effect."""
     query = "SELECT id, undoes FROM entries WHERE undoes > ? AND undoes < ?"
     rows = [
         row for run in gap.runs for row in campaign.database.sql.execute(query, (run, run + ":"))
@@ -211,27 +219,23 @@ def _early_undos(campaign: Campaign, gap: Gap) -> list[LoggedEntry]:
 def _with_undos(
     campaign: Campaign, effects: list[Effect], early: list[LoggedEntry], inside: set[str]
 ) -> list[Effect]:
-    """Adds what those that are not `inside` the gap did on their devices, once for each entry."""
+    """Adds the effects of the early undos that are not `inside` the gap, once for each target."""
     undone = {
         each.entry.target(): bool(each.entry.undoes())
         for each in early
-        if each.entry.id in inside and _shown(each)
+        if each.entry.id in inside and each.shown_effects()
     }
     backwards = [[subject, field, now, was] for subject, field, was, now in effects]
-    for logged in sorted(early, key=lambda each: not _shown(each)):
+    for logged in sorted(early, key=lambda each: not each.shown_effects()):
         target, is_undo = logged.entry.target(), bool(logged.entry.undoes())
         if logged.entry.id in inside or undone.get(target, False) == is_undo:
             continue
-        if _shown(logged):
+        if logged.shown_effects():
             undone[target] = is_undo
-            backwards = moved(backwards, _shown(logged))
+            backwards = shift_starts(backwards, logged.shown_effects())
         else:
             record = pack([logged.body, None])
             handheld_notices.keep(
                 campaign.database, logged.origin, handheld_notices.UNDO_IN_GAP, record
             )
     return [[subject, field, was, now] for subject, field, now, was in backwards]
-
-
-def _shown(logged: LoggedEntry) -> list[Effect]:
-    return logged.effects if logged.announced is None else logged.announced

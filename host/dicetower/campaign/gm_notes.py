@@ -1,4 +1,4 @@
-"""The GM's notes on a character. Being on no sheet and in no entry, they stay on the laptop."""
+"""Stores the GM's notes on characters, outside the sheets and the log, so they are never synced."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def read_notes(text: Any, where: str = "notes") -> str:
 
 
 def all_notes(campaign: Campaign) -> dict[str, str]:
-    """By character id. Those on the removed are kept but not given: an undo brings them back."""
+    """Returns the notes by character id. A removed character's are left out, but stay stored."""
     rows = json_settings.under(campaign.database, _key(campaign, ""))
     here = set(seated(campaign.table())) if rows else set()
     return {subject: _text(row) for subject, row in rows.items() if subject in here}
@@ -46,7 +46,7 @@ def notes_on(campaign: Campaign, subject: str) -> str:
 
 
 def write_notes(campaign: Campaign, subject: str, text: str, was: str | None = None) -> str:
-    """Replaces them, unless they are no longer `was`. Returns them as they are kept."""
+    """Replaces a character's notes unless they are no longer `was`, and returns them tidied."""
     text = read_notes(text)
     with campaign.database.writing():
         if was is not None and notes_on(campaign, subject) not in (was, text):
@@ -57,7 +57,7 @@ def write_notes(campaign: Campaign, subject: str, text: str, was: str | None = N
 
 
 def export_with_notes(campaign: Campaign) -> dict[str, Any]:
-    """The party, with `notes` for each character who has any."""
+    """Exports the party, with `notes` for each character who has any."""
     with campaign.database.reading():
         table, notes = campaign.table(), all_notes(campaign)
     party = export_party(campaign, table)
@@ -68,7 +68,7 @@ def export_with_notes(campaign: Campaign) -> dict[str, Any]:
 
 
 def import_with_notes(database: Database, party: Any, name: str, game: str | None) -> Campaign:
-    """As `import_party`, and keeps the characters' `notes` as the GM's, off their sheets."""
+    """Imports a party as `import_party` does, and stores its `notes` as the GM's."""
     party = read_keys(party, ("game", "shared", "characters"), "the party")
     notes: list[str] = []
     if isinstance(party.get("characters"), list):
@@ -84,7 +84,7 @@ def import_with_notes(database: Database, party: Any, name: str, game: str | Non
 
 
 def _part(person: Any, number: int) -> tuple[Any, str]:
-    """A party file's character without their notes, and the notes."""
+    """Splits a party file's character into their sheet and their notes."""
     if not isinstance(person, dict):
         return person, ""
     where = f"character {number}"

@@ -1,6 +1,6 @@
-"""What a campaign's marks add up to, kept between calls.
+"""Caches a value that is worked out from a campaign's marks.
 
-Pages need it after every roll, and unpacking thousands of marks would hold that up.
+Pages need such values after every roll, and unpacking thousands of marks would be too slow.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ _UNSETTLED = 50  # Undoing one of so many newest marks does not mean reading the
 
 
 class _Sum(NamedTuple, Generic[T]):
-    """Of the marks up to the position `upto`, as they stood when the log ended at `position`."""
+    """The value for the marks up to `upto`, as they stood when the log ended at `position`."""
 
     value: T
     upto: int
@@ -27,8 +27,11 @@ class _Sum(NamedTuple, Generic[T]):
 
 
 class MarkCache(Generic[T]):
-    """`fold(marks, start)` goes on from `start` with later marks. Threads share its values, so
-    neither it nor a caller may change one."""
+    """Caches a fold over the marks of some kinds.
+
+    `fold(marks, start)` goes on from `start` with later marks. Threads share the values, so neither
+    it nor a caller may change one.
+    """
 
     def __init__(
         self, kinds: tuple[str, ...], empty: T, fold: Callable[[list[LoggedEntry], T], T]
@@ -39,16 +42,16 @@ class MarkCache(Generic[T]):
         self._known: dict[str, tuple[_Sum[T], _Sum[T]]] = {}  # By campaign: settled, and latest.
 
     def of(self, campaign: Campaign) -> T:
-        """From all the marks that stand, secret or not."""
+        """Returns the value for all the marks that stand, secret or not."""
         with campaign.database.reading():
             position = campaign.position()
             now = position, campaign.hash_at(position)
             nothing = _Sum(self._empty, 0, *now)
             settled, latest = self._known.get(campaign.id, (nothing, None))
-            if latest and self._holds(campaign, latest):
+            if latest and self._is_current(campaign, latest):
                 value, marks = latest.value, campaign.marks_after(latest.upto, self._kinds)
             else:
-                settled = settled if self._holds(campaign, settled) else nothing
+                settled = settled if self._is_current(campaign, settled) else nothing
                 marks = campaign.marks_after(settled.upto, self._kinds)
                 if older := marks[:-_UNSETTLED]:
                     settled = _Sum(self._fold(older, settled.value), older[-1].position, *now)
@@ -57,7 +60,7 @@ class MarkCache(Generic[T]):
             self._known[campaign.id] = settled, _Sum(value, position, *now)
         return value
 
-    def _holds(self, campaign: Campaign, known: _Sum[T]) -> bool:
+    def _is_current(self, campaign: Campaign, known: _Sum[T]) -> bool:
         if campaign.hash_at(known.position) != known.hash:
             return False
         undone = campaign.marks_undone_after(known.position, self._kinds)

@@ -89,7 +89,7 @@ def _names(people: list[Any], game: str) -> list[str]:
 
 
 def export_party(campaign: Campaign, table: Table | None = None) -> dict[str, Any]:
-    """Given a table, such as the players', it writes that in place of the campaign's own."""
+    """Returns the party as a party file has it, from the campaign's table or the one given."""
     table = campaign.table() if table is None else table
     shared, *people = (
         write_sheet(table[subject], fields_of(campaign.game, subject), table)
@@ -111,7 +111,7 @@ def edit(
 def edit_typed(
     campaign: Campaign, subject: str, typed: dict[str, str], was: dict[str, Any] | None = None
 ) -> LoggedEntry | None:
-    """As `edit`, for text that was typed.
+    """Edits a sheet as `edit` does, from text that was typed.
 
     +2 and -2 change a number, whatever it has become, and =-2 sets a negative one. A list is typed
     with commas, or like a record or a map, as JSON.
@@ -174,7 +174,7 @@ def _edit(
 
 
 def _stepped(sheet: Sheet, field: Field, text: str, where: str) -> int:
-    """The value after a typed step such as +2."""
+    """Returns a field's value after a typed step such as +2."""
     step, now = read_number(text, _ANY_STEP, where), sheet.get(field.name, field.default)
     if now is None:
         raise Refusal(f"{where}: has no value for {step:+} to change. To set it, type ={step}")

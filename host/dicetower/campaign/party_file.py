@@ -77,7 +77,7 @@ def _cause(error: json.JSONDecodeError) -> str:
 
 
 def _shallow(party: Any) -> Any:
-    """What JSON only just manages to read would overflow the stack of whatever reads it next."""
+    """Refuses deep nesting, which would overflow the stack of the code that reads the party."""
     level = [party]
     for _ in range(_MAX_DEPTH):
         groups = [list(item.values()) if isinstance(item, dict) else item for item in level]

@@ -1,4 +1,4 @@
-"""What players may see of a table and its log. Everything that is sent to them passes through here.
+"""Decides what players may see of a table and its log. All that they are sent passes through here.
 
 The secrets are the GM's rolls and marks, hidden characters, NPCs' groups, and weaknesses that have
 not been revealed.
@@ -25,11 +25,11 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from dicetower.db.log import LoggedEntry
+    from shared_rules.state.changes import Change
     from shared_rules.state.sheets import Table
 
 ROLES = ("who", "target")  # The parameters that name characters in every game.
-_ABOUT_ENTRIES = ("undo", "redo")  # Changes whose subject is an entry.
-_STRANGER = "?"  # Stands for a hidden character's id. No sheet has it, so it is told as Someone.
+_HIDDEN_ID = "?"  # Stands for a hidden character's id. No sheet has it, so it is shown as Someone.
 
 
 def players_table(table: Table) -> Table:
@@ -50,25 +50,31 @@ def touches_secrets(fields: Iterable[tuple[str, str]], seen: Table) -> bool:
 
 
 def players_may_read(logged: LoggedEntry, table: Table, seen: Table) -> bool:
-    """Whether it may go to them whole, as to a handheld. `seen` is what they have of the table."""
+    """Whether an entry may go unredacted to a player's handheld. `seen` is the players' table."""
     whole = redacted(logged, seen) is logged
     return whole and _is_public(logged, table, seen) and not _names_unknown_weakness(logged, seen)
 
 
+def _names_an_entry(change: Change) -> bool:
+    operation, *_ = change
+    return operation in ("undo", "redo")
+
+
 def _is_public(logged: LoggedEntry, table: Table, seen: Table) -> bool:
-    """Whether it was made in the open, and is only about characters as players know them."""
+    """Whether an entry is not secret, and names characters only as players know them."""
     entry = logged.entry
     if entry.audience != EVERYONE or entry.extra:
         return False
-    changes = [change for change in entry.changes if change[0] not in _ABOUT_ENTRIES]
-    subjects = [str(row[1]) for row in changes] + [effect[0] for effect in logged.effects]
-    cast = texts_in([entry.actor, *(entry.params.get(name) for name in ROLES)])
-    if not all(is_known(seen, subject) for subject in (*subjects, *cast)):
+    changes = [change for change in entry.changes if not _names_an_entry(change)]
+    subjects = [str(subject) for _, subject, *_ in changes]
+    subjects += [subject for subject, *_ in logged.effects]
+    actors = texts_in([entry.actor, *(entry.params.get(name) for name in ROLES)])
+    if not all(is_known(seen, subject) for subject in (*subjects, *actors)):
         return False
     words = set(texts_in([entry.actor, entry.params, entry.result, changes, logged.effects]))
     if any(word in table and word not in seen for word in words):
         return False
-    return not any(_tells_a_past(logged, subject, seen) for subject in set(subjects))
+    return not any(_reveals_earlier_identity(logged, subject, seen) for subject in set(subjects))
 
 
 def _names_unknown_weakness(logged: LoggedEntry, seen: Table) -> bool:
@@ -81,9 +87,9 @@ def _names_unknown_weakness(logged: LoggedEntry, seen: Table) -> bool:
     return not read(seen, foe, "revealed") or entry.result["name"] not in public
 
 
-def _tells_a_past(logged: LoggedEntry, subject: str, seen: Table) -> bool:
-    """Whether it says that they were hidden, or has an earlier name, as they may have had then."""
-    values = [(row[1], each) for row in logged.effects if row[0] == subject for each in row[2:]]
+def _reveals_earlier_identity(logged: LoggedEntry, subject: str, seen: Table) -> bool:
+    """Whether an entry shows that a character was hidden, or had another name."""
+    values = [(field, x) for who, field, *span in logged.effects if who == subject for x in span]
     for change in logged.entry.changes:
         match change:
             case ["make", who, dict(sheet)] if who == subject:
@@ -98,7 +104,7 @@ def _tells_a_past(logged: LoggedEntry, subject: str, seen: Table) -> bool:
 
 
 class PlayersCampaign(Campaign):
-    """A campaign as players may read it. Whatever is told from this has no secret to tell.
+    """A view of a campaign with the secrets taken out.
 
     It keeps the table that it first read, so use it within one `database.reading()`.
     """
@@ -125,11 +131,11 @@ class PlayersCampaign(Campaign):
         return list(filter(None, map(self.shown, self.whole.marks(*kinds))))
 
     def hidden_ids(self) -> set[str]:
-        """The characters that players do not know of."""
+        """Returns the characters that players do not know of."""
         return self._table.keys() - self._seen.keys()
 
     def lately(self, searched: int) -> Iterator[LoggedEntry]:
-        """Those among the newest entries, newest first. A roll comes where it was revealed."""
+        """Yields the newest entries that players may see, with a roll where it was revealed."""
         for logged in islice(self.whole.log(newest=True), searched):
             if kind_of(logged.entry) == REVEAL and not logged.undone:
                 shown = self.find(roll_revealed_by(logged.entry))
@@ -139,7 +145,7 @@ class PlayersCampaign(Campaign):
                 yield shown
 
     def shown(self, logged: LoggedEntry) -> LoggedEntry | None:
-        """The entry as players get it, if they do."""
+        """Returns the entry as players may see it, or None if they may not."""
         entry = logged.entry
         # A mark that is taken back, such as a clue shown by mistake, leaves no trace.
         kind = kind_of(entry)
@@ -168,11 +174,11 @@ class PlayersCampaign(Campaign):
             return False
         for later in self.whole.log(find.position):
             for change in () if later.undone else later.changes():
-                if change[:2] == ["remove", foe]:
-                    return True
-                retracts = change[2:3] == [WEAKNESS] or change[2:] == ["revealed", None]
-                if change[1] == foe and retracts:
-                    return False
+                match change:
+                    case ["remove", who, *_] if who == foe:
+                        return True
+                    case [_, who, "weakness", *_] | [_, who, "revealed", None] if who == foe:
+                        return False
         return False
 
     @cached_property
@@ -184,21 +190,21 @@ class PlayersCampaign(Campaign):
         return revealed_ids(self.whole)
 
     def _revealed(self, logged: LoggedEntry) -> LoggedEntry:
-        """Revealing a roll does not reveal who is hidden, nor anything on their sheet."""
+        """Returns a revealed roll without hidden characters' ids, or anything from their sheets."""
         entry = unpack_entry(logged.body)
         if not is_known(self._seen, entry.actor):
-            entry.actor = _STRANGER
+            entry.actor = _HIDDEN_ID
             if "ability" in entry.result:
                 entry.result["ability"] = "Special ability"
         for name in ROLES:
             if not is_known(self._seen, str(entry.params.get(name, SHARED))):
-                entry.params[name] = _STRANGER
-        entry.changes = [change for change in entry.changes if change[0] in _ABOUT_ENTRIES]
+                entry.params[name] = _HIDDEN_ID
+        entry.changes = [change for change in entry.changes if _names_an_entry(change)]
         effects = [
-            effect
-            for effect in logged.effects
-            if read(self._seen, effect[0], "name") or effect[0] == SHARED
-            if effect[1] not in (WEAKNESS, "hidden", "name", "removed")
+            [subject, field, before, after]
+            for subject, field, before, after in logged.effects
+            if read(self._seen, subject, "name") or subject == SHARED
+            if field not in (WEAKNESS, "hidden", "name", "removed")
         ]
         return logged._replace(
             body=entry.pack(), entry=entry, effects=effects, announced=None, instead=None
@@ -222,7 +228,7 @@ class PlayersReporter(Reporter):
         shown = self._players.find(entry.id)
         return super().story(shown.entry) if shown else ResultText("Secret", "Withheld", [])
 
-    def _standing(self, logged: LoggedEntry) -> dict[str, Any]:
+    def _status(self, logged: LoggedEntry) -> dict[str, Any]:
         revealed = {"revealed": True} if logged.entry.audience != EVERYONE else {}
         return {"secret": False, "undoable": False, "can_redo": False, "notes": []} | revealed
 
@@ -230,12 +236,12 @@ class PlayersReporter(Reporter):
 def players_log(
     campaign: Campaign, after: int = 0, *, newest: bool = False
 ) -> Iterator[LoggedEntry]:
-    """The entries past a position that players may read, oldest first unless `newest`."""
+    """Yields the entries past a position that players may read, oldest first unless `newest`."""
     return PlayersCampaign(campaign).log(after, newest=newest)
 
 
 def players_marks(campaign: Campaign, *kinds: str) -> list[LoggedEntry]:
-    """The marks of these kinds that stand and that players may read, oldest first."""
+    """Returns the standing marks of these kinds that players may read, oldest first."""
     return PlayersCampaign(campaign).marks(*kinds)
 
 

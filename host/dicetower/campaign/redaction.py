@@ -1,4 +1,4 @@
-"""Takes out of an entry the secrets that it only brushes, so that players can read the rest.
+"""Removes incidental secrets from an entry, so that players can read the rest of it.
 
 `seen` is the table as players have it. What is taken out is chosen by its place in the entry, or
 for not being public, and never by looking for a secret's text: a removed sheet no longer has it.
@@ -29,7 +29,7 @@ _PLAIN_REASONS = (*SKILLS, *ATTRIBUTES, "exhausted", "help", "bonus", "unarmed")
 
 
 def is_known(seen: Table, subject: str) -> bool:
-    """A sheet that has gone, as by an undo, may have been a hidden one. So may a scrap of one."""
+    """Whether players know of a subject. A missing or nameless sheet may be a hidden one's."""
     return subject == SHARED or not {"name", "removed"}.isdisjoint(seen.get(subject, ()))
 
 
@@ -38,10 +38,10 @@ def known_weakness(seen: Table, subject: str) -> str | None:
 
 
 def redacted(logged: LoggedEntry, seen: Table) -> LoggedEntry:
-    """The same object if there is nothing to take out."""
+    """Returns the entry without its secrets, or the same object if it has none."""
     old = logged.entry
 
-    def is_aside(subject: str, field: Any, renames: bool) -> bool:
+    def is_secret(subject: str, field: Any, renames: bool) -> bool:
         if field == "name":  # Someone hidden gave their name up to a newcomer.
             return renames and old.action != "edit"
         if not is_known(seen, subject):
@@ -53,12 +53,16 @@ def redacted(logged: LoggedEntry, seen: Table) -> LoggedEntry:
     def kept(change: Change) -> list[Change]:
         match change:
             case ["make", who, dict(sheet)] if is_known(seen, str(who)):
-                return [["make", who, {x: sheet[x] for x in sheet if not is_aside(who, x, False)}]]
-            case [_, who, field, *_] if is_aside(str(who), field, True):
+                return [["make", who, {x: sheet[x] for x in sheet if not is_secret(who, x, False)}]]
+            case [_, who, field, *_] if is_secret(str(who), field, True):
                 return []
         return [change]
 
-    effects = [row for row in logged.effects if not is_aside(row[0], row[1], None not in row[2:])]
+    effects = [
+        [subject, field, before, after]
+        for subject, field, before, after in logged.effects
+        if not is_secret(subject, field, None not in (before, after))
+    ]
     changes = [each for change in old.changes for each in kept(change)]
     params = old.params
     if old.action == "add-foe":
@@ -92,10 +96,10 @@ def _public_reasons(entry: Entry, seen: Table) -> dict[str, Any]:
 
 
 def _public_group(entry: Entry, seen: Table) -> dict[str, Any]:
-    """A morale save goes by its group's name, so for players it goes by one of its members."""
+    """Renames a morale save after a member of its group, since the group's name is secret."""
     if entry.action != "morale" or "name" not in entry.result:
         return {}
-    named = [entry.result.get("who"), entry.actor, *(change[1] for change in entry.changes)]
+    named = [entry.result.get("who"), entry.actor, *(who for _, who, *_ in entry.changes)]
     members = [name_of(seen, each) for each in named if each and is_known(seen, str(each))]
     if not members:
         return {"name": "A group"}

@@ -24,7 +24,7 @@ class Kept(NamedTuple):
     notes: int
 
     def tell(self) -> str:
-        """As in "2 NPCs (Rat, Thug) and your notes on 1 character". Empty if there are none."""
+        """Returns words such as "2 NPCs (Rat, Thug) and your notes on 1 character", or ""."""
         names = ", ".join(self.npcs[:_MOST_NAMED]) + ", …" * (len(self.npcs) > _MOST_NAMED)
         npcs = f"{len(self.npcs)} NPC{'s' * (len(self.npcs) > 1)} ({names})"
         notes = f"your notes on {self.notes} character{'s' * (self.notes > 1)}"
@@ -32,13 +32,13 @@ class Kept(NamedTuple):
 
 
 def rows_in(sql: sqlite3.Connection) -> dict[str, str]:
-    """The library's and the notes' rows, by name."""
+    """Returns the rows of the library and the notes, by name."""
     query = "SELECT name, value FROM settings WHERE name GLOB ? ORDER BY name"
     return dict(sql.execute(query, (json_settings.ALL + "*",)))
 
 
 def rows_in_file(path: Path) -> dict[str, str] | None:
-    """Those of a backup. None if it is missing, or they are damaged."""
+    """Returns a backup's rows of the library and the notes, or None if they cannot be read."""
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as sql:
             is_whole = sql.execute("PRAGMA integrity_check(settings)").fetchall() == [("ok",)]
@@ -49,7 +49,7 @@ def rows_in_file(path: Path) -> dict[str, str] | None:
 
 
 def add_missing(database: Database, rows: dict[str, str]) -> Kept:
-    """Adds those that it lacks, but no notes of a campaign that it lacks. Call it while writing."""
+    """Adds the missing rows, except notes of campaigns that are absent. Call it while writing."""
     here = rows_in(database.sql)
     known = tuple(f"{json_settings.NOTES}{each.id}/" for each in catalog.campaigns(database))
     missing = {

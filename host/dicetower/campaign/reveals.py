@@ -1,4 +1,4 @@
-"""The GM shows a secret roll to the players after all. That is a mark, so undo hides it again."""
+"""Reveals a secret roll to the players. A reveal is a mark, so undoing it hides the roll again."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ REVEAL = "reveal"
 
 
 def is_secret_roll(entry: Entry) -> bool:
-    """One from a later version is not, since there is no telling what else it holds."""
+    """Whether an entry is a roll that can be revealed. A newer version's may hold other secrets."""
     return entry.audience != EVERYONE and bool(entry.dice) and not entry.extra
 
 

@@ -1,4 +1,4 @@
-"""Sheets between their two forms: as people write them, and as the table holds them.
+"""Converts sheets between the form that people write and the form that the table holds.
 
 The table leaves out every value that equals its default, which spares the handheld's heap,
 and names characters by id, so that a renamed one is still the same one.
@@ -60,13 +60,13 @@ def read_sheet(given: Any, fields: tuple[Field, ...], ids: dict[str, str], where
 
 
 def refuse_if_too_large(sheet: Sheet, where: str, before: Sheet | None = None) -> None:
-    """One that play has already taken past the limit may still shrink."""
+    """Refuses a sheet that is over the size limit, unless it was over already and has not grown."""
     if (size := len(pack(sheet))) > max(MAX_SHEET_BYTES, len(pack(before))):
         raise Refusal(f"{where}: takes {size} bytes, and a sheet may take {MAX_SHEET_BYTES}")
 
 
 def read_field(given: Any, field: Field, ids: dict[str, str], where: str) -> Any:
-    """The value for the table, or None for one that is left out."""
+    """Returns a field's value for the table, or None for one that is left out."""
     if given is None or (isinstance(given, str) and not given.strip()):
         return None
     if not field.many:
@@ -118,7 +118,7 @@ def _read_map(given: Any, field: Field, where: str) -> Any:
 
 
 def write_sheet(sheet: Sheet, fields: tuple[Field, ...], table: Table) -> dict[str, Any]:
-    """Every field that applies to this sheet, as a party file has it."""
+    """Returns every field that applies to a sheet, as a party file has it."""
     side = sheet.get("side", "pc")
     return {
         field.name: write_field(sheet.get(field.name), field, table)

@@ -16,16 +16,20 @@ if TYPE_CHECKING:
 
 
 def undo_warning(campaign: Campaign, entry_id: str) -> str:
-    """A question to ask first if the undo would remove characters who have changed since."""
+    """Returns a question to ask if an undo would remove characters who have changed since."""
     target, table = campaign.find(entry_id), campaign.table()
     if target is None or target.undone:
         return ""
-    made = {x[0] for x in target.effects if x[1:3] == ["name", None] and is_seated(table, x[0])}
+    made = {
+        subject
+        for subject, field, before, _ in target.effects
+        if field == "name" and before is None and is_seated(table, subject)
+    }
     changed = [
         subjects
         for logged in (campaign.log(target.position) if made else ())
         if not (logged.undone or logged.entry.target())
-        and (subjects := made & {effect[0] for effect in _told(logged.effects)})
+        and (subjects := made & {subject for subject, _ in _visible_fields(logged.effects)})
     ]
     if not changed:
         return ""
@@ -34,12 +38,12 @@ def undo_warning(campaign: Campaign, entry_id: str) -> str:
     return f"Undoing this removes {names}, with {later}. Redo can bring them back. Undo it?"
 
 
-def overruled(
+def overridden_fields(
     campaign: Campaign, logged: LoggedEntry, target: LoggedEntry, table: Table
 ) -> list[str]:
-    """For an undo or a redo: the target's fields that it left alone, and what decides them."""
-    left = {tuple(effect[:2]) for effect in _told(target.effects)}
-    left -= {tuple(effect[:2]) for effect in logged.effects}
+    """Describes each field that an undo or redo left unchanged because a later entry set it."""
+    left = _visible_fields(target.effects)
+    left -= _visible_fields(logged.effects)
     if not left:
         return []
     lines = []
@@ -58,11 +62,16 @@ def overruled(
     return lines
 
 
-def _decided(logged: LoggedEntry) -> set[tuple[str, ...]]:
-    """The fields that it changed or aimed at: a hit on someone at 0 HP decides their HP too."""
-    aimed = [each[1:3] for each in logged.changes() if each[0] in ("set", "add", "drain")]
-    return {tuple(each[:2]) for each in logged.effects + aimed}
+def _decided(logged: LoggedEntry) -> set[tuple[str, str]]:
+    """Returns the fields that an entry changed or tried to, as a hit at 0 HP decides the HP too."""
+    fields = _visible_fields(logged.effects)
+    for change in logged.changes():
+        match change:
+            case ["set" | "add" | "drain", str(subject), str(field), *_]:
+                fields.add((subject, field))
+    return fields
 
 
-def _told(effects: list[Effect]) -> list[Effect]:
-    return [effect for effect in effects if f" {effect[1]} " not in UNTOLD]
+def _visible_fields(effects: list[Effect]) -> set[tuple[str, str]]:
+    """Returns each effect's subject and field, less the rules' own bookkeeping."""
+    return {(subject, field) for subject, field, _, _ in effects if f" {field} " not in UNTOLD}

@@ -8,7 +8,7 @@ from dicetower.cli.output import say
 from dicetower.db.database import data_folder
 
 if TYPE_CHECKING:
-    from dicetower.campaign.repair.rebuild_database import Account
+    from dicetower.campaign.repair.rebuild_database import CampaignReport
 
 
 def repair() -> None:
@@ -37,7 +37,7 @@ def repair() -> None:
     say(f"The damaged file is kept as {done.kept_as}")
 
 
-def _tell(account: Account) -> str:
+def _tell(account: CampaignReport) -> str:
     kept = f"{account.kept} {'entry' if account.kept == 1 else 'entries'} kept"
     if account.from_backup:
         kept += f" ({account.from_backup} from a backup)"

@@ -1,4 +1,4 @@
-"""The one SQLite file. Each thread opens its own Database; several processes may share it."""
+"""Opens the SQLite file. Each thread has its own Database, and processes may share the file."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def new_tag(length: int) -> str:
 
 class Database:
     def __init__(self, sql: sqlite3.Connection, path: Path | None = None) -> None:
-        """With no path it is in memory, and needs no backup."""
+        """Upgrades the database if it is old. With no path it is in memory, and needs no backup."""
         self.sql = sql
         self.path = path
         version = self._format()
@@ -75,7 +75,7 @@ class Database:
                 self.set_setting("device", new_tag(DEVICE_LENGTH))
 
     def _use_write_ahead_log(self) -> None:
-        """Readers then never hold up a roll."""
+        """Switches to write-ahead logging, so that readers never hold up a roll."""
         deadline = time.monotonic() + PATIENCE_S
         while True:
             try:
@@ -102,18 +102,18 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """All or nothing, with no other writer in between."""
+        """Runs a transaction that excludes other writers, or joins the one that is open."""
         with self._transaction("BEGIN IMMEDIATE"):
             yield
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Everything read inside is from one moment."""
+        """Runs a transaction in which all reads see the same state, or joins the open one."""
         with self._transaction("BEGIN"):
             yield
 
     def version(self) -> int:
-        """Changes whenever another connection commits."""
+        """Returns a number that changes whenever another connection commits."""
         return int(self.sql.execute("PRAGMA data_version").fetchone()[0])
 
     def setting(self, name: str) -> str | None:
@@ -140,13 +140,13 @@ class _Snapshot(Database):
         self._folder = path.parent
 
     def version(self) -> int:
-        """It would never change, so whoever watches for changes has to open the file again."""
+        """Raises DiskFull, so that whoever watches for changes opens the file again."""
         raise DiskFull(self._folder)
 
 
 @contextmanager
 def open_database(folder: Path) -> Iterator[Database]:
-    """Whatever fails inside because of the disk or the file comes out as a StorageError."""
+    """Opens the folder's database, and turns failures of the disk or file into StorageError."""
     path = folder / DATABASE
     with ExitStack() as stack:
         try:
@@ -229,6 +229,6 @@ def _explain(path: Path, sql: sqlite3.Connection | None, error: Exception) -> St
 
 @contextmanager
 def scratch_database() -> Iterator[Database]:
-    """An empty database in memory, for trying something out."""
+    """Opens an empty database in memory."""
     with closing(_connect(":memory:")) as sql:
         yield Database(sql)

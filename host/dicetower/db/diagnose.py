@@ -25,7 +25,7 @@ _FROM_BAD_VALUES = (TypeError, ValueError, LookupError, AttributeError, Arithmet
 
 
 def explain(path: Path, sql: sqlite3.Connection | None, error: Exception) -> StorageError | None:
-    """What to raise in place of an error, or None if the storage is not to blame for it."""
+    """Returns the StorageError to raise in place of an error, or None if storage is sound."""
     if isinstance(error, sqlite3.Error):
         return _explain_sqlite(path, sql, error)
     if sql is None:
@@ -80,7 +80,7 @@ def _code(error: Exception) -> int:
 
 
 def _try_writing(path: Path) -> OSError | None:
-    """Python's sqlite3 hides the system's own error, so this provokes it again."""
+    """Writes a test file to get the system's own error, which Python's sqlite3 hides."""
     try:
         with tempfile.TemporaryFile(dir=path.parent) as probe:
             # The limit may be on the size of one file.

@@ -1,4 +1,4 @@
-"""What handhelds hand over that has no place in a log: their errors, and unusable entries."""
+"""Stores what handhelds send that has no place in a log: their errors, and unusable entries."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class Notice(NamedTuple):
 
 
 def keep(database: Database, origin: str, kind: str, body: bytes) -> bool:
-    """Stores it once, and says whether it is new."""
+    """Stores a notice unless it is there already, and returns whether it is new."""
     query = "INSERT OR IGNORE INTO notices (origin, kind, body, received) VALUES (?, ?, ?, ?)"
     return database.sql.execute(query, (origin, kind, body, int(time.time()))).rowcount > 0
 

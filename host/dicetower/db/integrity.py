@@ -35,7 +35,7 @@ class Column(NamedTuple):
 
 @cache
 def layout() -> dict[str, list[Column]]:
-    """Every table of the present format."""
+    """Returns the columns of every table in the current format."""
     with closing(sqlite3.connect(":memory:")) as sql:
         upgrade(sql, 0)
         names = sql.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
@@ -44,7 +44,7 @@ def layout() -> dict[str, list[Column]]:
 
 def _columns(sql: sqlite3.Connection, table: str) -> list[Column]:
     rows = sql.execute(f"PRAGMA table_info({table})").fetchall()
-    one_key = sum(bool(row[5]) for row in rows) == 1
+    one_key = sum(bool(key) for *_, key in rows) == 1
     return [
         Column(name, _KINDS[kind], not (needed or key), one_key and key and kind == "INTEGER")
         for _, name, kind, needed, _, key in rows
@@ -61,7 +61,7 @@ def fits(table: str, values: Sequence[Any]) -> bool:
 
 
 def is_readable(table: str, values: Sequence[Any]) -> bool:
-    """Also looks inside the values, for the tables that are no part of a log."""
+    """Whether a row fits its table, and any JSON or packed value outside the log can be decoded."""
     if not fits(table, values):
         return False
     try:
@@ -82,20 +82,23 @@ def is_time(value: Any) -> bool:
 
 
 def unpacked(blob: Any) -> Any:
-    """None if it is not a packed value."""
+    """Unpacks a value, or returns None if it cannot be unpacked."""
     try:
         return unpack(blob) if type(blob) is bytes else None
     except ValueError:
         return None
 
 
+def is_effect(row: Any) -> bool:
+    match row:
+        case [str(), str(), _, _]:
+            return True
+    return False
+
+
 def effects_in(blob: Any) -> list[Effect] | None:
     rows = unpacked(blob)
-    if type(rows) is list and all(
-        type(row) is list and len(row) == 4 and type(row[0]) is type(row[1]) is str for row in rows
-    ):
-        return rows
-    return None
+    return rows if type(rows) is list and all(map(is_effect, rows)) else None
 
 
 def changes_in(blob: Any) -> list[Any] | None:
@@ -104,7 +107,7 @@ def changes_in(blob: Any) -> list[Any] | None:
 
 
 def examine(sql: sqlite3.Connection) -> str | None:
-    """The first thing that is wrong, if any is."""
+    """Describes the first fault in the database, or returns None if it has none."""
     try:
         sql.rollback()
         sql.execute("BEGIN")  # Others may be writing.
@@ -117,7 +120,7 @@ def examine(sql: sqlite3.Connection) -> str | None:
         finally:
             sql.rollback()
     except (sqlite3.Error, UnicodeError, MemoryError) as error:
-        return _blame(error)
+        return _describe_damage(error)
 
 
 def glance(sql: sqlite3.Connection) -> str | None:
@@ -128,10 +131,10 @@ def glance(sql: sqlite3.Connection) -> str | None:
     try:
         return "its list of campaigns is damaged" if sql.execute(query).fetchone() else None
     except (sqlite3.Error, UnicodeError) as error:
-        return _blame(error)
+        return _describe_damage(error)
 
 
-def _blame(error: Exception) -> str | None:
+def _describe_damage(error: Exception) -> str | None:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN):
         return None
@@ -163,7 +166,7 @@ def _examine_logs(sql: sqlite3.Connection) -> str | None:
 
 
 def fault_in_log(rows: Iterable[dict[str, Any]], sheets: Table) -> str | None:
-    """The entries have to form a chain, and their effects have to add up to the sheets."""
+    """Names the first entry that breaks the hash chain, or a sheet that the effects contradict."""
     table: Table = {}
     previous = b""
     for position, row in enumerate(rows, 1):

@@ -1,4 +1,4 @@
-"""The library and the GM's notes, as JSON objects in the settings table, and the copy of them."""
+"""Stores the NPC library and the GM's notes as JSON in the settings table, and in a copy."""
 
 from __future__ import annotations
 
@@ -17,14 +17,14 @@ COPY = "notes-and-library.dicetower"
 
 
 def under(database: Database, prefix: str) -> dict[str, str]:
-    """The rows whose names start so, by the rest of the name. The prefix ends in a slash."""
+    """Returns the rows under a prefix, which ends in a slash, by the rest of their names."""
     query = "SELECT name, value FROM settings WHERE name >= ? AND name < ? ORDER BY name"
     rows = database.sql.execute(query, (prefix, prefix[:-1] + "0"))  # 0 follows / in ASCII.
     return {name.removeprefix(prefix): value for name, value in rows}
 
 
 def decode(row: str | None) -> dict[str, Any]:
-    """A damaged row reads as empty, so that it cannot keep the others from being used."""
+    """Decodes a row. A damaged one reads as empty, so that the others can still be used."""
     try:
         found = json.loads(row or "{}")
     except ValueError:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def shared(folder: Path) -> Iterator[None]:
-    """Waits for a repair to end. Where no lock can be had at all, play goes on without one."""
+    """Holds the shared lock, after waiting for any repair. If locking fails, goes on without it."""
     sql = None
     try:
         try:
@@ -38,7 +38,7 @@ def shared(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def alone(folder: Path, patience_s: float) -> Iterator[bool]:
-    """Keeps everyone else out and gives True, or gives False if somebody is in."""
+    """Takes the exclusive lock and yields True, or yields False if the database is in use."""
     with closing(sqlite3.connect(folder / LOCK, timeout=patience_s, isolation_level=None)) as sql:
         try:
             sql.execute("PRAGMA journal_mode = MEMORY")  # It has to work on a full disk.

@@ -19,7 +19,7 @@ COLUMNS = "position, body, effects, announced, origin, received, undone, instead
 
 
 class LoggedEntry(NamedTuple):
-    """An entry in its place.
+    """An entry with its position and effects in the log.
 
     `announced` is what its author showed, where that differs. `instead` has the changes that were
     applied in place of its own, if any were.
@@ -38,6 +38,10 @@ class LoggedEntry(NamedTuple):
     def changes(self) -> list[Change]:
         return self.entry.changes if self.instead is None else self.instead
 
+    def shown_effects(self) -> list[Effect]:
+        """Returns the effects as the entry's own device showed them."""
+        return self.effects if self.announced is None else self.announced
+
 
 def entry_from_row(row: Any) -> LoggedEntry:
     position, body, effects, announced, origin, received, undone, instead = row
@@ -50,7 +54,7 @@ def entry_from_row(row: Any) -> LoggedEntry:
 
 
 def can_undo(logged: LoggedEntry) -> bool:
-    """One that something else has counted already has nothing to take back."""
+    """Whether an entry can be undone. One that a gap or an ending has counted cannot."""
     return not logged.undone and logged.entry.can_be_undone() and logged.instead != []
 
 
@@ -76,7 +80,7 @@ class Log:
         return int(self._sql.execute(query, (self.id,)).fetchone()[0] or 0)
 
     def hash_at(self, position: int) -> bytes | None:
-        """Stands for the whole log up to there; None if the log is shorter."""
+        """Returns the hash of the log up to a position, or None if the log is shorter."""
         query = "SELECT hash FROM entries WHERE campaign = ? AND position = ?"
         row = self._sql.execute(query, (self.id, position)).fetchone()
         return row[0] if row else None if position else b""
@@ -84,7 +88,7 @@ class Log:
     def log(
         self, after: int = 0, before: int = 2**62, *, newest: bool = False
     ) -> Iterator[LoggedEntry]:
-        """The entries between two positions, oldest first unless `newest`."""
+        """Yields the entries between two positions, oldest first unless `newest`."""
         query = f"SELECT {COLUMNS} FROM entries WHERE campaign = ? AND position > ?"
         query += " AND position < ? ORDER BY position" + (" DESC" if newest else "")
         return map(entry_from_row, self._sql.execute(query, (self.id, after, before)))
@@ -95,12 +99,12 @@ class Log:
         return entry_from_row(row) if row else None
 
     def body_of(self, entry_id: str) -> bytes | None:
-        """The entry with that id in any campaign."""
+        """Returns the packed entry with that id, from any campaign."""
         row = self._sql.execute("SELECT body FROM entries WHERE id = ?", (entry_id,)).fetchone()
         return row[0] if row else None
 
     def undos_and_redos(self, entry_id: str) -> list[LoggedEntry]:
-        """Those that name that entry, oldest first."""
+        """Returns the undos and redos that name an entry, oldest first."""
         # The plus keeps SQLite from scanning the campaign's whole log by its other index.
         query = f"SELECT {COLUMNS} FROM entries WHERE undoes = ? AND +campaign = ?"
         return [
@@ -108,16 +112,16 @@ class Log:
         ]
 
     def undo_of(self, entry_id: str) -> LoggedEntry | None:
-        """The undo that stands against that entry, unless a redo has come after it."""
+        """Returns an entry's newest undo, unless a redo has come after it."""
         newest = self.undos_and_redos(entry_id)[-1:]
         return newest[0] if newest and newest[0].entry.undoes() else None
 
     def marks(self, *kinds: str) -> list[LoggedEntry]:
-        """The marks of these kinds that stand, oldest first."""
+        """Returns the marks of these kinds that stand, oldest first."""
         return self.marks_after(0, kinds)
 
     def marks_after(self, position: int, kinds: tuple[str, ...]) -> list[LoggedEntry]:
-        """Those past a position, secret or not."""
+        """Returns the standing marks of these kinds past a position, secret or not."""
         # The plus picks the index: the log's for its last entries, and the marks' for all of it.
         where = "+mark = ? AND campaign = ?" if position else "mark = ? AND +campaign = ?"
         query = f"SELECT {COLUMNS} FROM entries WHERE {where} AND position > ? AND NOT undone"
@@ -125,7 +129,7 @@ class Log:
         return [entry_from_row(row) for row in sorted(row for rows in found for row in rows)]
 
     def marks_undone_after(self, position: int, kinds: tuple[str, ...]) -> list[int]:
-        """The positions of the marks that entries past a position have undone or redone."""
+        """Returns the positions of the marks that entries past a position have undone or redone."""
         query = (
             "SELECT target.position, target.mark FROM entries AS undo"
             " CROSS JOIN entries AS target ON target.id = +undo.undoes"
@@ -134,7 +138,7 @@ class Log:
         return [at for at, kind in self._sql.execute(query, (self.id, position)) if kind in kinds]
 
     def can_redo(self, logged: LoggedEntry) -> bool:
-        """A corrected roll cannot come back, as it would count beside its correction."""
+        """Whether an entry can be redone. A corrected roll cannot, as it would count twice."""
         if not logged.undone or logged.instead == []:
             return False
         return not any(
@@ -142,12 +146,12 @@ class Log:
         )
 
 
-_WORTH_KEEPING = 50  # Sheets.
+_LEAST_TO_CACHE = 50  # Sheets.
 _MOST_TO_CATCH_UP = 200  # Entries.
 _SHEETS = "SELECT id, body FROM sheets WHERE campaign = ?"
 
 
-class _Known(NamedTuple):
+class _CachedTable(NamedTuple):
     position: int
     hash: bytes | None  # A restored backup or a rolled-back write leaves another log.
     table: Table
@@ -156,23 +160,25 @@ class _Known(NamedTuple):
 
 # Everyone who was ever removed leaves a sheet with their name, so in a long campaign these are
 # nearly all of them. They are unpacked once, and again only when an entry has changed them.
-_known: dict[str, _Known] = {}  # By campaign. Threads share the values, so these never change.
+_cache: dict[
+    str, _CachedTable
+] = {}  # By campaign. Threads share the values, so these never change.
 
 
 def _read_table(campaign: Log) -> Table:
-    """In the order of the ids. Raises ValueError if a sheet is damaged."""
+    """Returns the sheets in the order of their ids. Raises ValueError if one is damaged."""
     sql = campaign.database.sql
     with campaign.database.reading():
         query = "SELECT count(*) FROM sheets WHERE campaign = ?"
         (count,) = sql.execute(query, (campaign.id,)).fetchone()
-        if count < _WORTH_KEEPING:
+        if count < _LEAST_TO_CACHE:
             return _read_all(campaign)
         position = campaign.position()
         table, read = _caught_up(campaign, position)
         if len(table) != count:
             table = read = _read_all(campaign)
         live = {subject for subject, sheet in read.items() if "removed" not in sheet}
-        _known[campaign.id] = _Known(position, campaign.hash_at(position), table, live)
+        _cache[campaign.id] = _CachedTable(position, campaign.hash_at(position), table, live)
     return dict(table)
 
 
@@ -182,19 +188,22 @@ def _read_all(campaign: Log) -> Table:
 
 
 def _caught_up(campaign: Log, position: int) -> tuple[Table, Table]:
-    """The table, and the part of it that had to be read. Both are empty if nothing is known."""
-    known = _known.get(campaign.id)
+    """Returns the cached table brought up to date, and the sheets that had to be read.
+
+    Both are empty if the cache is of no use.
+    """
+    cached = _cache.get(campaign.id)
     if (
-        known is None
-        or position - known.position > _MOST_TO_CATCH_UP
-        or campaign.hash_at(known.position) != known.hash
+        cached is None
+        or position - cached.position > _MOST_TO_CATCH_UP
+        or campaign.hash_at(cached.position) != cached.hash
     ):
         return {}, {}
     query = "SELECT effects FROM entries WHERE campaign = ? AND position > ?"
-    news = campaign.database.sql.execute(query, (campaign.id, known.position))
-    changed = {effect[0] for (effects,) in news for effect in unpack(effects)}
-    table, read = dict(known.table), {}
-    for subject in known.live | changed:
+    rows = campaign.database.sql.execute(query, (campaign.id, cached.position))
+    changed = {subject for (effects,) in rows for subject, *_ in unpack(effects)}
+    table, read = dict(cached.table), {}
+    for subject in cached.live | changed:
         rows = campaign.database.sql.execute(f"{_SHEETS} AND id = ?", (campaign.id, subject))
         if row := rows.fetchone():
             read[subject] = unpack(row[1])

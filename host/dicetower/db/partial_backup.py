@@ -1,4 +1,4 @@
-"""A partial backup: a database with only some of the rows. Restoring one adds what it holds."""
+"""Writes a partial backup, which has only some of the rows. Restoring one adds what it holds."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _PARTIAL = "partial"  # The setting that tells it from a whole backup.
 
 @contextmanager
 def writing_partial(database: Database, path: Path) -> Iterator[sqlite3.Connection]:
-    """Gives an empty database to fill, which then replaces the file."""
+    """Yields an empty database to fill, which then replaces the file."""
     try:
         with replacing(path, private=True) as draft, closing(sqlite3.connect(draft)) as copy:
             copy.execute("PRAGMA journal_mode = OFF")

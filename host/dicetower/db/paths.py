@@ -29,7 +29,7 @@ def size_of(path: Path) -> int | None:
 
 
 def is_stream(path: Path) -> bool:
-    """Whether it is a pipe, a device or a name such as /dev/stdout, and so cannot be replaced."""
+    """Whether a path is a pipe, a device or a name like /dev/stdout, which cannot be replaced."""
     return path.exists() and (not path.is_file() or str(path.parent) in _STREAM_FOLDERS)
 
 
@@ -66,7 +66,7 @@ def write_file(path: Path, chunks: Iterable[bytes], *, private: bool = False) ->
 
 
 def put_in_place(draft: Path, path: Path) -> None:
-    """After a power cut, the path holds either what it held or the whole draft."""
+    """Renames a draft over a file, so that a power cut leaves one or the other whole."""
     with draft.open("r+b") as file:
         os.fsync(file.fileno())
     draft.replace(path)

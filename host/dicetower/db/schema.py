@@ -72,10 +72,10 @@ def _undo_target(body: bytes) -> str | None:
 
 
 def chain_hash(previous: bytes, body: bytes) -> bytes:
-    """An entry's hash, from that of the entry before it."""
+    """Returns an entry's hash, given that of the entry before it."""
     return sha256(previous + body).digest()[:8]
 
 
 def kind_of(entry: Entry) -> str | None:
-    """The `mark` column: the kind of mark that an entry is, or None if it is no mark."""
+    """Returns the kind of mark that an entry is, or None. This is the `mark` column."""
     return entry.action.removeprefix(MARK_PREFIX) if entry.action.startswith(MARK_PREFIX) else None

@@ -1,4 +1,4 @@
-"""The copy of the database that is made before its format changes."""
+"""Copies the database before its format is upgraded."""
 
 from __future__ import annotations
 
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 
 
 def backups(folder: Path) -> list[Path]:
-    """Newest first."""
+    """Lists the copies that were made before upgrades, newest first."""
     found = folder.glob("backup-*-format-*.sqlite3")
     return sorted(found, key=lambda path: (len(path.name), path.name), reverse=True)
 
 
 def back_up(path: Path, version: int) -> None:
-    """Call it while holding the write lock, so that nobody else is doing the same."""
+    """Copies the database. Hold the write lock, so that no other process does the same."""
     draft = beside(path, ".backup-draft")
     try:
         try:

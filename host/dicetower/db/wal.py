@@ -61,7 +61,7 @@ def read_wal(database: Path) -> Wal:
 
 
 def _promised(index: bytes, salt: bytes | None) -> int:
-    """How many frames the log's index says were committed, unless the database has them all."""
+    """Returns how many frames the index says were committed, or 0 if the database has them all."""
     first, second = index[:_INDEX_HEADER], index[_INDEX_HEADER : 2 * _INDEX_HEADER]
     if (
         len(index) < 100

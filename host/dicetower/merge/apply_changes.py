@@ -1,7 +1,7 @@
 """Applies an entry's changes to a table that may not be the one that they were made for.
 
-Arrival and the replay behind an undo both come through here, so a hit on someone who had been
-removed counts after all if the removal is undone.
+Merging and the replay for an undo both use this, so a hit on a removed character counts after all
+if the removal is undone. Any logged change can be passed in, however malformed.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ _VERBATIM = ("edit", "gap", "undo", "redo")
 
 
 def matters(field: str) -> bool:
-    """Whether people think of it as part of a sheet, unlike a count that the rules keep."""
+    """Whether users think of a field as part of a sheet, unlike the rules' bookkeeping."""
     return field not in _BOOKKEEPING
 
 
@@ -36,39 +36,41 @@ def fields_named(change: Change) -> list[str]:
 
 
 def absentees(table: Table, changes: list[Change]) -> set[str]:
-    """Those whom the changes are for, who are not at the table, and whom they do not bring."""
+    """Returns the characters that the changes name, less those at the table or brought to it."""
     named, brought = set(), {SHARED}
     for change in changes:
-        subject, fields = change[1], fields_named(change)
-        if change[0] in ("undo", "redo") or not isinstance(subject, str):
+        (operation, subject, *_), fields = change, fields_named(change)
+        if operation in ("undo", "redo") or not isinstance(subject, str):
             continue
         named.add(subject)
-        is_new = change[0] == "make" and "name" in fields and subject not in table
+        is_new = operation == "make" and "name" in fields and subject not in table
         if is_new or "seat" in fields or "removed" in fields:
             brought.add(subject)
     return {subject for subject in named - brought if not is_seated(table, subject)}
 
 
 def applicable(table: Table, action: str, changes: list[Change]) -> list[Change]:
-    gone = list(absentees(table, changes))
-    return [
-        change
-        for change in changes
-        if change[1] not in gone and (action in _VERBATIM or not _is_filled(table, change))
-    ]
+    """Leaves out changes to absent characters, and assumed scores where one is now written in."""
+    gone = absentees(table, changes)
+
+    def applies(change: Change) -> bool:
+        match change:
+            case [_, str(subject), *_] if subject in gone:
+                return False
+            case ["set", str(subject), field, _] if is_assumed_score(field):
+                return action in _VERBATIM or field not in table.get(subject, ())
+        return True
+
+    return list(filter(applies, changes))
 
 
-def fills_a_blank(change: Change) -> bool:
-    """A rule sets an ability score only to write in the one that is assumed when it is missing."""
-    return change[0] == "set" and len(change) > 2 and change[2] in _ASSUMED
-
-
-def _is_filled(table: Table, change: Change) -> bool:
-    return fills_a_blank(change) and change[2] in table.get(str(change[1]), ())
+def is_assumed_score(field: str) -> bool:
+    """Whether rules set this field only to write in an assumed score where it is blank."""
+    return field in _ASSUMED
 
 
 def apply_changes(table: Table, action: str, changes: list[Change]) -> Table:
-    """The table after the changes."""
+    """Returns the table after the changes."""
     after = dict(table)
     apply(after, applicable(table, action, changes))
     keep_hidden(table, after)
@@ -76,7 +78,7 @@ def apply_changes(table: Table, action: str, changes: list[Change]) -> Table:
 
 
 def keep_hidden(before: Table, after: Table) -> None:
-    """Removing a character empties their sheet but for the name, which must stay as secret."""
+    """Keeps removed characters hidden, since removal empties a sheet but for its name."""
     for subject, sheet in before.items():
         if sheet.get("hidden") and "removed" in after.get(subject, ()):
             write(after, subject, "hidden", True)

@@ -85,7 +85,10 @@ def _amounts(
             elif now - was != new - old and now != new:
                 found.append({"what": "amount", "field": field, "by": [new - old, now - was]})
         elif field in ("items", "equipment"):
-            old, new, was, now = (sum(x.get("used", 0) for x in value or ()) for value in values)
+            # In a game that does not declare the field, it may hold anything.
+            lists = [value if type(value) is list else [] for value in values]
+            uses = [[x.get("used") for x in each if type(x) is dict] for each in lists]
+            old, new, was, now = (sum(x for x in each if type(x) is int) for each in uses)
             if new - old > now - was >= 0:
                 found.append({"what": "overspent", "field": field})
     return found

@@ -1,13 +1,13 @@
-"""Where an arriving entry and one that its author had not seen cannot simply both count."""
+"""Finds the conflicts between an entry that has been applied and those that it had not seen."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.merge.apply_changes import absentees, apply_changes, fields_named, matters
-from dicetower.merge.concurrent_entries import ENDINGS, claims, newest, touches
-from dicetower.merge.conflict_rows import ABSENT, GAP, VALUE, ConflictRow
-from shared_rules.state.changes import effects_between
+from dicetower.merge.changed_outcomes import differences
+from dicetower.merge.concurrent_entries import ENDINGS, claims, name_others, touches
+from dicetower.merge.conflict_rows import ABSENT, GAP, OUTCOME, VALUE, ConflictRow
 from shared_rules.state.sheets import is_seated, read
 
 if TYPE_CHECKING:
@@ -15,122 +15,171 @@ if TYPE_CHECKING:
 
     from dicetower.db.log import LoggedEntry
     from dicetower.merge.concurrent_entries import ConcurrentEntries, Spot
+    from dicetower.merge.validate import ValidatedEntry
     from shared_rules.state.changes import Change, Effect
-    from shared_rules.state.entry import Entry
     from shared_rules.state.sheets import Table
 
 _MOST_REORDERED = 20
 
 
-class Collision:
-    """An entry between the table that it met and the one that it leaves."""
+class _Span(NamedTuple):
+    before: Any
+    after: Any
 
-    def __init__(
-        self,
-        entry: Entry,
-        changes: list[Change],
-        tables: tuple[Table, Table],
-        concurrent: ConcurrentEntries,
-    ) -> None:
-        self._entry = entry
-        self._changes = changes
-        self._before, self._after = tables
+
+class AppliedEntry(NamedTuple):
+    """An entry with what the earlier steps of the merge have worked out."""
+
+    validated: ValidatedEntry
+    changes: list[Change]  # As they were applied.
+    before: Table
+    after: Table
+    effects: list[Effect]
+    announced: list[Effect] | None
+    toggled: LoggedEntry | None  # The entry that it has undone or redone.
+
+
+def find_conflicts(
+    applied: AppliedEntry, concurrent: ConcurrentEntries | None
+) -> list[ConflictRow]:
+    if concurrent is None:
+        return []
+    entry, toggled = applied.validated.entry, applied.toggled
+    search, announced = _Search(applied, concurrent), applied.announced or []
+    if entry.action == "gap":
+        return list(search.gap(announced))
+    found = list(search.removals())
+    if not entry.target():
+        values = list(search.values(announced))
+        found += [*values, *search.outcomes(values)]
+    # An undo collides with nothing if it is a repeat, or the others never saw its target.
+    elif toggled is not None and toggled.position <= concurrent.seen:
+        back = [[subject, field, new, old] for subject, field, old, new in toggled.effects]
+        found += search.values(announced or (toggled.effects if entry.redoes() else back))
+    return found
+
+
+class _Search:
+    """Has a method for each kind of conflict."""
+
+    def __init__(self, applied: AppliedEntry, concurrent: ConcurrentEntries) -> None:
+        self._applied = applied
+        self._entry = applied.validated.entry
+        self._before, self._after = applied.before, applied.after
         self._concurrent = concurrent
 
+    def removals(self) -> Iterator[ConflictRow]:
+        """Finds changes to a removed character, and the removal of one that others have changed."""
+        entry, concurrent = self._entry, self._concurrent
+        for subject in _missed_subjects(self._before, entry.action, self._applied.changes):
+            theirs = concurrent.changed((subject, "name", ""))
+            names = [
+                old
+                for logged in theirs.values()
+                for who, field, old, _ in logged.effects
+                if (who, field) == (subject, "name")
+            ]
+            details = {"subject": subject, "name": names[-1] if names else None}
+            yield ConflictRow(entry.id, ABSENT, name_others(theirs) | details)
+        for subject, sheet in self._before.items():
+            is_removed = is_seated(self._before, subject) and not is_seated(self._after, subject)
+            if is_removed and (theirs := concurrent.changed((subject, "", ""))):
+                details = {"subject": subject, "name": sheet["name"], "removes": True}
+                yield ConflictRow(entry.id, ABSENT, name_others(theirs) | details)
+
     def values(self, announced: list[Effect]) -> Iterator[ConflictRow]:
-        """One for each field where either side set a value and the other changed it."""
-        shown = {(effect[0], effect[1]): effect for effect in announced}
-        claimed = claims(self._entry.action, self._changes)
-        effects = effects_between(self._before, self._after)
+        """Finds each field where one side set a value and the other changed it."""
+        changes = self._applied.changes
         if self._entry.action in ENDINGS:
-            shown = {}  # What it announced may have been left to an earlier ending.
+            announced = []  # An earlier ending may have done what this one announced.
+        shown = {(subject, field): _Span(old, new) for subject, field, old, new in announced}
+        claimed = claims(self._entry.action, changes)
         done = set()
-        for spot in sorted(claimed | touches(self._changes, [*effects, *shown.values()])):
-            place = subject, field = spot[:2]
+        for spot in sorted(claimed | touches(changes, self._applied.effects + announced)):
+            subject, field, _ = spot
+            place = subject, field
             if place in done or (subject and not self._stays(subject)):
                 continue
             was, now = read(self._before, *place), read(self._after, *place)
             details: dict[str, Any] | None = None
             if spot in claimed:
-                is_stale = place in shown and shown[place][2] != was
+                is_stale = place in shown and shown[place].before != was
                 details = self._overwritten(spot, is_stale) if was != now else None
             elif (subject, field, "") not in claimed and (theirs := self._concurrent.claimed(spot)):
-                other = was if was != now else _swallowed(place, shown, theirs, was)
-                details = newest(theirs) | {"other": other} if other != now else None
+                other = was if was != now else _value_on_device(place, shown, theirs, was)
+                details = name_others(theirs) | {"other": other} if other != now else None
             if details is not None:
                 done.add(place)
                 facts = {"subject": subject, "field": field, "now": now}
                 yield ConflictRow(self._entry.id, VALUE, details | facts)
 
+    def outcomes(self, values: list[ConflictRow]) -> Iterator[ConflictRow]:
+        """Finds outcomes other than the announced ones, in fields that `values` has not listed."""
+        validated, announced = self._applied.validated, self._applied.announced
+        game, effects = validated.game, self._applied.effects
+        if not (game and validated.is_well_formed) or announced is None or announced == effects:
+            return
+        listed = [(each.details["subject"], each.details["field"]) for each in values]
+        for details in differences(game, self._entry, announced, self._before, self._after):
+            subject = details["subject"]
+            if (subject, details.get("field")) not in listed:
+                fields = {field for who, field, _, _ in announced + effects if who == subject}
+                fields -= {"turn", "round"}
+                theirs = [self._concurrent.changed((subject, field, "")) for field in fields]
+                yield ConflictRow(self._entry.id, OUTCOME, details | name_others(*theirs))
+
+    def gap(self, announced: list[Effect]) -> Iterator[ConflictRow]:
+        """Finds the characters whose fields both a gap and something else have changed."""
+        subjects, theirs = set(), []
+        for subject, field, old, _ in announced:
+            if matters(field):
+                theirs.append(others := self._concurrent.changed((subject, field, "")))
+                if others or read(self._before, subject, field) != old:
+                    subjects.add(subject)
+        if subjects:
+            details = name_others(*theirs) | {"subjects": sorted(subjects)}
+            yield ConflictRow(self._entry.id, GAP, details)
+
     def _stays(self, subject: str) -> bool:
         return is_seated(self._before, subject) and is_seated(self._after, subject)
 
     def _overwritten(self, spot: Spot, is_stale: bool) -> dict[str, Any] | None:
+        """Returns the details of a conflict if this entry has overwritten another's value."""
         subject, field, item = spot
         changed = self._concurrent.changed(spot)
         typed = self._concurrent.claimed((subject, field, "")) if item else {}
         # After a restore `seen` says nothing, but the value that its author started from does.
         if not (changed or typed or (is_stale and not item)):
             return None
-        details = newest(changed, typed) | {"other": read(self._before, subject, field)}
+        details = name_others(changed, typed) | {"other": read(self._before, subject, field)}
         if 0 < len(changed) <= _MOST_REORDERED:
             details["both"] = self._reordered(subject, field, list(changed.values()))
         return details
 
     def _reordered(self, subject: str, field: str, others: list[LoggedEntry]) -> Any:
-        """The value if the others had come after this entry."""
+        """Returns the value that the field would have if the others had come after this entry."""
         table = self._after
         for logged in others:
             table = apply_changes(table, logged.entry.action, logged.changes())
         return read(table, subject, field)
 
-    def removals(self) -> Iterator[ConflictRow]:
-        """Changes to someone who has gone, and the going of someone whom others have changed."""
-        entry, concurrent = self._entry, self._concurrent
-        for subject in lost_on(self._before, entry.action, self._changes):
-            details = newest(concurrent.changed((subject, "name", "")))
-            names = [
-                effect[2]
-                for logged in concurrent.changed((subject, "name", "")).values()
-                for effect in logged.effects
-                if effect[:2] == [subject, "name"]
-            ]
-            details |= {"subject": subject, "name": names[-1] if names else None}
-            yield ConflictRow(entry.id, ABSENT, details)
-        for subject in self._before:
-            theirs = concurrent.changed((subject, "", ""))
-            if theirs and is_seated(self._before, subject) and not is_seated(self._after, subject):
-                details = {"subject": subject, "name": self._before[subject]["name"]}
-                yield ConflictRow(entry.id, ABSENT, newest(theirs) | details | {"removes": True})
 
-    def gap(self, announced: list[Effect]) -> Iterator[ConflictRow]:
-        told = [effect for effect in announced if matters(effect[1])]
-        theirs = [self._concurrent.changed((effect[0], effect[1], "")) for effect in told]
-        moved = [
-            effect[0]
-            for effect, others in zip(told, theirs, strict=True)
-            if others or read(self._before, effect[0], effect[1]) != effect[2]
-        ]
-        if moved:
-            yield ConflictRow(
-                self._entry.id, GAP, newest(*theirs) | {"subjects": sorted(set(moved))}
-            )
-
-
-def _swallowed(
-    place: tuple[str, str], shown: dict[Any, Effect], theirs: dict[str, LoggedEntry], now: Any
+def _value_on_device(
+    place: tuple[str, str],
+    shown: dict[tuple[str, str], _Span],
+    theirs: dict[str, LoggedEntry],
+    now: Any,
 ) -> Any:
-    """For an entry that the other's value has left nothing to do: the value on its own device."""
+    """Returns a field's value on the device of an entry that has had no effect on it here."""
     if place in shown:
-        return shown[place][3]
+        return shown[place].after
     last = next(reversed(theirs.values()))
-    return next((effect[2] for effect in last.effects if tuple(effect[:2]) == place), now)
+    return next((old for subject, field, old, _ in last.effects if (subject, field) == place), now)
 
 
-def lost_on(table: Table, action: str, changes: list[Change]) -> list[str]:
-    """Those who are not there to take a change that would have mattered."""
+def _missed_subjects(table: Table, action: str, changes: list[Change]) -> list[str]:
+    """Returns the absent characters that a change of more than bookkeeping was meant for."""
     if action in ENDINGS:
         return []
-    gone = absentees(table, changes)
-    told = [change[1] for change in changes if any(map(matters, fields_named(change)))]
-    return sorted(gone.intersection(told))
+    visible = [change for change in changes if any(map(matters, fields_named(change)))]
+    return sorted(absentees(table, changes).intersection(subject for _, subject, *_ in visible))

@@ -1,14 +1,12 @@
-"""What the log holds that the author of an arriving entry had not seen."""
+"""Indexes the logged entries that the author of an incoming entry had not seen."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dicetower.merge.apply_changes import fills_a_blank, matters
-from dicetower.merge.conflict_rows import ODD
+from dicetower.merge.apply_changes import is_assumed_score, matters
 from shared_rules.state.entry import DEVICE_LENGTH
 from shared_rules.state.sheets import SHARED
 
@@ -31,7 +29,10 @@ _MOST_NAMED = 3
 
 
 class Clock(NamedTuple):
-    """How far play has gone since `seen`. Each of the first three starts the later ones afresh."""
+    """Counts how far play has gone since a device last synced.
+
+    A new episode resets the later counts, and so does a new scene.
+    """
 
     episodes: int = 0
     scenes: int = 0
@@ -39,16 +40,28 @@ class Clock(NamedTuple):
     hours: int = 0
 
     def after(self, action: str, changes: list[Change]) -> Clock:
-        shared = [change[2] for change in changes if change[:2] == ["set", SHARED] and change[2:]]
-        if action == "end-episode" and "episode" in shared:
+        if action == "end-episode" and _sets_shared(changes, "episode"):
             return Clock(self.episodes + 1)
-        if action == "end-scene" and "scene" in shared:
+        if action == "end-scene" and _sets_shared(changes, "scene"):
             return Clock(self.episodes, self.scenes + 1)
         return self._replace(fights=self.fights + (STARTS_A_FIGHT in changes))
 
+    def is_in_a_later(self, span: str, other: Clock) -> bool:
+        """Whether this clock is in a later "episode", "scene" or "fight" than the other."""
+        depth = ("episode", "scene", "fight").index(span) + 1
+        return self[:depth] > other[:depth]
+
+
+def _sets_shared(changes: list[Change], field: str) -> bool:
+    for change in changes:
+        match change:
+            case ["set", "", name, *_] if name == field:
+                return True
+    return False
+
 
 def claims(action: str, changes: list[Change]) -> set[Spot]:
-    """Where the changes say what a value is to be, whatever it was, and so do not add up."""
+    """Returns the places where the changes overwrite a value, and so do not add up with others."""
     found = set()
     for change in changes:
         match action, change:
@@ -63,28 +76,26 @@ def claims(action: str, changes: list[Change]) -> set[Spot]:
                 if field != "pounds":
                     found.add((subject, field, ""))
             case _, ["set", str(subject), str(field), _] if action not in _NO_CLAIMS:
-                if matters(field) and not fills_a_blank(change):
+                if matters(field) and not is_assumed_score(field):
                     found.add((subject, field, ""))
     return found
 
 
 def touches(changes: list[Change], effects: Iterable[Effect]) -> set[Spot]:
-    found = {(effect[0], effect[1], "") for effect in effects}
+    """Returns the places that an entry has changed."""
+    found = {(subject, field, "") for subject, field, _, _ in effects}
     for change in changes:
         match change:
-            case ["tally", str(subject), str(field), str(item), *_] if (
-                subject,
-                field,
-                "",
-            ) in found:
-                found.add((subject, field, item))
+            case ["tally", str(subject), str(field), str(item), *_]:
+                if (subject, field, "") in found:
+                    found.add((subject, field, item))
             case ["set", str(subject), "tended", True]:
                 found.add((subject, "conditions", ""))  # It decides whether an hour kills.
     return found
 
 
 class ConcurrentEntries:
-    """One device's blind spot. It reads each entry once, however many that device brings."""
+    """What one device had not seen. It is cached, so a long sync reads each entry only once."""
 
     def __init__(self, device: str, seen: int) -> None:
         self.device = device
@@ -104,17 +115,18 @@ class ConcurrentEntries:
         return bool(self._others)
 
     def changed(self, spot: Spot) -> dict[str, LoggedEntry]:
-        """The other devices' standing entries that changed it, oldest first."""
+        """Returns the other devices' standing entries that changed a place, oldest first."""
         return self._changed.get(spot, {})
 
     def claimed(self, spot: Spot) -> dict[str, LoggedEntry]:
+        """Returns the other devices' standing entries that overwrote a place, oldest first."""
         return self._claimed.get(spot, {})
 
-    def milestone(self, action: str) -> list[str]:
-        """The id of the others' newest entry of that kind, or else of any ending or fight."""
+    def last_milestone(self, action: str) -> Entry | None:
+        """Returns the others' newest entry with that action, or their newest ending or fight."""
         theirs = [each.entry for each in self._milestones.values() if each.entry.id in self._others]
         alike = [entry for entry in theirs if entry.action == action]
-        return [entry.id for entry in (alike or theirs)[-1:]]
+        return next(reversed(alike or theirs), None)
 
     def read(self, logged: LoggedEntry) -> None:
         entry = logged.entry
@@ -131,15 +143,15 @@ class ConcurrentEntries:
             self._index(logged)
 
     def ignore(self, entry_id: str) -> None:
-        """An undo and the entry that it takes back are nothing to cross, if neither was seen."""
+        """Drops an entry from the index. An unseen undo and its unseen target cancel out."""
         for spot in self._others.pop(entry_id, ()):
             self._changed[spot].pop(entry_id, None)
             self._claimed[spot].pop(entry_id, None)
 
     def _index(self, logged: LoggedEntry) -> None:
         entry = logged.entry
-        claimed = claims(entry.action, logged.changes())
-        changed = touches(logged.changes(), logged.effects)
+        changes = logged.changes()
+        claimed, changed = claims(entry.action, changes), touches(changes, logged.effects)
         if entry.action not in ENDINGS:
             changed |= {(subject, "", "") for subject, field, _ in changed if matters(field)}
         self._others[entry.id] = claimed | changed
@@ -149,7 +161,7 @@ class ConcurrentEntries:
             self._claimed[spot][entry.id] = logged
 
     def forget(self, entry_id: str) -> None:
-        """For an entry that has been undone since it was read."""
+        """Drops an entry that has been undone since it was read, and resets the clocks to match."""
         self.ignore(entry_id)
         if self._milestones.pop(entry_id, None):
             self.author = self.table = Clock()
@@ -185,8 +197,13 @@ def _less(items: list[Any], taken: list[Any]) -> list[Any]:
     return left
 
 
-def concurrent_with(campaign: Log, entry: Entry) -> ConcurrentEntries:
+def find_concurrent(
+    campaign: Log, entry: Entry, *, from_handheld: bool
+) -> ConcurrentEntries | None:
+    """Indexes what the entry's author had not seen. Returns None if it was made on this table."""
     position, device = campaign.position(), entry.id[:DEVICE_LENGTH]
+    if entry.seen == position and not from_handheld:
+        return None
     seen = max(0, min(entry.seen, position))  # A restored log may be shorter than what it saw.
     concurrent = campaign.concurrent_cache.get(device)
     # The hash differs if what was read has been rolled back since. A redo brings back what was
@@ -199,18 +216,17 @@ def concurrent_with(campaign: Log, entry: Entry) -> ConcurrentEntries:
         concurrent = campaign.concurrent_cache[device] = ConcurrentEntries(device, seen)
     for logged in campaign.log(concurrent.read_to):
         target = campaign.find(named) if (named := logged.entry.target()) else None
-        with suppress(*ODD):
-            if target is not None and target.undone:
-                concurrent.forget(target.entry.id)
-            concurrent.read(logged)
+        if target is not None and target.undone:
+            concurrent.forget(target.entry.id)
+        concurrent.read(logged)
         if target is not None and target.position > seen:
             concurrent.ignore(logged.entry.id)
     concurrent.read_to, concurrent.hash = position, campaign.hash_at(position)
     return concurrent
 
 
-def newest(*groups: dict[str, LoggedEntry]) -> dict[str, Any]:
-    """The details that name the other side of a conflict: its last few entries."""
+def name_others(*groups: dict[str, LoggedEntry]) -> dict[str, Any]:
+    """Returns the details that name the other side of a conflict: its last few entries."""
     last = {
         logged.position: logged.entry.id
         for group in groups

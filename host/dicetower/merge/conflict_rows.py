@@ -1,6 +1,6 @@
-"""The rows of the `conflicts` table: facts that were found as entries arrived.
+"""Reads and writes the `conflicts` table, which holds the facts that merging has found.
 
-docs/reference/formats.md lists the kinds and their details. Words are made when a row is shown.
+docs/reference/formats.md lists the kinds and their details. conflict_text.py describes them.
 """
 
 from __future__ import annotations
@@ -24,9 +24,6 @@ OPEN = 0
 SETTLED = 1
 LAPSED = 2  # An undo took its cause away.
 
-# What reading an entry of a later version, or a damaged one, can raise. It is logged regardless.
-ODD = (LookupError, TypeError, ValueError, AttributeError)
-
 
 class ConflictRow(NamedTuple):
     entry: str
@@ -36,10 +33,10 @@ class ConflictRow(NamedTuple):
     settled: int = OPEN
 
 
-def keep(campaign: Log, conflict: ConflictRow) -> None:
+def store(campaign: Log, *conflicts: ConflictRow) -> None:
     query = "INSERT INTO conflicts (campaign, entry, kind, details) VALUES (?, ?, ?, ?)"
-    row = (campaign.id, conflict.entry, conflict.kind, pack(conflict.details))
-    campaign.database.sql.execute(query, row)
+    rows = [(campaign.id, each.entry, each.kind, pack(each.details)) for each in conflicts]
+    campaign.database.sql.executemany(query, rows)
 
 
 def update(campaign: Log, conflict: ConflictRow) -> None:
@@ -57,7 +54,7 @@ def unsettled(campaign: Log) -> list[ConflictRow]:
 
 
 def of_undo(campaign: Log, undo_id: str, target_id: str) -> list[ConflictRow]:
-    """What an undo did to the entries between its target and itself."""
+    """Returns the conflicts that an undo caused in the entries between its target and itself."""
     between = (
         "conflicts.entry IN (SELECT id FROM entries WHERE campaign = ?"
         " AND position > (SELECT position FROM entries WHERE id = ?)"
@@ -68,7 +65,7 @@ def of_undo(campaign: Log, undo_id: str, target_id: str) -> list[ConflictRow]:
 
 
 def _select(campaign: Log, condition: str, *values: str | int) -> list[ConflictRow]:
-    """Oldest first, less those whose entry has been undone."""
+    """Returns the matching rows, oldest first, less those whose entry has been undone."""
     # A cross join keeps SQLite from starting with the log, which is far longer.
     query = (
         "SELECT entry, kind, details, conflicts.id, settled FROM conflicts"

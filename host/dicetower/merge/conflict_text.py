@@ -1,13 +1,15 @@
-"""Findings in plain words, with the names that the characters have now."""
+"""Describes conflicts in plain words, with the names that the characters have now."""
 
 from __future__ import annotations
 
-from contextlib import suppress
+from string import Formatter
 from typing import TYPE_CHECKING, Any
 
 from dicetower.merge import conflict_rows
-from dicetower.merge.conflict_rows import ABSENT, GAP, LAPSED, LATE, NAMESAKE, ODD, OUTCOME, VALUE
+from dicetower.merge.conflict_rows import ABSENT, GAP, LAPSED, LATE, NAMESAKE, OUTCOME, VALUE
+from dicetower.merge.validate import has_expected_form
 from shared_rules.dice.die import signed
+from shared_rules.engine.definitions import load_game
 from shared_rules.engine.entry_text import assumed, show
 from shared_rules.engine.result_text import caption
 from shared_rules.state.sheets import SHARED, name_of, names_of
@@ -16,7 +18,6 @@ if TYPE_CHECKING:
     from dicetower.db.log import Log, LoggedEntry
     from dicetower.merge.conflict_rows import ConflictRow
     from shared_rules.state.changes import Effect
-    from shared_rules.state.entry import Entry
     from shared_rules.state.sheets import Table
 
 _OUTCOMES = {
@@ -39,9 +40,34 @@ _LATE = {
     "undecided": "The fight was shown as over, but both sides still stand, so it goes on.",
     "spared": "An hour passed on two devices, and only one showed {names} dying. The first counts.",
 }
+_REQUIRED_DETAILS: dict[str, dict[str, type]] = {
+    VALUE: {"subject": str, "field": str, "now": object, "other": object},
+    OUTCOME: {"subject": str, "what": str},
+    ABSENT: {"subject": str, "others": list},
+    NAMESAKE: {"renamed": list},
+    LATE: {"what": str},
+    GAP: {"subjects": list},
+}
+_WORKED_OUT = {"name", "names", "owner", "field", "marks", "given", "shown", "real"}  # Not stored.
+_MALFORMED = "This entry is malformed, or from a newer dicetower: check what it has changed."
+
+
+def is_readable(conflict: ConflictRow) -> bool:
+    """Whether this version can describe a stored conflict. A newer one may have written it."""
+    details, required = conflict.details, _REQUIRED_DETAILS.get(conflict.kind)
+    if required is None or not isinstance(details, dict):
+        return False
+    if not all(key in details and isinstance(details[key], kind) for key, kind in required.items()):
+        return False
+    if "what" not in required:
+        return True
+    text = (_LATE if conflict.kind == LATE else _OUTCOMES).get(details["what"], "")
+    blanks = {name for _, name, _, _ in Formatter().parse(text) if name}
+    return bool(text) and blanks <= details.keys() | _WORKED_OUT
 
 
 def headline(conflict: ConflictRow, table: Table) -> str:
+    """Describes a readable conflict in a sentence."""
     details = conflict.details
     if conflict.kind == VALUE:
         return f"Two devices changed {_owner(table, details)}{caption(details['field'])}."
@@ -60,18 +86,23 @@ def headline(conflict: ConflictRow, table: Table) -> str:
     raise ValueError(conflict.kind)
 
 
-def in_conflict(
+def effects_in_conflict(
     logged: LoggedEntry, effects: list[Effect], details: dict[str, Any]
 ) -> list[Effect]:
-    """Those of an entry's effects that a conflict shows: its subjects', or a typed field's."""
+    """Returns the effects that a conflict shows: its subjects', or for an edit, its field's."""
     subjects = [details["subject"]] if "subject" in details else details.get("subjects", [])
-    effects = [each for each in effects if each[0] in subjects and "removed" not in each[:2]]
-    typed = [each for each in effects if each[1] == details.get("field")]
-    return typed if typed and logged.entry.action == "edit" else effects
+    shown, typed = [], []
+    for effect in effects:
+        subject, field, _, _ = effect
+        if subject in subjects and field != "removed":
+            shown.append(effect)
+            if field == details.get("field") and logged.entry.action == "edit":
+                typed.append(effect)
+    return typed or shown
 
 
 def who(table: Table, details: dict[str, Any]) -> str:
-    """A sheet whose making was undone leaves no name on the table."""
+    """Returns the subject's name. The details have it for a character whose creation was undone."""
     subject = details["subject"]
     return name_of(table, subject) if subject in table else details.get("name") or "Someone"
 
@@ -95,7 +126,7 @@ def _outcome(details: dict[str, Any], table: Table) -> str:
 
 
 def value_of(field: str, value: Any, table: Table) -> str:
-    """A field's value, with enough of each item in a list to tell two lists apart."""
+    """Describes a field's value, with enough of each item to tell two lists apart."""
     if value is None:
         return "yes" if field == "in_scene" else str(assumed(table, field, None) or "none")
     if isinstance(value, list):
@@ -113,28 +144,23 @@ def value_of(field: str, value: Any, table: Table) -> str:
     return caption(value) if field == "conditions" else show(value)
 
 
-class Remarks:
-    """Notes for the log, on what an entry's own effects do not show. They outlast settling."""
-
-    def __init__(self, campaign: Log, table: Table) -> None:
-        self._campaign = campaign
-        self._table = table
-
-    def on(self, entry: Entry) -> list[str]:
-        found = conflict_rows.of_entry(self._campaign, entry.id)
-        if target := entry.target():
-            found += conflict_rows.of_undo(self._campaign, entry.id, target)
-        notes = []
-        for conflict in found:
-            with suppress(*ODD):
-                text = headline(conflict, self._table)
-                if conflict.entry != entry.id:
-                    text = f"A later entry no longer follows. {text}"
-                elif "undo" in conflict.details:
-                    cause = self._campaign.find(conflict.details["undo"])
-                    done = "redone" if cause and cause.entry.redoes() else "undone"
-                    text = f"An earlier entry has been {done}. {text}"
-                elif conflict.kind in (OUTCOME, GAP):
-                    continue  # The note on what the handheld showed says it.
-                notes += [text] if conflict.settled != LAPSED else []
-        return notes
+def merge_notes(campaign: Log, logged: LoggedEntry, table: Table) -> list[str]:
+    """Returns notes for the log on what merging found. They stay after a conflict is settled."""
+    entry = logged.entry
+    notes = [] if has_expected_form(entry, load_game(campaign.game)) else [_MALFORMED]
+    found = conflict_rows.of_entry(campaign, entry.id)
+    if target := entry.target():
+        found += conflict_rows.of_undo(campaign, entry.id, target)
+    for conflict in found:
+        if conflict.settled == LAPSED or not is_readable(conflict):
+            continue
+        text = headline(conflict, table)
+        if conflict.entry != entry.id:
+            notes.append(f"A later entry no longer follows. {text}")
+        elif "undo" in conflict.details:
+            cause = campaign.find(conflict.details["undo"])
+            done = "redone" if cause and cause.entry.redoes() else "undone"
+            notes.append(f"An earlier entry has been {done}. {text}")
+        elif conflict.kind not in (OUTCOME, GAP):  # The note on what the handheld showed has those.
+            notes.append(text)
+    return notes

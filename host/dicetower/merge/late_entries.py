@@ -1,6 +1,6 @@
-"""Keeps an entry to the turn, fight, scene or episode that it was made in.
+"""Limits an entry to the turn, fight, scene or episode that it was made in.
 
-Its changes cannot say which one that was, so the laptop counts how far each side has gone.
+Its changes do not say which one that was, so the laptop counts how far each device has gone.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from shared_rules.state.sheets import SHARED, is_foe, present, read, seated
 
 if TYPE_CHECKING:
     from dicetower.merge.concurrent_entries import ConcurrentEntries
+    from dicetower.merge.validate import ValidatedEntry
     from shared_rules.engine.definitions import Game
     from shared_rules.state.changes import Change
     from shared_rules.state.sheets import Table
@@ -28,36 +29,43 @@ _NO_CHANGE: Change = ["make", SHARED, {}]
 
 
 def adjust_late_entry(
-    game: Game, entry: Entry, table: Table, concurrent: ConcurrentEntries
+    validated: ValidatedEntry, table: Table, concurrent: ConcurrentEntries | None
 ) -> tuple[list[Change], list[ConflictRow]]:
-    """The changes that the entry still has to make, and what the GM should hear of the rest."""
+    """Returns the changes that the entry still has to make, and conflicts about the rest."""
+    entry, game = validated.entry, validated.game
+    if concurrent is None or game is None or not validated.is_well_formed:
+        return entry.changes, []
+    if entry.action == "gap" or entry.target():
+        return entry.changes, []
     if entry.action in _CLOSINGS and _is_closed(entry, table, concurrent):
-        return _own_part(entry, table, concurrent), []
+        return _own_part_of_ending(entry, table, concurrent), []
     if not concurrent:
         return entry.changes, []
-    overtaken = concurrent.table[:3] > concurrent.author[:3]
+    overtaken = concurrent.table.is_in_a_later("fight", concurrent.author)
     if entry.action in _CLOSINGS:
         changes = _played_again(game, entry, table)
         started = concurrent.table.fights > concurrent.author.fights
-        return _out_of_the_fight(game, changes) if started else changes, []
+        return _without_fight_changes(game, changes) if started else changes, []
     if entry.action == "hour-passes":
-        return _hour(entry, table, concurrent)
+        return _adjust_hour(entry, table, concurrent)
     if STARTS_A_FIGHT in entry.changes and entry.action != "edit":
         return (
-            _second_start(entry, concurrent) if overtaken else (start_on(table, entry.changes), [])
+            _adjust_second_initiative(entry, concurrent)
+            if overtaken
+            else (initiative_changes(table, entry.changes), [])
         )
     is_over = overtaken or not read(table, SHARED, "round")
     if entry.action == "end-fight":
         return [] if is_over else _played_again(game, entry, table), []
     if entry.action == "end-turn" and (is_over or _have_acted(entry, table)):
         return [], []
-    if is_over and entry.action != "edit" and any(map(_is_of_the_order, entry.changes)):
-        return _out_of_the_fight(game, entry.changes) or [_NO_CHANGE], []
+    if is_over and entry.action != "edit" and any(map(_changes_turn_order, entry.changes)):
+        return _without_fight_changes(game, entry.changes) or [_NO_CHANGE], []
     return _unless_undecided(game, entry, table, concurrent)
 
 
-def start_on(table: Table, changes: list[Change]) -> list[Change]:
-    """An initiative's changes, after clearing whatever its author did not know was there."""
+def initiative_changes(table: Table, changes: list[Change]) -> list[Change]:
+    """Returns an initiative's changes, preceded by ones that clear the existing turn order."""
     cleared = [
         ["set", subject, field, None]
         for subject in (SHARED, *seated(table))
@@ -68,18 +76,19 @@ def start_on(table: Table, changes: list[Change]) -> list[Change]:
 
 
 def _is_closed(entry: Entry, table: Table, concurrent: ConcurrentEntries) -> bool:
+    """Whether another device has already ended the scene or episode that this entry ends."""
     shared = table.get(SHARED, {})
     if entry.action == "start-season" and "episode" not in entry.result:
         return bool(shared.get("started") or shared.get("episode", 1) != 1)
-    span, depth = ("scene", 2) if entry.action == "end-scene" else ("episode", 1)
-    if concurrent.table[:depth] > concurrent.author[:depth]:
+    span = "scene" if entry.action == "end-scene" else "episode"
+    if concurrent.table.is_in_a_later(span, concurrent.author):
         return True
     # The number still tells after a restore, when `seen` does not. A typed one has ended nothing.
     return shared.get(span, 1) > entry.result[span] and not concurrent.claimed((SHARED, span, ""))
 
 
 def _played_again(game: Game, entry: Entry, table: Table) -> list[Change]:
-    """An ending has no dice, so it can also end what its author did not know of."""
+    """Replays an ending, which has no dice, so that it also ends what its author had not seen."""
     action = game.action(entry.action)
     try:
         again = Play(action, entry.params).advance(table) if action else None
@@ -88,20 +97,25 @@ def _played_again(game: Game, entry: Entry, table: Table) -> list[Change]:
     return again.changes if isinstance(again, Entry) else entry.changes
 
 
-def _own_part(entry: Entry, table: Table, concurrent: ConcurrentEntries) -> list[Change]:
-    """What a second ending ends that the first could not: what its own device had brought."""
+def _own_part_of_ending(entry: Entry, table: Table, concurrent: ConcurrentEntries) -> list[Change]:
+    """Returns the changes of a repeated ending that concern what its own device had added."""
     kept: list[Change] = []
+    gains = concurrent.own_gains
     for change in entry.changes:
-        operation, subject, field, value = change[:4]
-        gains = concurrent.own_gains.get((subject, field), [])
-        if operation == "take" and value in gains:
-            twins = read(table, subject, field, []).count(value) - gains.count(value)
-            kept += [change] + [["push", subject, field, value]] * twins
-        elif operation == "put" and _name(value) in map(_name, gains):
-            kept.append(change)
-        elif operation == "set" and subject != SHARED and subject in concurrent.own_subjects:
-            is_theirs = field in _ORDER or concurrent.changed((subject, field, ""))
-            kept += [] if is_theirs or read(table, subject, field) == value else [change]
+        match change:
+            case ["take", subject, str(field), item] if item in gains[subject, field]:
+                # Taking an item takes all that equal it, so the other devices' are pushed back.
+                held = read(table, subject, field)
+                count = held.count(item) if isinstance(held, list) else 0
+                theirs = count - gains[subject, field].count(item)
+                kept += [change] + [["push", subject, field, item]] * theirs
+            case ["put", subject, str(field), item]:
+                if _name(item) in map(_name, gains[subject, field]):
+                    kept.append(change)
+            case ["set", subject, str(field), value] if subject in concurrent.own_subjects:
+                is_theirs = field in _ORDER or concurrent.changed((subject, field, ""))
+                if subject != SHARED and not is_theirs and read(table, subject, field) != value:
+                    kept.append(change)
     return kept
 
 
@@ -109,7 +123,7 @@ def _name(card: Any) -> Any:
     return card.get("name") if isinstance(card, dict) else card
 
 
-def _hour(
+def _adjust_hour(
     entry: Entry, table: Table, concurrent: ConcurrentEntries
 ) -> tuple[list[Change], list[ConflictRow]]:
     if concurrent.table.hours <= concurrent.author.hours:
@@ -120,41 +134,70 @@ def _hour(
             own.append(["put", who, "conditions", "dead"])
         elif who in seated(table) and "dead" not in read(table, who, "conditions", ()):
             spared.append(who)
-    details = {"what": "spared", "subjects": spared, "others": concurrent.milestone(entry.action)}
+    other = concurrent.last_milestone(entry.action)
+    details = {"what": "spared", "subjects": spared, "others": [other.id] if other else []}
     return own, [ConflictRow(entry.id, LATE, details)] if spared else []
 
 
-def _second_start(
+def _adjust_second_initiative(
     entry: Entry, concurrent: ConcurrentEntries
 ) -> tuple[list[Change], list[ConflictRow]]:
-    """The order that stands is kept. What the roll cost, such as a Hero token, is still paid."""
-    costs = [change for change in entry.changes if change[0] != "set"]
-    details = {"what": "initiative", "others": concurrent.milestone(entry.action)}
+    """Keeps the turn order that stands, and only charges the roll's costs, such as a token."""
+    costs = [[operation, *rest] for operation, *rest in entry.changes if operation != "set"]
+    other = concurrent.last_milestone(entry.action)
+    if other and _is_same_initiative(entry, other):
+        return costs, []
+    details = {"what": "initiative", "others": [other.id] if other else []}
     return costs, [ConflictRow(entry.id, LATE, details)]
+
+
+def _is_same_initiative(entry: Entry, other: Entry) -> bool:
+    """Whether one initiative has been entered on two devices."""
+    ours, theirs = ((x.action, x.params, x.result, x.changes) for x in (entry, other))
+    return entry.action == "initiative" and ours == theirs
 
 
 def _have_acted(entry: Entry, table: Table) -> bool:
     return all(read(table, who, "turn", 0) >= entry.result["round"] for who in entry.result["who"])
 
 
-def _is_of_the_order(change: Change) -> bool:
-    return len(change) > 2 and (change[2] in _ORDER or change[2] == ["round"])
+def _changes_turn_order(change: Change) -> bool:
+    match change:
+        case ["when", _, fields, *_]:
+            return bool(fields == ["round"])
+    return _field_of(change) in _ORDER
 
 
-def _out_of_the_fight(game: Game, changes: list[Change]) -> list[Change]:
-    fleeting = [[field] for field in game.fleeting.split()]
-    return [each for each in changes if not _is_of_the_order(each) and each[2:3] not in fleeting]
+def _field_of(change: Change) -> str | None:
+    match change:
+        case [_, _, str(field), *_]:
+            return field
+    return None
+
+
+def _without_fight_changes(game: Game, changes: list[Change]) -> list[Change]:
+    fleeting = game.fleeting.split()
+    return [
+        each for each in changes if not (_changes_turn_order(each) or _field_of(each) in fleeting)
+    ]
 
 
 def _unless_undecided(
     game: Game, entry: Entry, table: Table, concurrent: ConcurrentEntries
 ) -> tuple[list[Change], list[ConflictRow]]:
-    """A blow that won the fight on its own device does not, while both sides still stand here."""
+    """Keeps the fight going if the entry ended it on its device, but both sides still stand."""
     if {"fight_won", "fight_lost"}.isdisjoint(entry.result.get("flags", ())):
         return entry.changes, []
     after = apply_changes(table, entry.action, entry.changes)
     if len({is_foe(after[each]) for each in present(after) if game.able(after[each])}) < 2:
         return entry.changes, []
     fields = [*_ORDER, *game.fleeting.split()]
-    kept = [each for each in entry.changes if each[3:] != [None] or each[2] not in fields]
+    kept = [each for each in entry.changes if not _clears(each, fields)]
     return kept, [ConflictRow(entry.id, LATE, {"what": "undecided", "others": []})]
+
+
+def _clears(change: Change, fields: list[str]) -> bool:
+    match change:
+        case ["set", _, field, None]:
+            return field in fields
+    return False

@@ -1,4 +1,4 @@
-"""Carries effects over from a handheld's table to the laptop's, when their entries are gone."""
+"""Turns a handheld's net effects into changes for the laptop's table, when entries are lost."""
 
 from __future__ import annotations
 
@@ -14,26 +14,27 @@ if TYPE_CHECKING:
 _SCORES = ("str", "dex", "cha")  # One that is absent is assumed, and does not start from 0.
 
 
-def moved(effects: list[Effect], by: list[Effect]) -> list[Effect]:
-    """The effects, with the values that they start from put through some others."""
-    net = {(subject, field): [before, after] for subject, field, before, after in effects}
+def shift_starts(effects: list[Effect], by: list[Effect]) -> list[Effect]:
+    """Returns the effects with their starting values moved on by the effects in `by`."""
+    net = {(subject, field): (before, after) for subject, field, before, after in effects}
     for subject, field, before, after in by:
-        span = net.setdefault((subject, field), [before, before])
-        span[0] = _shifted(span[0], before, after)
-    return [[*key, *net[key]] for key in sorted(net) if net[key][0] != net[key][1]]
+        start, end = net.get((subject, field), (before, before))
+        net[subject, field] = _shifted(start, before, after), end
+    return [[*place, start, end] for place, (start, end) in sorted(net.items()) if start != end]
 
 
-def less(effects: list[Effect], had: list[Effect]) -> list[Effect]:
-    """What is left of the effects once some of them have been had. A newcomer is left whole."""
-    left = moved(effects, had)
+def subtract(effects: list[Effect], had: list[Effect]) -> list[Effect]:
+    """Returns what is left of the effects once `had` has been applied. Newcomers stay whole."""
+    left = shift_starts(effects, had)
     named = {subject for subject, field, before, _ in left if field == "name" and before is None}
-    new = named - {effect[0] for effect in left if effect[1] == "removed"}
-    kept = [each for each in left if each[0] not in new] + [x for x in effects if x[0] in new]
-    return sorted(kept, key=lambda effect: effect[:2])
+    new = named - {subject for subject, field, _, _ in left if field == "removed"}
+    spans = {(subject, field): span for subject, field, *span in left if subject not in new}
+    spans |= {(subject, field): span for subject, field, *span in effects if subject in new}
+    return [[*place, *spans[place]] for place in sorted(spans)]
 
 
 def _shifted(value: Any, before: Any, after: Any) -> Any:
-    """A value that has been through the same as one that went from `before` to `after`."""
+    """Changes a value in the same way as another went from `before` to `after`."""
     kinds = {type(each) for each in (value, before, after) if each is not None}
     if value != before and kinds == {int}:
         return (value or 0) + (after or 0) - (before or 0)
@@ -45,13 +46,13 @@ def _shifted(value: Any, before: Any, after: Any) -> Any:
 
 
 def _adds_up(now: Any, before: Any, after: Any) -> bool:
-    """A count that is absent is 0. Adding to it, unlike setting it, survives an earlier undo."""
+    """Whether an effect can be an addition, which survives an earlier undo. None counts as 0."""
     kinds = {type(each) for each in (now, before, after) if each is not None}
     return kinds == {int} and (after is not None or now not in (before, None))
 
 
 def changes_for(effects: list[Effect], table: Table) -> list[Change]:
-    """Changes that do to this table what those effects did to the handheld's."""
+    """Returns changes that do to this table what the effects did to the handheld's."""
     sheets: dict[str, dict[str, tuple[Any, Any]]] = {}
     for subject, field, before, after in effects:
         sheets.setdefault(subject, {})[field] = before, after
@@ -59,7 +60,7 @@ def changes_for(effects: list[Effect], table: Table) -> list[Change]:
 
 
 def _sheet_changes(table: Table, subject: str, spans: dict[str, tuple[Any, Any]]) -> list[Change]:
-    """Characters come and go whole, as a part of a sheet would not be known for a hidden one."""
+    """Returns one sheet's changes. It is added or removed whole, so that a hidden one stays so."""
     was, now = spans.get("name", ("", "")) if subject != SHARED else ("", "")
     here = subject == SHARED or is_seated(table, subject)
     if now is None:

@@ -1,53 +1,61 @@
-"""Works out the table without an entry, or with it again, and what that does to the later ones."""
+"""Applies an undo or a redo by replaying the log, and revises the later entries' conflicts."""
 
 from __future__ import annotations
 
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.merge import conflict_rows
 from dicetower.merge.apply_changes import apply_changes
 from dicetower.merge.changed_outcomes import differences
-from dicetower.merge.conflict_rows import LAPSED, ODD, OPEN, OUTCOME, SETTLED, ConflictRow
-from shared_rules.engine.definitions import load_game
+from dicetower.merge.conflict_rows import LAPSED, OPEN, OUTCOME, SETTLED, ConflictRow
+from dicetower.merge.validate import validate
 from shared_rules.state.changes import revert
 
 if TYPE_CHECKING:
     from dicetower.db.log import Log, LoggedEntry
+    from shared_rules.state.entry import Entry
     from shared_rules.state.sheets import Table
 
     Outcomes = dict[tuple[str, str, str], dict[str, Any]]
 
 
-def toggle_undone(campaign: Log, target: LoggedEntry, table: Table, cause_id: str) -> Table:
-    """Undoes an entry that stands or redoes one that is undone, and returns the new table."""
-    table, standing = _wound_back(campaign, target, table)
+class _Step(NamedTuple):
+    """The tables on either side of one entry."""
+
+    before: Table
+    after: Table
+
+
+def apply_undo_or_redo(
+    campaign: Log, entry: Entry, table: Table
+) -> tuple[Table, LoggedEntry | None]:
+    """Undoes or redoes the entry's target, and returns the new table and that target.
+
+    Does nothing if there is no target, or it is in that state already.
+    """
+    target = campaign.find(named) if (named := entry.target()) else None
+    if not (target and target.entry.can_be_undone() and target.undone == bool(entry.redoes())):
+        return table, None
+    table, standing = _rewind(campaign, target, table)
     query = "UPDATE entries SET undone = NOT undone WHERE id = ?"
     campaign.database.sql.execute(query, (target.entry.id,))
-    as_it_was = table
+    old_table = table  # Replayed alongside, as it was before this undo or redo.
     for logged in standing:
         action, changes = logged.entry.action, logged.changes()
-        if logged.position == target.position:
-            if target.undone:
-                table = apply_changes(table, action, changes)
-            else:
-                as_it_was = apply_changes(as_it_was, action, changes)
-            continue
-        old = as_it_was, apply_changes(as_it_was, action, changes)
-        as_it_was = old[1]
-        new = table, apply_changes(table, action, changes)
-        table = new[1]
-        with suppress(*ODD):
-            if any(old[0].get(change[1]) != new[0].get(change[1]) for change in changes):
-                was, now = (_outcomes(campaign, logged, *tables) for tables in (old, new))
-                _revise(campaign, logged, was, now, cause_id)
-    return table
+        if logged.position != target.position:
+            old = _Step(old_table, apply_changes(old_table, action, changes))
+            new = _Step(table, apply_changes(table, action, changes))
+            _recheck(campaign, logged, old, new, entry.id)
+            old_table, table = old.after, new.after
+        elif target.undone:
+            table = apply_changes(table, action, changes)
+        else:
+            old_table = apply_changes(old_table, action, changes)
+    return table, target
 
 
-def _wound_back(
-    campaign: Log, target: LoggedEntry, table: Table
-) -> tuple[Table, list[LoggedEntry]]:
-    """The table before the entry or earlier, and it with the entries that stand since then."""
+def _rewind(campaign: Log, target: LoggedEntry, table: Table) -> tuple[Table, list[LoggedEntry]]:
+    """Returns the table from before the target, and the entries to replay from there."""
     table = dict(table)
     # Winding back past an undo or a redo changes its target, so that has to be wound back too.
     owed = {target.entry.id}
@@ -65,11 +73,19 @@ def _wound_back(
     return table, standing[::-1]
 
 
-def _outcomes(campaign: Log, logged: LoggedEntry, before: Table, after: Table) -> Outcomes:
-    game = load_game(campaign.game)
-    announced = logged.effects if logged.announced is None else logged.announced
-    found = differences(game, logged.entry, announced, before, after) if game else []
-    return {_key(details): details for details in found}
+def _recheck(campaign: Log, logged: LoggedEntry, old: _Step, new: _Step, undo_id: str) -> None:
+    """Works out a later entry's outcomes again, if its characters were in another state for it."""
+    subjects = [subject for _, subject, *_ in logged.changes() if isinstance(subject, str)]
+    if all(old.before.get(each) == new.before.get(each) for each in subjects):
+        return
+    announced = logged.shown_effects()
+    entry, game, _, is_well_formed = validate(logged.entry, announced, campaign.game)
+    if game and is_well_formed:
+        was, now = (
+            {_key(details): details for details in differences(game, entry, announced, *step)}
+            for step in (old, new)
+        )
+        _revise(campaign, logged, was, now, undo_id)
 
 
 def _key(details: dict[str, Any]) -> tuple[str, str, str]:
@@ -77,6 +93,7 @@ def _key(details: dict[str, Any]) -> tuple[str, str, str]:
 
 
 def _revise(campaign: Log, logged: LoggedEntry, was: Outcomes, now: Outcomes, undo_id: str) -> None:
+    """Updates, closes and adds an entry's outcome conflicts to match its new outcomes."""
     cause = {"others": [undo_id], "undo": undo_id}
     rows = conflict_rows.of_entry(campaign, logged.entry.id) if was or now else []
     for row in rows:
@@ -89,15 +106,15 @@ def _revise(campaign: Log, logged: LoggedEntry, was: Outcomes, now: Outcomes, un
         fix = campaign.find(row.details.get("cure", "")) if row.settled != OPEN else None
         if fix is not None and fix.effects:
             details = {"subject": row.details["subject"], "what": "cure_not_due"}
-            conflict_rows.keep(campaign, ConflictRow(fix.entry.id, OUTCOME, details | cause))
+            conflict_rows.store(campaign, ConflictRow(fix.entry.id, OUTCOME, details | cause))
     lapsed = {_key(row.details): row for row in rows if row.settled == LAPSED}
     for key, details in now.items():
         if key in was:
             continue
-        if key in lapsed and "cure" in lapsed[key].details:  # A redo has made that cure due again.
+        if key in lapsed and "cure" in lapsed[key].details:  # A redo has made that fix due again.
             _restore_fix(campaign, lapsed[key])
         else:
-            conflict_rows.keep(campaign, ConflictRow(logged.entry.id, OUTCOME, details | cause))
+            conflict_rows.store(campaign, ConflictRow(logged.entry.id, OUTCOME, details | cause))
 
 
 def _restore_fix(campaign: Log, row: ConflictRow) -> None:

@@ -55,7 +55,7 @@ def record(campaign: Campaign, entry: Entry) -> LoggedEntry:
 
 
 def what_next(campaign: Campaign, entry: Entry | None = None) -> dict[str, Any]:
-    """`fight` says whose turn it is, and `due` what the rules call for, where there is either."""
+    """Returns whose turn it is (`fight`) and what the rules call for (`due`), if anything."""
     game, table = game_of(campaign), campaign.table()
     found: dict[str, Any] = {}
     now, left = waiting(game, table)
@@ -64,8 +64,9 @@ def what_next(campaign: Campaign, entry: Entry | None = None) -> dict[str, Any]:
         found["fight"] = {"round": now, "turn": [name_of(table, each) for each in turn]}
         found["fight"]["later"] = [name_of(table, each) for each in left[len(turn) :]]
     if due := game.due(table, entry):
-        action = find_action(campaign, due[0])
-        given = write_params(action, due[1], table)
+        name, params = due
+        action = find_action(campaign, name)
+        given = write_params(action, params, table)
         needs = [usage(each) for each in action.params if each.required and each.name not in given]
         found["due"] = {"action": action.name, "params": given, "needs": needs}
     return found

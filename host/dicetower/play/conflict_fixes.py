@@ -1,4 +1,4 @@
-"""What one click can do about a conflict. Each is an ordinary entry, and so can be undone."""
+"""Offers one-click fixes for a conflict. Each logs an ordinary entry, and so can be undone."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from dicetower.campaign.campaign import game_of
 from dicetower.db.log import can_undo
 from dicetower.merge.conflict_rows import ABSENT, LATE, NAMESAKE, OUTCOME, VALUE
-from dicetower.merge.conflict_text import in_conflict, value_of, who
+from dicetower.merge.conflict_text import effects_in_conflict, value_of, who
 from dicetower.merge.duplicate_names import refuse_renaming
-from dicetower.merge.late_entries import start_on
+from dicetower.merge.late_entries import initiative_changes
 from dicetower.play.actions import find_action, record
 from dicetower.play.roll import finish
 from shared_rules.dice.die import CARRIED
@@ -35,7 +35,7 @@ _LONGEST_LABEL = 60
 
 
 class ConflictFix(NamedTuple):
-    """One that throws a `die`, such as d20, takes the face of a real one as `apply(dice)`."""
+    """A fix to offer. One that throws a `die` takes the face of a real one as `apply(dice)`."""
 
     key: str
     label: str
@@ -45,7 +45,7 @@ class ConflictFix(NamedTuple):
 
 def fixes_for(campaign: Campaign, table: Table, group: list[ConflictRow]) -> list[ConflictFix]:
     first = group[0]
-    makers = {VALUE: _value, OUTCOME: _outcome, ABSENT: _absent, NAMESAKE: _twins, LATE: _late}
+    makers = {VALUE: _value, OUTCOME: _outcome, ABSENT: _absent, NAMESAKE: _duplicates, LATE: _late}
     fixes = list(makers[first.kind](campaign, table, first)) if first.kind in makers else []
     logged = campaign.find(first.entry)
     # Undoing one of several would leave the conflict as it is.
@@ -59,7 +59,7 @@ def fixes_for(campaign: Campaign, table: Table, group: list[ConflictRow]) -> lis
 
 def _is_all_shown(logged: LoggedEntry, conflict_row: ConflictRow, table: Table) -> bool:
     """Whether the conflict mentions all that undoing the entry would take back."""
-    mentioned = in_conflict(logged, logged.effects, conflict_row.details)
+    mentioned = effects_in_conflict(logged, logged.effects, conflict_row.details)
     return describe_effects(mentioned, table) == describe_effects(logged.effects, table)
 
 
@@ -110,7 +110,9 @@ def _absent(campaign: Campaign, table: Table, conflict_row: ConflictRow) -> Iter
             yield ConflictFix("back", label, partial(campaign.undo, removal.entry.id))
 
 
-def _twins(campaign: Campaign, table: Table, conflict_row: ConflictRow) -> Iterator[ConflictFix]:
+def _duplicates(
+    campaign: Campaign, table: Table, conflict_row: ConflictRow
+) -> Iterator[ConflictFix]:
     later = [each for each, _, _ in conflict_row.details["renamed"] if is_seated(table, each)]
     names = [name_of(table, each) for each in later]
     entry = Entry("remove", {}, {"names": names}, [], [["remove", each] for each in later])
@@ -121,8 +123,9 @@ def _late(campaign: Campaign, table: Table, conflict_row: ConflictRow) -> Iterat
     details, logged = conflict_row.details, campaign.find(conflict_row.entry)
     if details["what"] == "initiative" and logged:
         old = logged.entry
-        dice = [[*die[:2], die[2] | CARRIED, *die[3:]] for die in old.dice]
-        changes = start_on(table, [change for change in old.changes if change[0] == "set"])
+        dice = [[kind, face, marks | CARRIED, *rest] for kind, face, marks, *rest in old.dice]
+        order = [[operation, *rest] for operation, *rest in old.changes if operation == "set"]
+        changes = initiative_changes(table, order)
         again = Entry(old.action, old.params, old.result, dice, changes)
         yield ConflictFix("start", "Start a fight in that order", partial(campaign.record, again))
     elif details["what"] == "undecided" and read(table, SHARED, "round"):
@@ -136,7 +139,8 @@ def _end_fight(campaign: Campaign) -> LoggedEntry:
 
 
 def _edit(campaign: Campaign, *changes: Change) -> LoggedEntry:
-    params = {"who": changes[0][1]} if changes[0][1] != SHARED else {}
+    (_, subject, *_), *_ = changes
+    params = {"who": subject} if subject != SHARED else {}
     logged = record(campaign, Entry("edit", params, {}, [], list(changes)))
     refuse_renaming(campaign, logged.entry.id)
     return logged

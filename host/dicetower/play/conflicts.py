@@ -1,14 +1,13 @@
-"""What needs the GM's eye after devices have played apart, until it is settled."""
+"""Lists and settles the conflicts that arise when devices have played apart."""
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.campaign.entry_json import Reporter
 from dicetower.merge import conflict_rows
-from dicetower.merge.conflict_rows import ABSENT, NAMESAKE, ODD, OUTCOME, SETTLED, VALUE
-from dicetower.merge.conflict_text import headline, in_conflict, value_of, who
+from dicetower.merge.conflict_rows import ABSENT, NAMESAKE, OUTCOME, SETTLED, VALUE
+from dicetower.merge.conflict_text import effects_in_conflict, headline, is_readable, value_of, who
 from dicetower.play.conflict_fixes import fixes_for
 from shared_rules.engine.definitions import load_game
 from shared_rules.engine.entry_text import describe_effects
@@ -25,11 +24,11 @@ if TYPE_CHECKING:
     from shared_rules.state.sheets import Table
 
 # The rest of the outcomes each ask for something of their own, such as a roll.
-_ALIKE = ("down_already", "overspent", "amount")
+_GROUPED_OUTCOMES = ("down_already", "overspent", "amount")
 
 
 class Conflict(NamedTuple):
-    """`sides` says what each device did, in the order of the log, and `now` what stands."""
+    """A conflict in words. `sides` says what each device did, and `now` what stands."""
 
     id: int
     kind: str
@@ -49,7 +48,7 @@ class Conflict(NamedTuple):
 
 
 def open_conflicts(campaign: Campaign) -> list[Conflict]:
-    """Oldest first."""
+    """Lists the unsettled conflicts, oldest first."""
     with campaign.database.reading():
         table = campaign.table()
         return [_describe(campaign, table, group) for group in _groups(campaign, table).values()]
@@ -58,9 +57,9 @@ def open_conflicts(campaign: Campaign) -> list[Conflict]:
 def settle(
     campaign: Campaign, conflict_id: int, fix_key: str | None = None, dice: str | None = None
 ) -> None:
-    """Takes it off the list, after applying one of its cures if one is named.
+    """Takes a conflict off the list, after applying one of its fixes if one is named.
 
-    `dice` is the face of a real die, for a cure that throws one.
+    `dice` is the face of a real die, for a fix that throws one.
     """
     with campaign.database.writing():
         table = campaign.table()
@@ -83,7 +82,7 @@ def settle(
 
 
 def settle_all(campaign: Campaign, upto: int = 2**63) -> int:
-    """Those with numbers up to that one. Returns how many there were."""
+    """Settles the conflicts with numbers up to `upto`, and returns how many there were."""
     with campaign.database.writing():
         found = _groups(campaign, campaign.table())
         groups = [group for number, group in found.items() if number <= upto]
@@ -94,26 +93,27 @@ def settle_all(campaign: Campaign, upto: int = 2**63) -> int:
 
 
 def _groups(campaign: Campaign, table: Table) -> dict[int, list[ConflictRow]]:
-    """By the id of the first. Fifty hits that cross one typed value are one thing to look at."""
+    """Groups like rows under the first's id, so fifty hits on a typed value are one conflict."""
     groups: dict[Any, list[ConflictRow]] = {}
     undone: dict[str, bool] = {}
     for conflict_row in conflict_rows.unsettled(campaign):
         key: Any = conflict_row.id
-        with suppress(*ODD):
+        if is_readable(conflict_row):
             details = conflict_row.details
             for other in details.get("others", ()):
                 if other not in undone:
                     undone[other] = bool((logged := campaign.find(other)) and logged.undone)
-            if _has_passed(conflict_row, table, undone):
+            if _is_obsolete(conflict_row, table, undone):
                 continue
-            if conflict_row.kind in (VALUE, ABSENT) or details.get("what") in _ALIKE:
+            if conflict_row.kind in (VALUE, ABSENT) or details.get("what") in _GROUPED_OUTCOMES:
                 about = [details.get(name) for name in ("subject", "field", "what")]
                 key = (conflict_row.kind, conflict_row.entry[:DEVICE_LENGTH], *about)
         groups.setdefault(key, []).append(conflict_row)
     return {group[0].id: group for group in groups.values()}
 
 
-def _has_passed(conflict_row: ConflictRow, table: Table, undone: dict[str, bool]) -> bool:
+def _is_obsolete(conflict_row: ConflictRow, table: Table, undone: dict[str, bool]) -> bool:
+    """Whether later play or an undo has left nothing to decide."""
     details = conflict_row.details
     if conflict_row.kind == NAMESAKE:
         return all(read(table, each, "name") != name for each, _, name in details["renamed"])
@@ -134,18 +134,19 @@ def _has_passed(conflict_row: ConflictRow, table: Table, undone: dict[str, bool]
 def _describe(campaign: Campaign, table: Table, group: list[ConflictRow]) -> Conflict:
     first = group[0]
     head = first.id, first.kind, first.entry
-    try:
-        words = headline(first, table), _sides(campaign, table, group), _now(campaign, table, first)
-        return Conflict(*head, *words, fixes_for(campaign, table, group))
-    except ODD:
+    if not is_readable(first):
         return Conflict(*head, "A conflict that this dicetower cannot read: update it.", [], "", [])
+    words = headline(first, table), _sides(campaign, table, group), _now(campaign, table, first)
+    return Conflict(*head, *words, fixes_for(campaign, table, group))
 
 
 def _sides(campaign: Campaign, table: Table, group: list[ConflictRow]) -> list[str]:
     first, reporter = group[0], Reporter(campaign)
     ids = [*first.details.get("others", ()), first.entry]
     entries = sorted(filter(None, map(campaign.find, ids)), key=lambda logged: logged.position)
-    lines = [f"{each.origin}: {_deed(reporter, table, each, first.details)}" for each in entries]
+    lines = [
+        f"{each.origin}: {_describe_side(reporter, table, each, first.details)}" for each in entries
+    ]
     if first.details.get("earlier"):
         lines[0] += ", after others"
     if more := len({each.entry for each in group}) - 1:
@@ -153,17 +154,19 @@ def _sides(campaign: Campaign, table: Table, group: list[ConflictRow]) -> list[s
     return lines
 
 
-def _deed(reporter: Reporter, table: Table, logged: LoggedEntry, details: dict[str, Any]) -> str:
-    """What it did, as its own device showed it."""
-    effects = in_conflict(logged, logged.announced or logged.effects, details)
+def _describe_side(
+    reporter: Reporter, table: Table, logged: LoggedEntry, details: dict[str, Any]
+) -> str:
+    """Describes what an entry did, as its own device showed it."""
+    effects = effects_in_conflict(logged, logged.announced or logged.effects, details)
     field = details.get("field")
     is_edit = logged.entry.action == "edit"
-    if is_edit and (typed := [each[3] for each in effects if each[1] == field]):
+    if is_edit and (typed := [after for _, name, _, after in effects if name == field]):
         return f"set {caption(str(field))} to {value_of(str(field), typed[0], table)}"
     shown = "; ".join(describe_effects(effects, table))
     story = reporter.story(logged.entry)
-    deed = "edited" if is_edit and shown else f"{story.title}, {story.verdict}"
-    return f"{deed} ({shown})" if shown else deed
+    action = "edited" if is_edit and shown else f"{story.title}, {story.verdict}"
+    return f"{action} ({shown})" if shown else action
 
 
 def _now(campaign: Campaign, table: Table, conflict_row: ConflictRow) -> str:

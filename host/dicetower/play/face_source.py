@@ -26,7 +26,7 @@ class ImpossibleFace(Refusal):
 
 
 class Faces:
-    """`typed` lists faces in the order that they are asked for; "?" generates that one.
+    """Supplies faces from a typed list, in the order that they are asked for. "?" generates one.
 
     Where a rule needs no more, "total=28" or "highest=5" stands for several. `generate` stands in
     for the fair source. If `flexible`, the list may be too short or too long once a die has been
@@ -67,11 +67,11 @@ class Faces:
         return self.generated[-1]
 
     def _describe(self, die: Die) -> str:
-        """A label such as "STR 7" can tell what a generated die showed, so it is then left out."""
+        """Names a die. Its label is left out once a die is generated, as it could show the face."""
         return die_name(die.kind) + (f" ({die.label})" if die.label and not self.generated else "")
 
     def answer_all(self, throw: Throw) -> list[Thrown]:
-        """For the dice that a Play says are missing."""
+        """Supplies faces for the dice that a Play says are missing."""
         from shared_rules.dice.entered_totals import offered
 
         bulks, answers, at = offered(throw), [], 0
@@ -92,7 +92,7 @@ class Faces:
         return answers
 
     def _hint(self, bulks: dict[int, Bulk], at: int) -> str:
-        """A lone number may have been meant as a total."""
+        """Suggests `total=N` or `highest=N` if a lone number may have been meant as that."""
         if len(self._typed or ()) == 1 and at < 2 and (bulk := bulks.get(0)):
             word = BULK_WORDS[bulk.mark]
             return f". To give only the {word} of {bulk.name}, write {word}=N"
@@ -151,7 +151,7 @@ def read_face(die: Die, text: str) -> Face:
 
 
 def _number(sides: int, text: str) -> int:
-    """The number that text stands for, or 0. All noughts are a decimal die's highest face."""
+    """Reads a typed face as a number, or returns 0. All noughts are a decimal die's highest."""
     width = _DIGITS.get(sides, 0)
     parts = [part.strip() for part in text.split("/")]
     if not all(part.isascii() and part.isdigit() and len(part) <= 6 for part in parts):

@@ -1,4 +1,4 @@
-"""The commonest notation, rolled with no rule to replay and no entry to make.
+"""Rolls the commonest notation quickly, with no rule to replay and no entry to make.
 
 That is a sum of numbers and dice, each term with at most one keep, drop or explosion. Given the
 same random bytes, it rolls what `shared_rules.dice.evaluate` does, which is left everything else.
@@ -53,7 +53,7 @@ class Roll(NamedTuple):
 
 
 class _Die:
-    """Tables that turn random bytes into faces as `fair.below` does, and faces into records."""
+    """Lookup tables that turn random bytes into faces as `random_source` does, and into records."""
 
     def __init__(self, sides: int) -> None:
         share = 256 // sides
@@ -81,14 +81,14 @@ class _Term:
         self.count = step.number
         self.die = _die(sides)
         self.drops: slice | None = None  # Of the dice, ranked from lowest to highest.
-        self.calm = b""  # If it explodes, the faces that do not.
+        self.stops = b""  # If it explodes, the faces that do not.
         for mark, test, number in step.modifiers:
             if mark in KEEPS:
                 some = min(number, self.count)
                 kept = some if mark[0] == "k" else self.count - some
                 self.drops = slice(self.count - kept) if mark in ("kh", "dl") else slice(kept, None)
             else:
-                self.calm = bytes(x for x in range(1, sides + 1) if not passes(x, test, number))
+                self.stops = bytes(x for x in range(1, sides + 1) if not passes(x, test, number))
 
 
 class Sum:
@@ -107,8 +107,8 @@ class Sum:
         for term in self.terms:
             die, first = term.die, len(dice)
             faces = latest = die.throw(term.count)
-            while term.calm and len(faces) <= MAX_DICE:
-                if not (due := len(latest.translate(None, term.calm))):
+            while term.stops and len(faces) <= MAX_DICE:
+                if not (due := len(latest.translate(None, term.stops))):
                     break
                 latest = die.throw(due)
                 faces += latest
@@ -128,7 +128,7 @@ class Sum:
 
 @lru_cache(maxsize=256)
 def read_sum(expr: str) -> Sum | None:
-    """None for notation that is more than a sum."""
+    """Parses notation that is a plain sum, or returns None for any other."""
     stack: list[Sum] = []
     for step in parse(expr):
         if step.mark == NUMBER:

@@ -1,4 +1,4 @@
-"""An action's parameters, between the words that people type and the values that rules take."""
+"""Converts an action's parameters between typed words and the values that rules take."""
 
 from __future__ import annotations
 
@@ -91,7 +91,7 @@ def _read_param(word: str, param: Param, offered: list[str], table: Table) -> An
 
 
 def write_params(action: Action, params: Params, table: Table) -> dict[str, str]:
-    """The words that `read_params` would read as these values."""
+    """Returns the words that `read_params` would read as these values."""
     written = {}
     for param in action.params:
         if param.name in params:

@@ -45,12 +45,14 @@ def roll(expr: str, dice: str | None = None) -> Roll:
 
 
 def _rolled(thrown: Thrown) -> Rolled:
-    sides, face, marks = thrown[:3]
+    sides, face, marks, *rest = thrown
     source, counted = SOURCES[marks & SOURCE_MASK], not marks & DROPPED
     if marks & SUMMED:
-        return RolledTotal(sides, thrown[3], face, source, counted)
+        count, *_ = rest
+        return RolledTotal(sides, count, face, source, counted)
     if marks & HIGHEST:
-        return RolledHighest(sides, face, source, counted, thrown[3])
+        pool, *_ = rest
+        return RolledHighest(sides, face, source, counted, pool)
     return RolledDie(sides, face, source, counted)
 
 
@@ -62,14 +64,14 @@ def finish(play: Play, table: Table, typed: str | None) -> Entry:
     AbandonedRoll: call it within `logging_abandoned`.
     """
     if typed is None or "?" in typed:
-        _refuse_if_hopeless(play, table, typed)
+        _refuse_if_impossible(play, table, typed)
     faces = Faces(typed, flexible=True)
     try:
         return _play_out(play, table, faces)
     except Refusal as refusal:
         if not faces.generated:
             raise
-        held = sum(thrown[2] == GENERATED for thrown in play.dice)
+        held = sum(marks == GENERATED for _, _, marks, *_ in play.dice)
         play.dice += faces.generated[held:]  # Those of a throw that was refused partway.
         raise AbandonedRoll(str(refusal), play.abandon()) from None
 
@@ -84,7 +86,7 @@ def logging_abandoned(campaign: Campaign) -> Iterator[None]:
         raise Refusal(f"{abandoned}. The dice so far are logged as abandoned") from None
 
 
-def _refuse_if_hopeless(play: Play, table: Table, typed: str | None) -> None:
+def _refuse_if_impossible(play: Play, table: Table, typed: str | None) -> None:
     """Tries the roll with fixed stand-ins for the generated dice, so the answer never varies.
 
     It refuses if no trial ends, or if any trial meets an impossible face.
@@ -114,7 +116,7 @@ def _stand_ins() -> Iterator[Callable[[Die], Thrown]]:
 
 
 def _play_out(play: Play, table: Table, faces: Faces) -> Entry:
-    """A choice that may be declined is declined."""
+    """Plays to the end with these faces, and declines every choice that may be declined."""
     generate = None if faces.are_typed() else faces.answer
     while isinstance(step := play.advance(table, generate), Throw | Choice):
         if isinstance(step, Throw):
@@ -122,7 +124,7 @@ def _play_out(play: Play, table: Table, faces: Faces) -> Entry:
             continue
         values = [value for value, _ in step.options]
         if values[0]:
-            shown = ",".join(str(thrown[1]) for thrown in play.dice)
+            shown = ",".join(str(face) for _, face, *_ in play.dice)
             answers = " or ".join(f"{step.name}={value}" for value in values)
             raise Refusal(f"{step.note} Play it again with the dice {shown} and {answers}")
         play.params[step.name] = values[0]

@@ -19,15 +19,15 @@ from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.party import import_party
 from dicetower.campaign.party_file import read_party_file
 from dicetower.campaign.samples import read_sample
-from dicetower.campaign.validate import entry_is_sound
 from dicetower.db.database import scratch_database
 from dicetower.db.handheld_notices import open_notices
+from dicetower.merge.validate import validate
 from dicetower.play.conflicts import open_conflicts
 from dicetower.web.responses import overview
 from shared_rules.engine.definitions import GAMES
 from shared_rules.errors import Refusal
 from shared_rules.protocol.frames import MAX_PAYLOAD, MORE, REPLY, Decoder, encode
-from shared_rules.protocol.packing import pack
+from shared_rules.protocol.packing import pack, unpack
 from shared_rules.state.entry import undo_entry
 from tests.support.parties import PARTIES
 from tests.support.seeded_play import Evening
@@ -138,6 +138,29 @@ def test_no_entry_stops_a_sync_or_the_tracker(game):
             assert len(overview(database)["log"]["entries"]) == campaign.position() > 5, seed
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_no_spoilt_result_or_change_breaks_a_merge(game):
+    """Every entry is spoilt where merging reads it, and meets a table that has moved on."""
+    merged = 0
+    for seed in range(20):
+        rng = random.Random(seed)
+        with scratch_database() as database:
+            campaign = import_party(database, read_sample(game)[1], game)
+            for name in "abcd":
+                for body, effects in evening_records(campaign, f"{name} {seed}")[:-1]:
+                    items = unpack(body)
+                    at = rng.choice([7, 8, 8, 9, 10, 10])  # Parameters, result, dice, changes.
+                    items[at] = mutated(rng, items[at])
+                    record = pack([pack(items), effects])
+                    Inbox(campaign, name).take(Page([record], None, 0, 0))
+            merged += campaign.position()
+            for logged in list(campaign.log(1))[:3]:
+                with suppress(Refusal):
+                    campaign.undo(logged.entry.id)
+            assert all(conflict.text for conflict in open_conflicts(campaign)), seed
+    assert merged > 300
+
+
 class Endless:
     """A handheld that always has more of one thing."""
 
@@ -192,4 +215,4 @@ def test_no_entry_that_the_rules_make_is_taken_for_a_spoilt_one(game):
             evening.start_again()
         with suppress(Refusal):
             entry, effects = evening.play(*evening.set_up())
-            assert entry_is_sound(entry, effects, game), entry.changes
+            assert validate(entry, effects, game).is_well_formed, entry.changes

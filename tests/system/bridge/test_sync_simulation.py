@@ -73,7 +73,7 @@ def drop_some_entries(monkeypatch):
 
 
 def count_a_gap_in_full(monkeypatch):
-    monkeypatch.setattr(gaps, "less", lambda effects, had: effects)
+    monkeypatch.setattr(gaps, "subtract", lambda effects, had: effects)
 
 
 def send_players_all_history(monkeypatch):

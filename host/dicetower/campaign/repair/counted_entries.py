@@ -25,7 +25,7 @@ _WIDEN = """INSERT INTO folded VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
 
 
 def split_id(text: str) -> tuple[str, int] | None:
-    """The run and the count, if it is the id of an entry that somebody made."""
+    """Splits an entry's id into its run and count, or returns None if it is no such id."""
     run, count = text[:_RUN], text[_RUN:]
     is_id = text.isascii() and run.isalnum() and count.isdigit() and len(count) < 10
     return (run, int(count)) if is_id else None
@@ -72,12 +72,12 @@ def mark_runs(campaign: Campaign, gap: str, runs: Iterable[tuple[str, int, int]]
 
 
 def mark_repair(campaign: Campaign, gap: str, *, unnamed: bool) -> None:
-    """With `unnamed`, its gap also stands for entries whose ids are lost."""
+    """Records a repair's gap. With `unnamed`, it also stands for entries whose ids are lost."""
     mark_runs(campaign, gap, [("", 0, int(unnamed))])
 
 
 def repairs(campaign: Campaign) -> dict[str, bool]:
-    """Each repair's gap, oldest first, and whether that stands for entries whose ids are lost."""
+    """Returns each repair's gap, oldest first, and whether it covers entries whose ids are lost."""
     query = "SELECT gap, last FROM folded WHERE run = '' AND campaign = ? ORDER BY rowid"
     return {gap: bool(x) for gap, x in campaign.database.sql.execute(query, (campaign.id,))}
 
@@ -88,7 +88,7 @@ def _gaps_over(campaign: Campaign, run: str, first: int, last: int) -> list[str]
 
 
 def uncounted(campaign: Campaign, entry_id: str, effects: list[Effect]) -> list[Effect]:
-    """Of a counted entry's effects, those that went missing after all, with their sheets."""
+    """Returns those effects of a counted entry that were lost after all, with their sheets."""
     run, count = split_id(entry_id) or ("", -1)
     for gap in _gaps_over(campaign, run, count, count):
         logged = campaign.find(gap)
@@ -96,7 +96,11 @@ def uncounted(campaign: Campaign, entry_id: str, effects: list[Effect]) -> list[
             continue  # A handheld's gap that is only history.
         match logged and logged.entry.result:
             case {"sheets": list(sheets), "fields": list(fields)}:
-                effects = [x for x in effects if x[0] not in sheets and x[:2] not in fields]
+                effects = [
+                    [subject, field, before, after]
+                    for subject, field, before, after in effects
+                    if subject not in sheets and [subject, field] not in fields
+                ]
             case _:
                 return []
     return effects

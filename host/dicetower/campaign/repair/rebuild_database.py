@@ -1,4 +1,4 @@
-"""Fills a new database from the remains of a damaged one, and from its backups."""
+"""Fills a new database from what can be read of a damaged one, and from its backups."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ _NAMED_ROWS = ("settings", "handhelds")
 _NOT_FROM_BACKUPS = ("unfinished/", "npc/")
 
 
-class Account(NamedTuple):
+class CampaignReport(NamedTuple):
     """What became of one campaign."""
 
     name: str
@@ -53,7 +53,7 @@ class Rebuilder:
         self._database = database
         self._recovered = recovered
         self._backups = backups
-        self._listed = {row[0]: (row[1], row[2]) for row in self._named_rows("campaigns")}
+        self._listed = {key: (name, game) for key, name, game in self._named_rows("campaigns")}
         self._sheets: dict[str, Table] = {}
         for campaign, subject, body in _readable(recovered, "sheets"):
             if type(sheet := unpacked(body)) is dict and sheet:
@@ -61,8 +61,8 @@ class Rebuilder:
         self._used_ids: set[str] = set()
         self._lost_ids: dict[int, list[str]] = {}  # By rowid.
 
-    def rebuild(self) -> list[Account]:
-        """Call it while writing."""
+    def rebuild(self) -> list[CampaignReport]:
+        """Fills the database and reports on each campaign. Call it while writing."""
         self._copy_other_tables()
         recovered, known = self._recovered, {*self._listed, *self._sheets}
         found = chains(recovered.rows["entries"], known)
@@ -74,21 +74,21 @@ class Rebuilder:
                 self._lost_ids[rowid] = [
                     x for x in keys if counted_entries.split_id(x) and x not in kept
                 ]
-        accounts, present = [], {row[0] for row in _readable(recovered, "campaigns")}
+        reports, present = [], {row[0] for row in _readable(recovered, "campaigns")}
         for campaign in dict.fromkeys([*self._listed, *found, *self._sheets]):
             chain = found.get(campaign, Chain())
             deleted = campaign not in present and catalog.deleted_name(self._database, campaign)
             if not deleted and (identity := self._identify(campaign, chain)):
                 made = catalog.create(self._database, *identity, campaign)
-                accounts.append(self._fill(made, chain))
+                reports.append(self._fill(made, chain))
         if catalog.current(self._database) is None:
             self._database.sql.execute("DELETE FROM settings WHERE name = 'current'")
             for newest in catalog.campaigns(self._database)[-1:]:
                 catalog.use(newest)
-        return accounts
+        return reports
 
     def _named_rows(self, table: str) -> list[list[Any]]:
-        """Those that are left, and from the backups those that may have been lost."""
+        """Returns a table's surviving rows, and from the backups those that may have been lost."""
         rows = {row[0]: row for row in _readable(self._recovered, table)}
         for backup in self._backups:
             for row in _readable(backup, table):
@@ -117,31 +117,31 @@ class Rebuilder:
                 taken = {x.entry.id for chain in found.values() for x in chain.survivors.values()}
                 chain = found.setdefault(campaign, Chain())
                 # The backup may be from before a restore, and have entries that this log never had.
-                length = self._length(campaign, chain) if self._is_measured() else None
+                length = self._length(campaign, chain) if self._knows_lengths() else None
                 ids = self._recovered.names if IDS in self._recovered.whole else None
                 chain.fill_from(older, taken, length, ids)
         for campaign, chain in found.items():
             if (unproved := chain.unproved()) and self._contradicts_sheets(campaign, chain):
-                chain.give_back(unproved)
+                chain.drop_borrowed(unproved)
 
     def _contradicts_sheets(self, campaign: str, chain: Chain) -> bool:
         """Whether the log seems whole, and yet does not add up to the sheets that are left."""
-        if not self._is_measured() or len(chain.survivors) < self._length(campaign, chain):
+        if not self._knows_lengths() or len(chain.survivors) < self._length(campaign, chain):
             return False
         trial = RebuiltLog(campaign, self._database.author)
         trial.replay([each for _, each in sorted(chain.survivors.items())], {})
         sheets = self._sheets.get(campaign, {})
         return any(trial.table.get(subject) != sheet for subject, sheet in sheets.items())
 
-    def _is_measured(self) -> bool:
-        """A whole index knows the length of each log, even where its last rows are gone."""
+    def _knows_lengths(self) -> bool:
+        """Whether the entries or their index are whole, so that each log's length is known."""
         return not self._recovered.whole.isdisjoint(("entries", POSITIONS))
 
     def _length(self, campaign: str, chain: Chain) -> int:
         return max(chain.last_seen, len(self._recovered.indexed[campaign]), *chain.survivors, 0)
 
     def _identify(self, campaign: str, chain: Chain) -> tuple[str, str] | None:
-        """Its name and game, which its shared sheet and its first entry hold too."""
+        """Returns a campaign's name and game, from its row, its shared sheet or its first entry."""
         name, game = self._listed.get(campaign, (None, None))
         sheets = [self._sheets.get(campaign, {}).get(SHARED, {})]
         if not (chain.survivors or sheets[0]):
@@ -155,7 +155,7 @@ class Rebuilder:
         playable = [each for each in games if each in GAMES]
         return [*names, f"Recovered {campaign}"][0], [*playable, *games, "free"][0]
 
-    def _fill(self, campaign: Campaign, chain: Chain) -> Account:
+    def _fill(self, campaign: Campaign, chain: Chain) -> CampaignReport:
         recovered, survivors = self._recovered, []
         for _, survivor in sorted(chain.survivors.items()):
             if survivor.entry.id not in self._used_ids:
@@ -172,7 +172,7 @@ class Rebuilder:
         maybe_more = bool(lost_ids) or (
             IDS not in recovered.whole and "entries" in recovered.broken
         )
-        end_unknown = not self._is_measured() and (maybe_more or not sound)
+        end_unknown = not self._knows_lengths() and (maybe_more or not sound)
         gaps: list[str] = []
         if sound and all(row["campaign"] == campaign.id for row in rows):
             table = sheets
@@ -189,11 +189,13 @@ class Rebuilder:
         self._insert("entries", [[row[name] for name in names] for row in rows])
         self._insert("sheets", [(campaign.id, each, pack(sheet)) for each, sheet in table.items()])
         if "folded" not in recovered.whole:
-            _refold(campaign, survivors)
+            _restore_gap_coverage(campaign, survivors)
         if lost or end_unknown:
             # If what is lost changed nothing in all, there is no gap, and any name will do.
             spare = _NO_GAP + new_tag(RUN_LENGTH) if sheets else None
-            _fold(campaign, gaps[-1] if gaps else spare, lost_ids, survivors if unnamed else None)
+            _mark_lost_counted(
+                campaign, gaps[-1] if gaps else spare, lost_ids, survivors if unnamed else None
+            )
             for rowid, ids in lost_rows.items():
                 if sheets and (target := recovered.targets.get(rowid)):
                     counted_entries.note_lost_undos(
@@ -201,7 +203,7 @@ class Rebuilder:
                     )
         from_backup = len(chain.borrowed)
         same = sum(sheets.get(subject) == sheet for subject, sheet in table.items())
-        return Account(
+        return CampaignReport(
             campaign.name, len(survivors), from_backup, lost, end_unknown, same, len(table) - same
         )
 
@@ -210,7 +212,7 @@ class Rebuilder:
         return "sheets" in self._recovered.whole and count == len(self._recovered.rows["sheets"])
 
     def _rows_lost_from(self, campaign: str) -> dict[int, list[str]]:
-        """Returns the ids in each, by rowid. Includes those whose campaign is not known."""
+        """Returns the ids in each lost row, by rowid, including rows of an unknown campaign."""
         indexed = self._recovered.indexed
         elsewhere = {x for each in indexed if each != campaign for x in indexed[each].values()}
         return {rowid: ids for rowid, ids in self._lost_ids.items() if rowid not in elsewhere}
@@ -220,7 +222,7 @@ class Rebuilder:
         self._database.sql.executemany(f"INSERT {clause} INTO {table} VALUES ({marks})", rows)
 
 
-def _fold(
+def _mark_lost_counted(
     campaign: Campaign, gap: str | None, ids: list[str], around: list[Survivor] | None
 ) -> None:
     """Records the lost entries as counted by that gap. With none, they count when they come back.
@@ -235,13 +237,13 @@ def _fold(
             if gap:
                 counted_entries.mark_runs(campaign, gap, [(run, first, last)])
     if gap and around is not None:
-        _fold_arrivals(campaign, gap, ids + [each.entry.id for each in around])
+        _mark_arrivals_counted(campaign, gap, ids + [each.entry.id for each in around])
     if gap:
         counted_entries.mark_repair(campaign, gap, unnamed=around is not None)
         counted_entries.mark(campaign, gap, ids)
 
 
-def _fold_arrivals(campaign: Campaign, gap: str, ids: list[str]) -> None:
+def _mark_arrivals_counted(campaign: Campaign, gap: str, ids: list[str]) -> None:
     """Records as counted each handheld's runs, up to these ids and its newest arrival."""
     arrived = ids + counted_entries.newest_arrivals(campaign)
     own = campaign.database.setting("device") or "?"
@@ -249,12 +251,12 @@ def _fold_arrivals(campaign: Campaign, gap: str, ids: list[str]) -> None:
     counted_entries.mark_runs(campaign, gap, [(run, 1, last) for run, last in runs])
 
 
-def _refold(campaign: Campaign, survivors: list[Survivor]) -> None:
-    """Gives back to each gap what can be told, without its rows, of the entries that it covers."""
+def _restore_gap_coverage(campaign: Campaign, survivors: list[Survivor]) -> None:
+    """Rebuilds the rows of `folded` from what the surviving gap entries say that they cover."""
     for _, entry, _ in survivors:
         if entry.action == "gap" and entry.params.get("repair"):
             counted_entries.mark_repair(campaign, entry.id, unnamed=True)
-            _fold_arrivals(campaign, entry.id, [])
+            _mark_arrivals_counted(campaign, entry.id, [])
         elif entry.action == "gap" and not entry.params:  # It is named for its last entry.
             counted_entries.mark(campaign, entry.id, [entry.id.rstrip("g")])
             runs = entry.result.get("runs")  # Earlier releases did not write them.

@@ -28,7 +28,7 @@ _ORIGIN = "repair"
 
 
 class RebuiltLog:
-    """`rows` are for the entries table. `gaps` are the ids of the gaps that were added."""
+    """Builds `rows` for the entries table. `gaps` has the ids of the gaps that it added."""
 
     def __init__(self, campaign: str, author: Author) -> None:
         self.rows: list[dict[str, Any]] = []
@@ -43,19 +43,25 @@ class RebuiltLog:
     def replay(self, survivors: list[Survivor], shared: dict[str, Any]) -> None:
         """Works the sheets out from a log that is whole. `shared` is for one that is empty."""
         if not survivors:
-            self._bridge({SHARED: shared})
+            self._add_gap({SHARED: shared})
         for _, entry, row in survivors:
             self._add(entry, row, None)
 
     def fit_to(
         self, survivors: list[Survivor], sheets: Table, shared: dict[str, Any], *, complete: bool
     ) -> None:
-        """Ends at those sheets. Unless they are `complete`, the others follow from the entries."""
+        """Builds a log with holes that ends at these sheets.
+
+        Unless they are `complete`, the other sheets follow from the entries.
+        """
         effects = [effects_in(each.row["effects"]) for each in survivors]
         final: Table = {SHARED: shared}
         for each in effects:
             enact(final, each or [])
-        kept = {subject: _ungarbled(sheets[subject], final.get(subject, {})) for subject in sheets}
+        kept = {
+            subject: _without_garbled_values(sheets[subject], final.get(subject, {}))
+            for subject in sheets
+        }
         final = kept if complete else final | kept
         # Winding back from the end gives the table that each entry after a hole had met.
         positions = {0, *(each.position for each in survivors)}
@@ -64,15 +70,16 @@ class RebuiltLog:
         met = {end: (final, later.copy())}
         for survivor, each in zip(survivors[::-1], effects[::-1], strict=True):
             revert(table, each or [])
-            later.update((effect[0], effect[1]) for effect in each or [])
+            later.update((subject, field) for subject, field, _, _ in each or [])
             if survivor.position - 1 not in positions:
                 met[survivor.position] = dict(table), later.copy()
         if not complete:
-            fields = [list(each) for each in sorted(met[min(met)][1]) if each[0] not in sheets]
+            _, changed = met[min(met)]
+            fields = [[who, field] for who, field in sorted(changed) if who not in sheets]
             self._scope = {"sheets": sorted(sheets), "fields": fields}
         lost = _lost_undos(survivors, sorted(met))
 
-        def cross(hole: int) -> None:
+        def fill_hole(hole: int) -> None:
             for entry in lost[hole]:
                 self._add(entry, self._signed(entry), None)
             table, fields = met[hole]
@@ -81,22 +88,22 @@ class RebuiltLog:
                 table |= {subject: known.get(subject, {}) for subject in sheets}
                 for field in fields:
                     write(table, *field, read(known, *field))
-            self._bridge(table, needed=bool(sheets and self._scope and not self.gaps))
+            self._add_gap(table, needed=bool(sheets and self._scope and not self.gaps))
 
         for (position, entry, row), each in zip(survivors, effects, strict=True):
             if position in met:
-                cross(position)
+                fill_hole(position)
             self._add(entry, row, each)
-        cross(end)
+        fill_hole(end)
 
-    def _bridge(self, table: Table, *, needed: bool = False) -> None:
+    def _add_gap(self, table: Table, *, needed: bool = False) -> None:
         """Logs a gap. It adds to numbers where it can, so that earlier entries can be undone."""
         effects = effects_between(self.table, table)
         after, changes = _enacted(self.table, effects), changes_for(effects, self.table)
         for start in (self.table, self._replayed()):
             missed = effects_between(apply_changes(start, "gap", changes), after)
             # Naming this field is what lets changes reach someone who is not at the table.
-            subjects = sorted({effect[0] for effect in missed} - {SHARED})
+            subjects = sorted({subject for subject, *_ in missed} - {SHARED})
             changes += [["set", x, "removed", read(after, x, "removed")] for x in subjects]
             changes += [["set", subject, field, value] for subject, field, _, value in missed]
         if changes or needed:
@@ -116,7 +123,7 @@ class RebuiltLog:
         return table
 
     def _add(self, entry: Entry, found: dict[str, Any], effects: list[Effect] | None) -> None:
-        """Without its effects, it works them out."""
+        """Logs a surviving entry, and works out its effects if they are lost."""
         toggled = False
         if target := entry.target():
             self._undone[target] = undone = bool(entry.undoes())
@@ -159,7 +166,7 @@ class RebuiltLog:
 
 
 def _lost_undos(survivors: list[Survivor], holes: list[int]) -> dict[int, list[Entry]]:
-    """Stand-ins for the undos and redos that are lost, by the hole that each belongs in.
+    """Returns stand-ins for the lost undos and redos, by the hole that each belongs in.
 
     One is missing where the next did the same again, or where an entry's mark says otherwise.
     """
@@ -185,8 +192,8 @@ def _lost_undos(survivors: list[Survivor], holes: list[int]) -> dict[int, list[E
     return lost
 
 
-def _ungarbled(sheet: dict[str, Any], known: dict[str, Any]) -> dict[str, Any]:
-    """A value that has changed its kind is garbled, and not newer."""
+def _without_garbled_values(sheet: dict[str, Any], known: dict[str, Any]) -> dict[str, Any]:
+    """Replaces each value whose type has changed with the known one, as it must be garbled."""
     return {
         field: value if type(known.get(field, value)) is type(value) else known[field]
         for field, value in sheet.items()

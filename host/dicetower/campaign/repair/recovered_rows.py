@@ -21,7 +21,7 @@ _FORMAT_1_ENTRY_COLUMNS = 10
 
 
 class RecoveredRows:
-    """`rows` are in the order that they were written, and their values are not yet checked.
+    """The rows that are left in a file, in the order that they were written, and unchecked.
 
     `whole` has the tables and indexes of which nothing is missing, and `broken` the tables of which
     something is. The indexes know of rows that are gone: `indexed` has the rowid at each position
@@ -129,7 +129,7 @@ def _could_hold(table: str, pages: Pages, number: int) -> bool:
 
 
 def _guess_table(cells: list[Cell]) -> str | None:
-    """For a page that no tree leads to. Only settings and handhelds have rows of one shape."""
+    """Guesses the table of a page that no tree leads to, from the shape of its rows."""
     table = max(layout(), key=lambda table: _fitting(table, cells))
     if not _fitting(table, cells):
         return None

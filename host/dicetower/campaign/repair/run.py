@@ -9,7 +9,7 @@ from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.campaign.backup_files import list_automatic_backups, recover_library
-from dicetower.campaign.repair.rebuild_database import Account, Rebuilder
+from dicetower.campaign.repair.rebuild_database import CampaignReport, Rebuilder
 from dicetower.campaign.repair.recovered_rows import recover_rows
 from dicetower.db import lock
 from dicetower.db.database import Database
@@ -33,14 +33,14 @@ _ENDINGS = ("", "-wal", "-shm", "-journal")
 class Repair(NamedTuple):
     fault: str
     kept_as: Path
-    campaigns: list[Account]
+    campaigns: list[CampaignReport]
     doubtful: list[str]  # The other tables that may have lost rows.
     lost_commits: bool  # Whether the newest changes were in a damaged -wal file.
     library: str  # The NPCs and notes that came from a backup, in words.
 
 
 def repair(folder: Path) -> Repair | None:
-    """None means that the database is healthy, and has been left as it was."""
+    """Repairs the database, or returns None and changes nothing if it is healthy."""
     path = folder / DATABASE
     if not path.exists():
         raise Refusal(f"there is nothing to repair: {folder} holds no database")
@@ -73,7 +73,7 @@ def _remove(path: Path, endings: tuple[str, ...]) -> None:
 
 
 def _find_fault(path: Path) -> str | None:
-    """Works on a copy, because merely opening a database can make SQLite write to it."""
+    """Examines a copy of the database, because merely opening one can make SQLite write to it."""
     with _draft(path) as copy:
         for ending in ("", "-wal"):
             with suppress(FileNotFoundError):
@@ -105,20 +105,20 @@ def _rebuild(path: Path, fault: str, lost_commits: bool) -> Repair:
         with closing(sqlite3.connect(draft, isolation_level=None)) as sql:
             database = Database(sql)
             with database.writing():
-                accounts = Rebuilder(database, recovered, older).rebuild()
+                reports = Rebuilder(database, recovered, older).rebuild()
                 library = recover_library(database, path.parent).tell()
             # Closing would do this too, but says nothing if the disk is full.
             sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        kept_as = _keep(path)
+        kept_as = _keep_damaged_copy(path)
         # SQLite would apply the old file's log to the new one.
         _remove(path, _ENDINGS[1:])
         put_in_place(draft, path)
     doubtful = sorted(layout().keys() - recovered.whole - {"campaigns", "entries", "sheets"})
-    return Repair(fault, kept_as, accounts, doubtful, lost_commits, library)
+    return Repair(fault, kept_as, reports, doubtful, lost_commits, library)
 
 
-def _keep(path: Path) -> Path:
-    """A copy, so that there is never a moment at which a kill would leave no database."""
+def _keep_damaged_copy(path: Path) -> Path:
+    """Copies the damaged files aside. Moving them could leave no database after a kill."""
     names = (path.with_name(f"damaged-{number}.sqlite3") for number in count(1))
     kept = next(x for x in names if not any(beside(x, end).exists() for end in _ENDINGS))
     draft = beside(path, ".kept-draft")

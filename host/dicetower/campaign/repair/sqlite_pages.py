@@ -29,7 +29,7 @@ class Pages:
         self._pages = {at // size + 1: data[at : at + size] for at in starts} | newer
 
     def in_use(self) -> list[int]:
-        """Leaves out the free pages, which still hold rows that were deleted."""
+        """Lists the pages that are not free. Free pages still hold rows that were deleted."""
         free: set[int] = set()
         first = self._pages.get(1, b"")
         trunk = int.from_bytes(first[32:36]) if first.startswith(b"SQLite format 3\0") else 0
@@ -43,7 +43,7 @@ class Pages:
         return sorted(self._pages.keys() - free)
 
     def leaves(self, root: int, *, of_index: bool = False) -> tuple[set[int], bool]:
-        """The pages that hold a table's rows, and whether all of its tree could be followed."""
+        """Returns the pages that hold a table's rows, and whether its whole tree was readable."""
         leaves: set[int] = set()
         leaf, branch = (_INDEX_LEAF, _INDEX_BRANCH) if of_index else (_TABLE_LEAF, _TABLE_BRANCH)
         seen, todo, whole = set(), [root], True
@@ -61,7 +61,7 @@ class Pages:
         return leaves, whole
 
     def rows(self, number: int) -> Iterator[Cell | None]:
-        """None stands for a row that cannot be read."""
+        """Yields a page's rows, with None for each that cannot be read."""
         kind, page, offsets = self._parse(number)
         for at in offsets if kind == _TABLE_LEAF else ():
             try:
@@ -72,7 +72,7 @@ class Pages:
                 yield None
 
     def keys(self, number: int) -> Iterator[list[Any] | None]:
-        """What a page of an index holds: the indexed values and a rowid, or None if unreadable."""
+        """Yields an index page's keys, each with its rowid, or None for one that cannot be read."""
         kind, page, offsets = self._parse(number)
         for at in offsets if kind in (_INDEX_LEAF, _INDEX_BRANCH) else ():
             try:
@@ -91,7 +91,7 @@ class Pages:
         return kind, page, [int.from_bytes(page[place : place + 2]) for place in places]
 
     def _payload(self, page: bytes, at: int, length: int) -> bytes:
-        """A long row goes on in a chain of pages."""
+        """Reads a row's bytes, following its chain of overflow pages if it is long."""
         most, least = self._size - 35, (self._size - 12) * 32 // 255 - 23
         local = length if length <= most else least + (length - least) % (self._size - 4)
         local = local if local <= most else least
@@ -133,7 +133,7 @@ def _record(data: bytes) -> list[Any]:
 
 
 def _value(kind: int, data: bytes) -> Any:
-    """No column holds floats, so one is as good as null."""
+    """Decodes one column. A float reads as null, since no column holds floats."""
     if kind > 11:
         return data.decode(errors="replace") if kind % 2 else data
     if kind in (8, 9):

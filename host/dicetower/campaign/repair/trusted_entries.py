@@ -58,7 +58,7 @@ class Chain:
             row["undone"] = int(entry.can_be_undone() and bool(undone.get(entry.id)))
 
     def unproved(self) -> set[int]:
-        """The borrowed positions that the hash of no later entry of this log vouches for."""
+        """Returns the borrowed positions that no later entry's hash confirms."""
         for at in sorted(self.borrowed, reverse=True):
             after, previous = self.survivors.get(at + 1), self.survivors[at].row["hash"]
             is_own = at + 1 not in self.borrowed and type(previous) is bytes
@@ -66,7 +66,7 @@ class Chain:
                 return {each for each in self.borrowed if each > at}
         return set(self.borrowed)
 
-    def give_back(self, positions: set[int]) -> None:
+    def drop_borrowed(self, positions: set[int]) -> None:
         """Makes holes of those borrowed positions again."""
         self.borrowed -= positions
         self.survivors = {at: x for at, x in self.survivors.items() if at not in positions}
@@ -95,7 +95,7 @@ def _entry(body: Any) -> Entry | None:
 
 
 def _follow(rows: list[tuple[Cell, Entry | None, dict[str, Any]]]) -> Chain:
-    """An entry is proved by its own hash, or if that is garbled, by the next entry's."""
+    """Builds a chain of the entries that their own hash, or the next entry's, confirms."""
     chain = Chain()
     position, hashes = 0, [b""]
     doubted: Survivor | None = None
