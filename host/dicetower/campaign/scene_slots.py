@@ -1,4 +1,4 @@
-"""Which episode and scene a table is in."""
+"""Reads which episode and scene a table is in."""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ import sqlite3
 import tempfile
 from typing import TYPE_CHECKING
 
-from dicetower.db.integrity import examine, glance
+from dicetower.db.integrity import examine, quick_check
 from dicetower.db.paths import beside, size_of
 from dicetower.errors import Damaged, DiskFull, StorageError
 from shared_rules.errors import Refusal
@@ -31,7 +31,7 @@ def explain(path: Path, sql: sqlite3.Connection | None, error: Exception) -> Sto
     if sql is None:
         return None
     if isinstance(error, Refusal):  # These are common, and the log may be long.
-        cause = glance(sql)
+        cause = quick_check(sql)
     elif type(error) is StorageError:
         cause = examine(sql) and str(error)
     elif isinstance(error, _FROM_BAD_VALUES) or type(error) in (OSError, MemoryError):

@@ -116,14 +116,14 @@ def examine(sql: sqlite3.Connection) -> str | None:
                 return "some of its pages are damaged"
             if sql.execute("PRAGMA user_version").fetchone() != (FORMAT,):
                 return "its header is damaged"
-            return _examine_rows(sql) or glance(sql) or _examine_logs(sql)
+            return _examine_rows(sql) or quick_check(sql) or _examine_logs(sql)
         finally:
             sql.rollback()
     except (sqlite3.Error, UnicodeError, MemoryError) as error:
         return _describe_damage(error)
 
 
-def glance(sql: sqlite3.Connection) -> str | None:
+def quick_check(sql: sqlite3.Connection) -> str | None:
     """Checks only that the campaigns can be found, which takes no longer as logs grow."""
     query = """SELECT 1 WHERE EXISTS (
         SELECT value FROM settings WHERE name = 'current' UNION SELECT campaign FROM sheets

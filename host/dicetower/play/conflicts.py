@@ -66,7 +66,6 @@ def settle(
         group = _groups(campaign, table).get(conflict_id)
         if group is None:
             raise Refusal(f"{campaign.name} has no open conflict numbered {conflict_id}")
-        done = {}
         if fix_key is not None:
             fixes = {fix.key: fix for fix in _describe(campaign, table, group).cures}
             if fix_key not in fixes:
@@ -74,11 +73,10 @@ def settle(
             fix = fixes[fix_key]
             if dice is not None and not fix.die:
                 raise Refusal(f"{fix.label} throws no dice")
-            done["cure"] = (fix.apply(dice) if fix.die else fix.apply()).entry.id
+            done = {"cure": (fix.apply(dice) if fix.die else fix.apply()).entry.id}
+            group = [each._replace(details=each.details | done) for each in group]
         for each in group:
-            conflict_rows.update(
-                campaign, each._replace(details=each.details | done, settled=SETTLED)
-            )
+            conflict_rows.update(campaign, each._replace(settled=SETTLED))
 
 
 def settle_all(campaign: Campaign, upto: int = 2**63) -> int:
