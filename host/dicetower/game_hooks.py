@@ -1,27 +1,65 @@
-"""Finds what the laptop adds to a game, so that the layers below `games/` name no game."""
+"""Finds a game's laptop-side parts by its name, so that no other module has to name a game."""
 
 from __future__ import annotations
 
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from shared_rules.engine.definitions import GAMES
 
-_GAMES = Path(__file__).with_name("games")
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+    from types import ModuleType
+
+    from shared_rules.dice.die import Face
+    from shared_rules.engine.result_text import ResultText
+    from shared_rules.state.changes import Effect
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Sheet, Table
+
+    Json = dict[str, Any]
 
 
 class GameHooks:
-    """The defaults. A game overrides them in a class `Hooks` in `games/<name>/hooks.py`.
+    """What the laptop does for a game that adds nothing of its own.
 
-    A `campaign` is a `Campaign`, which this module is too low to import.
+    A game overrides any of these in a class `Hooks` in `games/<name>/hooks.py`. Arguments of
+    types from higher layers, such as `Campaign` and `PastFields`, are annotated as `Any`.
     """
 
-    def moot_marks(self, campaign: Any) -> frozenset[str]:
-        """Returns the ids of the marks that stand but have no effect, which players never get."""
-        return frozenset()
+    # Starting a campaign.
+
+    sample_name = ""  # The name of the campaign in sample.json. By default, the game's title.
+    opens_demo = False  # Whether `dicetower demo` starts in this game's sample.
+    is_fallback = False  # Whether a repair uses this game for a campaign whose own is lost.
+
+    # Merging an entry that was played on sheets which have changed since.
+
+    spent_fields: tuple[str, ...] = ()  # Numbers that two devices may both spend the last of.
+
+    def changed_outcomes(self, entry: Entry, before: Table) -> tuple[list[Json], set[Any]]:
+        """Returns how the outcome differs on `before`, and the (subject, field) pairs covered."""
+        return [], set()
+
+    def merge_warnings(
+        self, announced: list[Effect], real: list[Effect], table: Table
+    ) -> list[str]:
+        """Returns notes for the log on an entry whose effects were not the announced ones."""
+        return []
+
+    # Marks and recaps.
+
+    has_scenes = False  # Whether a recap has a heading for each scene.
+    harm_fields: tuple[str, ...] = ("hp",)  # A recap tells a PC's loss even from a secret entry.
+    lasting_fields: tuple[str, ...] = ()  # A recap tells each change to these, as to conditions.
+    remarkable_flags: tuple[str, ...] = ()  # The flags of a result that a recap mentions.
+
+    def describe_mark(self, entry: Entry, campaign: Any) -> ResultText:
+        """Puts one of the game's own marks into words. Raises LookupError for an unknown one."""
+        raise LookupError(entry.action)
 
     def scene_titles(
         self, campaign: Any, slots: Iterable[tuple[int, int]]
@@ -29,11 +67,70 @@ class GameHooks:
         """Returns the title of each episode's scene, which is empty if it has none."""
         return dict.fromkeys(slots, "")
 
+    # What players see.
+
+    public_bonuses: tuple[str, ...] = ()  # The names of bonuses that give away no secret.
+
+    def moot_marks(self, campaign: Any) -> frozenset[str]:
+        """Returns the ids of the marks that stand but have no effect, which players never get."""
+        return frozenset()
+
+    def players_card(self, sheet: Sheet, table: Table) -> Json:
+        """Returns the parts of a character's card that replace those in web/players/cards.py."""
+        return {}
+
+    def players_shared(self, shared: Sheet) -> Json:
+        """Returns the counters and notes that belong to the whole party."""
+        return {"counters": [], "notes": []}
+
+    def players_toolkit(self, campaign: Any, table: Table) -> Json:
+        """Returns the scene, components and counters that the GM has shown."""
+        return {"scene": None, "components": [], "counters": []}
+
+    # The tracker's page.
+
+    def page_figures(self) -> Json:
+        """Returns the constants that the game's own script needs from its rules."""
+        return {}
+
+    # The library of NPCs.
+
+    passing_fields: tuple[str, ...] = ()  # What befalls an NPC in play, and so is not saved.
+    groups_copies = False  # Whether copies that are added together form a group.
+
+    def restore_npc(self, campaign: Any, subject: str, values: Json) -> None:
+        """Takes back, in `values`, what play has done to the lasting fields of an NPC."""
+
+    # Fairness.
+
+    solo_actions: tuple[str, ...] = ()  # Those in which the actor throws every die.
+    dice_fields: tuple[str, ...] = ()  # The fields whose past values the two methods below read.
+
+    def die_owners(self, entry: Entry, past: Any) -> list[Any]:
+        """Returns who threw each die of an action that is not in `solo_actions`, if known."""
+        return []
+
+    def own_faces(self, kind: str, shared: Callable[[str], Any]) -> Sequence[Face] | None:
+        """Returns the faces of one of the game's own dice. `shared` reads the shared sheet."""
+        return None
+
+
+def folder_of(game: str) -> Path:
+    """Returns the folder of a game's laptop-side package, which need not exist."""
+    return Path(__file__).with_name("games") / game
+
 
 @cache
 def hooks_for(game: str) -> GameHooks:
     """Returns a game's hooks, or the defaults if it has none or is unknown."""
-    if not (game.isidentifier() and (_GAMES / game / "hooks.py").is_file()):
+    if not (game in GAMES and (folder_of(game) / "hooks.py").is_file()):
         return GameHooks()
     hooks: GameHooks = import_module(f"dicetower.games.{game}.hooks").Hooks()
     return hooks
+
+
+@cache
+def game_modules(package: str) -> dict[str, ModuleType]:
+    """Imports each module of a package that is named after a game, and returns them by game."""
+    names = {game: f"{package}.{game}" for game in GAMES}
+    return {game: import_module(name) for game, name in names.items() if find_spec(name)}

@@ -6,7 +6,7 @@ import pytest
 
 from dicetower.campaign import catalog
 from dicetower.campaign.party import export_party, import_party
-from dicetower.cli.scars import scars
+from dicetower.cli.games.bastionland import scars
 from dicetower.db.database import data_folder, open_database
 from dicetower.games.bastionland.scar_file import decode_scars
 from dicetower.play.actions import play_action

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pytest
 
+from shared_rules.engine.definitions import GAMES
 from tests.support.paths import ROOT
 
 SOURCE_FOLDERS = ["shared_rules", "firmware", "host", "tests/support", "tools"]
@@ -103,6 +104,7 @@ def test_the_source_keeps_to_the_import_rules(folder):
     assert not report, "\n".join(report)
 
 
+GAME_PACKAGES = " ".join(f"games.{game}" for game in GAMES)
 # From the bottom up. Each may import itself and those on earlier lines.
 LAYERS = {
     "shared_rules": [
@@ -111,7 +113,7 @@ LAYERS = {
         "dice",
         "state",
         "engine",
-        "games.critical games.bastionland games.exp games.free",
+        GAME_PACKAGES,
     ],
     "firmware/handheld": [
         "keys version module_loader",
@@ -131,7 +133,8 @@ LAYERS = {
         "play",
         "formats stats bridge",
         "npcs smart_dice flash sim",
-        "games.critical games.bastionland",
+        "games.common",
+        GAME_PACKAGES,
         "web",
         "cli",
         "__main__",
@@ -147,7 +150,7 @@ def module_imports(folder):
         for path in (ROOT / folder).rglob("*.py")
         if path.stem != "__init__"
     }
-    # A subpackage with no other module, such as the samples, has its code in __init__.py.
+    # A subpackage with no other module has its code in __init__.py.
     for path in (ROOT / folder).glob("*/**/__init__.py"):
         if list(path.parent.rglob("*.py")) == [path]:
             names[".".join(path.parent.relative_to(ROOT / folder).parts)] = path

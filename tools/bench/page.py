@@ -11,7 +11,7 @@ import httpx
 
 from bench.process import DICETOWER, environment
 from dicetower.db.database import new_tag
-from dicetower.web.assets import STATIC
+from dicetower.web.assets import static_folders
 
 ATTACK = {"action": "attack", "params": {"who": "Rook", "target": "Mercenary"}}
 _PATIENCE_S = 60
@@ -37,8 +37,12 @@ def new_client() -> httpx.Client:
 @contextmanager
 def opened(client: httpx.Client, url: str) -> Iterator["Page"]:
     client.base_url = httpx.URL(url)
-    files = (each.relative_to(STATIC).as_posix() for each in STATIC.rglob("*.*"))
-    assets = [f"/static/{name}" for name in files if "players" not in name and "html" not in name]
+    files = (
+        f"{prefix}/{each.relative_to(folder).as_posix()}"
+        for prefix, folder in static_folders().items()
+        for each in folder.rglob("*.*")
+    )
+    assets = [name for name in files if "players" not in name and "html" not in name]
     for path in ("/", *assets, "/page/games"):
         client.get(path).raise_for_status()
     with client.stream("GET", "/page/events") as events:

@@ -9,19 +9,17 @@ from handheld.storage.campaigns import check_name, describe, start
 from handheld.storage.switching import switch
 from handheld.ui.menu import Menu
 from handheld.ui.screen import CLOSE, go
-from shared_rules.engine.definitions import GAMES
-from shared_rules.engine.result_text import caption
+from shared_rules.engine.definitions import GAMES, load
 
 if TYPE_CHECKING:
     from handheld.ui.canvas import Canvas
     from handheld.ui.context import AppContext
     from handheld.ui.screen import Route
 
-_TITLES = {"exp": "EXP", "free": "Free play"}
-
 
 def _title(game: str) -> str:
-    return _TITLES.get(game) or caption(game)
+    title: str = load("games." + game + ".about").SHORT_TITLE
+    return title
 
 
 class Campaigns(Menu):

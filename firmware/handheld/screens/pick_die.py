@@ -10,6 +10,8 @@ from handheld.storage.atomic_files import load, save
 from handheld.ui.menu import Menu
 from handheld.ui.screen import go
 from shared_rules.dice.die import FUDGE, die_name
+from shared_rules.engine.definitions import GAMES
+from shared_rules.engine.definitions import load as load_rules
 from shared_rules.errors import Refusal
 from shared_rules.protocol.identity import MOST_LETTERS
 from shared_rules.state.sheets import SHARED, read
@@ -37,14 +39,17 @@ class PickDie(Menu):
         table = self.context.table()
         self._known: list[list[Any]] = load(self._path(), {})[0] or []
         new: list[Any] = [(sides, ()) for sides in (4, 6, 8, 10, 12, 20, 100)]
-        if read(table, SHARED, "game") == "critical":
-            from shared_rules.games.critical.dice import die_of
-
-            new += [(die.kind, die.faces) for die in [die_of(table, each) for each in (12, 8, 6)]]
+        game, title = read(table, SHARED, "game"), ""
+        if game in GAMES:
+            about = load_rules("games." + game + ".about")
+            title = about.SHORT_TITLE
+            for sides in about.OWN_DICE:
+                own = load_rules("games." + game + ".dice").die_of(table, sides)
+                new.append((own.kind, own.faces))
         self.list.rows = [(die, die[0], f"{die_name(die[1])} #{die[3]}") for die in self._known]
         for kind, faces in new + [(FUDGE, (-1, 0, 1))]:
             label = "New " + die_name(kind)
-            self.list.rows.append((["", kind, list(faces), 0], label, "Critical" * ("D" in label)))
+            self.list.rows.append((["", kind, list(faces), 0], label, title * ("D" in label)))
         self.list.at = 0
         return None
 

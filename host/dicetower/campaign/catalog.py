@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from dicetower.campaign.campaign import Campaign
 from dicetower.db.database import has_database, new_tag, open_database
 from dicetower.user_input import fold, quote, read_text, unused_name
+from shared_rules.engine.definitions import GAMES
 from shared_rules.errors import Refusal
 from shared_rules.state.entry import CAMPAIGN_LENGTH, Entry
 from shared_rules.state.sheets import SHARED
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 DELETED = "deleted/"  # With a campaign's id, the setting that holds the name that it had.
 NO_CAMPAIGN = (
     "there is no campaign yet: start one with `dicetower import FILE`, "
-    "or `dicetower campaign new GAME`, or try `dicetower import --sample bastionland`"
+    f"or `dicetower campaign new GAME`, or try `dicetower import --sample {GAMES[0]}`"
 )
 
 

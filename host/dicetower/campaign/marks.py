@@ -22,9 +22,6 @@ _TELLERS = {
     "die": "dicetower.stats.fairness.die_tests",
     "evening": "dicetower.campaign.evenings",
     "reveal": "dicetower.campaign.entry_json",
-    "scene": "dicetower.games.critical.toolkit.mark_text",
-    "component": "dicetower.games.critical.toolkit.mark_text",
-    "counter": "dicetower.games.critical.toolkit.mark_text",
 }
 
 
@@ -37,8 +34,12 @@ def record(
 
 
 def describe(entry: Entry, campaign: Campaign) -> ResultText:
+    from dicetower.game_hooks import hooks_for  # A plain roll does not need it.
+
     kind = kind_of(entry) or ""
     try:
+        if kind not in _TELLERS:
+            return hooks_for(campaign.game).describe_mark(entry, campaign)
         story: ResultText = import_module(_TELLERS[kind]).tell_mark(entry, campaign)
     except (LookupError, TypeError, ValueError):  # It is from a later version.
         return ResultText(caption(kind), "Marked", [])

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from shared_rules.games.critical.skills import ATTRIBUTES, SKILLS
+from dicetower.game_hooks import hooks_for
 from shared_rules.state.entry import unpack_entry
 from shared_rules.state.sheets import SHARED, is_player, is_seated, name_of, read
 
@@ -25,7 +25,6 @@ _FIGHT_KEEPING = (
     *("turn", "initiative", "declared", "struck", "morale", "fallen"),
     *("cover", "help", "suppressed"),
 )
-_PLAIN_REASONS = (*SKILLS, *ATTRIBUTES, "exhausted", "help", "bonus", "unarmed")
 
 
 def is_known(seen: Table, subject: str) -> bool:
@@ -77,13 +76,14 @@ def _name_in(record: Any) -> str | None:
 
 
 def _public_reasons(entry: Entry, seen: Table) -> dict[str, Any]:
-    """A Critical check's bonuses by name. Against a foe, any name not on show may be a weakness."""
+    """Masks the names of a roll's bonuses that are not public, as one may be a foe's weakness."""
     lists = {key: entry.result[key] for key in ("bonuses", "harder") if key in entry.result}
     if not lists or "target" not in entry.params:
         return {}
     sheet = seen.get(entry.actor, {})
     cards = map(_name_in, [*sheet.get("equipment", ()), *sheet.get("statuses", ())])
-    public = [*_PLAIN_REASONS, *cards, known_weakness(seen, str(entry.params["target"]))]
+    plain = hooks_for(read(seen, SHARED, "game", "")).public_bonuses
+    public = [*plain, *cards, known_weakness(seen, str(entry.params["target"]))]
     return {
         key: [each if type(each) is int or each in public else "other" for each in pairs]
         for key, pairs in lists.items()

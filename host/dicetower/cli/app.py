@@ -19,10 +19,10 @@ from dicetower.cli import (
     play,
     repair,
     reveal,
-    scars,
     smart_dice,
 )
 from dicetower.cli.output import say
+from dicetower.game_hooks import game_modules
 
 _PLAY = "Play"
 _CAMPAIGNS = "Campaigns"
@@ -60,8 +60,7 @@ def build_app() -> typer.Typer:
     app.command(rich_help_panel=_PLAY, context_settings={"ignore_unknown_options": True})(odds.odds)
     app.command(rich_help_panel=_PLAY)(fairness.fairness)
     app.command("import", rich_help_panel=_CAMPAIGNS)(campaigns.import_)
-    for command in (campaigns.edit, scars.scars):
-        app.command(rich_help_panel=_CAMPAIGNS)(command)
+    app.command(rich_help_panel=_CAMPAIGNS)(campaigns.edit)
     app.command(rich_help_panel=_CAMPAIGNS)(repair.repair)
     group = typer.Typer(
         help="List, start, switch, rename or delete campaigns.", no_args_is_help=True
@@ -73,6 +72,8 @@ def build_app() -> typer.Typer:
     group.command()(campaigns.delete)
     app.add_typer(group, name="campaign", rich_help_panel=_CAMPAIGNS)
     files.register(app)
+    for game in game_modules("dicetower.cli.games").values():
+        game.register(app)
     npcs.register(app)
     for linked in (handhelds.demo, handhelds.serve, handhelds.sync, handhelds.sim):
         app.command(rich_help_panel=_HANDHELDS)(linked)

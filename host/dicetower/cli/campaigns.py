@@ -49,7 +49,7 @@ def new(
     name: Annotated[str | None, typer.Option(help="By default, the game's.")] = None,
 ) -> None:
     """Start a campaign with nobody in it yet, and make it the current one."""
-    usual_name = load(f"games.{read_choice(game, GAMES, 'game')}.sheet").TITLE
+    usual_name = load(f"games.{read_choice(game, GAMES, 'game')}.about").TITLE
     _start({"characters": []}, usual_name if name is None else name, game)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dicetower.cli.output import say, warn
+from shared_rules.engine.definitions import GAMES
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
@@ -99,6 +100,7 @@ def demo(
     from dicetower.bridge.service import Bridge
     from dicetower.campaign.samples import import_sample
     from dicetower.db.database import open_database
+    from dicetower.game_hooks import hooks_for
     from dicetower.sim.child_process import SimulatedHandheld
     from dicetower.web import server
 
@@ -107,7 +109,7 @@ def demo(
     with tempfile.TemporaryDirectory(prefix="dicetower-demo-") as name:
         folder = Path(name)
         with open_database(folder) as database:
-            for game in ("critical", "exp", "free", "bastionland"):
+            for game in sorted(GAMES, key=lambda game: hooks_for(game).opens_demo):
                 import_sample(database, game)
         with (
             SimulatedHandheld(folder / "flash") as handheld,

@@ -1,26 +1,24 @@
-"""The commands for NPCs: `cast` makes one up, and `library` keeps them."""
+"""The `library` commands, which keep NPCs and add them to a campaign."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from dicetower.campaign import catalog
 from dicetower.campaign.campaign import Campaign, game_of
 from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.party import StaleEdit
 from dicetower.campaign.sheet_conversion import ids_by_name
 from dicetower.cli.current_campaign import current_campaign
 from dicetower.cli.output import say, say_json, say_result, warn
-from dicetower.db.database import Database, data_folder, has_database, open_database
+from dicetower.db.database import Database, data_folder, open_database
 from dicetower.db.log import LoggedEntry
 from dicetower.user_input import read_character, read_choice
 from shared_rules.engine.definitions import GAMES
 from shared_rules.errors import Refusal
 
 if TYPE_CHECKING:
-    from dicetower.games.bastionland.npc_generator.members import Member
     from dicetower.npcs.library import Npc
 
 _PANEL = "NPCs"
@@ -32,74 +30,11 @@ Who = Annotated[str, typer.Argument(help="A character in the current campaign.")
 
 
 def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel=_PANEL)(cast)
     group = typer.Typer(help="Keep NPCs, and add them to a campaign.", no_args_is_help=True)
     group.command("list")(list_)
     for command in (show, add, save, delete, notes):
         group.command()(command)
     app.add_typer(group, name="library", rich_help_panel=_PANEL)
-
-
-def cast(
-    kind: Annotated[
-        str | None,
-        typer.Argument(help="person, crowd, mockery, machine, alien or monstrosity. Or any."),
-    ] = None,
-    seed: Annotated[str | None, typer.Option(help="Repeats the result that showed it.")] = None,
-    reroll: Annotated[
-        list[str] | None,
-        typer.Option(metavar="LINE", help="With --seed: change that line. May be repeated."),
-    ] = None,
-    join: Annotated[bool, typer.Option("--add", help="Make it an NPC of the campaign.")] = False,
-    hidden: Hidden = False,
-    as_json: AsJson = False,
-) -> None:
-    """Make up someone, or something, for Electric Bastionland."""
-    from dicetower.games.bastionland.npc_generator import members
-    from dicetower.npcs import add_to_table
-
-    if hidden and not join:
-        raise Refusal("--hidden needs --add")
-    if reroll and seed is None:
-        raise Refusal("--reroll needs the --seed of the result to change")
-    lines = [line.lower() for line in reroll or ()]
-    rerolls = {line: lines.count(line) for line in lines}
-    added = None
-    with ExitStack() as stack:
-        campaign = None
-        if join:
-            campaign = stack.enter_context(current_campaign())
-            members.require_bastionland(campaign)
-            stack.enter_context(campaign.database.writing())
-        elif has_database(data_folder()):
-            campaign = catalog.current(stack.enter_context(open_database(data_folder())))
-        table = campaign.table() if campaign and campaign.game == members.GAME else {}
-        member = members.make_up(kind, seed, table, rerolls)
-        if join and campaign:
-            logged = add_to_table.add(campaign, member.values, member.notes, hidden=hidden)
-            added = _report(campaign, logged)
-    if as_json:
-        say_json(member.as_json() | ({"added": added} if added else {}))
-        return
-    _say_member(member)
-    if added:
-        say("")
-        _say_added(added, as_json=False)
-
-
-def _say_member(member: "Member") -> None:
-    import shutil
-    import textwrap
-
-    say(f"{member.name} ({member.kind}, seed {member.seed})")
-    indent = max(len(line.label) for line in member.lines) + 4
-    width = max(shutil.get_terminal_size((100, 24)).columns - 1, indent + 20)
-    for line in member.lines[1:]:
-        first = f"  {line.label}".ljust(indent)
-        for row in textwrap.wrap(
-            line.text, width, initial_indent=first, subsequent_indent=" " * indent
-        ):
-            say(row)
 
 
 def list_(game: Game = None, as_json: AsJson = False) -> None:
@@ -139,8 +74,8 @@ def add(
     from dicetower.npcs.add_to_table import add_order
 
     with current_campaign() as campaign:
-        added = _report(campaign, add_order(campaign, " ".join(order), hidden=hidden))
-    _say_added(added, as_json)
+        added = report_added(campaign, add_order(campaign, " ".join(order), hidden=hidden))
+    say_added(added, as_json)
 
 
 def save(
@@ -202,13 +137,13 @@ def _library(game: str | None) -> Iterator[tuple[Database, str]]:
             yield database, game
 
 
-def _report(campaign: Campaign, logged: LoggedEntry) -> dict[str, Any]:
+def report_added(campaign: Campaign, logged: LoggedEntry) -> dict[str, Any]:
     from dicetower.npcs.add_to_table import extras
 
     return Reporter(campaign).report(logged) | extras(campaign, logged)
 
 
-def _say_added(added: dict[str, Any], as_json: bool) -> None:
+def say_added(added: dict[str, Any], as_json: bool) -> None:
     say_result(added, as_json)
     if added["warning"] and not as_json:
         warn(added["warning"])

@@ -15,8 +15,9 @@ from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.evenings import span_of
 from dicetower.db.schema import kind_of
 from dicetower.formats.markdown import bold, escape
-from dicetower.formats.recap_changes import listed, news_of
+from dicetower.formats.recap_changes import by_subject, listed, news_of
 from dicetower.formats.recap_chapters import account_of
+from dicetower.game_hooks import hooks_for
 from shared_rules.engine.result_text import caption, label_of
 from shared_rules.engine.roll_action import ROLL
 from shared_rules.state.changes import effects_between
@@ -33,9 +34,6 @@ if TYPE_CHECKING:
     from shared_rules.state.changes import Effect
     from shared_rules.state.sheets import Table
 
-# What a group still talks about afterwards. Plain numbers are in the verdict already.
-_LASTING = ("conditions", "scars", "statuses")
-_REMARKABLE = ("critical", "critical_fail", "malfunction", "weird_good", "weird_bad")
 _MOST_ROLLS = 12
 _NOTHING = "There is nothing to tell."
 
@@ -78,7 +76,7 @@ def _is_bare(moment: Moment) -> bool:
 class _Teller:
     def __init__(self, campaign: Campaign, players: bool) -> None:
         self._players = players
-        self._has_scenes = campaign.game == "critical"
+        self._hooks = hooks_for(campaign.game)
         self._reporter = (
             player_visibility.players_reporter(campaign) if players else Reporter(campaign)
         )
@@ -87,23 +85,24 @@ class _Teller:
 
     def chapters(self, account: Account) -> Iterator[str]:
         for slot, together in groupby(account.chapters, lambda chapter: chapter.slot):
-            if self._has_scenes:
+            if self._hooks.has_scenes:
                 title = escape(account.scene_titles[slot])
-                yield f"## Episode {slot[0]}, scene {slot[1]}" + (f": {title}" if title else "")
-            level = "###" if self._has_scenes else "##"
+                episode, scene = slot
+                yield f"## Episode {episode}, scene {scene}" + (f": {title}" if title else "")
+            level = "###" if self._hooks.has_scenes else "##"
             for at, chapter in enumerate(together):
                 if chapter.is_fight:
                     yield f"{level} {self._name_fight(chapter, account)}"
                     yield from self._fight(chapter)
                     continue
-                if at or not self._has_scenes:
+                if at or not self._hooks.has_scenes:
                     yield f"{level} {'Afterwards' if at else 'What happened'}"
                 yield "\n".join(f"- {line}" for line in self._lines(chapter.moments))
 
     def _name_fight(self, chapter: Chapter, account: Account) -> str:
         involved: list[str] = []
         for logged, *_ in chapter.moments:
-            involved += [logged.entry.actor, *(effect[0] for effect in logged.effects)]
+            involved += [logged.entry.actor, *(subject for subject, *_ in logged.effects)]
         foes = [
             escape(name_of(self._table, subject))
             for subject in dict.fromkeys(involved)
@@ -135,7 +134,7 @@ class _Teller:
         """Says nothing of who else took part, since they may be hidden."""
         entry, table = logged.entry, self._table
         parts = [f"{name_of(table, entry.actor)}: {label_of(entry.action)}"] if entry.actor else []
-        for subject, own in groupby(logged.effects, lambda effect: effect[0]):
+        for subject, own in by_subject(logged.effects):
             parts.append(f"{name_of(table, subject)}: {news_of(own, table)}")
         return escape(". ".join(parts))
 
@@ -143,7 +142,8 @@ class _Teller:
         entry = logged.entry
         story = self._reporter.story(entry)
         said = story.verdict.casefold()
-        remarks = [caption(x) for x in entry.result.get("flags", ()) if x in _REMARKABLE]
+        flags = entry.result.get("flags", ())
+        remarks = [caption(flag) for flag in flags if flag in self._hooks.remarkable_flags]
         remarks = [remark for remark in remarks if remark.casefold() not in said]
         if (damage := entry.result.get("damage")) and not re.search(rf"(for |^){damage}\b", said):
             remarks.append(f"{damage} damage")
@@ -155,9 +155,12 @@ class _Teller:
 
     def _consequences(self, effects: list[Effect], said: str) -> Iterator[str]:
         # A removal empties the sheet, which is no recovery.
-        gone = [effect[0] for effect in effects if effect[1] == "removed"]
-        lasting = (effect for effect in effects if effect[1] in _LASTING and effect[0] not in gone)
-        for subject, own in groupby(lasting, lambda effect: effect[0]):
+        gone = [subject for subject, field, _, _ in effects if field == "removed"]
+        fields = ("conditions", *self._hooks.lasting_fields)
+        for subject, all_own in by_subject(effects):
+            own = [[who, field, *values] for who, field, *values in all_own if field in fields]
+            if subject in gone:
+                continue
             news = news_of(own, self._table)
             # "now Dead" adds nothing to the verdict "Dead".
             if news and subject in self._table and news.casefold().split(" ", 1)[1] != said:

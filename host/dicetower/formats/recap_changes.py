@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from shared_rules.engine.entry_text import UNTOLD, describe_effects, show
@@ -25,6 +26,16 @@ _SILENT = ("name", "rolls", "scar_table", "occupants", "help", "cover", "tended"
 
 def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def by_subject(effects: list[Effect]) -> Iterator[tuple[str, Iterator[Effect]]]:
+    """Groups neighbouring effects by the sheet that they changed."""
+
+    def subject_of(effect: Effect) -> Any:
+        subject, *_ = effect
+        return subject
+
+    return groupby(effects, subject_of)
 
 
 def news_of(effects: Iterable[Effect], table: Table) -> str:

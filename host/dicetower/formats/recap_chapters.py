@@ -27,7 +27,6 @@ _BOOKKEEPING = (
     *("initiative", "wield", "declare"),
 )
 _TOLD_MARKS = {"component": ("show", "give", "use"), "counter": ("step",)}
-_HARM = ("hp", "hps", "str", "dex", "cha", "wounds", "conditions", "scars", "statuses")
 _ENDINGS = {"fight_won": "won", "fight_lost": "lost"}
 
 
@@ -84,12 +83,14 @@ def account_of(campaign: Campaign, after: int, last: int, *, players: bool) -> A
     account = Account(dict(table), table)
     account.note_sheets(table)
     readable = player_visibility.PlayersCampaign(campaign).shown if players else None
+    hooks = hooks_for(campaign.game)
+    harm = ("conditions", *hooks.harm_fields)
     chapters, fight_is_new = account.chapters, False
     # Rounds and scenes are on the shared sheet, which players see whatever entry changed them.
     for logged in campaign.log(after, last + 1):
         slot, round_before = now_at(table), read(table, SHARED, "round", 0)
         enact(table, logged.effects)
-        account.note_sheets({effect[0] for effect in logged.effects})
+        account.note_sheets({subject for subject, *_ in logged.effects})
         if logged.entry.action == "import":
             account.before = dict(table)
         if not _stands(logged):
@@ -99,7 +100,7 @@ def account_of(campaign: Campaign, after: int, last: int, *, players: bool) -> A
         moment = None
         if _is_worth_telling(logged):
             shown = readable(logged) if readable else logged
-            if told := shown or _what_shows(logged, seen, account):
+            if told := shown or _what_shows(logged, seen, account, harm):
                 moment = Moment(told, now or round_before, withheld=shown is None)
         flags = logged.entry.result.get("flags", ())
         ending = next((word for flag, word in _ENDINGS.items() if flag in flags), "")
@@ -115,15 +116,21 @@ def account_of(campaign: Campaign, after: int, last: int, *, players: bool) -> A
             chapters[-1].ending, chapters[-1].rounds = ending, max(rounds)
     source = player_visibility.PlayersCampaign(campaign) if players else campaign
     slots = [chapter.slot for chapter in chapters]
-    account.scene_titles = hooks_for(campaign.game).scene_titles(source, slots)
+    account.scene_titles = hooks.scene_titles(source, slots)
     return account
 
 
-def _what_shows(logged: LoggedEntry, seen: Table, account: Account) -> LoggedEntry | None:
+def _what_shows(
+    logged: LoggedEntry, seen: Table, account: Account, harm: tuple[str, ...]
+) -> LoggedEntry | None:
     """What players know of an entry that they may not read: a PC's own roll, and what it cost."""
     entry = logged.entry
     party = {each for each in account.last if each in seen and is_seated(account.after, each)}
-    effects = [effect for effect in logged.effects if effect[0] in party and effect[1] in _HARM]
+    effects = [
+        [who, field, *values]
+        for who, field, *values in logged.effects
+        if who in party and field in harm
+    ]
     if entry.audience == EVERYONE and entry.actor in party and entry.dice:
         known = Entry(entry.action, {"who": entry.actor}, {}, [], [])
     elif effects:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.campaign import game_of
 from dicetower.campaign.gm_notes import read_notes, write_notes
+from dicetower.game_hooks import hooks_for
 from dicetower.npcs import library
 from dicetower.npcs.parse_count import read_order
 from dicetower.npcs.reset import sheet_for
@@ -43,7 +44,7 @@ def add(
     with campaign.database.writing():
         draft = PendingChanges(campaign.table())
         names = _names(draft.table, sheet["name"], count, hidden)
-        if campaign.game == "bastionland" and count > 1:  # They share their morale.
+        if hooks_for(campaign.game).groups_copies and count > 1:
             taken = [fold(draft.table[each].get("group", "")) for each in seated(draft.table)]
             sheet["group"] = names[0] if fold(sheet["name"]) in taken else sheet["name"]
         facts = add_characters(draft, names, sheet | {"hidden": hidden})
@@ -60,7 +61,7 @@ def extras(campaign: Campaign, logged: LoggedEntry) -> dict[str, Any]:
 
 
 def _newcomers(logged: LoggedEntry) -> list[str]:
-    return [change[1] for change in logged.entry.changes if change[0] == "make"]
+    return [subject for operation, subject, *_ in logged.entry.changes if operation == "make"]
 
 
 def _warning(campaign: Campaign) -> str | None:

@@ -6,7 +6,6 @@ import json
 from difflib import get_close_matches
 from functools import cache
 from hashlib import sha256
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.campaign.campaign import game_of
@@ -14,6 +13,7 @@ from dicetower.campaign.gm_notes import notes_on, read_notes
 from dicetower.campaign.party import StaleEdit
 from dicetower.campaign.sheet_conversion import fields_of, write_sheet
 from dicetower.db import json_settings
+from dicetower.game_hooks import folder_of, hooks_for
 from dicetower.npcs.reset import fresh
 from dicetower.user_input import fold, quote
 from shared_rules.engine.add_remove import stem_of
@@ -102,18 +102,8 @@ def save_card(campaign: Campaign, subject: str, name: str | None, was: str | Non
         table = campaign.table()
         values = write_sheet(table[subject], fields_of(game, subject), table)
         values["name"] = saving_name(campaign, values["name"]) if name is None else name
-        if values.get("lowered"):
-            values["difficulty"] += _lowered_by(campaign, subject)
+        hooks_for(game).restore_npc(campaign, subject, values)
         return save(campaign.database, game, values, notes_on(campaign, subject), was)
-
-
-def _lowered_by(campaign: Campaign, subject: str) -> int:
-    """Critical's Find a Weakness takes 1 off a difficulty, unless that is 1 already."""
-    for logged in campaign.log(newest=True):
-        fields = [effect[1] for effect in logged.effects if effect[0] == subject]
-        if logged.entry.action == "find-weakness" and "lowered" in fields and not logged.undone:
-            return int("difficulty" in fields)
-    return 0
 
 
 def saving_name(campaign: Campaign, name: str) -> str:
@@ -150,7 +140,7 @@ def _digest(value: Any) -> str:
 
 @cache
 def _starters(game: str) -> dict[str, Npc]:
-    path = Path(__file__).with_name("starters") / f"{game}.json"
+    path = folder_of(game) / "starter_npcs.json"
     found = {}
     for values in json.loads(path.read_text(encoding="utf-8")) if path.exists() else ():
         notes = values.pop("notes")

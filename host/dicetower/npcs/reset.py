@@ -10,6 +10,7 @@ from dicetower.campaign.sheet_conversion import (
     refuse_if_too_large,
     write_sheet,
 )
+from dicetower.game_hooks import hooks_for
 from dicetower.user_input import read_keys, read_text
 from shared_rules.engine.definitions import CHARACTER
 from shared_rules.errors import Refusal
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from shared_rules.state.sheets import Sheet
 
 # What has befallen a character, and where they stand among the others.
-_PASSING = ("wounds", "statuses", "conditions", "revealed", "in_scene", "hidden", "group", "leader")
+_PASSING = ("conditions", "in_scene", "hidden", "group", "leader")
 
 
 def fresh(game: str, given: Any) -> dict[str, Any]:
@@ -29,7 +30,7 @@ def fresh(game: str, given: Any) -> dict[str, Any]:
     if found.get("name") is None:
         raise Refusal("the NPC: name is missing")
     name = read_text(found["name"], "the NPC, name")
-    lasting = tuple(field for field in fields if _lasts(field))
+    lasting = tuple(field for field in fields if _lasts(field, game))
     kept = {field.name: found.get(field.name) for field in lasting}
     sheet = read_sheet(kept | {"side": kept["side"] or "npc"}, lasting, {}, name)
     if "side" not in sheet:
@@ -56,8 +57,9 @@ def sheet_for(game: str, values: Any) -> Sheet:
     return sheet
 
 
-def _lasts(field: Field) -> bool:
-    return not field.kept and field.kind != CHARACTER and field.name not in _PASSING
+def _lasts(field: Field, game: str) -> bool:
+    passing = (*_PASSING, *hooks_for(game).passing_fields)
+    return not field.kept and field.kind != CHARACTER and field.name not in passing
 
 
 def _twins(fields: tuple[Field, ...]) -> list[tuple[Field, Field]]:

@@ -1,4 +1,4 @@
-"""Puts the routes, the page and the guard together, and gives every error one shape."""
+"""Puts the routes, the page and the origin check together, and gives every error one shape."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 
 from dicetower.campaign.party import StaleEdit
 from dicetower.errors import NotFound, StaleRequest, StorageError
+from dicetower.game_hooks import game_modules
 from dicetower.web import (
     api,
     demo_routes,
@@ -23,10 +24,9 @@ from dicetower.web import (
     play_routes,
     sharing_routes,
     smart_routes,
-    toolkit_routes,
     undo_routes,
 )
-from dicetower.web.assets import STATIC, name_media_types
+from dicetower.web.assets import STATIC, name_media_types, static_folders
 from dicetower.web.origin_check import OriginCheck, failure
 from dicetower.web.players.app import LOCAL_PATH, players_routes
 from dicetower.web.players.feed import Feed
@@ -57,7 +57,8 @@ def make_app(tracker: Tracker) -> ASGIApp:
         redoc_url=None,
     )
     app.state.tracker = tracker
-    for part in (api, handheld_routes, file_routes, library_routes, sharing_routes, toolkit_routes):
+    games = game_modules("dicetower.web.games").values()
+    for part in (api, handheld_routes, file_routes, library_routes, sharing_routes, *games):
         app.include_router(part.router)
     app.include_router(smart_routes.router)
     app.include_router(fairness_routes.router)
@@ -67,7 +68,8 @@ def make_app(tracker: Tracker) -> ASGIApp:
         app.include_router(demo_routes.router_for(tracker.handheld), include_in_schema=False)
     app.add_api_route("/", _page, include_in_schema=False)
     app.router.routes += players_routes(LOCAL_PATH, Feed(tracker), lambda request: True)
-    app.mount("/static", StaticFiles(directory=STATIC))
+    for url, folder in static_folders().items():
+        app.mount(url, StaticFiles(directory=folder))
     for kind in (Refusal, StorageError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
     return OriginCheck(app)

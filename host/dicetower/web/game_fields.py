@@ -4,29 +4,29 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from dicetower.game_hooks import hooks_for
 from dicetower.user_input import MAX_TEXT
+from dicetower.web.assets import game_asset_url
 from shared_rules.engine.definitions import CHOICE, GAMES, NUMBER, TEXT, load
 from shared_rules.engine.entry_text import UNTOLD
 from shared_rules.engine.fields import MAP, RECORD
 from shared_rules.engine.result_text import caption
-from shared_rules.games.critical.dice import MAX_TOKENS
-from shared_rules.games.critical.game import SLOTS
 
 if TYPE_CHECKING:
     from shared_rules.engine.fields import Field
-
-_FIGURES = {"critical": {"hero_tokens": MAX_TOKENS, "slots": SLOTS}}  # For its own views.
 
 
 def describe_games() -> dict[str, Any]:
     sheets = {game: load(f"games.{game}.sheet") for game in GAMES}
     return {
         game: {
-            "title": sheet.TITLE,
+            "title": load(f"games.{game}.about").TITLE,
             "shared": [_describe(field) for field in sheet.SHARED_FIELDS if not field.kept],
             "character": [_describe(field) for field in sheet.FIELDS if not field.kept],
             "marks": [_describe(field) for field in sheet.FIELDS if _is_mark(field)],
-            "figures": _FIGURES.get(game, {}),
+            "figures": hooks_for(game).page_figures(),
+            "script": game_asset_url(game, "page.js"),
+            "styles": game_asset_url(game, "page.css"),
         }
         for game, sheet in sheets.items()
     }

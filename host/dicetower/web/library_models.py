@@ -1,4 +1,4 @@
-"""The bodies of the public routes for the library, the GM's notes and the cast."""
+"""The bodies of the public routes for the library and the GM's notes."""
 
 from __future__ import annotations
 
@@ -49,29 +49,3 @@ class Notes(BaseModel):
 class NewNotes(Given):
     text: str
     was: str | None = Field(None, description="The edit is refused unless they still read so.")
-
-
-class Casting(Given):
-    kind: str | None = Field(
-        None, description="person, crowd, mockery, machine, alien or monstrosity. By default, any."
-    )
-    seed: str | None = Field(None, description="Repeats the result that had it.")
-    rerolls: dict[str, int] = Field(
-        default_factory=dict, description="How often each line is rolled again, by its `part`."
-    )
-    campaign: str | None = Field(None, description="The id of the campaign to tie it to.")
-
-
-class Line(BaseModel):
-    part: str
-    label: str
-    text: str
-
-
-class Member(BaseModel):
-    kind: str
-    seed: str
-    name: str
-    lines: list[Line]
-    values: dict[str, Any] = Field(description=_VALUES)
-    notes: str = Field(description="The description, which is the GM's secret.")

@@ -1,4 +1,4 @@
-"""The public routes for the library of NPCs, the GM's notes and Bastionland's cast."""
+"""The public routes for the library of NPCs and the GM's notes."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from fastapi import APIRouter
 from dicetower.campaign import gm_notes
 from dicetower.db.database import open_database
 from dicetower.errors import NotFound
-from dicetower.games.bastionland.npc_generator import members
 from dicetower.npcs import add_to_table, library
 from dicetower.npcs.summary import summarise
 from dicetower.user_input import quote
@@ -19,8 +18,6 @@ from dicetower.web.app_state import TheTracker
 from dicetower.web.library_models import (
     Arrival,
     Card,
-    Casting,
-    Member,
     NewNotes,
     NewNpc,
     Notes,
@@ -121,17 +118,6 @@ def write_notes(tracker: TheTracker, campaign_id: str, sheet_id: str, new: NewNo
     with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
         _require_sheet(campaign, sheet_id)
         return Notes(text=gm_notes.write_notes(campaign, sheet_id, new.text, new.was))
-
-
-@router.post("/cast")
-def make_up(tracker: TheTracker, casting: Casting) -> Member:
-    """Makes up a member of Electric Bastionland's cast, and changes nothing."""
-    table = {}
-    if casting.campaign is not None:
-        with tracker.campaign(casting.campaign) as campaign:
-            members.require_bastionland(campaign)
-            table = campaign.table()
-    return Member(**members.make_up(casting.kind, casting.seed, table, casting.rerolls).as_json())
 
 
 @contextmanager

@@ -9,9 +9,10 @@ from dicetower.campaign.campaign import game_of
 from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.sheet_conversion import fields_of, write_sheet
 from dicetower.db.handheld_notices import open_notices
+from dicetower.game_hooks import game_modules
 from dicetower.merge import conflict_rows
 from dicetower.play.conflicts import open_conflicts
-from dicetower.web import file_routes, library_routes, toolkit_routes
+from dicetower.web import file_routes, library_routes
 from dicetower.web.menus import state_of_play
 from dicetower.web.models import CampaignInfo, LogPage, Party, Sheet
 from dicetower.web.roll_steps import unfinished
@@ -69,8 +70,10 @@ def overview(database: Database) -> dict[str, Any]:
                 view["log"] = log_page(campaign).model_dump()
                 view["conflicts"] = [each.as_json() for each in open_conflicts(campaign)]
                 view["play"] = state_of_play(campaign) | {"roll": unfinished(campaign)}
-                for part in (file_routes, library_routes, toolkit_routes):
-                    view |= part.overview(campaign)
+                view |= file_routes.overview(campaign) | library_routes.overview(campaign)
+                own_routes = game_modules("dicetower.web.games").get(campaign.game)
+                if own_overview := getattr(own_routes, "overview", None):
+                    view |= own_overview(campaign)
             except Refusal as refusal:
                 view["problem"] = str(refusal)  # The other campaigns are still on offer.
     return view

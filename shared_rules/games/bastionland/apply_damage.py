@@ -65,7 +65,7 @@ class Blows(PendingChanges):
             sheet = self.table[who]
             armor = 0 if self.pierce and who == target else min(sheet.get("armor", 0), MAX_ARMOR)
             damage = max(0, amount - armor)
-            hit: list[Any] = [who, count, armor, damage, self._harm(who, damage, who == target)]
+            hit: list[Any] = [who, count, armor, damage, self.harm(who, damage, who == target)]
             self.hits.append(hit)
             if hit[4] == "wounded":
                 hit.append(self.table[who]["str"])
@@ -73,16 +73,22 @@ class Blows(PendingChanges):
                 faces = yield save_throw(sheet["name"], "str", hit[5], note, target + who + "save")
                 self.thrown += 1
                 if not passes(faces[0], hit[5]):
-                    hit[4] = "routed" if sheet.get("kind") == "detachment" else "critical_damage"
-                    self.change("put", who, "conditions", hit[4])
-                    self.set(who, "tended", None)
+                    hit[4] = self.fail_save(who)
             yield hit[4]
             for each in sheet.get("occupants", ()) if hit[4] == "wrecked" else ():
                 if each in seated(self.table):
                     die = Die(6, name_of(self.table, each))
                     queue.append((each, [die], sheet["name"] + " is wrecked"))
 
-    def _harm(self, who: str, damage: int, aimed: bool) -> str:
+    def fail_save(self, who: str) -> str:
+        """Gives the condition that comes of failing a blow's STR save, and returns it."""
+        mark = "routed" if self.table[who].get("kind") == "detachment" else "critical_damage"
+        self.change("put", who, "conditions", mark)
+        self.set(who, "tended", None)
+        return mark
+
+    def harm(self, who: str, damage: int, aimed: bool) -> str:
+        """Deals damage that has got past armor. Returns the outcome before any save."""
         if not damage:
             return "no_damage"
         sheet = self.table[who]

@@ -17,7 +17,6 @@ from shared_rules.games.bastionland.game import (
 if TYPE_CHECKING:
     from shared_rules.engine.pending_changes import PendingChanges
 
-TITLE = "Electric Bastionland"
 
 _SCORE = (0, 999)
 _WEAPON = (

@@ -14,7 +14,6 @@ from shared_rules.games.critical.skills import ATTRIBUTES, SKILLS
 if TYPE_CHECKING:
     from shared_rules.engine.pending_changes import PendingChanges
 
-TITLE = "Critical: Foundation"
 
 _PLAYERS = ("pc", "ally")
 _NPC = ("npc", "ally")

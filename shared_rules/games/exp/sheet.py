@@ -5,8 +5,6 @@ from __future__ import annotations
 from shared_rules.engine.definitions import NOTATION, NUMBER
 from shared_rules.engine.fields import Field, character, count, flag, records, shared
 
-TITLE = "EXP"
-
 _SIGNED = (-99_999, 99_999)
 _COUNTS = ("exps", "level", "awe", "cha", "con", "dex", "int", "mnd", "str", "soc", "defence")
 

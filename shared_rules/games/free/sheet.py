@@ -5,8 +5,6 @@ from __future__ import annotations
 from shared_rules.engine.definitions import NOTATION, NUMBER
 from shared_rules.engine.fields import Field, character, shared
 
-TITLE = "Free play"
-
 _HP = (0, 99_999)
 
 SHARED_FIELDS = shared(())

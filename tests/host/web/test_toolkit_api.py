@@ -42,7 +42,7 @@ def test_edits_to_other_fields_of_a_scene_merge_and_stale_ones_are_refused_whole
 
 def test_the_clock_adds_up_its_runs_and_belongs_to_one_episode(kit, monkeypatch):
     def move(do, now_ms):
-        monkeypatch.setattr("dicetower.web.toolkit_routes.now_ms", lambda: now_ms)
+        monkeypatch.setattr("dicetower.web.games.critical.now_ms", lambda: now_ms)
         clock = kit.do("POST", "/clock", do=do)["clock"]
         return clock["spent_ms"], clock["since_ms"]
 

@@ -93,7 +93,7 @@ def test_an_episode_from_preparation_to_its_end(kit, page):
 def test_the_clock_agrees_across_tabs_and_reloads_and_runs_over(kit, url, tabs, visit, monkeypatch):
     def it_is(minutes):
         now_s = START_S + minutes * 60
-        monkeypatch.setattr("dicetower.web.toolkit_routes.now_ms", lambda: now_s * 1000)
+        monkeypatch.setattr("dicetower.web.games.critical.now_ms", lambda: now_s * 1000)
         tabs.clock.set_fixed_time(now_s)
 
     it_is(0)

@@ -6,7 +6,7 @@ import re
 import pytest
 from starlette.responses import Response
 
-from dicetower.web.app import STATIC
+from dicetower.web.assets import static_folders
 from dicetower.web.origin_check import MAX_BACKUP_BYTES, OriginCheck
 from tests.support.tracker_server import roll
 
@@ -57,7 +57,8 @@ def test_every_answer_carries_the_content_policy(client, path):
 
 
 def test_the_page_names_nothing_on_the_internet():
-    files = [path for path in STATIC.rglob("*") if path.suffix in (".html", ".css", ".js")]
+    served = [path for folder in static_folders().values() for path in folder.rglob("*")]
+    files = [path for path in served if path.suffix in (".html", ".css", ".js")]
     assert files
     assert [path.name for path in files if re.search("https?://", path.read_text("utf-8"))] == []
 

@@ -12,6 +12,7 @@ from dicetower.campaign.repair.trusted_entries import Chain, chains
 from dicetower.db.database import new_tag
 from dicetower.db.integrity import fault_in_log, is_readable, layout, unpacked
 from dicetower.db.schema import kind_of
+from dicetower.game_hooks import hooks_for
 from shared_rules.engine.definitions import GAMES
 from shared_rules.protocol.packing import pack
 from shared_rules.state.entry import RUN_LENGTH
@@ -153,7 +154,8 @@ class Rebuilder:
         games = [x for x in (game, *(each.get("game") for each in sheets[::-1])) if type(x) is str]
         names = [x for x in (name, *(each.get("name") for each in sheets)) if type(x) is str]
         playable = [each for each in games if each in GAMES]
-        return [*names, f"Recovered {campaign}"][0], [*playable, *games, "free"][0]
+        fallback = [each for each in GAMES if hooks_for(each).is_fallback]
+        return [*names, f"Recovered {campaign}"][0], [*playable, *games, *fallback][0]
 
     def _fill(self, campaign: Campaign, chain: Chain) -> Account:
         recovered, survivors = self._recovered, []

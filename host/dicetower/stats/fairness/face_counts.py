@@ -11,7 +11,7 @@ from dicetower.campaign.player_visibility import PlayersCampaign
 from dicetower.errors import StorageError
 from dicetower.stats.fairness.die_owners import owners_of
 from dicetower.stats.fairness.die_tests import die_tested_by
-from dicetower.stats.fairness.past_fields import FIELDS, PastFields
+from dicetower.stats.fairness.past_fields import PastFields
 from shared_rules.dice.die import CARRIED, DROPPED, SOURCE_MASK
 from shared_rules.protocol.packing import pack, unpack
 from shared_rules.state.entry import DEVICE_LENGTH, EVERYONE, unpack_entry
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 CHARACTER, FOES, DEVICE = range(3)
 # Any other mark says that the number is not one die's face: a total, or the highest of several.
 _PLAIN = SOURCE_MASK | DROPPED | CARRIED
-_NOTED = [pack(field) for field in FIELDS]
 # All that the players' log asks of a sheet in deciding whether they may read an entry.
 _TELLING = ("name", "removed", "hidden", "weakness", "revealed")
 _ROWS = (
@@ -61,7 +60,8 @@ class _Tally:
         self.position = 0
         self.hash: bytes | None = b""
         self.counts = Counts(defaultdict(Counter), {}, {})
-        self._past = PastFields()
+        self._past = PastFields(game)
+        self._packed_fields = [pack(field) for field in self._past.fields]
         self._typos: dict[str, set[int]] = {}  # By entry, the places of its mistyped dice.
 
     def catch_up(self, campaign: Campaign) -> None:
@@ -71,7 +71,11 @@ class _Tally:
         for position, body, effects, origin in rows:
             try:
                 entry = unpack_entry(body)
-                done = unpack(effects) if any(field in effects for field in _NOTED) else []
+                done = (
+                    unpack(effects)
+                    if any(field in effects for field in self._packed_fields)
+                    else []
+                )
             except ValueError as error:
                 cause = f"the database is damaged at entry {position}: {error}"
                 raise StorageError(cause) from error

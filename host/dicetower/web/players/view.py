@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any
 from dicetower.campaign import catalog
 from dicetower.campaign.campaign import game_of
 from dicetower.campaign.player_visibility import PlayersCampaign, PlayersReporter
-from dicetower.games.critical.toolkit.cached_state import public_state
-from dicetower.games.critical.toolkit.state import players_state
+from dicetower.game_hooks import hooks_for
 from dicetower.play.actions import what_next
-from dicetower.web.players.cards import card_of, shared_of
+from dicetower.web.players.cards import card_of
 from shared_rules.engine.definitions import load
 from shared_rules.state.sheets import SHARED, is_foe, present, seated
 
@@ -36,15 +35,16 @@ def players_view(database: Database) -> dict[str, Any]:
 
 def _view(campaign: PlayersCampaign) -> dict[str, Any]:
     game, table = game_of(campaign), campaign.table()
+    hooks = hooks_for(game.name)
     party = [each for each in seated(table) if not is_foe(table[each])]
     foes = [each for each in present(table) if is_foe(table[each])]
     return {
-        "campaign": {"name": campaign.name, "game": load(f"games.{game.name}.sheet").TITLE},
-        "shared": shared_of(game, table),
+        "campaign": {"name": campaign.name, "game": load(f"games.{game.name}.about").TITLE},
+        "shared": hooks.players_shared(table[SHARED]),
         "party": [card_of(game, table, each) for each in party],
         "foes": [card_of(game, table, each) for each in foes],
         "fight": what_next(campaign).get("fight"),
-        "toolkit": players_state(public_state(campaign), table),
+        "toolkit": hooks.players_toolkit(campaign, table),
         "log": _log(campaign, table, {*party, *foes}),
     }
 
@@ -60,9 +60,10 @@ def _is_news(logged: LoggedEntry, table: Table, on_show: set[str]) -> bool:
     entry = logged.entry
     if entry.target() or entry.action in ("import", "gap", "mark-die"):
         return False
-    foes = {row[0] for row in logged.effects if is_foe(table.get(row[0], {}))}
+    subjects = {subject for subject, *_ in logged.effects}
+    foes = {subject for subject in subjects if is_foe(table.get(subject, {}))}
     if entry.action == "edit":
-        return not foes and all(row[0] == SHARED or row[0] in on_show for row in logged.effects)
+        return not foes and subjects <= {SHARED, *on_show}
     return bool(entry.dice) or foes <= on_show
 
 

@@ -1,15 +1,11 @@
 // A card, laid out from a game's field declarations: numbers in a row, then a line for each
 // other field. A part of a card is {element, update(values)}.
 
-import * as critical from "./critical.js";
 import { h, listIn, setText } from "./dom.js";
 import { inlineInput } from "./inline.js";
 import { keepButton } from "./library/save_npc.js";
 import { fieldLine } from "./field_row.js";
 import { summarise } from "./summary.js";
-
-// A game's own views, by field, for where a plain number would be slow to use.
-const OWN_VIEWS = { critical };
 
 const MANY_STATS = 8; // With more than these, a card leaves out the noughts until it is opened.
 
@@ -17,7 +13,7 @@ const isNumber = (field) => field.kind === "number" && !field.many;
 
 export function sharedCard({ shared: fields, character }, access) {
   const sheet = withErrors(access);
-  const ownView = (field) => OWN_VIEWS[sheet.game]?.[field.name]?.(field, sheet);
+  const ownView = (field) => sheet.views?.[field.name]?.(field, sheet);
   const numbers = fields.filter(isNumber).map((it) => ownView(it) ?? stat(it, null, sheet));
   const lines = fields
     .filter((field) => !isNumber(field))
@@ -46,7 +42,7 @@ export function characterCard({ character: fields, marks }, access) {
   const name = inlineInput(named("name"), sheet);
   const conditions = fieldLine(named("conditions"), sheet);
   const numbers = fields.filter(isNumber);
-  const own = numbers.flatMap((field) => OWN_VIEWS[sheet.game]?.[field.name]?.(field, sheet) ?? []);
+  const own = numbers.flatMap((field) => sheet.views?.[field.name]?.(field, sheet) ?? []);
   const stats = statsOf(fields, sheet);
   const lines = fields
     .filter((field) => !isNumber(field) && !["name", "conditions"].includes(field.name))
@@ -148,7 +144,7 @@ function stat(field, maximum, sheet) {
     h("span.value", {}, now, most && h("span.most", {}, "/", most)),
     most && h("span.bar", {}, fill),
   );
-  element.classList.toggle("spare", Boolean(OWN_VIEWS[sheet.game]?.[field.name]));
+  element.classList.toggle("spare", Boolean(sheet.views?.[field.name]));
   element.addEventListener("click", ({ target }) => target.matches("input") || now.focus());
   return {
     element,

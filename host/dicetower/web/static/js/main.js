@@ -5,8 +5,8 @@ import { conflictsView } from "./conflicts.js";
 import { byId, setText } from "./dom.js";
 import * as fairness from "./fairness.js";
 import * as files from "./files.js";
+import { loadGames } from "./games.js";
 import { showHandhelds, showNotices } from "./handhelds.js";
-import { send } from "./http.js";
 import * as library from "./library.js";
 import { listen } from "./live.js";
 import { logView } from "./log.js";
@@ -16,7 +16,6 @@ import * as sharing from "./sharing.js";
 import { simulator } from "./simulator.js";
 import { smartPanel } from "./smart_dice.js";
 import { themeSwitch } from "./theme.js";
-import * as toolkit from "./toolkit.js";
 import { undoShortcuts } from "./undo.js";
 
 const RETRY_MS = 1000;
@@ -38,7 +37,8 @@ function start(games) {
   const smart = smartPanel(play.caught);
   const showLog = logView();
   const showConflicts = conflictsView(play.desk);
-  const tools = [files, sharing, library, toolkit, fairness];
+  const ownTools = Object.values(games).flatMap(({ own }) => (own.mount ? [own] : []));
+  const tools = [files, sharing, library, ...ownTools, fairness];
   const parts = tools.map(({ mount }) => mount({ games, play }));
   let campaigns = [];
   let handhelds = [];
@@ -75,7 +75,7 @@ function start(games) {
 }
 
 function load() {
-  send("GET", "/page/games").then(start, () => {
+  loadGames().then(start, () => {
     showConnection(false);
     setTimeout(load, RETRY_MS);
   });

@@ -39,6 +39,7 @@ function table(campaign, game, isShown, playAs) {
     notes: id !== latest.shared.id && notesLine(campaign.id, id),
     remove: () => inTurn(() => remove(id)).catch(toast),
     figures: game.figures,
+    views: game.own.views,
     play: () => playAs(id),
     names: () => latest.characters.map((sheet) => sheet.values.name),
     /** `plan` runs when the edits before it are done, and gives {values or typed, was}. */

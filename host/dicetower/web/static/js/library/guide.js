@@ -38,7 +38,7 @@ export function guideDialog(games, desk) {
     const { id, game } = campaign;
     const { action, params } = await desk.ask("form", { who: "", action: CREATE });
     if (element.open || id !== campaign.id) return;
-    const guide = guideFor(game, params, games[game].character);
+    const guide = guideFor(games[game], params);
     const asked = params.filter(({ name }) => guide.steps.some((step) => name in step.asks));
     const values = Object.fromEntries(asked.map(({ name, value }) => [name, value]));
     making = { guide, params, values, dice: action.dice, real: desk.real(), at: 0 };

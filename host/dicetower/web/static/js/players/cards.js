@@ -5,7 +5,8 @@ import { h } from "../dom.js";
 const MAX_PIPS = 8;
 const LONG_TEXT = 300; // A text with more characters gets a whole row.
 
-export function drawCharacter({ name, ally, away, down, acting, conditions, slots, stats, notes }) {
+export function drawCharacter(card) {
+  const { name, ally, away, down, acting, conditions, slots, stats, notes } = card;
   const tags = [
     acting && h("span.tag.acting", {}, "To act"),
     conditions.map((text) => h("span.tag.bad", {}, text)),
@@ -17,16 +18,16 @@ export function drawCharacter({ name, ally, away, down, acting, conditions, slot
     down || away ? "article.sheet.faded" : "article.sheet",
     { "aria-label": name, "aria-current": String(acting) },
     h("header", {}, h("h3", {}, name), ...tags),
-    slots.length > 0 && drawSlots(slots),
+    slots.length > 0 && drawSlots(slots, card.slots_label),
     stats.length > 0 && h("dl.figures", {}, stats.map(drawFigure)),
     notes.length > 0 && h("p.tags", {}, notes.map((text) => h("span.tag", {}, text))),
   );
 }
 
-const drawSlots = (slots) =>
+const drawSlots = (slots, label) =>
   h(
     "ul.slots",
-    { "aria-label": "Wound slots" },
+    { "aria-label": label },
     slots.map(({ kind, text }) => h("li", { "data-kind": kind }, text)),
   );
 

@@ -1,8 +1,8 @@
 // Critical's GM toolkit, above the party. Each campaign keeps its own, so that what is being typed
 // survives even a switch made in another tab, and is saved where it was meant.
 
-import { arrange, byId, h, setText } from "./dom.js";
-import { campaignPath, queue, send } from "./http.js";
+import { arrange, byId, h, setText } from "/static/js/dom.js";
+import { campaignPath, queue, send } from "/static/js/http.js";
 import { clockView } from "./toolkit/clock.js";
 import { componentList, openComponent } from "./toolkit/components.js";
 import { counterList, openCounter } from "./toolkit/counters.js";
@@ -14,7 +14,8 @@ import { sceneView } from "./toolkit/scene.js";
 const FOLDED = "dicetower-toolkit-folded";
 
 export function mount() {
-  const section = byId("toolkit");
+  const section = h("section", { id: "toolkit", "aria-label": "GM's toolkit", hidden: true });
+  byId("sheets").before(section);
   const kits = new Map();
   addEventListener("keydown", (event) => {
     if (event.key?.toLowerCase() !== "t" || section.hidden) return;

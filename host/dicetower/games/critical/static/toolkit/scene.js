@@ -1,7 +1,7 @@
 // The present scene: its title and kinds, whether the players see them, and its end.
 
-import { h, setText } from "../dom.js";
-import { CONFLICT } from "../http.js";
+import { h, setText } from "/static/js/dom.js";
+import { CONFLICT } from "/static/js/http.js";
 import { chip, name, press } from "./parts.js";
 
 export const KINDS = ["narrative", "roleplay", "investigation", "action"];

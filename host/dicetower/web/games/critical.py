@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from fastapi import APIRouter
 
 from dicetower.games.critical.toolkit import components, counters, healing, request_models, scenes
-from dicetower.games.critical.toolkit.edit_context import GAME, EditContext
+from dicetower.games.critical.toolkit.edit_context import EditContext
 from dicetower.games.critical.toolkit.view import Toolkit, toolkit_of
 from dicetower.web.app_state import TheTracker
 from dicetower.web.models import Failure
@@ -24,9 +24,7 @@ router = APIRouter(
 
 
 def overview(campaign: Campaign) -> dict[str, Any]:
-    return (
-        {"toolkit": toolkit_of(EditContext(campaign)).model_dump()} if campaign.game == GAME else {}
-    )
+    return {"toolkit": toolkit_of(EditContext(campaign)).model_dump()}
 
 
 def now_ms() -> int:

@@ -1,7 +1,7 @@
 // An episode's Healing: so many cards for each PC. Wounds go unless the GM picks a Status.
 
-import { dialog } from "../dialog.js";
-import { h, same, setText } from "../dom.js";
+import { dialog } from "/static/js/dialog.js";
+import { h, same, setText } from "/static/js/dom.js";
 import { chip, rowsIn } from "./parts.js";
 
 const AMOUNTS = [1, 2]; // A PC has no more slots than that.

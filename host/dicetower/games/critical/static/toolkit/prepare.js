@@ -1,8 +1,8 @@
 // Preparing ahead: an episode's scenes, and every component that the campaign has.
 
-import { dialog } from "../dialog.js";
-import { h, same, setText, toast } from "../dom.js";
-import { CONFLICT } from "../http.js";
+import { dialog } from "/static/js/dialog.js";
+import { h, same, setText, toast } from "/static/js/dom.js";
+import { CONFLICT } from "/static/js/http.js";
 import { componentList, openComponent } from "./components.js";
 import { editOf, opener, rowsIn } from "./parts.js";
 import { kindChips, sceneAt, withKind } from "./scene.js";

@@ -1,6 +1,6 @@
 // Narrative tokens as named counters, and the form that makes or changes one.
 
-import { h, setText } from "../dom.js";
+import { h, setText } from "/static/js/dom.js";
 import {
   control,
   editOf,

@@ -1,6 +1,6 @@
 // Clue cards, clue tokens and other things: a line for each, and the form that prepares one.
 
-import { h, setText } from "../dom.js";
+import { h, setText } from "/static/js/dom.js";
 import {
   chip,
   control,

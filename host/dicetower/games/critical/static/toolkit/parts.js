@@ -1,8 +1,8 @@
 // Controls that the toolkit's parts share.
 
-import { dialog } from "../dialog.js";
-import { arrange, h, same, selectOnEntry, setText } from "../dom.js";
-import { CONFLICT } from "../http.js";
+import { dialog } from "/static/js/dialog.js";
+import { arrange, h, same, selectOnEntry, setText } from "/static/js/dom.js";
+import { CONFLICT } from "/static/js/http.js";
 
 /** A button that acts once for a double click or a held key, since its meaning may have changed. */
 export function press(spec, text, act, title) {

@@ -1,6 +1,6 @@
 // The episode's clock. The tracker knows when it was started, and each tab counts from there.
 
-import { h, setText } from "../dom.js";
+import { h, setText } from "/static/js/dom.js";
 import { press } from "./parts.js";
 
 const TICK_MS = 250;

@@ -1,14 +1,14 @@
 // Bastionland's cast: makes someone up, and with one click makes them an NPC.
 
-import { dialog } from "../dialog.js";
-import { arrange, h, setText } from "../dom.js";
-import { queue, send } from "../http.js";
-import { ignoreRepeats } from "../play.js";
-import { newsLine } from "./undo_message.js";
+import { dialog } from "/static/js/dialog.js";
+import { arrange, h, setText } from "/static/js/dom.js";
+import { queue, send } from "/static/js/http.js";
+import { ignoreRepeats } from "/static/js/play.js";
+import { newsLine } from "/static/js/library/undo_message.js";
 
 const KINDS = ["Person", "Crowd", "Mockery", "Machine", "Alien", "Monstrosity"];
 
-export function castDialog(store) {
+export function npcGenerator(store) {
   const chips = KINDS.map((label, at) => {
     const radio = { type: "radio", name: "cast-kind", value: label.toLowerCase(), checked: !at };
     return h("label.chip", {}, h("input", radio), label);
@@ -29,6 +29,7 @@ export function castDialog(store) {
     h("div.actions", {}, join, h("label.check", {}, hidden, "Hidden"), seed, save),
     news.element,
   );
+  element.classList.add("generator");
   const rows = new Map();
   const inTurn = queue();
   let member = null;
@@ -97,6 +98,8 @@ export function castDialog(store) {
   ignoreRepeats(element.querySelector(".actions"));
 
   return {
+    label: "Cast",
+    invitation: "Make one up",
     close() {
       element.close();
       member = null;

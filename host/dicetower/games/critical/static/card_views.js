@@ -1,6 +1,6 @@
 // Critical's own views, named after their fields: Wounds and Hero tokens are things to click.
 
-import { h, setText } from "./dom.js";
+import { h, setText } from "/static/js/dom.js";
 
 const MAX_PIPS = 12;
 

@@ -1,0 +1,68 @@
+"""What the laptop does differently for Electric Bastionland. `GameHooks` describes each hook."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from dicetower.game_hooks import GameHooks
+from dicetower.games.bastionland.hits import DAMAGING_ACTIONS, changed_hits, hits_of, throwers_of
+from dicetower.games.common import losses, nonzero_stats, points, stat
+from shared_rules.engine.result_text import caption
+from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, scar_entry
+from shared_rules.state.sheets import is_foe, name_of
+
+if TYPE_CHECKING:
+    from dicetower.game_hooks import Json
+    from dicetower.stats.fairness.past_fields import PastFields
+    from shared_rules.state.changes import Effect
+    from shared_rules.state.entry import Entry
+    from shared_rules.state.sheets import Sheet, Table
+
+
+class Hooks(GameHooks):
+    sample_name = "The Debtors"
+    opens_demo = True
+    spent_fields = ("pounds",)
+    harm_fields = ("hp", *ABILITIES, "scars")
+    lasting_fields = ("scars",)
+    groups_copies = True  # They share their morale.
+    solo_actions = ("save", "reaction", "retreat", "blast-count", "scar-roll")
+
+    def changed_outcomes(self, entry: Entry, before: Table) -> tuple[list[Json], set[Any]]:
+        if entry.action not in DAMAGING_ACTIONS:
+            return [], set()
+        covered = {(hit.target, field) for hit in hits_of(entry) for field in ("hp", "str")}
+        return list(changed_hits(entry, before)), covered
+
+    def merge_warnings(
+        self, announced: list[Effect], real: list[Effect], table: Table
+    ) -> list[str]:
+        shown = losses(announced, "str")
+        return [
+            f"{name_of(table, subject)} owes a STR save against {left}."
+            for subject, left in losses(real, "str").items()
+            if left and not shown.get(subject)
+        ]
+
+    def players_card(self, sheet: Sheet, table: Table) -> Json:
+        stats = points(sheet, "hp", "max_hp")
+        for ability in ("str",) if is_foe(sheet) else ABILITIES:
+            score = sheet.get(ability, ASSUMED_SCORE)
+            stats.append(stat(caption(ability), score, sheet.get(f"max_{ability}", score)))
+        scars = [(each, scar_entry(table, each).get("name")) for each in sheet.get("scars", ())]
+        notes = [f"Scar {number}" + (f": {name}" if name else "") for number, name in scars]
+        return {"stats": stats + nonzero_stats(sheet, "armor"), "notes": notes}
+
+    def players_shared(self, shared: Sheet) -> Json:
+        notes = [f"Debt £{shared['debt']:,}"] if shared.get("debt") else []
+        return {"counters": [], "notes": notes}
+
+    def die_owners(self, entry: Entry, past: PastFields) -> list[Any]:
+        if entry.action in DAMAGING_ACTIONS:
+            return throwers_of(entry)
+        if entry.action == "manoeuvre":
+            return [entry.params["who" if entry.params.get("risk") else "target"]]
+        if entry.action in ("initiative", "morale"):  # The PCs in turn, or the group's leader.
+            savers = entry.result["who"]
+            return [savers] if isinstance(savers, str) else list(savers)
+        return []

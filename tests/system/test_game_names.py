@@ -1,0 +1,59 @@
+"""Outside a game's own files, only the list in definitions.py names it."""
+
+import re
+
+import pytest
+
+from shared_rules.engine.definitions import GAMES, load
+from tests.support.paths import ROOT
+
+SUFFIXES = {".py", ".js", ".css", ".html", ".json"}
+# Text that is spelled like a game's name, and means something else.
+OTHER_MEANINGS = {
+    "shared_rules/protocol/packed_words.py": ['"miss", "critical",'],  # A flag of a result.
+    "firmware/handheld/drivers/heap.py": ['"free": free'],  # Bytes of heap.
+    "firmware/handheld/screens/history.py": ['"Critical ", "Crit "'],  # A verdict.
+}
+
+
+def mentions(game, text):
+    """Finds a game's name in quotes, in a path, as an identifier's start, or as a title."""
+    about = load(f"games.{game}.about")
+    titles = "|".join(map(re.escape, (about.TITLE, about.SHORT_TITLE)))
+    name = rf"""["']{game}["']|games[./]{game}\b|/{game}\.\w+|def _{game}\(|--sample {game}"""
+    return re.findall(rf"{name}|\b(?:{titles})\b(?! Damage)", text)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_no_other_file_names_a_game(game):
+    files = [
+        path.relative_to(ROOT).as_posix()
+        for folder in ("shared_rules", "firmware", "host")
+        for path in (ROOT / folder).rglob("*")
+        if path.suffix in SUFFIXES
+    ]
+    others = [name for name in files if not re.search(rf"/games/{game}[/.]", name)]
+    assert 300 < len(others) < len(files)
+    found = {}
+    for name in others:
+        text = (ROOT / name).read_text(encoding="utf-8")
+        for phrase in OTHER_MEANINGS.get(name, ()):
+            text = text.replace(phrase, "")
+        if "/games/" in name:  # In another game's rules, "critical" is a kind of hit.
+            text = re.sub(r'"critical"|"Critical', "", text)
+        if named := mentions(game, text):
+            found[name] = named
+    assert found == {"shared_rules/engine/definitions.py": [f'"{game}"']}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'if campaign.game == "exp":',
+        "from shared_rules.games.exp.game import GAME",
+        'import * as own from "./exp.js";',
+        "# EXP's criticals",
+    ],
+)
+def test_a_mention_is_caught(text):
+    assert mentions("exp", text)
