@@ -6,12 +6,12 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from shared_rules.engine.definitions import GAMES
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
     from types import ModuleType
 
     from shared_rules.dice.die import Face
@@ -21,6 +21,14 @@ if TYPE_CHECKING:
     from shared_rules.state.sheets import Sheet, Table
 
     Json = dict[str, Any]
+
+
+class ListWords(NamedTuple):
+    """How a recap says that an item has come into a list, or has left it."""
+
+    came: str = "gained"
+    went: str = "lost"
+    item: str = "{}"
 
 
 class GameHooks:
@@ -44,6 +52,12 @@ class GameHooks:
         """Returns how the outcome differs on `before`, and the (subject, field) pairs covered."""
         return [], set()
 
+    def outcome_fixes(
+        self, campaign: Any, table: Table, details: Json, edit: Callable[..., Any]
+    ) -> Iterator[Any]:
+        """Yields a `ConflictFix` for each way to settle such a difference. `edit` logs changes."""
+        return iter(())
+
     def merge_warnings(
         self, announced: list[Effect], real: list[Effect], table: Table
     ) -> list[str]:
@@ -54,7 +68,10 @@ class GameHooks:
 
     has_scenes = False  # Whether a recap has a heading for each scene.
     harm_fields: tuple[str, ...] = ("hp",)  # A recap tells a PC's loss even from a secret entry.
-    lasting_fields: tuple[str, ...] = ()  # A recap tells each change to these, as to conditions.
+    lasting_lists: ClassVar[Mapping[str, ListWords]] = {}  # Each change is told, as a condition is.
+    untold_fields: tuple[str, ...] = ()  # Bookkeeping that a recap leaves out.
+    untold_actions: tuple[str, ...] = ()
+    told_marks: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # By kind, the values of `do` to tell.
     remarkable_flags: tuple[str, ...] = ()  # The flags of a result that a recap mentions.
 
     def describe_mark(self, entry: Entry, campaign: Any) -> ResultText:

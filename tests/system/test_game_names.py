@@ -17,10 +17,10 @@ OTHER_MEANINGS = {
 
 
 def mentions(game, text):
-    """Finds a game's name in quotes, in a path, as an identifier's start, or as a title."""
+    """Finds a game's name in quotes, in a path, after --sample, or as a title."""
     about = load(f"games.{game}.about")
     titles = "|".join(map(re.escape, (about.TITLE, about.SHORT_TITLE)))
-    name = rf"""["']{game}["']|games[./]{game}\b|/{game}\.\w+|def _{game}\(|--sample {game}"""
+    name = rf"""["']{game}["']|games[./]{game}\b|/{game}\.\w+|--sample {game}"""
     return re.findall(rf"{name}|\b(?:{titles})\b(?! Damage)", text)
 
 
@@ -39,8 +39,8 @@ def test_no_other_file_names_a_game(game):
         text = (ROOT / name).read_text(encoding="utf-8")
         for phrase in OTHER_MEANINGS.get(name, ()):
             text = text.replace(phrase, "")
-        if "/games/" in name:  # In another game's rules, "critical" is a kind of hit.
-            text = re.sub(r'"critical"|"Critical', "", text)
+        if "/games/" in name:  # In another game's rules, these are a kind of hit and of action.
+            text = re.sub(r'"critical"|"Critical|"free"', "", text)
         if named := mentions(game, text):
             found[name] = named
     assert found == {"shared_rules/engine/definitions.py": [f'"{game}"']}

@@ -1,1 +1,1 @@
-"""Files in and out: parties as CSV, exports, the recap of an evening, backup and restore."""
+"""Files in and out: parties as CSV, exports, and the recap of an evening."""

@@ -1,4 +1,4 @@
-"""A field's value in one cell, as people type it: `Sabre (d6); Pistol (d6, ranged)`.
+"""Reads and writes a field in one cell, as people type it: `Sabre (d6); Pistol (d6, ranged)`.
 
 Reading gives what a JSON party file would have, for campaign/sheet_conversion.py to check.
 """
@@ -47,7 +47,7 @@ def read_cell(text: str, field: Field, where: str) -> Any:
 
 
 def _outside(text: str, where: str) -> Iterator[tuple[int, str]]:
-    """The places and the characters that are in no brackets or quotes, outer brackets included."""
+    """Yields the place and text of each token that is outside brackets, or is an outer bracket."""
     depth = 0
     for token in _TOKEN.finditer(text):
         depth -= token[0] in (")", "}")
@@ -70,7 +70,10 @@ def _split(text: str, marks: str, where: str) -> list[str]:
 
 
 def _items(text: str, field: Field, where: str) -> list[str]:
-    """Beside semicolons, a comma may be part of a name: `Rope, 50 ft; Lamp`."""
+    """Splits a cell into items.
+
+    Beside semicolons, a comma is part of a name: `Rope, 50 ft; Lamp`.
+    """
     items = _split(text, ";|\r\n", where)
     has_names = field.kind in (RECORD, TEXT, CHARACTER) and items != [text]
     found = []
@@ -94,7 +97,7 @@ def _unquoted(text: str) -> str:
 
 
 def _head_and_details(text: str, where: str) -> tuple[str, str | None]:
-    """`Pistol (d6, ranged)` is `Pistol` and `d6, ranged`."""
+    """Splits `Pistol (d6, ranged)` into `Pistol` and `d6, ranged`."""
     tokens = list(_outside(text, where))
     if [char for _, char in tokens[-2:]] != ["(", ")"]:
         return text, None
@@ -131,7 +134,7 @@ def _read_map(text: str, field: Field, where: str) -> Any:
 
 
 def _labelled(part: str, labels: list[str]) -> tuple[str, str]:
-    """The label and the value of `uses 3`, `uses: 3`, `3 uses` or `bulky`. Both empty if none."""
+    """Splits `uses 3`, `uses: 3`, `3 uses` or `bulky` into label and value, or two empty texts."""
     words = list(re.finditer(r"[^\W\d_][^\s:=(+]*", part))[:3]
     for word in reversed(words):
         with suppress(Refusal):
@@ -174,7 +177,7 @@ def _read_record(text: str, field: Field, where: str) -> dict[str, Any]:
 def _without_brackets(
     text: str, unlabelled: Field | None, where: str, name: str, details: str | None
 ) -> tuple[str, str]:
-    """`Sabre: d6` and `Sabre d6` are clear enough. `Carbine 2` may be just a name."""
+    """Reads details with no brackets, as in `Sabre: d6` or `Sabre d6`. `Carbine 2` stays a name."""
     if details is not None or unlabelled is None:
         return name, details or ""
     if found := re.fullmatch(r"([^:=]+?)\s*[:=]\s*(.+)", text):
@@ -191,7 +194,7 @@ def _without_brackets(
 
 
 def _read_detail(part: str, fields: dict[str, Field], record: dict[str, Any], where: str) -> bool:
-    """Says whether it had a label, which may be that of something inside a map or a record."""
+    """Reads one detail, and returns whether it had a label, even of a part of a map or a record."""
     label, text = _labelled(part, [name for name in fields if name != "name"])
     if label:
         field = fields[label]
@@ -217,7 +220,7 @@ def _read_detail(part: str, fields: dict[str, Field], record: dict[str, Any], wh
 
 
 def write_cell(value: Any, field: Field) -> str | int | None:
-    """From a value as a JSON party file has it."""
+    """Returns the cell for a value of a JSON party file."""
     if value is None or value in ([], {}):
         return None
     if field.many:

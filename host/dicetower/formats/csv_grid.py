@@ -1,4 +1,4 @@
-"""CSV as spreadsheets save and open it: rows of text, with no idea of what they mean."""
+"""Reads and writes CSV as spreadsheets do, as rows of text with no meaning attached."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Row(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """Empty rows are left out."""
+    """The rows of a CSV file, without the empty ones."""
 
     above: list[Row]
     header: Row
@@ -38,7 +38,7 @@ class Grid(NamedTuple):
 
 
 def read_grid(text: str, heading: str) -> Grid | None:
-    """The header is the first row that has that heading. None if no row has."""
+    """Reads a file whose header is the first row with that heading. Returns None if none has it."""
     hint = _HINT.match(text)
     readings = []
     for delimiter in hint[1] if hint else _DELIMITERS:
@@ -57,7 +57,7 @@ def read_grid(text: str, heading: str) -> Grid | None:
 
 
 def _split(text: str, delimiter: str) -> tuple[list[Row], int]:
-    """The rows, and the number of the last one that cannot be read, or 0."""
+    """Returns the rows, and the number of the last one that cannot be read, or 0."""
     # The reader is strict so that a stray quote cannot swallow rows, but padding is harmless.
     gap = re.escape(delimiter)
     quoted = rf'((?:^|(?<=[{gap}\r\n])) *"(?:[^"]|"")*+") *'
@@ -87,7 +87,7 @@ def column_letter(index: int) -> str:
 
 
 def write_grid(rows: Iterable[Iterable[str | int | None]]) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe. Numbers stay numbers."""
+    """Writes rows as CSV, with an apostrophe before text that would run as a formula."""
     out = io.StringIO()
     csv.writer(out).writerows(
         [_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows

@@ -1,4 +1,4 @@
-"""The party and the log as files, for the GM or for the players."""
+"""Exports the party and the log as files, for the GM or for the players."""
 
 from __future__ import annotations
 
@@ -32,14 +32,14 @@ _UNPRINTABLE_IN_LINE = re.compile(UNPRINTABLE.pattern + "(?<!\n)")
 
 
 def party_of(campaign: Campaign, *, players: bool) -> dict[str, Any]:
-    """The party file's values. The GM's have the GM's notes."""
+    """Returns the party file's values. The GM's copy has the GM's notes."""
     if players:
         return export_party(campaign, player_visibility.players_table(campaign.table()))
     return export_with_notes(campaign)
 
 
 def log_of(campaign: Campaign, *, players: bool) -> Iterator[dict[str, Any]]:
-    """Read it within one `database.reading()`."""
+    """Returns each entry's JSON. Read the result within one `database.reading()`."""
     if players:
         return map(
             player_visibility.players_reporter(campaign).report,
@@ -54,7 +54,7 @@ def party_text(campaign: Campaign, form: str, *, players: bool) -> str:
 
 
 def log_text(campaign: Campaign, form: str, *, players: bool) -> Iterator[str]:
-    """The file's text, an entry at a time. Read it within one `database.reading()`."""
+    """Yields the file's text, an entry at a time. Read it within one `database.reading()`."""
     reports = log_of(campaign, players=players)
     if form == "csv":
         yield write_grid([_LOG_COLUMNS])

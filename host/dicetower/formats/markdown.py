@@ -1,4 +1,4 @@
-"""Keeps people's text as text in Markdown."""
+"""Escapes people's text, so that Markdown shows it as it was typed."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A party as CSV: a row for each character, with the game and the shared values in more columns."""
+"""Reads and writes a party as CSV: a row for each character, and columns for what is shared."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class _Column(NamedTuple):
 
 
 def read_party(data: bytes, game: str | None = None) -> Any:
-    """A party file of either kind, told apart by what is in it, as JSON values."""
+    """Reads a party file into JSON values, telling CSV from JSON by its content."""
     text = text_of(data)
     grid = None if text.lstrip().startswith("{") else read_grid(text, "name")
     if grid is not None:
@@ -51,7 +51,7 @@ def read_party(data: bytes, game: str | None = None) -> Any:
 
 
 def _columns_of(game: str) -> dict[str, _Column]:
-    """A shared field whose name a character has too is headed shared_NAME."""
+    """Returns a game's columns. A shared field that characters also have is headed shared_NAME."""
     own = (*fields_of(game, "character"), _NOTES)
     columns = [_Column(field.name, field, False) for field in own]
     taken = {column.heading for column in columns}
@@ -116,7 +116,7 @@ def _filled(row: Row) -> dict[int, str]:
 
 
 def _read_game(header: Row, rows: list[Row], given: str | None) -> str:
-    """It has to be known first, as it decides what the other columns are."""
+    """Finds the party's game, which decides what the other columns mean."""
     at = next((at for at, cell in _filled(header).items() if cell == "game"), -1)
     for row in rows:
         if (cell := _filled(row).get(at)) and cell not in _DASHES:
@@ -136,7 +136,7 @@ def _read_header(header: Row, game: str) -> dict[int, _Column]:
 
 
 def _refuse_strays(grid: Grid, name_at: int) -> None:
-    """Sorting a sheet can move its header down among the characters."""
+    """Refuses characters above the header, where sorting a sheet can put them."""
     enough = max(2, min(3, len(_filled(grid.header))))
     for row in grid.above:
         cells = _filled(row)
@@ -148,7 +148,7 @@ def _refuse_strays(grid: Grid, name_at: int) -> None:
 
 
 def _is_total(row: Row, rows: list[Row], name_at: int) -> bool:
-    """Somebody may really be called Total, so only a row that adds up is passed over."""
+    """Whether a row is a total. It has to add up, as somebody may really be called Total."""
     cells = _filled(row)
     if not _TOTAL.fullmatch(cells.pop(name_at, "")) or any(map(str.isalpha, cells.values())):
         return False
@@ -168,7 +168,7 @@ def _whole(cell: str) -> int:
 
 
 def _read_names(rows: list[Row], at: int) -> dict[str, str]:
-    """They stand in for ids, so that a cell may name someone from a later row."""
+    """Reads all the names first, so that a cell may name someone from a later row."""
     names: dict[str, str] = {}
     seen: dict[str, Row] = {}
     for row in rows:
@@ -224,7 +224,7 @@ def _refuse_if_incomplete(
 
 
 def write_party(party: dict[str, Any]) -> str:
-    """From a party as JSON has it. Each row names the game; the first has the shared values."""
+    """Writes a JSON party as CSV. Each row names the game, and the first has the shared values."""
     people, shared = party["characters"], party["shared"]
     columns = [
         column

@@ -1,4 +1,4 @@
-"""The recap of an evening, as Markdown for the group's chat or wiki.
+"""Writes the recap of an evening, as Markdown for the group's chat or wiki.
 
 It has headings, lists and bold, and no tables, which most chats do not draw.
 """
@@ -15,7 +15,7 @@ from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.evenings import span_of
 from dicetower.db.schema import kind_of
 from dicetower.formats.markdown import bold, escape
-from dicetower.formats.recap_changes import by_subject, listed, news_of
+from dicetower.formats.recap_changes import by_subject, describe_changes, listed
 from dicetower.formats.recap_chapters import account_of
 from dicetower.game_hooks import hooks_for
 from shared_rules.engine.result_text import caption, label_of
@@ -39,13 +39,13 @@ _NOTHING = "There is nothing to tell."
 
 
 def recap(campaign: Campaign, number: int | None = None, *, players: bool = True) -> str:
-    """Of the latest evening, unless given its number."""
+    """Returns the recap of the evening with that number, or of the latest."""
     with campaign.database.reading():
         evening, last = span_of(campaign, number)
         account = account_of(campaign, evening.position, last, players=players)
-        teller = _Teller(campaign, players)
+        writer = _RecapWriter(campaign, players)
         blocks = [*_opening(campaign, evening, account, players)]
-        blocks += [*teller.chapters(account), *teller.party(account)] or [_NOTHING]
+        blocks += [*writer.chapters(account), *writer.party(account)] or [_NOTHING]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -73,7 +73,7 @@ def _is_bare(moment: Moment) -> bool:
     return moment.logged.entry.action == ROLL.name and not moment.logged.entry.actor
 
 
-class _Teller:
+class _RecapWriter:
     def __init__(self, campaign: Campaign, players: bool) -> None:
         self._players = players
         self._hooks = hooks_for(campaign.game)
@@ -120,7 +120,7 @@ class _Teller:
             yield f"**The party {chapter.ending}, in {_count(chapter.rounds, 'round')}.**"
 
     def _lines(self, moments: list[Moment]) -> Iterator[str]:
-        """Rolls that belong to nobody share a line."""
+        """Yields a line for each moment. Consecutive rolls that belong to nobody share one."""
         for bare, run in groupby(moments, _is_bare):
             lines = [
                 self._withheld_line(logged) if withheld else self._line(logged, bare)
@@ -131,11 +131,11 @@ class _Teller:
             yield from ["Rolled " + ", ".join(lines)] if bare else lines
 
     def _withheld_line(self, logged: LoggedEntry) -> str:
-        """Says nothing of who else took part, since they may be hidden."""
+        """Describes a secret entry without naming who else took part, since they may be hidden."""
         entry, table = logged.entry, self._table
         parts = [f"{name_of(table, entry.actor)}: {label_of(entry.action)}"] if entry.actor else []
         for subject, own in by_subject(logged.effects):
-            parts.append(f"{name_of(table, subject)}: {news_of(own, table)}")
+            parts.append(f"{name_of(table, subject)}: {describe_changes(own, table)}")
         return escape(". ".join(parts))
 
     def _line(self, logged: LoggedEntry, bare: bool) -> str:
@@ -156,18 +156,18 @@ class _Teller:
     def _consequences(self, effects: list[Effect], said: str) -> Iterator[str]:
         # A removal empties the sheet, which is no recovery.
         gone = [subject for subject, field, _, _ in effects if field == "removed"]
-        fields = ("conditions", *self._hooks.lasting_fields)
+        fields = ("conditions", *self._hooks.lasting_lists)
         for subject, all_own in by_subject(effects):
             own = [[who, field, *values] for who, field, *values in all_own if field in fields]
             if subject in gone:
                 continue
-            news = news_of(own, self._table)
+            changes = describe_changes(own, self._table)
             # "now Dead" adds nothing to the verdict "Dead".
-            if news and subject in self._table and news.casefold().split(" ", 1)[1] != said:
-                yield f"{name_of(self._table, subject) if subject else 'The party'}: {news}"
+            if changes and subject in self._table and changes.casefold().split(" ", 1)[1] != said:
+                yield f"{name_of(self._table, subject) if subject else 'The party'}: {changes}"
 
     def party(self, account: Account) -> Iterator[str]:
-        """How the evening left each PC, against how it found them or how they joined it."""
+        """Yields how each PC changed, from the start of the evening or from when they joined."""
         before, after = account.before, account.after
         lines, unchanged = [], []
         for subject in seated(account.last):
@@ -176,17 +176,19 @@ class _Teller:
             name = bold(name_of(self._table, subject))
             moves = ["joined"] * (not is_seated(before, subject))
             moves += ["left"] * (not is_seated(after, subject))
-            news = self._news(subject, account.first, account.last)
-            if moves or news:
-                lines.append(f"- {name} {listed(moves)}".rstrip() + (f": {news}" if news else ""))
+            changes = self._changes(subject, account.first, account.last)
+            if moves or changes:
+                lines.append(
+                    f"- {name} {listed(moves)}".rstrip() + (f": {changes}" if changes else "")
+                )
             else:
                 unchanged.append(name)
-        if news := self._news(SHARED, before, after):
-            lines.append(f"- **The party**: {news}")
+        if changes := self._changes(SHARED, before, after):
+            lines.append(f"- **The party**: {changes}")
         if lines:
             yield "## What changed"
             yield "\n".join(lines + [f"- Nothing for {listed(unchanged)}"] * bool(unchanged))
 
-    def _news(self, subject: str, before: Table, after: Table) -> str:
+    def _changes(self, subject: str, before: Table, after: Table) -> str:
         sheets = ({subject: each.get(subject, {})} for each in (before, after))
-        return escape(news_of(effects_between(*sheets), self._table))
+        return escape(describe_changes(effects_between(*sheets), self._table))

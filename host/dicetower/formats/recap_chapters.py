@@ -1,4 +1,4 @@
-"""An evening cut into chapters, a scene or a fight each, with only what is worth telling."""
+"""Cuts an evening into chapters, a scene or a fight each, with only what is worth telling."""
 
 from __future__ import annotations
 
@@ -19,14 +19,11 @@ if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.scene_slots import Slot
     from dicetower.db.log import LoggedEntry
+    from dicetower.game_hooks import GameHooks
     from shared_rules.state.sheets import Table
 
-# Keeping the books. What it did to the party is in the sheets at the end, and in the headings.
-_BOOKKEEPING = (
-    *("import", "gap", "edit", "end-turn", "end-fight", "end-scene", "end-episode"),
-    *("initiative", "wield", "declare"),
-)
-_TOLD_MARKS = {"component": ("show", "give", "use"), "counter": ("step",)}
+# What these did shows in the headings, and in the sheets at the end.
+_BOOKKEEPING = ("import", "gap", "edit", "end-turn", "end-fight", "initiative")
 _ENDINGS = {"fight_won": "won", "fight_lost": "lost"}
 
 
@@ -47,7 +44,7 @@ class Chapter:
 
 @dataclass
 class Account:
-    """The tables are as they stood when the evening began and ended.
+    """An evening's chapters, and the tables as they stood when it began and ended.
 
     `first` and `last` have each PC's sheet on arriving and on leaving, where that was in between.
     """
@@ -75,7 +72,7 @@ class Account:
 
 
 def account_of(campaign: Campaign, after: int, last: int, *, players: bool) -> Account:
-    """Of the entries after one position and up to another."""
+    """Builds the account of the entries after one position and up to another."""
     table = campaign.table()
     seen = player_visibility.players_table(table)
     for logged in campaign.log(after, newest=True):
@@ -98,7 +95,7 @@ def account_of(campaign: Campaign, after: int, last: int, *, players: bool) -> A
         now = read(table, SHARED, "round", 0)
         fight_is_new |= bool(now and not round_before)
         moment = None
-        if _is_worth_telling(logged):
+        if _is_worth_telling(logged, hooks):
             shown = readable(logged) if readable else logged
             if told := shown or _what_shows(logged, seen, account, harm):
                 moment = Moment(told, now or round_before, withheld=shown is None)
@@ -123,7 +120,7 @@ def account_of(campaign: Campaign, after: int, last: int, *, players: bool) -> A
 def _what_shows(
     logged: LoggedEntry, seen: Table, account: Account, harm: tuple[str, ...]
 ) -> LoggedEntry | None:
-    """What players know of an entry that they may not read: a PC's own roll, and what it cost."""
+    """Returns what players know of a secret entry: a PC's own roll, and what it cost."""
     entry = logged.entry
     party = {each for each in account.last if each in seen and is_seated(account.after, each)}
     effects = [
@@ -141,11 +138,14 @@ def _what_shows(
 
 
 def _stands(logged: LoggedEntry) -> bool:
-    """An entry that was redone stands in its own place, so the redo is not told."""
+    """Whether an entry counts.
+
+    One that was redone is told in its own place, and the redo is not.
+    """
     return not (logged.undone or logged.entry.target() or logged.entry.abandoned())
 
 
-def _is_worth_telling(logged: LoggedEntry) -> bool:
+def _is_worth_telling(logged: LoggedEntry, hooks: GameHooks) -> bool:
     if kind := kind_of(logged.entry):
-        return logged.entry.params.get("do") in _TOLD_MARKS.get(kind, ())
-    return logged.entry.action not in _BOOKKEEPING
+        return logged.entry.params.get("do") in hooks.told_marks.get(kind, ())
+    return logged.entry.action not in (*_BOOKKEEPING, *hooks.untold_actions)

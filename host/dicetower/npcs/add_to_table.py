@@ -38,7 +38,7 @@ def add_order(campaign: Campaign, order: str, *, hidden: bool = False) -> Logged
 def add(
     campaign: Campaign, values: Any, notes: str, count: int = 1, *, hidden: bool = False
 ) -> LoggedEntry:
-    """`values` are as a party file has them. Each copy gets the notes."""
+    """Adds copies of an NPC from its party-file values, each with the notes."""
     action = find_action(campaign, "add-foe")
     sheet, notes = sheet_for(campaign.game, values), read_notes(notes)
     with campaign.database.writing():
@@ -56,7 +56,7 @@ def add(
 
 
 def extras(campaign: Campaign, logged: LoggedEntry) -> dict[str, Any]:
-    """What a result has here, beyond what every entry's has."""
+    """Returns the new sheets' ids and any warning, to go with the entry's usual JSON."""
     return {"sheets": _newcomers(logged), "warning": _warning(campaign)}
 
 
@@ -65,7 +65,7 @@ def _newcomers(logged: LoggedEntry) -> list[str]:
 
 
 def _warning(campaign: Campaign) -> str | None:
-    """Says so if the sheets have outgrown a handheld. A GM who has none is not told."""
+    """Returns a warning if the sheets have outgrown a handheld, unless the GM has none."""
     table = campaign.table()
     forget_removed(table)
     size = len(pack(table))
@@ -87,7 +87,7 @@ def _names(table: Table, name: str, count: int, hidden: bool) -> list[str]:
 
 
 def _params(action: Action, sheet: Sheet) -> dict[str, Any]:
-    """What `add-foe` would have been given, since its form starts from its last entry."""
+    """Returns the parameters that `add-foe` would have had, as its form starts from the last."""
     damage = next((weapon.get("damage") for weapon in wielded(sheet)), None)
     known = sheet | {"weapon": damage, "damage": damage}
     asked = [param.name for param in action.params if param.when != ONCE]

@@ -39,7 +39,7 @@ class Npc(NamedTuple):
 
     @property
     def version(self) -> str:
-        """Stands for its content, so that a change to it can name what it replaces."""
+        """A hash of the NPC's content, so that a change can name what it replaces."""
         return _digest([self.values, self.notes])
 
     def as_json(self) -> dict[str, Any]:
@@ -47,7 +47,7 @@ class Npc(NamedTuple):
 
 
 def everyone(database: Database, game: str) -> list[Npc]:
-    """In alphabetical order."""
+    """Returns a game's NPCs in alphabetical order."""
     found = dict(_starters(game))
     for key, row in json_settings.under(database, _key(game, "")).items():
         found.pop(key, None)
@@ -58,7 +58,7 @@ def everyone(database: Database, game: str) -> list[Npc]:
 
 
 def stamp(database: Database, game: str) -> str:
-    """Changes whenever the library does, and is cheaper than reading it."""
+    """Returns a hash that changes whenever the library does, and is cheaper than reading it."""
     return _digest([game, json_settings.under(database, _key(game, ""))])
 
 
@@ -78,7 +78,7 @@ def by_name(npcs: list[Npc], name: str) -> Npc:
 
 
 def save(database: Database, game: str, values: Any, notes: str, was: str | None = None) -> Npc:
-    """One of that name is replaced only if `was` is its version."""
+    """Saves an NPC. A different one of that name is replaced only if `was` is its version."""
     checked = fresh(game, values)
     npc = Npc(checked["name"], checked, read_notes(notes))
     with database.writing():
@@ -107,7 +107,7 @@ def save_card(campaign: Campaign, subject: str, name: str | None, was: str | Non
 
 
 def saving_name(campaign: Campaign, name: str) -> str:
-    """Agent 47 keeps his number if the library has him by it."""
+    """Returns a name without its final number, unless the library has it so, as with Agent 47."""
     return name if version_of(campaign.database, campaign.game, name) else stem_of(name)
 
 

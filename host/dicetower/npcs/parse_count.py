@@ -27,7 +27,7 @@ _PLURALS = (("", "s"), ("", "es"), ("y", "ies"), ("man", "men"), ("f", "ves"), (
 
 
 def read_order(order: str, npcs: list[Npc]) -> tuple[int, Npc]:
-    """How many, and of whom. A name as it stands wins over any other reading."""
+    """Returns the count and the NPC. An exact name wins over any other reading."""
     text = read_text(order, "who to add", MAX_TEXT + 10)
     shapes = (re.fullmatch(shape, text, re.IGNORECASE) for shape in _SHAPES)
     counted = [(found["count"], found["name"]) for found in shapes if found]
@@ -41,7 +41,7 @@ def read_order(order: str, npcs: list[Npc]) -> tuple[int, Npc]:
 
 
 def _plurals(name: str) -> Iterator[str]:
-    """Of any one word, since it is "guard dogs" but "men at arms"."""
+    """Yields the name with each word in turn made plural, as in "guard dogs" and "men at arms"."""
     words = name.split(" ")
     for at, word in enumerate(words):
         for one, many in _PLURALS:

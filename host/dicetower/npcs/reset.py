@@ -1,4 +1,4 @@
-"""An NPC as it is before anything has happened to it."""
+"""Resets an NPC to how it was before play."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def fresh(game: str, given: Any) -> dict[str, Any]:
 
 
 def sheet_for(game: str, values: Any) -> Sheet:
-    """As the table holds it. Scores that the rules assume are left out, to spare a handheld."""
+    """Returns a sheet for the table. Scores that the rules assume are left out, to save space."""
     fields = fields_of(game, "character")
     checked = fresh(game, values)
     sheet = read_sheet(checked, fields, {}, checked["name"])
@@ -63,7 +63,7 @@ def _lasts(field: Field, game: str) -> bool:
 
 
 def _twins(fields: tuple[Field, ...]) -> list[tuple[Field, Field]]:
-    """Of two twins, the one declared first is the present value and the other is its maximum."""
+    """Returns the pairs of a present value and its maximum, which are declared in that order."""
     return [
         (field, later)
         for at, field in enumerate(fields)

@@ -1,4 +1,4 @@
-"""An NPC's statistics in one line."""
+"""Summarises an NPC's statistics in one line."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def summarise(game: str, values: dict[str, Any]) -> str:
-    """Such as "HP 4, STR 12, Cosh (d6)". What the rules assume is left out."""
+    """Returns a line such as "HP 4, STR 12, Cosh (d6)", leaving out what the rules assume."""
     fields = fields_of(game, "character")
     parts = [caption(values["kind"])] if values.get("kind", "person") != "person" else []
     parts += ["Ally"] if values.get("side") == "ally" else []

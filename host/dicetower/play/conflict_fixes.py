@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from dicetower.campaign.campaign import game_of
 from dicetower.db.log import can_undo
+from dicetower.game_hooks import hooks_for
 from dicetower.merge.conflict_rows import ABSENT, LATE, NAMESAKE, OUTCOME, VALUE
 from dicetower.merge.conflict_text import in_conflict, value_of, who
 from dicetower.merge.duplicate_names import refuse_renaming
@@ -15,8 +15,6 @@ from dicetower.play.actions import find_action, record
 from dicetower.play.roll import finish
 from shared_rules.dice.die import CARRIED
 from shared_rules.engine.entry_text import describe_effects
-from shared_rules.engine.fight import end_if_decided
-from shared_rules.engine.pending_changes import PendingChanges
 from shared_rules.engine.play import Play
 from shared_rules.engine.result_text import caption
 from shared_rules.state.entry import Entry
@@ -79,26 +77,8 @@ def _value(campaign: Campaign, table: Table, conflict_row: ConflictRow) -> Itera
 
 
 def _outcome(campaign: Campaign, table: Table, conflict_row: ConflictRow) -> Iterator[ConflictFix]:
-    details = conflict_row.details
-    subject, what, mark = details["subject"], details["what"], details.get("mark")
-    has_mark = mark in read(table, subject, "conditions", ())
-    scars = read(table, subject, "scars", [])
-    if what == "save_owed":
-        yield ConflictFix("roll", "Roll the save", partial(_save, campaign, conflict_row), "d20")
-    if what in ("save_owed", "save_fails") and not has_mark:
-        give = partial(_edit, campaign, *_failing(table, subject, details["mark"]))
-        yield ConflictFix("fail", f"Failed: mark {caption(details['mark'])}", give)
-    elif what in ("save_not_due", "save_passes") and has_mark:
-        take = partial(_edit, campaign, ["take", subject, "conditions", mark])
-        yield ConflictFix("clear", f"Clear {caption(details['mark'])}", take)
-    elif what == "scar_owed":
-        push = partial(_edit, campaign, ["push", subject, "scars", details["scar"]])
-        yield ConflictFix("scar", f"Give Scar {details['scar']}", push)
-    elif what == "scar_not_due" and details["scar"] in scars:
-        place = [subject, "scars", details["scar"]]
-        twins = [["push", *place]] * (scars.count(details["scar"]) - 1)  # Taking one takes all.
-        take = partial(_edit, campaign, ["take", *place], *twins)
-        yield ConflictFix("clear", f"Take Scar {details['scar']} away", take)
+    edit = partial(_edit, campaign)
+    return hooks_for(campaign.game).outcome_fixes(campaign, table, conflict_row.details, edit)
 
 
 def _absent(campaign: Campaign, table: Table, conflict_row: ConflictRow) -> Iterator[ConflictFix]:
@@ -140,26 +120,3 @@ def _edit(campaign: Campaign, *changes: Change) -> LoggedEntry:
     logged = record(campaign, Entry("edit", params, {}, [], list(changes)))
     refuse_renaming(campaign, logged.entry.id)
     return logged
-
-
-def _failing(table: Table, subject: str, mark: str) -> list[Change]:
-    draft = PendingChanges(table)
-    draft.change("put", subject, "conditions", mark)
-    draft.set(subject, "tended", None)
-    return draft.changes
-
-
-def _save(campaign: Campaign, conflict_row: ConflictRow, dice: str | None = None) -> LoggedEntry:
-    """The save of a blow, which unlike any other brings Critical Damage if it fails."""
-    table, details = campaign.table(), conflict_row.details
-    params = {"who": details["subject"], "ability": "str", "score": details["score"]}
-    entry = finish(Play(find_action(campaign, "save"), params), table, dice)
-    if entry.result["outcome"] == "failure":
-        draft = PendingChanges(table)
-        for change in entry.changes + _failing(table, details["subject"], details["mark"]):
-            draft.change(*change)
-        end_if_decided(draft, game_of(campaign))
-        entry.changes = draft.changes
-        if draft.flags:
-            entry.result["flags"] = entry.result.get("flags", []) + draft.flags
-    return campaign.record(entry)

@@ -1,4 +1,4 @@
-"""An action's form, from its declared parameters. A value is a list of typed words."""
+"""Builds an action's form from its declared parameters. A value is a list of typed words."""
 
 from __future__ import annotations
 
@@ -27,7 +27,10 @@ _AS_DECLARED = ("name", "label", "kind", "required", "many", "among", "follows")
 def form_for(
     campaign: Campaign, who: str | None, name: str | None, values: dict[str, list[str]]
 ) -> dict[str, Any]:
-    """Where `who` or the action is left open, or is no longer on offer, takes the likeliest."""
+    """Returns the form.
+
+    A character or action that is missing or not on offer becomes the likeliest.
+    """
     table = campaign.table()
     if who is None or who not in (SHARED, *seated(table)):
         name = name if who is None else None
@@ -152,7 +155,7 @@ class _Form:
 
 
 def _harmless(actions: list[Action]) -> list[Action]:
-    """For someone with an empty menu, a stray Enter must not play whatever sorts first."""
+    """Picks actions for someone with an empty menu, so that a stray Enter does no damage."""
     return [action for action in actions if action.name == "save-roll"] or actions
 
 

@@ -1,4 +1,4 @@
-"""The public routes. Each is in docs/reference/http-api.md, and a promise to people's scripts."""
+"""The main public routes. People's scripts rely on them, as docs/reference/http-api.md has them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What every route works on."""
+"""Holds the tracker's state, which every route is given."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Tracker:
 
     @contextmanager
     def campaign(self, campaign_id: str) -> Iterator[Campaign]:
-        """The campaign, on a connection that belongs to the calling thread."""
+        """Opens a campaign on a connection that belongs to the calling thread."""
         with open_database(self.folder) as database:
             campaign = catalog.by_id(database, campaign_id)
             if campaign is None:

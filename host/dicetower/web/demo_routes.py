@@ -1,4 +1,4 @@
-"""The page's hands on the simulated handheld. These routes exist only in the demo."""
+"""The routes through which the page works the simulated handheld. Only the demo has them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The games' field declarations as JSON, from which the page makes its cards and editors."""
+"""Describes the games' fields as JSON, from which the page makes its cards and editors."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def describe_games() -> dict[str, Any]:
 
 
 def _is_mark(field: Field) -> bool:
-    """Bookkeeping that the GM needs to see, such as cover, though not to edit."""
+    """Whether a field is bookkeeping that the GM needs to see but not to edit, such as cover."""
     hidden = set(UNTOLD.split()) - {"initiative", "declared", "suppressed"}
     return field.kept and field.name not in hidden
 

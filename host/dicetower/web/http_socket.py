@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 
 def listen_on(address: str, port: int | None, usual: int, option: str) -> socket.socket:
-    """With no port, takes the usual one, or else any that is free. `option` chooses another."""
+    """Opens the given port, or else the usual one or any free one.
+
+    `option` is the flag to suggest.
+    """
     if port is None:
         try:
             return listen_on(address, usual, usual, option)

@@ -32,7 +32,7 @@ class Card(Given):
     was: str | None = Field(None, description=_WAS)
 
 
-class Arrival(Given):
+class NpcsToAdd(Given):
     order: str | None = Field(None, description="From the library, such as `3 x Thug`.")
     values: dict[str, Any] | None = Field(None, description="Or one NPC, as a party file has it.")
     notes: str = Field("", description="The GM's, with `values`.")

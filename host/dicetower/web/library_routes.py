@@ -16,12 +16,12 @@ from dicetower.npcs.summary import summarise
 from dicetower.user_input import quote
 from dicetower.web.app_state import TheTracker
 from dicetower.web.library_models import (
-    Arrival,
     Card,
     NewNotes,
     NewNpc,
     Notes,
     Npc,
+    NpcsToAdd,
 )
 from dicetower.web.models import Attempt, Failure
 from dicetower.web.play_helpers import once, result_of
@@ -41,7 +41,7 @@ router = APIRouter(prefix="/api", responses={"4XX": {"model": Failure}})
 
 
 def overview(campaign: Campaign) -> dict[str, Any]:
-    """The page reads the library itself when the stamp changes."""
+    """Returns the GM's notes, and a stamp that tells the page when to read the library again."""
     return {
         "library": {
             "stamp": library.stamp(campaign.database, campaign.game),
@@ -84,21 +84,21 @@ def save_card(tracker: TheTracker, campaign_id: str, sheet_id: str, card: Card) 
 
 
 @router.post("/campaigns/{campaign_id}/npcs")
-def add_npcs(tracker: TheTracker, campaign_id: str, arrival: Arrival) -> dict[str, Any]:
+def add_npcs(tracker: TheTracker, campaign_id: str, wanted: NpcsToAdd) -> dict[str, Any]:
     """Adds NPCs as one log entry. Answers with that, their `sheets`' ids and any `warning`."""
-    if (arrival.order is None) == (arrival.values is None):
+    if (wanted.order is None) == (wanted.values is None):
         raise Refusal("give either an order, such as 3 x Thug, or an NPC's values")
-    if arrival.order is not None and arrival.notes:
+    if wanted.order is not None and wanted.notes:
         raise Refusal("notes go with values: an order brings the library's own")
     with tracker.campaign(campaign_id) as campaign, campaign.database.writing():
 
         def add() -> LoggedEntry:
-            if arrival.order is not None:
-                return add_to_table.add_order(campaign, arrival.order, hidden=arrival.hidden)
-            return add_to_table.add(campaign, arrival.values, arrival.notes, hidden=arrival.hidden)
+            if wanted.order is not None:
+                return add_to_table.add_order(campaign, wanted.order, hidden=wanted.hidden)
+            return add_to_table.add(campaign, wanted.values, wanted.notes, hidden=wanted.hidden)
 
-        asked = json.dumps(arrival.model_dump(), sort_keys=True)
-        attempt = Attempt(action="add-foe", params={"arrival": asked}, key=arrival.key)
+        asked = json.dumps(wanted.model_dump(), sort_keys=True)
+        attempt = Attempt(action="add-foe", params={"arrival": asked}, key=wanted.key)
         logged = once(campaign, attempt, add)
         assert logged is not None  # With no dice, nothing is left unfinished.
         return result_of(campaign, logged) | add_to_table.extras(campaign, logged)

@@ -1,4 +1,4 @@
-"""Who can play what, and what the fight calls for next."""
+"""Works out who can play what, and what the fight calls for next."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def likeliest_player(game: Game, table: Table) -> str:
 def actions_for(
     campaign: Campaign, table: Table, subject: str
 ) -> tuple[list[Action], list[Action]]:
-    """What the game's menu offers, and the rest that this character or the table may play."""
+    """Returns the actions on the game's menu, and the others that this subject may play."""
     actions = {action.name: action for action in actions_of(campaign)}
     menu = dict.fromkeys(game_of(campaign).menu(table, subject).split())
     first = [actions.pop(name) for name in menu]
@@ -51,14 +51,14 @@ def _open_to(action: Action, table: Table, subject: str) -> bool:
 
 
 def recent_plays(campaign: Campaign) -> list[Entry]:
-    """The game's own actions that still stand, newest first."""
+    """Returns the latest entries of the game's own actions that still stand, newest first."""
     names = game_of(campaign).names()
     newest = islice(campaign.log(newest=True), _REMEMBERED)
     return [logged.entry for logged in newest if can_undo(logged) and logged.entry.action in names]
 
 
 def state_of_play(campaign: Campaign) -> dict[str, Any]:
-    """The fight, what is due, and the likeliest actions that are nobody's in particular."""
+    """Returns the fight, what is due, and the likeliest actions that belong to no character."""
     state = what_next(campaign, next(iter(recent_plays(campaign)), None))
     if due := state.get("due"):
         action = find_action(campaign, due["action"])

@@ -45,7 +45,7 @@ def failure(status: int, cause: str) -> Response:
 
 
 class OriginCheck:
-    """`objection` gives the answer to a request that may not pass. By default, it is the GM's."""
+    """Refuses each request for which `objection` returns a response. The default is for the GM."""
 
     def __init__(
         self, app: ASGIApp, objection: Callable[[Scope], Response | None] | None = None

@@ -1,6 +1,6 @@
-"""A campaign's unfinished roll.
+"""Stores a campaign's unfinished roll.
 
-It is committed to the database before a page sees any of its dice, and a page only ever sends
+The roll is committed to the database before a page sees any of its dice, and a page only ever sends
 the next answer. So no reload, second tab or crash loses a die or gives a second try at one.
 """
 
@@ -45,7 +45,7 @@ def release(campaign: Campaign) -> None:
 
 
 def abandon(campaign: Campaign, pending: PendingRoll) -> None:
-    """Call it while writing. A roll with no dice yet leaves no trace."""
+    """Logs the roll as abandoned, if it has any dice yet. Call this within `writing()`."""
     if pending.play.dice:
         record(campaign, pending.play.abandon())
     release(campaign)

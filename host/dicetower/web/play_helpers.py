@@ -1,4 +1,4 @@
-"""What the page and the public routes share in playing an action or notation."""
+"""Reads and plays an action or notation, for both the page and the public routes."""
 
 from __future__ import annotations
 
@@ -59,7 +59,10 @@ def result_of(campaign: Campaign, logged: LoggedEntry) -> dict[str, Any]:
 def once(
     campaign: Campaign, attempt: Attempt, play: Callable[[], LoggedEntry | None]
 ) -> LoggedEntry | None:
-    """Plays, unless this key has been played: then gives what it logged. Call it while writing."""
+    """Plays an attempt, or returns its entry if its key was used before.
+
+    Call within `writing()`.
+    """
     if attempt.key is None:
         return play()
     setting = f"played/{campaign.id}"

@@ -1,4 +1,4 @@
-"""What the page shows before a roll: why it would be refused, or else its odds as bars."""
+"""Previews a roll for the page: why it would be refused, or else its odds as bars."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ def _odds(play: Play, table: Table) -> dict[str, Any]:
 def _with_and_without(
     play: Play, table: Table, report: dict[str, Any]
 ) -> list[tuple[str, bool, dict[str, Any]]]:
-    """If a boost is on offer: for each case a heading, whether it is the form's, and its odds."""
+    """Returns (heading, is chosen, odds) without and with the action's boost, if it has one."""
     action = play.action
     flag = next((each for each in action.params if each.name == action.boost), None)
     if flag is None or flag.kind != FLAG:

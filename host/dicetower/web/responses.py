@@ -57,7 +57,7 @@ def log_page(campaign: Campaign, before: int | None = None, limit: int = PAGE_EN
 
 
 def overview(database: Database) -> dict[str, Any]:
-    """All that the page shows of the database, from one moment."""
+    """Returns all that the page shows of the database, read in one transaction."""
     with database.reading():
         view: dict[str, Any] = {
             "campaigns": [campaign_info(each).model_dump() for each in catalog.campaigns(database)],
@@ -80,7 +80,7 @@ def overview(database: Database) -> dict[str, Any]:
 
 
 def _conflicts_elsewhere(database: Database) -> list[dict[str, Any]]:
-    """How many there are to settle in each campaign but the current one."""
+    """Counts the open conflicts of each campaign but the current one."""
     current = database.setting("current")
     return [
         {"id": campaign.id, "name": campaign.name, "count": count}

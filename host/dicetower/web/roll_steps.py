@@ -1,5 +1,8 @@
-"""Takes a roll from the page one throw or choice at a time. Whatever changes it is called while
-writing, so the table that the rule sees is the one that its entry meets."""
+"""Plays a roll from the page one throw or choice at a time.
+
+Call whatever changes a roll within `writing()`, so that its entry meets the table that its rule
+saw.
+"""
 
 from __future__ import annotations
 
@@ -38,13 +41,13 @@ _EXAMPLES = {10: "0 is 10", 100: "60, or 60/0", 1000: "42, or 0/4/2"}
 
 
 def start(campaign: Campaign, intent: Intent, real: bool) -> LoggedEntry | None:
-    """The entry, or None if the roll is now held until it gets an answer."""
+    """Starts a roll. Returns its entry, or None if it now waits for an answer."""
     if pending_roll.find(campaign):
         raise StaleRequest("another roll is unfinished: finish it, or abandon it")
     table = campaign.table()
     play = read_play(campaign, intent, table)
     try:
-        return go_on(campaign, PendingRoll(new_tag(8), play, real), table)
+        return advance(campaign, PendingRoll(new_tag(8), play, real), table)
     except Refusal as refusal:
         if not play.dice:
             raise
@@ -59,16 +62,17 @@ def answer(campaign: Campaign, step: str, faces: list[str], option: int) -> Logg
     if isinstance(asked, Choice):
         if not 0 <= option < len(asked.options):
             raise Refusal("pick one of the options")
-        roll.play.params[asked.name] = asked.options[option][0]
+        value, _ = asked.options[option]
+        roll.play.params[asked.name] = value
     elif isinstance(asked, Throw):
         # An edit can make a roll of generated dice ask for more. Those are not for typing.
         typed = Faces(",".join(faces) if roll.real else None)
         roll.play.dice += typed.answer_all(asked)
         typed.refuse_leftovers()
-    return go_on(campaign, roll, table)
+    return advance(campaign, roll, table)
 
 
-def go_on(campaign: Campaign, roll: PendingRoll, table: Table) -> LoggedEntry | None:
+def advance(campaign: Campaign, roll: PendingRoll, table: Table) -> LoggedEntry | None:
     step = roll.play.advance(table, None if roll.real else Faces(None).answer)
     if not isinstance(step, Entry):
         pending_roll.keep(campaign, roll)
@@ -78,7 +82,7 @@ def go_on(campaign: Campaign, roll: PendingRoll, table: Table) -> LoggedEntry | 
 
 
 def awaiting_dice(campaign: Campaign) -> tuple[PendingRoll, Throw] | None:
-    """The unfinished roll and what it lacks, if that is real dice."""
+    """Returns the unfinished roll and its next throw, if it is waiting for real dice."""
     with suppress(Refusal):
         if (roll := pending_roll.find(campaign)) and roll.real:
             asked = _next(roll.play, campaign.table())
@@ -92,13 +96,13 @@ def unfinished(campaign: Campaign) -> dict[str, Any] | None:
 
 
 def _describe(roll: PendingRoll, table: Table) -> dict[str, Any]:
-    """`step` stands for all of this, so an answer counts only for the question that was shown."""
+    """Describes the roll.
+
+    `step` is a hash of it, so that an answer fits only the question shown.
+    """
     play = roll.play
     view: dict[str, Any] = {"id": roll.id, "title": _title(play, table), "real": roll.real}
-    view["thrown"] = [
-        {"name": thrown_name(die), "face": die[1], "source": SOURCES[die[2] & SOURCE_MASK]}
-        for die in play.dice
-    ]
+    view["thrown"] = [_thrown(die) for die in play.dice]
     try:
         asked = _next(play, table)
     except Refusal as refusal:
@@ -112,15 +116,20 @@ def _describe(roll: PendingRoll, table: Table) -> dict[str, Any]:
     return view | {"step": step}
 
 
+def _thrown(die: list[Any]) -> dict[str, Any]:
+    _, face, marks, *_ = die
+    return {"name": thrown_name(die), "face": face, "source": SOURCES[marks & SOURCE_MASK]}
+
+
 def _next(play: Play, table: Table) -> Throw | Choice | Entry:
-    for subject in _cast(play):
+    for subject in _characters(play):
         if subject not in seated(table):
             raise Refusal(f"{name_of(table, subject)} has left the table")
     return play.advance(table)
 
 
-def _cast(play: Play, name: str = "") -> list[str]:
-    """The characters that the parameters name, or that one of them does."""
+def _characters(play: Play, name: str = "") -> list[str]:
+    """Returns the characters that the parameters name, or that the one called `name` does."""
     found: list[str] = []
     for param in play.action.params:
         if param.kind == CHARACTER and param.name in play.params and name in ("", param.name):
@@ -133,12 +142,15 @@ def _title(play: Play, table: Table) -> str:
     what: str = play.params.get("expr", play.action.label)
     if play.action.notation:
         what = play.params.get("name", what)
-    who, target = names_of(table, _cast(play, "who")), names_of(table, _cast(play, "target"))
+    who, target = (
+        names_of(table, _characters(play, "who")),
+        names_of(table, _characters(play, "target")),
+    )
     return (f"{who}: " if who else "") + what + (f" → {target}" if target else "")
 
 
 def _dice(throw: Throw) -> list[dict[str, Any]]:
-    """The first of several that one number will do for says so."""
+    """Describes the missing dice. Where one number will do for a run, its first die has `bulk`."""
     dice = [_die(die) | {"place": place} for place, die in missing(throw).items()]
     for index, bulk in offered(throw).items():
         dice[index]["bulk"] = {

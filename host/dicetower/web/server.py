@@ -44,7 +44,7 @@ def serve(
     open_browser: bool,
     lan: Lan | None = None,
 ) -> None:
-    """Returns on Ctrl-C or SIGTERM. With no port, takes the default, or else any free one."""
+    """Serves until Ctrl-C or SIGTERM. With no port, takes the default, or else any free one."""
     with open_database(folder):
         pass  # A folder that cannot be used is better reported here than in the page.
     tracker = Tracker(folder, bridge, handheld)

@@ -1,4 +1,4 @@
-"""The tracker's own unfinished roll, as a place for throws."""
+"""Lets smart dice fill in the tracker's unfinished roll."""
 
 from __future__ import annotations
 
@@ -18,14 +18,17 @@ if TYPE_CHECKING:
 
 
 class PendingRollTarget:
-    """`progress` is what the last throw led to, as a page's own answer would have been told."""
+    """Offers the unfinished roll to smart dice. `progress` is what the last throw led to."""
 
     def __init__(self) -> None:
         self.waiting: Waiting | None = None
         self.progress: dict[str, Any] | None = None
 
     def look(self, database: Database) -> None:
-        """Call it after every commit: a throw has waited only since it was first seen here."""
+        """Updates `waiting`.
+
+        Call this after every commit, as a wait starts when it is seen here.
+        """
         before, self.waiting = self.waiting, None
         with database.reading():
             campaign = catalog.current(database)
@@ -59,7 +62,7 @@ class PendingRollTarget:
                 roll.play, throw, place, number
             ):
                 return False
-            logged = roll_steps.go_on(campaign, roll, campaign.table())
+            logged = roll_steps.advance(campaign, roll, campaign.table())
             entry = result_of(campaign, logged) if logged else None
             progress = {"id": roll.id, "entry": entry, "roll": roll_steps.unfinished(campaign)}
         self.progress = progress

@@ -1,4 +1,4 @@
-"""The places of the unfinished roll that have something typed in them, which no smart die takes.
+"""Tracks which dice of the unfinished roll are being typed in, so that no smart die takes them.
 
 Each form on each page reports its own, and they hold only for the throw that it was showing.
 """
@@ -24,11 +24,11 @@ def key_of(roll: PendingRoll, throw: Throw) -> str:
 
 
 def note(campaign: Campaign, key: str, form: str, places: list[int]) -> None:
-    """Call it while writing. A report on a throw that is over is dropped."""
+    """Stores one form's places, unless its throw is over. Call this within `writing()`."""
     found = roll_steps.awaiting_dice(campaign)
     if found and key_of(*found) == key:
         forms = _by_form(campaign, key) | {form: places}
-        kept = [each for each in forms.items() if each[1]][-_FORMS_KEPT:]
+        kept = [(name, typed) for name, typed in forms.items() if typed][-_FORMS_KEPT:]
         campaign.database.set_setting(_setting(campaign), json.dumps({key: dict(kept)}))
 
 

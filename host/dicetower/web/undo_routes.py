@@ -1,4 +1,4 @@
-"""Undo and Redo as the page does them: with a question first, and naming what they acted on."""
+"""The page's routes for Undo and Redo, which may ask first and which name what they acted on."""
 
 from __future__ import annotations
 

@@ -23,7 +23,7 @@ from shared_rules.games.bastionland.game import (
     scar_entry,
 )
 from shared_rules.on_demand import on_demand
-from shared_rules.state.sheets import is_player, name_of, seated
+from shared_rules.state.sheets import is_player, name_of, read, seated
 
 if TYPE_CHECKING:
     from collections.abc import Generator
@@ -82,7 +82,7 @@ class Blows(PendingChanges):
 
     def fail_save(self, who: str) -> str:
         """Gives the condition that comes of failing a blow's STR save, and returns it."""
-        mark = "routed" if self.table[who].get("kind") == "detachment" else "critical_damage"
+        mark = "routed" if read(self.table, who, "kind") == "detachment" else "critical_damage"
         self.change("put", who, "conditions", mark)
         self.set(who, "tended", None)
         return mark

@@ -86,15 +86,26 @@ def test_on_the_page_and_the_handheld(start, visit):
     page.request.post(f"{page.url}api/campaigns?name=Alps", data=PARTY, fail_on_status_code=True)
     expect(page.locator("#game")).to_have_text("Peaks and Passes")
     expect(field(page, "Al", "Grip")).to_have_value("3")
-    climbs = page.locator(".entry", has_text="Al: Climb")
+    climbs = page.locator("#log .entry", has_text="Al: Climb")
 
-    card(page, "Al").get_by_role("button", name="Play as Al").click()
-    page.get_by_role("button", name="Climb", exact=True).last.click()
+    page.get_by_role("button", name="Play as Al").click()
+    expect(page.locator('#menu [value="climb"]')).to_be_checked()
+    page.locator("#go").click()
     expect(climbs).to_have_count(1)
+    expect(climbs.locator(".origin")).to_have_text("laptop")
 
-    screen, handheld = page.locator("#screen-text"), page.locator("#simulator")
+    def press(key, then):
+        page.locator("#simulator").get_by_role("button", name=key, exact=True).click()
+        expect(page.locator("#screen-text")).to_contain_text(then)
+
     expect(page.locator(".link")).to_contain_text("In step")
-    print(screen.inner_text(), page.locator("#play").aria_snapshot())
+    press("Back", then="Party")
+    press("OK", then="Grip")
+    press("OK", then="Climb")
+    press("OK", then="Needs")
+    press("OK", then="vs 7")
+    expect(climbs).to_have_count(2)
+    expect(climbs.first.locator(".origin")).not_to_have_text("laptop")
 
 
 def test_a_package_on_the_laptop_adds_to_the_players_view(source, start, visit):

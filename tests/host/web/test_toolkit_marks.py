@@ -169,9 +169,9 @@ def test_players_lose_a_gift_to_someone_who_is_then_hidden(kit):
     photo = kit.add("components", "Photo")
     (rook,) = (key for key, sheet in kit.campaign.table().items() if sheet.get("name") == "Rook")
     kit.do("POST", photo, do="give", to="Rook")
-    assert public_state(PlayersCampaign(kit.campaign)).outings
+    assert public_state(PlayersCampaign(kit.campaign)).handouts
     kit.campaign.record(Entry("edit", {}, {}, [], [["set", rook, "hidden", True]]))
-    assert not public_state(PlayersCampaign(kit.campaign)).outings
+    assert not public_state(PlayersCampaign(kit.campaign)).handouts
 
 
 def test_players_get_no_mark_that_holds_more_than_this_version_knows(kit):

@@ -2,17 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from dicetower.game_hooks import GameHooks
-from dicetower.games.bastionland.hits import DAMAGING_ACTIONS, changed_hits, hits_of, throwers_of
+from dicetower.game_hooks import GameHooks, ListWords
+from dicetower.games.bastionland.conflict_fixes import fixes_for
+from dicetower.games.bastionland.hits import (
+    DAMAGING_ACTIONS,
+    changed_hits,
+    has_sound_hits,
+    hits_of,
+    throwers_of,
+)
 from dicetower.games.common import losses, nonzero_stats, points, stat
 from shared_rules.engine.result_text import caption
 from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, scar_entry
 from shared_rules.state.sheets import is_foe, name_of
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from dicetower.campaign.campaign import Campaign
     from dicetower.game_hooks import Json
+    from dicetower.play.conflict_fixes import ConflictFix
     from dicetower.stats.fairness.past_fields import PastFields
     from shared_rules.state.changes import Effect
     from shared_rules.state.entry import Entry
@@ -24,15 +35,22 @@ class Hooks(GameHooks):
     opens_demo = True
     spent_fields = ("pounds",)
     harm_fields = ("hp", *ABILITIES, "scars")
-    lasting_fields = ("scars",)
+    lasting_lists: ClassVar = {"scars": ListWords(item="Scar {}")}
+    untold_fields = ("scar_table", "occupants", "tended")
+    untold_actions = ("wield", "declare")
     groups_copies = True  # They share their morale.
     solo_actions = ("save", "reaction", "retreat", "blast-count", "scar-roll")
 
     def changed_outcomes(self, entry: Entry, before: Table) -> tuple[list[Json], set[Any]]:
-        if entry.action not in DAMAGING_ACTIONS:
+        if entry.action not in DAMAGING_ACTIONS or not has_sound_hits(entry):
             return [], set()
         covered = {(hit.target, field) for hit in hits_of(entry) for field in ("hp", "str")}
         return list(changed_hits(entry, before)), covered
+
+    def outcome_fixes(
+        self, campaign: Campaign, table: Table, details: Json, edit: Callable[..., Any]
+    ) -> Iterator[ConflictFix]:
+        return fixes_for(campaign, table, details, edit)
 
     def merge_warnings(
         self, announced: list[Effect], real: list[Effect], table: Table

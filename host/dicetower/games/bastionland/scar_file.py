@@ -33,7 +33,7 @@ def read_scar_file(path: Path) -> list[Sheet]:
 
 
 def decode_scars(data: bytes) -> list[Sheet]:
-    """The entries in order of their numbers, or a Refusal of the whole file."""
+    """Returns the entries in order of their numbers, or refuses the whole file."""
     text = text_of(data, _FILE)
     rows = _json_rows(data) if _JSON.match(text) else _csv_rows(text)
     if not rows:
@@ -70,7 +70,7 @@ def load_scars(campaign: Campaign, scars: list[Sheet]) -> None:
 
 
 def _json_rows(data: bytes) -> list[tuple[str, Any]]:
-    """A list of entries, bare or where a party file has it."""
+    """Reads a list of entries, either bare or where a party file has it."""
     value = decode_party(data, _FILE)
     for key in ("shared", SCAR_TABLE.name):
         if isinstance(value, dict):
@@ -81,7 +81,7 @@ def _json_rows(data: bytes) -> list[tuple[str, Any]]:
 
 
 def _csv_rows(text: str) -> list[tuple[str, Any]]:
-    """Rows are numbered as a spreadsheet shows them. Those above the header are a title."""
+    """Reads the rows below the header, numbered as a spreadsheet shows them."""
     grid = read_grid(text, "number")
     if grid is None or "name" not in map(fold, grid.header.cells):
         raise Refusal(

@@ -4,14 +4,21 @@ from __future__ import annotations
 
 from functools import lru_cache
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from dicetower.db.schema import kind_of
-from dicetower.game_hooks import GameHooks
+from dicetower.game_hooks import GameHooks, ListWords
 from dicetower.games.common import losses, nonzero_stats, stat
 from dicetower.games.critical.toolkit.cached_state import public_marks, public_state
 from dicetower.games.critical.toolkit.mark_text import tell_mark
-from dicetower.games.critical.toolkit.state import MARKS, SCENE, players_state, state_of
+from dicetower.games.critical.toolkit.state import (
+    COMPONENT,
+    COUNTER,
+    MARKS,
+    SCENE,
+    players_state,
+    state_of,
+)
 from shared_rules.engine.entry_text import show
 from shared_rules.engine.result_text import caption
 from shared_rules.games.critical.dice import FACES, MAX_TOKENS, die_of
@@ -41,7 +48,10 @@ class Hooks(GameHooks):
     spent_fields = ("hero_tokens",)
     has_scenes = True
     harm_fields = ("wounds", "statuses")
-    lasting_fields = ("statuses",)
+    lasting_lists: ClassVar = {"statuses": ListWords("now", "no longer")}
+    untold_fields = ("help", "cover")
+    untold_actions = ("end-scene", "end-episode", "wield")
+    told_marks: ClassVar = {COMPONENT: ("show", "give", "use"), COUNTER: ("step",)}
     public_bonuses = (*SKILLS, *ATTRIBUTES, "exhausted", "help", "bonus", "unarmed")
     passing_fields = ("wounds", "statuses", "revealed")
     solo_actions = ("attack", "check", "npc-attack", "take-cover", "help", "find-weakness")

@@ -1,1 +1,1 @@
-"""Whether the dice of a campaign are fair. docs/reference/fairness.md has the method."""
+"""Tests whether the dice of a campaign are fair. docs/reference/fairness.md has the method."""

@@ -52,7 +52,7 @@ def _view(title: str, phrase: str, faces: Faces, labels: list[str], *, sort: boo
 
 @lru_cache(maxsize=64)
 def views_of(faces: Faces) -> list[View]:
-    """Those that are drawn come first."""
+    """Returns the ways to sort a die's throws, starting with those that are drawn."""
     each = _view("Faces", "{}", faces, [str(face) for face in faces])
     if each.is_drawn():
         return [each]

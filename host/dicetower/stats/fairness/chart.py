@@ -1,4 +1,4 @@
-"""A fairness report as text, with a bar for each face."""
+"""Draws a fairness report as text, with a bar for each face."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
 def chart(rows: list[dict[str, Any]], *, everything: bool = False) -> Iterator[str]:
-    """A player's own histogram is drawn only if it is suspect, or `everything` is wanted."""
+    """Draws the report. A player's own histogram is drawn only if suspect, or with `everything`."""
     for row in rows:
         people = row["players"]
         alone = f" · {people[0]['player']}" if len(people) == 1 else ""

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Fit(NamedTuple):
-    """`chance` is that of a fair die's counts being at least as uneven."""
+    """The result of the test. `chance` is that of a fair die's counts being at least as uneven."""
 
     statistic: float
     degrees: int
@@ -18,7 +18,7 @@ class Fit(NamedTuple):
 
 
 def tail(statistic: float, degrees: float) -> float:
-    """The upper tail of the chi-squared distribution, to within about 1e-11."""
+    """Returns the upper tail of the chi-squared distribution, to within about 1e-11."""
     shape, half = degrees / 2, statistic / 2
     if half <= 0:
         return 1.0
@@ -34,8 +34,9 @@ def tail(statistic: float, degrees: float) -> float:
 
 
 def fit(counts: Sequence[int], shares: Sequence[float]) -> Fit:
-    """With few throws the plain distribution makes rare results look rarer than they are.
+    """Tests counts against their expected shares.
 
+    With few throws the plain distribution makes rare results look rarer than they are.
     So the statistic is lowered by half a step, as counts are whole, and looked up in the
     chi-squared distribution that has its exact variance and skew (Haldane's moments).
     """

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def die_tested_by(entry: Entry) -> str | None:
-    """Its name, if this entry is a test of one."""
+    """Returns the die's name, if this entry is a test of one."""
     return str(entry.params.get("name") or "Unnamed") if kind_of(entry) == "die" else None
 
 

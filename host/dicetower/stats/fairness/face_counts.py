@@ -26,14 +26,14 @@ CHARACTER, FOES, DEVICE = range(3)
 # Any other mark says that the number is not one die's face: a total, or the highest of several.
 _PLAIN = SOURCE_MASK | DROPPED | CARRIED
 # All that the players' log asks of a sheet in deciding whether they may read an entry.
-_TELLING = ("name", "removed", "hidden", "weakness", "revealed")
+_SECRECY_FIELDS = ("name", "removed", "hidden", "weakness", "revealed")
 _ROWS = (
     "SELECT position, body, effects, origin FROM entries"
     " WHERE campaign = ? AND position > ? ORDER BY position"
 )
 
 
-class Pile(NamedTuple):
+class DiceGroup(NamedTuple):
     """Dice that are counted together. `name` is that of a tested die, in lower case."""
 
     kind: int | str
@@ -45,13 +45,16 @@ class Pile(NamedTuple):
 
 
 class Counts(NamedTuple):
-    piles: dict[Pile, Counter[Face]]
+    groups: dict[DiceGroup, Counter[Face]]
     origins: dict[str, str]  # What each device was last called.
     names: dict[str, str]  # Each tested die's name, as it was first written.
 
 
 class _Tally:
-    """With `secrets`, it counts only the entries that are in the players' log."""
+    """Counts a log's faces as it grows.
+
+    With `secrets`, it counts only what is in the players' log.
+    """
 
     def __init__(self, game: str, secrets: dict[str, list[Any]] | None) -> None:
         self.secrets = secrets
@@ -89,14 +92,17 @@ class _Tally:
         self.hash = campaign.hash_at(self.position)
 
     def _add(self, entry: Entry, origin: str) -> None:
-        fresh = [at for at, die in enumerate(entry.dice) if not die[2] & CARRIED]
+        fresh = [at for at, (_, _, marks, *_) in enumerate(entry.dice) if not marks & CARRIED]
         if entry.abandoned() and len(fresh) < len(entry.dice):
             del fresh[:1]  # A correction that was given up: the face that it replaced still stands.
         self._count(entry, origin, fresh, 1)
         self._count(entry, origin, list(self._typos.get(entry.id, ())), -1)
 
     def _correct(self, campaign: Campaign, entry_id: str, place: int, position: int) -> None:
-        """After a restore, a correction can arrive before the roll that it corrects."""
+        """Takes a mistyped die off the count.
+
+        After a restore, its roll may not have arrived yet.
+        """
         places = self._typos.setdefault(entry_id, set())
         target = campaign.find(entry_id)
         if place not in places and target and target.position < position:
@@ -114,18 +120,21 @@ class _Tally:
         owners = owners_of(entry, self._game, self._past)
         for place in places:
             die = entry.dice[place] if 0 <= place < len(entry.dice) else []
-            if len(die) != 3 or die[2] & ~_PLAIN:
+            if len(die) != 3:
                 continue
-            faces = self._past.faces(entry, die[0])
-            if faces is None or die[1] not in faces:
+            kind, face, marks = die
+            if marks & ~_PLAIN:
+                continue
+            faces = self._past.faces(entry, kind)
+            if faces is None or face not in faces:
                 continue
             who = owners[place]
             owner = (CHARACTER, who) if who else (DEVICE, device)
             if self._past.read(entry, who, "side") == "npc":
                 owner = FOES, ""
             secret = entry.audience != EVERYONE or bool(self._past.read(entry, who, "hidden"))
-            pile = Pile(die[0], faces, die[2] & SOURCE_MASK, name, owner, secret)
-            self.counts.piles[pile][die[1]] += step
+            group = DiceGroup(kind, faces, marks & SOURCE_MASK, name, owner, secret)
+            self.counts.groups[group][face] += step
 
 
 _known: dict[tuple[str, bool], _Tally] = {}
@@ -133,18 +142,21 @@ _counting = threading.Lock()
 
 
 def _secrets(campaign: Campaign) -> dict[str, list[Any]]:
-    return {who: list(map(sheet.get, _TELLING)) for who, sheet in campaign.table().items()}
+    return {who: list(map(sheet.get, _SECRECY_FIELDS)) for who, sheet in campaign.table().items()}
 
 
 def _still_holds(tally: _Tally, campaign: Campaign, secrets: dict[str, list[Any]] | None) -> bool:
-    """A restored backup leaves another log. An edit, undo or redo can withhold earlier ones."""
+    """Whether a tally can be continued.
+
+    A restore, edit, undo or redo can change what it counted.
+    """
     if campaign.hash_at(tally.position) != tally.hash or secrets != tally.secrets:
         return False
     return secrets is None or not any(each.entry.target() for each in campaign.log(tally.position))
 
 
 def count_faces(campaign: Campaign, *, players: bool = False) -> Counts:
-    """A process reads each entry once, so a page can ask again after every roll."""
+    """Returns the counts. A process reads each entry once, so a page can ask after every roll."""
     with _counting, campaign.database.reading():
         tally = _known.pop((campaign.id, players), None)  # One that fails partway is not kept.
         secrets = _secrets(campaign) if players else None
@@ -152,6 +164,6 @@ def count_faces(campaign: Campaign, *, players: bool = False) -> Counts:
             tally = _Tally(campaign.game, secrets)
         tally.catch_up(campaign)
         _known[campaign.id, players] = tally
-        piles, origins, names = tally.counts
-        standing = {pile: faces for pile, thrown in piles.items() if (faces := +thrown)}
+        groups, origins, names = tally.counts
+        standing = {group: faces for group, thrown in groups.items() if (faces := +thrown)}
         return Counts(standing, dict(origins), dict(names))

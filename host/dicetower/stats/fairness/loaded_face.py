@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def at_least(count: int, throws: int, share: float) -> float:
-    """The upper tail of the binomial distribution. Up to the mean it is simply called 1."""
+    """Returns the upper tail of the binomial distribution, or 1 for a count up to the mean."""
     if count <= throws * share:
         return 1.0
     ways = lgamma(throws + 1) - lgamma(count + 1) - lgamma(throws - count + 1)
@@ -26,24 +26,24 @@ def at_least(count: int, throws: int, share: float) -> float:
     return total
 
 
-def looks(faces: int) -> int:
-    """What the chance of any face but the highest is multiplied by, for their being so many."""
+def comparisons(faces: int) -> int:
+    """Returns the correction for multiple comparisons, for every face but the highest."""
     return 2 * (faces - 1)
 
 
 def chance_of_loaded_face(counts: Sequence[int], shares: Sequence[float]) -> float:
-    """At most the chance that a fair die has a face as far ahead as any of these. It may pass 1.
+    """Bounds the chance that a fair die has a face this far ahead. The bound may exceed 1.
 
     The highest face is the one that dice are loaded for, so it has half the risk to itself.
     """
     throws = sum(counts)
     most = {share: count for count, share in sorted(zip(counts[:-1], shares[:-1], strict=True))}
     others = min(at_least(count, throws, share) for share, count in most.items())
-    return min(2 * at_least(counts[-1], throws, shares[-1]), looks(len(counts)) * others)
+    return min(2 * at_least(counts[-1], throws, shares[-1]), comparisons(len(counts)) * others)
 
 
 def throws_to_catch(share: float, biased: float, chance: float) -> float:
-    """About how many, 9 times in 10, take a face with the `biased` share past that chance."""
+    """Estimates the throws that expose a `biased` face at that chance, 9 times in 10."""
     normal = NormalDist()
     limit, margin = -normal.inv_cdf(chance), normal.inv_cdf(0.9)
     spread = limit * sqrt(share * (1 - share)) + margin * sqrt(biased * (1 - biased))

@@ -25,7 +25,7 @@ class PastFields:
         self._changes: dict[tuple[str, str], list[tuple[int, str, Any]]] = {}
 
     def note(self, position: int, entry: Entry, effects: list[Effect]) -> None:
-        """Records an entry's effects. An emptied sheet keeps its values, for dice that come late."""
+        """Records an entry's effects. An emptied sheet keeps its values, for late dice."""
         gone = {who for who, field, _, after in effects if field == "name" and after is None}
         for subject, field, _, after in effects:
             if field in self.fields and subject not in gone:

@@ -1,4 +1,4 @@
-"""A campaign's dice and their verdicts, as the JSON that scripts and the tracker read."""
+"""Reports a campaign's dice and their verdicts, as the JSON that scripts and the tracker read."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class _Die(NamedTuple):
-    """Two handhelds may each have a die of the same name."""
+    """Identifies a row of the report. Two handhelds may each have a die of the same name."""
 
     kind: int | str
     faces: Faces
@@ -35,14 +35,16 @@ class _Die(NamedTuple):
 
 
 def report(campaign: Campaign, *, players: bool = False) -> list[dict[str, Any]]:
-    """With `players` it is as if the dice that they may not see had never been thrown."""
+    """Returns a row for each die. With `players`, the dice that they may not see are left out."""
     counts, table = count_faces(campaign, players=players), campaign.table()
     dice: dict[_Die, Owners] = {}
-    for pile, thrown in counts.piles.items():
-        sort, who = pile.owner
-        if not (players and (pile.secret or (sort == CHARACTER and _is_hidden(table, who)))):
-            die = _Die(*pile[:4], who if pile.name else None)
-            dice.setdefault(die, {}).setdefault(pile.owner, Counter()).update(thrown)
+    for group, thrown in counts.groups.items():
+        sort, who = group.owner
+        if not (players and (group.secret or (sort == CHARACTER and _is_hidden(table, who)))):
+            die = _Die(
+                group.kind, group.faces, group.source, group.name, who if group.name else None
+            )
+            dice.setdefault(die, {}).setdefault(group.owner, Counter()).update(thrown)
     judged = judge_dice([Throws(x.faces, list(dice[x].values()), bool(x.name)) for x in dice])
     rows = []
     for (die, owners), judgements in zip(dice.items(), judged, strict=True):
@@ -57,7 +59,7 @@ def report(campaign: Campaign, *, players: bool = False) -> list[dict[str, Any]]
 
 
 def _is_hidden(table: Table, subject: str) -> bool:
-    """A sheet that has gone, as by an undo, may have been a hidden one."""
+    """Whether a character may be hidden. A sheet that has gone, as by an undo, may have been."""
     return subject not in table or bool(read(table, subject, "hidden"))
 
 
@@ -115,6 +117,6 @@ def _row(
 
 
 def _place(row: dict[str, Any]) -> tuple[Any, ...]:
-    """Tested dice, and then those of play by size."""
+    """Returns a row's sort key: tested dice first, and then those of play by size."""
     name = row["name"]
     return not name, (name or "").casefold(), row["sides"], row["die"], row["source"]

@@ -1,4 +1,4 @@
-"""A verdict in plain words, which claim no more than the test shows."""
+"""Puts a verdict into plain words, which claim no more than the test shows."""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.stats.fairness.bins import views_of
 from dicetower.stats.fairness.chi_squared import fit
-from dicetower.stats.fairness.loaded_face import chance_of_loaded_face, looks, throws_to_catch
+from dicetower.stats.fairness.loaded_face import chance_of_loaded_face, comparisons, throws_to_catch
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 TOO_FEW, NO_EVIDENCE, SUSPECT = "too_few", "no_evidence", "suspect"
 # The chance of any false alarm among all the dice. It leaves a margin under 1 in 100.
 RISK = 0.008
-_FOR_FAVOURITES = 0.8  # Of a die's risk. The rest is for chi-squared.
+_FOR_LOADED_FACES = 0.8  # Of a die's risk. The rest is for chi-squared.
 _THOROUGH = 20  # With this many times the throws that it needs, a die has a full share of the risk.
 _MILD = 1.5  # How much too often a face comes up on a mildly biased die.
 
@@ -49,7 +49,7 @@ class Evidence(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    """`more` rolls would give a verdict, or after `no_evidence` would show a mild bias.
+    """A verdict. `more` rolls would give one, or after `no_evidence` would show a mild bias.
 
     The evidence is the strongest, and its chance allows for all the comparisons.
     """
@@ -61,7 +61,7 @@ class Judgement(NamedTuple):
 
 
 def judge_dice(dice: Sequence[Throws]) -> list[list[Judgement]]:
-    """For each die, everyone's throws together, and then each one's if there are several.
+    """Judges each die: everyone's throws together, and then each player's if there are several.
 
     They share the risk by weight (Bonferroni), so those hardly thrown take little from the rest.
     """
@@ -91,8 +91,8 @@ def _weight(sample: Sample) -> float:
 
 def _evidence(sample: Sample, view: View) -> Evidence:
     counts = view.counts(sample.thrown)
-    found, favourite = fit(counts, view.shares), chance_of_loaded_face(counts, view.shares)
-    chance = min(found.chance / (1 - _FOR_FAVOURITES), favourite / _FOR_FAVOURITES)
+    found, loaded = fit(counts, view.shares), chance_of_loaded_face(counts, view.shares)
+    chance = min(found.chance / (1 - _FOR_LOADED_FACES), loaded / _FOR_LOADED_FACES)
     return Evidence(view, found, chance)
 
 
@@ -106,6 +106,6 @@ def _judge(sample: Sample, total: float) -> Judgement:
     if worst.chance <= RISK:
         return Judgement(sample, SUSPECT, 0, worst)
     shares = views[0].shares
-    risk = RISK * _FOR_FAVOURITES / looks(len(shares)) / len(views) / (1 + total - weight)
+    risk = RISK * _FOR_LOADED_FACES / comparisons(len(shares)) / len(views) / (1 + total - weight)
     more = throws_to_catch(min(shares), _MILD * min(shares), risk) - rolls
     return Judgement(sample, NO_EVIDENCE, max(0, 10 * ceil(more / 10)), worst)

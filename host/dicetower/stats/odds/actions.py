@@ -1,4 +1,4 @@
-"""The exact odds of a game's action, as the JSON that scripts and the tracker read."""
+"""Works out the exact odds of a game's action, as the JSON that scripts and the tracker read."""
 
 from __future__ import annotations
 

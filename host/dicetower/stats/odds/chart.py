@@ -1,4 +1,4 @@
-"""Odds as a bar chart in text."""
+"""Draws odds as a bar chart in text."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def chart(report: dict[str, Any]) -> list[str]:
 
 
 def spans(report: dict[str, Any]) -> list[tuple[int, int, Fraction, Fraction]]:
-    """For each row: its lowest and highest total, their chance, and the chance of that or more."""
+    """Gives each row's lowest and highest total, their chance, and the chance of that or more."""
     chances = {int(total): Fraction(text) for total, text in report["totals"].items()}
     rows, left = [], Fraction(1)
     for group in _grouped(chances):
@@ -39,7 +39,7 @@ def spans(report: dict[str, Any]) -> list[tuple[int, int, Fraction, Fraction]]:
 
 
 def percent(chance: Fraction) -> str:
-    """What is merely unlikely never reads as impossible, nor the likely as certain."""
+    """Formats a chance, never rounding the unlikely to impossible or the likely to certain."""
     if 0 < chance < Fraction(1, 1000):
         return "<0.1%"
     return ">99.9%" if Fraction(999, 1000) < chance < 1 else f"{float(chance):.1%}"
@@ -50,7 +50,7 @@ def _exactly(chance: Fraction) -> str:
 
 
 def _grouped(chances: dict[int, Fraction]) -> list[dict[int, Fraction]]:
-    """A row for each total, or if those are too many, for each span of them."""
+    """Makes a row for each total, or if those are too many, for each span of them."""
     if len(chances) <= _MOST_ROWS:
         return [{total: chance} for total, chance in chances.items()]
     below, middle = Fraction(), []

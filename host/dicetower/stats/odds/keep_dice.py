@@ -1,4 +1,4 @@
-"""The odds of the highest or lowest few of some dice.
+"""Works out the odds of the highest or lowest few of some dice.
 
 icepool's pools are not used: they recurse once for each face, which fails on 3d1000kh2, and
 they cannot be priced beforehand.
@@ -15,22 +15,22 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from fractions import Fraction
 
-    from dicetower.stats.odds.cost_limit import CostLimit, Spread
+    from dicetower.stats.odds.cost_limit import CostLimit, Distribution
 
 Score: TypeAlias = Any  # A number, or a tuple of faces: both can be added, and multiplied.
 
 
 class Hand(NamedTuple):
-    """How many there are of each independent die. Sorted, those from `low` up to `high` count."""
+    """A count of each independent die. Once sorted, those from `low` up to `high` are kept."""
 
     chance: Fraction
-    dice: dict[Spread, int]
+    dice: dict[Distribution, int]
     low: int
     high: int
 
     @classmethod
-    def of(cls, chance: Fraction, dice: list[tuple[Spread, int]]) -> Hand:
-        counts: dict[Spread, int] = {}
+    def of(cls, chance: Fraction, dice: list[tuple[Distribution, int]]) -> Hand:
+        counts: dict[Distribution, int] = {}
         for die, count in dice:
             if count:
                 counts[die] = counts.get(die, 0) + count
@@ -55,7 +55,7 @@ class Hand(NamedTuple):
 def kept_weights(
     cost_limit: CostLimit, hand: Hand, score: Callable[[int], Score]
 ) -> dict[Score, int]:
-    """A weight for each sum of the kept dice's scores.
+    """Returns a weight for each sum of the kept dice's scores.
 
     It goes through the faces from the end that is nearer to the kept dice, and tries each number
     of dice that might show that face. Once the kept ones are placed, the rest are lumped together.

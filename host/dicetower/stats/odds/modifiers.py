@@ -1,4 +1,4 @@
-"""What a term's modifiers leave on the table, as a list of the hands that it might be."""
+"""Applies a term's modifiers, giving each set of dice that they might leave and its chance."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ from shared_rules.errors import Refusal
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from dicetower.stats.odds.cost_limit import CostLimit, Spread
+    from dicetower.stats.odds.cost_limit import CostLimit, Distribution
     from shared_rules.dice.notation import Step
 
 NEGLIGIBLE = 1_000_000  # A chance of less than one in this many.
 _HAND_COST = 100
 
 
-class Dealer:
+class TermOdds:
     def __init__(self, cost_limit: CostLimit) -> None:
         self.cut_short = False  # Whether some explosions were not followed.
         self._cost_limit = cost_limit
@@ -44,7 +44,7 @@ class Dealer:
                 hands = self._thrown(hands, _Throwing(self._cost_limit, plain, test, number), mark)
         return hands
 
-    def pool(self, step: Step, members: list[Spread]) -> list[Hand]:
+    def pool(self, step: Step, members: list[Distribution]) -> list[Hand]:
         hand = Hand.of(Fraction(1), [(member, 1) for member in members])
         for mark, _, number in step.modifiers:
             hand = hand.keeping(mark, number)
@@ -78,7 +78,7 @@ class Dealer:
         return [each for hand in hands for each in throwing.exploded(hand)]
 
     def _laid_out(self, hand: Hand) -> Iterator[Hand]:
-        """Kept dice depend on each other, so each set of faces becomes a hand of its own."""
+        """Splits a hand into one for each set of kept faces, as those are not independent."""
         if hand.whole:
             yield hand
             return
@@ -92,7 +92,7 @@ class Dealer:
             yield Hand.of(hand.chance * Fraction(weight, denominator), dice)
 
 
-def _changed(hands: list[Hand], change: Callable[[Spread], Spread]) -> list[Hand]:
+def _changed(hands: list[Hand], change: Callable[[Distribution], Distribution]) -> list[Hand]:
     after = {die: change(die) for die in dict.fromkeys(die for hand in hands for die in hand.dice)}
     return [
         Hand.of(hand.chance, [(after[die], count) for die, count in hand.dice.items()])._replace(
@@ -105,17 +105,17 @@ def _changed(hands: list[Hand], change: Callable[[Spread], Spread]) -> list[Hand
 class _Throwing:
     """A reroll or an explosion. A plain die shows a `going` face by `chance`, or else stops."""
 
-    def __init__(self, cost_limit: CostLimit, plain: Spread, test: int, number: int) -> None:
+    def __init__(self, cost_limit: CostLimit, plain: Distribution, test: int, number: int) -> None:
         self._cost_limit = cost_limit
         self._test = test
         self._number = number
-        self._splits: dict[Spread, tuple[Fraction, Spread, Spread]] = {}
+        self._splits: dict[Distribution, tuple[Fraction, Distribution, Distribution]] = {}
         self._runs: dict[int, list[Fraction]] = {}
         self.plain = plain
         self.chance, self.going, self.stopping = self.split(plain)
 
-    def split(self, die: Spread) -> tuple[Fraction, Spread, Spread]:
-        """The chance that it passes, the die given that it does, and given that it does not."""
+    def split(self, die: Distribution) -> tuple[Fraction, Distribution, Distribution]:
+        """Returns the chance that a die passes, and its distribution if it does and if not."""
         self._cost_limit.spend(10)
         if die not in self._splits:
             failing: dict[int, int] = {}
@@ -131,7 +131,9 @@ class _Throwing:
         return self._splits[die]
 
     def runs(self, count: int) -> list[Fraction]:
-        """The chances of 0, 1, 2... going faces while `count` plain dice are thrown till they stop.
+        """Returns the chances of 0, 1, 2...
+
+        going faces while `count` plain dice are thrown to a stop.
 
         The last also stands for all the longer runs.
         """
@@ -148,11 +150,11 @@ class _Throwing:
             self._runs[count] = [*chances, left]
         return self._runs[count]
 
-    def replaced(self, die: Spread, fresh: Spread) -> Spread:
+    def replaced(self, die: Distribution, fresh: Distribution) -> Distribution:
         chance, _, failing = self.split(die)
         return self._either(chance, fresh, failing)
 
-    def compounded(self, die: Spread) -> Spread:
+    def compounded(self, die: Distribution) -> Distribution:
         chance, passing, failing = self.split(die)
         if not chance:
             return die
@@ -166,8 +168,8 @@ class _Throwing:
         )
 
     def exploded(self, hand: Hand) -> Iterator[Hand]:
-        """Each plain die, and each other that passes, adds a run of going faces and one stop."""
-        cases: list[tuple[Fraction, int, list[tuple[Spread, int]]]] = [(hand.chance, 0, [])]
+        """Yields the hands after explosions. Each adds a run of going faces and one stop."""
+        cases: list[tuple[Fraction, int, list[tuple[Distribution, int]]]] = [(hand.chance, 0, [])]
         for die, count in hand.dice.items():
             if die.equals(self.plain):
                 cases = [(chance, runs + count, dice) for chance, runs, dice in cases]
@@ -195,6 +197,6 @@ class _Throwing:
         self._cost_limit.spend(hands * (_HAND_COST + 20 * len(like.dice)))
         self._cost_limit.spend(hands * 5, bits, bits)
 
-    def _either(self, chance: Fraction, first: Spread, second: Spread) -> Spread:
+    def _either(self, chance: Fraction, first: Distribution, second: Distribution) -> Distribution:
         cases = (chance, first), (1 - chance, second)
         return self._cost_limit.mixed((share, spread) for share, spread in cases if share)

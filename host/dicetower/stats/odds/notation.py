@@ -1,4 +1,4 @@
-"""The odds of each total of a roll, from the same program that rolls it."""
+"""Works out the odds of each total of a roll, from the same program that rolls it."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.stats.odds.cost_limit import CostLimit, bits_of
 from dicetower.stats.odds.keep_dice import kept_weights
-from dicetower.stats.odds.modifiers import Dealer
+from dicetower.stats.odds.modifiers import TermOdds
 from shared_rules.dice.evaluate import MAX_TOTAL
 from shared_rules.dice.notation import COMPARE, COUNT, DICE, NEGATE, NUMBER, POOL, parse, passes
 from shared_rules.errors import Refusal
@@ -17,7 +17,7 @@ from shared_rules.errors import Refusal
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from dicetower.stats.odds.cost_limit import Spread
+    from dicetower.stats.odds.cost_limit import Distribution
     from dicetower.stats.odds.keep_dice import Hand
     from shared_rules.dice.notation import Step
 
@@ -32,15 +32,15 @@ class Odds(NamedTuple):
 
 
 def totals(text: str, times: int = 1) -> Odds:
-    """Refuses a roll that is too large to work out, or that could itself be refused.
+    """Returns the odds. Refuses a roll that is too large to work out, or that could be refused.
 
     `times` multiplies each dice term, as it does in a roll.
     """
     cost_limit = CostLimit()
-    dealer = Dealer(cost_limit)
-    stack: list[Spread | list[Hand]] = []  # Dice stay hands until it is known how they score.
+    term_odds = TermOdds(cost_limit)
+    stack: list[Distribution | list[Hand]] = []  # Dice stay hands until it is known how they score.
 
-    def pop() -> Spread:
+    def pop() -> Distribution:
         top = stack.pop()
         return (
             _scaled(cost_limit, _scored(cost_limit, top, int), times)
@@ -50,13 +50,13 @@ def totals(text: str, times: int = 1) -> Odds:
 
     for step in parse(text):
         if step.mark == DICE:
-            stack.append(dealer.dice(step))
+            stack.append(term_odds.dice(step))
             continue
         if step.mark == NUMBER:
             spread = cost_limit.spread({step.number: 1})
         elif step.mark == POOL:
             spread = _scored(
-                cost_limit, dealer.pool(step, [pop() for _ in range(step.number)]), int
+                cost_limit, term_odds.pool(step, [pop() for _ in range(step.number)]), int
             )
         elif step.mark == NEGATE:
             spread = cost_limit.mapped(pop(), operator.neg)
@@ -74,27 +74,27 @@ def totals(text: str, times: int = 1) -> Odds:
     cost_limit.spend(_FRACTION_COST * len(spread))
     cost_limit.spend(8 * len(spread), bits_of(spread), bits_of(spread))
     chances = {total: Fraction(weight, spread.denominator()) for total, weight in spread.items()}
-    return Odds(chances, Fraction(spread.mean()), _CUT_SHORT if dealer.cut_short else "")
+    return Odds(chances, Fraction(spread.mean()), _CUT_SHORT if term_odds.cut_short else "")
 
 
-def _checked(spread: Spread) -> Spread:
+def _checked(spread: Distribution) -> Distribution:
     if _reach(spread) > MAX_TOTAL:
         raise Refusal("a total has at most 15 digits, and that roll could have more")
     return spread
 
 
-def _reach(spread: Spread) -> int:
+def _reach(spread: Distribution) -> int:
     return int(max(-spread.min_outcome(), spread.max_outcome()))
 
 
-def _scaled(cost_limit: CostLimit, spread: Spread, times: int) -> Spread:
+def _scaled(cost_limit: CostLimit, spread: Distribution, times: int) -> Distribution:
     return (
         spread if times == 1 else _checked(cost_limit.mapped(spread, lambda total: total * times))
     )
 
 
-def _scored(cost_limit: CostLimit, hands: list[Hand], score: Callable[[int], int]) -> Spread:
-    scores: dict[Spread, Spread] = {}
+def _scored(cost_limit: CostLimit, hands: list[Hand], score: Callable[[int], int]) -> Distribution:
+    scores: dict[Distribution, Distribution] = {}
     cases = []
     for hand in hands:
         if hand.whole and hand.dice:
@@ -109,7 +109,9 @@ def _scored(cost_limit: CostLimit, hands: list[Hand], score: Callable[[int], int
     return cases[0][1] if len(cases) == 1 else cost_limit.mixed(cases)
 
 
-def _counted(cost_limit: CostLimit, hands: list[Hand], test: int, against: Spread) -> Spread:
+def _counted(
+    cost_limit: CostLimit, hands: list[Hand], test: int, against: Distribution
+) -> Distribution:
     cases = []
     for number, weight in against.items():
         spread = _scored(cost_limit, hands, partial(_point, test, number))
@@ -121,7 +123,9 @@ def _point(test: int, number: int, value: int) -> int:
     return int(passes(value, test, number))
 
 
-def _combined(cost_limit: CostLimit, step: Step, left: Spread, right: Spread) -> Spread:
+def _combined(
+    cost_limit: CostLimit, step: Step, left: Distribution, right: Distribution
+) -> Distribution:
     if step.mark == "*":
         return cost_limit.combined(left, right, operator.mul, 2 * _reach(left) * _reach(right) + 1)
     if step.mark == "/":

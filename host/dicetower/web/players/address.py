@@ -1,4 +1,4 @@
-"""This computer's address on the LAN, found by asking the system. Nothing is sent."""
+"""Finds this computer's address on the LAN by asking the system, without sending anything."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ NO_LAN = (
 
 
 def lan_addresses() -> list[str]:
-    """The likeliest first."""
+    """Returns this computer's addresses on the LAN, the likeliest first."""
     found = [
         (rank, address)
         for name, address in _interfaces()
@@ -45,7 +45,7 @@ def read_address(text: str) -> str:
 
 
 def _interfaces() -> list[tuple[str, str]]:
-    """The name and IPv4 address of each that is up."""
+    """Lists the name and IPv4 address of each network interface that is up."""
     found: list[tuple[str, str]] = []
     if sys.platform == "win32":  # It answers for its own name from its list of adapters.
         with suppress(OSError):

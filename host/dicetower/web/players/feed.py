@@ -26,14 +26,14 @@ _BROKEN = event("broken", None)  # With no cause, which would name the GM's file
 
 
 class Watched(Protocol):
-    """What a feed needs of the tracker."""
+    """The part of the tracker that a feed needs."""
 
     folder: Path
     stopping: bool
 
 
 class Feed:
-    """For use from one event loop."""
+    """Sends the players' view to everyone who is watching. Use it from one event loop only."""
 
     def __init__(self, tracker: Watched) -> None:
         self._tracker = tracker
@@ -44,7 +44,7 @@ class Feed:
         return sum(list(self._readers.values()))  # The list is for a caller on another thread.
 
     async def stream(self, reader: str, welcome: Callable[[], bool]) -> AsyncIterator[str]:
-        """Goes on for as long as `welcome` says."""
+        """Yields the view each time that it changes, for as long as `welcome` returns true."""
         if self.watching() >= MAX_STREAMS or self._readers[reader] >= MAX_STREAMS_EACH:
             yield event("full", None)
             return

@@ -45,7 +45,7 @@ def choose_lan(address: str | None, port: int | None) -> Lan:
 
 
 class _Bounded(H11Protocol):
-    """uvicorn's own limit refuses requests, but would keep any number of idle connections."""
+    """Limits the open connections. uvicorn's own limit would keep any number of idle ones."""
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
@@ -69,7 +69,7 @@ def shared_on(lan: Lan, tracker: Tracker) -> Iterator[Sharing]:
 
 
 def invitation(lan: Lan, link: Link) -> str:
-    """For the terminal."""
+    """Returns the text that tells the GM, in the terminal, how players can join."""
     lines = [f"Players on your network can watch at {link.url}"]
     if (sys.stdout.encoding or "").lower() in ("utf-8", "utf8"):
         lines.append(link.as_text(coloured=sys.stdout.isatty()))

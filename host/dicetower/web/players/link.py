@@ -46,7 +46,10 @@ class Link:
         self.token = token
 
     def admits(self, token: str) -> bool:
-        """Letter case is ignored, since a TV's keyboard may start with a capital."""
+        """Whether a token is right.
+
+        Case is ignored, as a TV's keyboard may start with a capital.
+        """
         return secrets.compare_digest(token.lower().encode(errors="replace"), self.token.encode())
 
     def as_svg(self) -> bytes:
@@ -55,7 +58,10 @@ class Link:
         return image.getvalue()
 
     def as_text(self, *, coloured: bool) -> str:
-        """Without colours of its own, the code comes out in negative on a light terminal."""
+        """Returns the QR code as text.
+
+        Unless coloured, it comes out in negative on a light terminal.
+        """
         text = io.StringIO()
         segno.make_qr(self.url).terminal(text, compact=True)
         form = _LIGHT_ON_DARK if coloured else "{}"

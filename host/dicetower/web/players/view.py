@@ -1,4 +1,4 @@
-"""All that the players' page shows. It is read from a PlayersCampaign, and from nothing else."""
+"""Builds all that the players' page shows, reading only from a PlayersCampaign."""
 
 from __future__ import annotations
 
@@ -51,12 +51,12 @@ def _view(campaign: PlayersCampaign) -> dict[str, Any]:
 
 def _log(campaign: PlayersCampaign, table: Table, on_show: set[str]) -> list[dict[str, Any]]:
     reporter = PlayersReporter(campaign)
-    news = (each for each in campaign.lately(_SEARCHED) if _is_news(each, table, on_show))
-    return [_entry(reporter.report(each)) for each in islice(news, _ENTRIES)]
+    listed = (each for each in campaign.lately(_SEARCHED) if _is_listed(each, table, on_show))
+    return [_entry(reporter.report(each)) for each in islice(listed, _ENTRIES)]
 
 
-def _is_news(logged: LoggedEntry, table: Table, on_show: set[str]) -> bool:
-    """An undo shows as its entry struck through, and the GM's preparation does not show at all."""
+def _is_listed(logged: LoggedEntry, table: Table, on_show: set[str]) -> bool:
+    """Whether the players' log lists an entry. It leaves out undos and the GM's preparation."""
     entry = logged.entry
     if entry.target() or entry.action in ("import", "gap", "mark-die"):
         return False

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from dicetower.user_input import fold, read_choice
 
 if TYPE_CHECKING:
-    from dicetower.games.bastionland.npc_generator.tables import Drawer
+    from dicetower.games.bastionland.npc_generator.tables import RowPicker
 
 
 class Kind(NamedTuple):
-    """A score is (dice, sides, plus). One that is left out is the 10 that the rules assume."""
+    """One kind of NPC. A score is (dice, sides, plus), and is 10 if it is left out."""
 
     label: str
     parts: tuple[str, ...]  # Each is the label of a line, and in lower case the name of its table.
@@ -74,12 +74,12 @@ def read_kind(word: str) -> str:
     return _PLURALS.get(fold(word)) or read_choice(word, KINDS, "kind")
 
 
-def roll_statistics(kind: Kind, drawer: Drawer) -> dict[str, Any]:
-    """As a party file has them. A row of weapons is `name | die`, and then any traits."""
+def roll_statistics(kind: Kind, picker: RowPicker) -> dict[str, Any]:
+    """Rolls an NPC's party-file values. A row of weapons is `name | die`, and then any traits."""
     values: dict[str, Any] = {"kind": kind.sheet_kind}
     for score, (dice, sides, plus) in kind.scores.items():
-        values[score] = drawer.roll(dice, sides) + plus
-    name, _, rest = drawer.draw("weapon").partition(" | ")
+        values[score] = picker.roll(dice, sides) + plus
+    name, _, rest = picker.draw("weapon").partition(" | ")
     if rest:
         damage, *traits = rest.split()
         values["weapons"] = [{"name": name, "damage": damage} | dict.fromkeys(traits, True)]

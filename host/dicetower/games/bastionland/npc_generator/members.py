@@ -13,24 +13,25 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from dicetower.games.bastionland.npc_generator.kinds import KINDS, read_kind, roll_statistics
-from dicetower.games.bastionland.npc_generator.tables import Drawer
+from dicetower.games.bastionland.npc_generator.tables import RowPicker
 from dicetower.npcs.reset import fresh
 from dicetower.npcs.summary import summarise
 from dicetower.user_input import fold, read_keys, read_number, read_text
 from shared_rules.dice.random_source import FairSource
 from shared_rules.errors import Refusal
+from shared_rules.games.bastionland.game import GONE, has
 from shared_rules.state.sheets import seated
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from dicetower.campaign.campaign import Campaign
-    from shared_rules.state.sheets import Table
+    from shared_rules.games.bastionland.game import GONE, has
+from shared_rules.state.sheets import Table
 
 GAME = "bastionland"
 MAX_REROLLS = 999
 _TRIES = 50  # At a name that shares no word with anyone's, before one that merely differs will do.
-_GONE = ("dead", "wiped_out", "wrecked")
 _T = TypeVar("_T")
 
 
@@ -60,7 +61,7 @@ def require_bastionland(campaign: Campaign) -> None:
 def make_up(
     kind: str | None, seed: str | None, table: Table, rerolls: dict[str, int] | None = None
 ) -> Member:
-    """Any kind and a new seed, unless given. `rerolls` counts how often each part was rerolled.
+    """Makes up an NPC, of any kind and from a new seed unless given. `rerolls` counts by part.
 
     A seed's name does not depend on the table, so it stays once the member has joined that. A new
     seed is one whose name ends in a word that is nobody else's, as the table will call it by that.
@@ -72,16 +73,16 @@ def make_up(
     source, tries = FairSource(os.urandom(32)), 0
     while True:
         seed, tries = source.tag(6), tries + 1
-        name = fold(_maker_for(kind, seed, rerolls).text("name"))
+        name = fold(_generator_for(kind, seed, rerolls).text("name"))
         if name not in names and (name.split()[-1] not in words or tries > _TRIES):
             return _member(kind, seed, table, rerolls)
 
 
-def _maker_for(kind: str | None, seed: str, rerolls: dict[str, int] | None) -> _Maker:
-    any_kind = Drawer("common", FairSource(seed.encode())).pick(list(KINDS))
+def _generator_for(kind: str | None, seed: str, rerolls: dict[str, int] | None) -> _Generator:
+    any_kind = RowPicker("common", FairSource(seed.encode())).pick(list(KINDS))
     kind = any_kind if kind is None else read_kind(kind)
     parts = ["name", *_labels(kind), "tie", "statistics"]
-    return _Maker(kind, seed, read_keys(rerolls or {}, parts, "rerolls"))
+    return _Generator(kind, seed, read_keys(rerolls or {}, parts, "rerolls"))
 
 
 def _labels(kind: str) -> dict[str, str]:
@@ -89,36 +90,36 @@ def _labels(kind: str) -> dict[str, str]:
 
 
 def _member(kind: str | None, seed: str, table: Table, rerolls: dict[str, int] | None) -> Member:
-    maker = _maker_for(kind, seed, rerolls)
-    kind, name = maker.kind, maker.text("name")
-    story = [Line(part, label, maker.text(part)) for part, label in _labels(kind).items()]
-    if company := _company(table, name):
-        story.append(Line("tie", "Tie", maker.roll("tie", partial(maker.tie, company))))
-    values = fresh(GAME, maker.roll("statistics", maker.statistics) | {"name": name})
+    generator = _generator_for(kind, seed, rerolls)
+    kind, name = generator.kind, generator.text("name")
+    story = [Line(part, label, generator.text(part)) for part, label in _labels(kind).items()]
+    if people := _other_people(table, name):
+        story.append(Line("tie", "Tie", generator.roll("tie", partial(generator.tie, people))))
+    values = fresh(GAME, generator.roll("statistics", generator.statistics) | {"name": name})
     statistics = Line("statistics", "Statistics", summarise(GAME, values))
     notes = "\n".join([KINDS[kind].label, *(f"{line.label}: {line.text}" for line in story)])
     return Member(kind, seed, name, [Line("name", "Name", name), *story, statistics], values, notes)
 
 
-def _company(table: Table, name: str) -> list[str]:
-    """The living people whom the member can be tied to, which leaves out the member."""
+def _other_people(table: Table, name: str) -> list[str]:
+    """Returns the names of the other living people, to whom the NPC can have a tie."""
     return [
         sheet["name"]
         for sheet in (table[each] for each in seated(table))
         if sheet.get("kind", "person") == "person"
-        and set(_GONE).isdisjoint(sheet.get("conditions", ()))
+        and not has(sheet, GONE)
         and sheet["name"] != name
     ]
 
 
-class _Maker:
+class _Generator:
     def __init__(self, kind: str, seed: str, rerolls: dict[str, Any]) -> None:
         self.kind = kind
         self._seed = seed
         self._rerolls = rerolls
 
     def roll(self, part: str, make: Callable[[FairSource], _T]) -> _T:
-        """A reroll never gives what it replaces."""
+        """Rolls one part, and then its rerolls. A reroll never gives what it replaces."""
         count = read_number(self._rerolls.get(part, 0), (0, MAX_REROLLS), f"rerolls, {part}")
         source = FairSource(f"{self._seed}/{self.kind}/{part}".encode())
         result = make(source)
@@ -129,13 +130,13 @@ class _Maker:
         return result
 
     def text(self, part: str) -> str:
-        return self.roll(part, lambda source: Drawer(self.kind, source).draw(part))
+        return self.roll(part, lambda source: RowPicker(self.kind, source).draw(part))
 
-    def tie(self, company: list[str], source: FairSource) -> str:
+    def tie(self, people: list[str], source: FairSource) -> str:
         # By rank and not by place, so that a newcomer seldom changes a tie that is on show.
         salt = source.tag(8)
-        someone = min(company, key=lambda name: sha256((salt + name).encode()).digest())
-        return Drawer(self.kind, source, someone).draw("tie")
+        someone = min(people, key=lambda name: sha256((salt + name).encode()).digest())
+        return RowPicker(self.kind, source, someone).draw("tie")
 
     def statistics(self, source: FairSource) -> dict[str, Any]:
-        return roll_statistics(KINDS[self.kind], Drawer(self.kind, source))
+        return roll_statistics(KINDS[self.kind], RowPicker(self.kind, source))

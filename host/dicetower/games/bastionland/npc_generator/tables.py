@@ -35,8 +35,8 @@ def tables_of(kind: str) -> dict[str, list[str]]:
     return found
 
 
-class Drawer:
-    """Draws for one line, in which no row comes twice."""
+class RowPicker:
+    """Draws the rows for one line of a description, and never the same row twice."""
 
     def __init__(self, kind: str, source: FairSource, someone: str = "") -> None:
         self._tables = tables_of(kind)

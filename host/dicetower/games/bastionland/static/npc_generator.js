@@ -4,7 +4,7 @@ import { dialog } from "/static/js/dialog.js";
 import { arrange, h, setText } from "/static/js/dom.js";
 import { queue, send } from "/static/js/http.js";
 import { ignoreRepeats } from "/static/js/play.js";
-import { newsLine } from "/static/js/library/undo_message.js";
+import { undoMessage } from "/static/js/library/undo_message.js";
 
 const KINDS = ["Person", "Crowd", "Mockery", "Machine", "Alien", "Monstrosity"];
 
@@ -20,7 +20,7 @@ export function npcGenerator(store) {
   const save = h("button", { onclick: keep }, "Save to library");
   const again = h("button", { onclick: anew }, "Roll another");
   const seed = h("span.seed");
-  const news = newsLine();
+  const news = undoMessage();
   const element = dialog(
     "cast",
     "The cast",
@@ -59,7 +59,7 @@ export function npcGenerator(store) {
     });
   }
 
-  /** A row is kept, so that its button keeps the focus. */
+  /** Draws a line, reusing its row so that its button keeps the focus. */
   function drawLine({ part, label, text }) {
     if (!rows.has(part)) {
       const name = `Reroll: ${label}`;
@@ -72,7 +72,7 @@ export function npcGenerator(store) {
     return rows.get(part);
   }
 
-  /** Not `disabled`, which would drop the focus. */
+  /** Marks whether the NPC has been added. `disabled` would drop the focus. */
   function mark(now) {
     joined = now;
     join.setAttribute("aria-disabled", joined);

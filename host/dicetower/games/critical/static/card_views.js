@@ -29,7 +29,7 @@ function foeWounds({ wounds, health }) {
   };
 }
 
-/** Exhausted, Out and each Status fill a slot, as a Wound does. One card more puts a PC Out. */
+/** Lays out a PC's slots, which Wounds, Statuses and Exhausted fill. One more puts them Out. */
 function woundSlots({ wounds, conditions, statuses }, slots) {
   const cards = [
     ...(conditions.includes("exhausted") ? ["Exhausted"] : []),
@@ -58,7 +58,7 @@ function marks(count, room, kind, take, give) {
   );
 }
 
-/** A row of pips. A click on one adds its step to the field, or `clears` a condition. */
+/** Draws a row of pips. A click on one adds its step to the field, or `clears` a condition. */
 function counter(field, sheet, describe) {
   const label = h("span.label");
   const row = h("span.pips");

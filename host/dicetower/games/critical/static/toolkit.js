@@ -43,7 +43,7 @@ function kit(campaignId) {
   let heard = 0; // The position of the last overview.
 
   /** What the parts work with. */
-  const desk = {
+  const context = {
     id: campaignId,
     state: null,
     pcs: [],
@@ -53,26 +53,27 @@ function kit(campaignId) {
         const path = campaignPath(campaignId, "toolkit", ...route);
         const state = await send(method, path, typeof body === "function" ? body() : body);
         setText(problem, "");
-        if (state.position > desk.state.position) update(state);
+        if (state.position > context.state.position) update(state);
       }),
-    act: (route, body) => desk.ask("POST", route, body).catch(desk.complain),
+    act: (route, body) => context.ask("POST", route, body).catch(context.complain),
     complain: (error) => setText(problem, error.message),
   };
 
   const heading = h("button.kit-fold", { onclick: () => fold(!panel.hidden) });
-  const [clock, scene, counters] = [clockView, sceneView, counterList].map((make) => make(desk));
-  const components = componentList(desk, atHand, desk.complain);
-  const [healing, prepare] = [healingDialog(desk), prepareDialog(desk)];
+  const [clock, scene, counters] = [clockView, sceneView, counterList].map((make) => make(context));
+  const components = componentList(context, atHand, context.complain);
+  const [healing, prepare] = [healingDialog(context), prepareDialog(context)];
   const recharge = () =>
-    send("POST", campaignPath(campaignId, "play"), { action: "recharge" }).catch(desk.complain);
-  const endEpisode = () => desk.act(["end"], { what: "episode", episode: desk.state.episode });
+    send("POST", campaignPath(campaignId, "play"), { action: "recharge" }).catch(context.complain);
+  const endEpisode = () =>
+    context.act(["end"], { what: "episode", episode: context.state.episode });
   const tools = h(
     "div.kit-tools",
     {},
     opener("Healing", healing.open),
     press("button.quiet", "Recharge", recharge, "Restores every use of everyone's equipment"),
-    opener("+ Component", () => openComponent(desk), "New component"),
-    opener("+ Counter", () => openCounter(desk), "New counter"),
+    opener("+ Component", () => openComponent(context), "New component"),
+    opener("+ Counter", () => openCounter(context), "New counter"),
     opener("Prepare", prepare.open),
     press("button.quiet.kit-last", "End episode", endEpisode, "What is shown or lent goes back"),
   );
@@ -89,17 +90,17 @@ function kit(campaignId) {
   }
 
   function update(state) {
-    desk.state = state;
+    context.state = state;
     setText(heading, `Episode ${state.episode} · Scene ${state.scene}`);
     for (const part of [clock, scene, counters, components, healing, prepare]) part.update();
   }
 
   function show(state, party) {
-    desk.pcs = party.characters.map(({ values }) => values).filter(({ side }) => side === "pc");
+    context.pcs = party.characters.map(({ values }) => values).filter(({ side }) => side === "pc");
     // An answer can overtake an overview. Only a restored backup really goes back.
-    const overtaken = state.position >= heard && state.position < desk.state?.position;
+    const overtaken = state.position >= heard && state.position < context.state?.position;
     heard = state.position;
-    update(overtaken ? desk.state : state);
+    update(overtaken ? context.state : state);
   }
 
   fold(localStorage.getItem(FOLDED) === "yes");

@@ -1,4 +1,4 @@
-"""The toolkit's state as it stands, for the GM and for the players."""
+"""Caches the toolkit's current state, for the GM and for the players."""
 
 from __future__ import annotations
 
@@ -20,20 +20,20 @@ class Public(NamedTuple):
 
     state: State
     moot: frozenset[str] = frozenset()
-    before_them: frozenset[tuple[Any, ...]] = frozenset()
+    with_players: frozenset[tuple[Any, ...]] = frozenset()
     texts: frozenset[str] = frozenset()  # Every one in their facts, the facts' names included.
     only_facts: bool = True  # False if one has more, as a later version's may.
 
 
 def _public_after(marks: list[LoggedEntry], start: Public) -> Public:
-    before_them = set(start.before_them)
-    moot = moot_ids(marks, before_them)
+    with_players = set(start.with_players)
+    moot = moot_ids(marks, with_players)
     shown = [it for it in marks if it.entry.audience == EVERYONE and it.entry.id not in moot]
     entries = [each.entry for each in shown]
     return Public(
         state_of(shown, start.state),
         start.moot | moot,
-        frozenset(before_them),
+        frozenset(with_players),
         start.texts.union(texts_in([each.params for each in entries])),
         start.only_facts
         and not any(it.actor or it.result or it.changes or it.extra for it in entries),
@@ -45,17 +45,17 @@ _PUBLIC = MarkCache(MARKS, Public(State()), _public_after)
 
 
 def current_state(campaign: Campaign) -> State:
-    """The GM's, secrets included. It is shared with other callers: only read it."""
+    """Returns the GM's state, secrets included. It is cached, so do not change it."""
     return _STATE.of(campaign)
 
 
 def public_marks(campaign: Campaign) -> Public:
-    """It is shared too. Only `public_state` can tell whether players may have it."""
+    """Returns the cached sum of the public marks. Use `public_state` for what players may see."""
     return _PUBLIC.of(campaign)
 
 
 def public_state(campaign: PlayersCampaign) -> State:
-    """What the marks that players may read add up to. Only read it."""
+    """Returns the state from the marks that players may read. It is cached, so do not change it."""
     public = public_marks(campaign.whole)
     # A public mark is withheld only if it names a character, or holds more than its facts.
     if public.only_facts and public.texts.isdisjoint([*campaign.hidden_ids(), *ROLES]):

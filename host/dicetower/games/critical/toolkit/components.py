@@ -1,4 +1,4 @@
-"""Clue cards, clue tokens and other things: prepared in secret, then shown, given or taken back."""
+"""Prepares clue cards, tokens and other components, and shows, gives or takes them back."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ def remove(context: EditContext, key: str) -> None:
 
 
 def move(context: EditContext, key: str, move: ComponentMove) -> None:
-    component, outing = _find(context, key), context.state.out(context.episode).get(key)
+    component, handout = _find(context, key), context.state.out(context.episode).get(key)
     if move.to is not None and move.do != "give":
         raise Refusal("to: goes only with give")
     facts: Facts = {"id": key, "name": component.name, "episode": context.episode}
@@ -68,11 +68,11 @@ def move(context: EditContext, key: str, move: ComponentMove) -> None:
         facts |= _face(component.name, component.kind, component.text, component.lent)
         facts |= {} if move.to is None else _holder(context, move.to)
         place = "shown" if move.do == "show" else "given"
-        if outing and (outing.place, outing.to) == (place, facts.get("to", "")):
+        if handout and (handout.place, handout.to) == (place, facts.get("to", "")):
             return
     elif move.do == "use" and component.kind != "token":
         raise Refusal(f"{component.name} is not a clue token, so it cannot be used up")
-    elif not outing:
+    elif not handout:
         raise StaleRequest(f"the players do not have {component.name}")
     context.mark(COMPONENT, move.do, facts, public=True)
 

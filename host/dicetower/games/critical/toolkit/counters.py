@@ -1,4 +1,4 @@
-"""Narrative tokens, as named counters. Marks hold steps, so that two tabs' changes add up."""
+"""Edits named counters. Marks hold steps rather than values, so that two tabs' changes add up."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ def _find(context: EditContext, key: str) -> Counter:
 
 
 def _mark(context: EditContext, key: str, do: str, changes: Facts) -> None:
-    """Public if the counter is shown, and then under the name that the players know."""
+    """Logs a change. For a shown counter it is public, and uses the name that the players know."""
     shown = context.state.shown_counters.get(key)
     name = (shown or _find(context, key)).name
     context.mark(COUNTER, do, as_edit(key, name, changes), public=shown is not None)

@@ -1,4 +1,4 @@
-"""What every change to the toolkit starts from, and the checks that they share."""
+"""The context and the checks that every change to the toolkit shares."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _ID_LENGTH = 5
 
 
 class EditContext:
-    """A campaign as it stands. Make and use it within one transaction."""
+    """A snapshot of a campaign and its toolkit. Make and use it within one transaction."""
 
     def __init__(self, campaign: Campaign) -> None:
         if campaign.game != GAME:
@@ -57,7 +57,7 @@ def read_name(name: str, others: Mapping[str, Component | Counter], own: str = "
 
 
 def differences(now: Facts, wanted: Facts, was: Mapping[str, Any], what: str) -> Facts:
-    """The wanted values that are new. `was` has what their author saw."""
+    """Returns the wanted values that are new. Refuses if the author saw others, given in `was`."""
     for name, value in was.items():
         if name not in now:
             raise Refusal(f"was: {quote(name)} is not known; expected {', '.join(now)}")
@@ -67,6 +67,9 @@ def differences(now: Facts, wanted: Facts, was: Mapping[str, Any], what: str) ->
 
 
 def as_edit(key: str, name: str, changes: Facts) -> Facts:
-    """In a mark, `name` is only for the log's words."""
+    """Returns the facts of a mark.
+
+    Its `name` is only for the log, so a new name goes in `rename`.
+    """
     renamed = {"rename": changes["name"]} if "name" in changes else {}
     return changes | renamed | {"id": key, "name": name}

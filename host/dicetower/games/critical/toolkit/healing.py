@@ -1,4 +1,4 @@
-"""An episode's Healing: the game's own `heal`, for every PC at once."""
+"""Plays an episode's Healing, which is the game's own `heal` for every PC at once."""
 
 from __future__ import annotations
 

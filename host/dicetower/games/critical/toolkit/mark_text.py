@@ -1,4 +1,4 @@
-"""The toolkit's marks in words. Each is told from its own facts, so none gives another away."""
+"""Puts the toolkit's marks into words, each from its own facts so that it gives no other away."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What the toolkit's routes take. Fields may be added here, and never taken away."""
+"""The request bodies of the toolkit's routes. Fields may be added here, and never taken away."""
 
 from __future__ import annotations
 

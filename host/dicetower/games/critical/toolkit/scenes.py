@@ -1,4 +1,4 @@
-"""Planning, showing and ending scenes, and the episode's clock."""
+"""Plans, shows and ends scenes, and runs the episode's clock."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 def end(context: EditContext, ending: Ending) -> None:
-    """Two people who end the same scene end one."""
+    """Ends the named scene or episode. Refuses if it has ended, so that two clicks end only one."""
     if ending.what == "scene" and ending.scene is None:
         raise Refusal("scene: say which one ends")
     context.refuse_unless_at(ending.episode, ending.scene)
@@ -85,7 +85,7 @@ def move(context: EditContext, move: SceneMove) -> None:
 
 
 def move_clock(context: EditContext, move: ClockMove, now_ms: int) -> None:
-    """Logs nothing if the clock is that way already."""
+    """Starts, pauses or resets the clock. Logs nothing if that would change nothing."""
     context.refuse_unless_at(move.episode)
     clock = context.state.clocks.get(context.episode, Clock())
     running = clock.since_ms is not None

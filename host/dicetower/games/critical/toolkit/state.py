@@ -51,7 +51,7 @@ class Component:
 
 
 @dataclass(frozen=True)
-class Outing:
+class Handout:
     """A component's last time among the players."""
 
     component: Component
@@ -60,12 +60,12 @@ class Outing:
     to: str = ""
 
     def is_out(self, episode: int) -> bool:
-        """No mark takes it back at an episode's end, so a handheld can end one, or undo that."""
+        """Whether the players have it. This goes by the episode, so ending one needs no mark."""
         kept = self.place == "given" and not self.component.lent
         return kept or (self.place in ("shown", "given") and episode <= self.episode)
 
     def holder_at(self, table: Table) -> str | None:
-        """The PC who has it. What a PC leaves behind stays with the party."""
+        """Returns the name of the PC who has it, or None if it stays with the party."""
         present = is_seated(table, self.to) and not table[self.to].get("hidden")
         return table[self.to]["name"] if present else None
 
@@ -87,21 +87,21 @@ class State:
     shown_scenes: dict[Slot, Scene] = field(default_factory=dict)
     clocks: dict[int, Clock] = field(default_factory=dict)
     components: dict[str, Component] = field(default_factory=dict)
-    outings: dict[str, Outing] = field(default_factory=dict)
+    handouts: dict[str, Handout] = field(default_factory=dict)
     counters: dict[str, Counter] = field(default_factory=dict)
     shown_counters: dict[str, Counter] = field(default_factory=dict)
 
     def scene(self, slot: Slot) -> Scene:
         return self.shown_scenes.get(slot) or self.scenes.get(slot, Scene())
 
-    def out(self, episode: int) -> dict[str, Outing]:
-        return {key: each for key, each in self.outings.items() if each.is_out(episode)}
+    def out(self, episode: int) -> dict[str, Handout]:
+        return {key: each for key, each in self.handouts.items() if each.is_out(episode)}
 
     def all_components(self, episode: int) -> dict[str, Component]:
-        """What the players have is listed as they have it."""
+        """Returns every component. One that the players have is listed as they see it."""
         found = dict(self.components)
-        for key, outing in self.out(episode).items():
-            found[key] = replace(outing.component, due=found[key].due if key in found else 0)
+        for key, handout in self.out(episode).items():
+            found[key] = replace(handout.component, due=found[key].due if key in found else 0)
         return found
 
     def all_counters(self) -> dict[str, Counter]:
@@ -110,7 +110,7 @@ class State:
 
 
 def state_of(marks: Iterable[LoggedEntry], start: State | None = None) -> State:
-    """Marks come oldest first. One that no longer applies, or is not understood, does nothing."""
+    """Folds marks, oldest first, into a state. Skips any that no longer applies or is unknown."""
     state = State(**{name: dict(part) for name, part in vars(start or State()).items()})
     for logged in marks:
         entry = logged.entry
@@ -121,19 +121,19 @@ def state_of(marks: Iterable[LoggedEntry], start: State | None = None) -> State:
 
 
 def players_state(state: State, table: Table) -> dict[str, Any]:
-    """What the players have before them, as JSON. `state` has followed only their marks."""
-    slot = now_at(table)
-    scene = state.shown_scenes.get(slot)
+    """Returns what the players can see, as JSON. `state` must come from their marks alone."""
+    episode, number = now_at(table)
+    scene = state.shown_scenes.get((episode, number))
     return {
         "scene": scene and {"title": scene.title, "kind": kinds_in_words(scene.kinds)},
         "components": [
             {
-                "name": outing.component.name,
-                "kind": COMPONENT_KINDS[outing.component.kind],
-                "text": outing.component.text,
-                "holder": outing.holder_at(table) or PARTY if outing.place == "given" else None,
+                "name": handout.component.name,
+                "kind": COMPONENT_KINDS[handout.component.kind],
+                "text": handout.component.text,
+                "holder": handout.holder_at(table) or PARTY if handout.place == "given" else None,
             }
-            for outing in state.out(slot[0]).values()
+            for handout in state.out(episode).values()
         ],
         "counters": [
             {"name": each.name, "value": each.value, "most": each.most}
@@ -142,10 +142,10 @@ def players_state(state: State, table: Table) -> dict[str, Any]:
     }
 
 
-def moot_ids(marks: Iterable[LoggedEntry], before_them: set[tuple[Any, ...]]) -> set[str]:
-    """The public marks about something that players never had, since its showing was undone.
+def moot_ids(marks: Iterable[LoggedEntry], with_players: set[tuple[Any, ...]]) -> set[str]:
+    """Returns the ids of public marks about something whose showing was undone.
 
-    `before_them` has what earlier marks left with the players, and is brought up to date.
+    `with_players` has what earlier marks left with the players, and is brought up to date.
     """
     moot = set()
     for entry in (each.entry for each in marks if each.entry.audience == EVERYONE):
@@ -156,11 +156,11 @@ def moot_ids(marks: Iterable[LoggedEntry], before_them: set[tuple[Any, ...]]) ->
                 (facts["episode"], x["scene"]) if kind == SCENE else (kind, x["id"]) for x in rows
             }
             if facts["do"] in ("add", "show", "give"):
-                before_them |= about
-            elif not about <= before_them:
+                with_players |= about
+            elif not about <= with_players:
                 moot.add(entry.id)
             elif facts["do"] in ("hide", "remove", "use", "take-back"):
-                before_them -= about
+                with_players -= about
     return moot
 
 
@@ -219,18 +219,18 @@ def _follow_component(state: State, facts: Facts, public: bool) -> None:
         changes = _renamed(facts) | {name: face[name] for name in face.keys() - {"name"}}
         if key in state.components:
             state.components[key] = replace(state.components[key], **changes)
-        if public and (outing := state.outings[key]).is_out(facts["episode"]):
-            edited = replace(outing.component, **changes)
-            state.outings[key] = replace(outing, component=edited, episode=facts["episode"])
+        if public and (handout := state.handouts[key]).is_out(facts["episode"]):
+            edited = replace(handout.component, **changes)
+            state.handouts[key] = replace(handout, component=edited, episode=facts["episode"])
     elif public and do in ("show", "give"):
         place, whose = "shown" if do == "show" else "given", _fields(facts, "to")
-        outing = Outing(Component(**face), place, facts["episode"], **whose)
-        state.outings.pop(key, None)  # So that the newest comes last.
-        state.outings[key] = outing
+        handout = Handout(Component(**face), place, facts["episode"], **whose)
+        state.handouts.pop(key, None)  # So that the newest comes last.
+        state.handouts[key] = handout
         state.components.setdefault(key, Component(**face))
-    elif public and do in ("use", "take-back") and state.outings[key].is_out(facts["episode"]):
+    elif public and do in ("use", "take-back") and state.handouts[key].is_out(facts["episode"]):
         place = "used" if do == "use" else "back"
-        state.outings[key] = Outing(state.outings[key].component, place, facts["episode"])
+        state.handouts[key] = Handout(state.handouts[key].component, place, facts["episode"])
 
 
 def _follow_counter(state: State, facts: Facts, public: bool) -> None:

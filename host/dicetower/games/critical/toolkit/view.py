@@ -1,4 +1,4 @@
-"""The toolkit as the GM is given it. Fields may be added here, and never taken away."""
+"""Builds the GM's view of the toolkit. Fields may be added here, and never taken away."""
 
 from __future__ import annotations
 
@@ -91,11 +91,11 @@ def scenes_ahead(context: EditContext) -> list[SceneInfo]:
 
 def _component(context: EditContext, key: str, component: Component) -> ComponentInfo:
     place, holder, at_hand = "secret", None, component.due <= context.episode
-    if outing := context.state.outings.get(key):
-        out = outing.is_out(context.episode)
-        place = outing.place if out or outing.place == "used" else "back"
-        holder = outing.holder_at(context.table) if out else None
-        at_hand = out or context.episode in (outing.episode, component.due)
+    if handout := context.state.handouts.get(key):
+        out = handout.is_out(context.episode)
+        place = handout.place if out or handout.place == "used" else "back"
+        holder = handout.holder_at(context.table) if out else None
+        at_hand = out or context.episode in (handout.episode, component.due)
     return ComponentInfo(id=key, place=place, holder=holder, at_hand=at_hand, **vars(component))
 
 

@@ -10,9 +10,9 @@ const TABLE = "";
 /** Damage and the like are done to the form's character, and not by them. */
 const takesAmount = (form) => form.params.some(({ name }) => name === "amount");
 
-export function actionForm(desk) {
+export function actionForm(playApi) {
   const [who, rest, go, error] = ["who", "rest", "go", "action-error"].map(byId);
-  const odds = oddsView(byId("action-odds"), desk);
+  const odds = oddsView(byId("action-odds"), playApi);
   const listSeats = listIn(who, drawOption);
   const listRest = listIn(rest, drawOption);
   const listMenu = listIn(byId("menu"), ({ name, label }) =>
@@ -39,7 +39,7 @@ export function actionForm(desk) {
 
   function load(setup) {
     const mine = (wanted = { ...setup });
-    loading = desk.ask("form", setup).then(
+    loading = playApi.ask("form", setup).then(
       (answer) => wanted === mine && draw(answer),
       (failure) => wanted === mine && setText(error, failure.message),
     );
@@ -70,7 +70,7 @@ export function actionForm(desk) {
     else odds.show({ action: form.action.name, params: given() });
   }
 
-  /** A control is kept while it offers the same things, so that typing is not disturbed. */
+  /** Draws the controls, reusing any with the same options so as not to disturb typing. */
   function drawParams() {
     const focused = [...controls].find(([, it]) => it.element.contains(document.activeElement));
     controls = new Map(
@@ -118,7 +118,7 @@ export function actionForm(desk) {
     setText(error, "");
     playing = true;
     try {
-      await desk.start(action, params);
+      await playApi.start(action, params);
     } catch (refusal) {
       setText(error, refusal.message);
     } finally {
@@ -129,7 +129,7 @@ export function actionForm(desk) {
   const rollSaved = (name) => attempt("named-roll", { who: names.get(form.who), name });
 
   function relabel() {
-    if (form) setText(go, form.action.dice ? desk.rollLabel() : form.action.label);
+    if (form) setText(go, form.action.dice ? playApi.rollLabel() : form.action.label);
   }
 
   who.addEventListener("change", () => chooseWho(who.value));

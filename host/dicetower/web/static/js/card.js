@@ -3,8 +3,8 @@
 
 import { h, listIn, setText } from "./dom.js";
 import { inlineInput } from "./inline.js";
-import { keepButton } from "./library/save_npc.js";
-import { fieldLine } from "./field_row.js";
+import { saveButton } from "./library/save_npc.js";
+import { fieldRow } from "./field_row.js";
 import { summarise } from "./summary.js";
 
 const MANY_STATS = 8; // With more than these, a card leaves out the noughts until it is opened.
@@ -18,7 +18,7 @@ export function sharedCard({ shared: fields, character }, access) {
   const lines = fields
     .filter((field) => !isNumber(field))
     .map((field) => {
-      const line = fieldLine(field, sheet);
+      const line = fieldRow(field, sheet);
       // What a character can have too, such as a Status, is in play. The rest is set once.
       const inPlay = character.some(({ name }) => name === field.name);
       line.element.classList.toggle("setting", !inPlay);
@@ -40,15 +40,15 @@ export function characterCard({ character: fields, marks }, access) {
   const sheet = withErrors(access);
   const named = (name) => fields.find((field) => field.name === name);
   const name = inlineInput(named("name"), sheet);
-  const conditions = fieldLine(named("conditions"), sheet);
+  const conditions = fieldRow(named("conditions"), sheet);
   const numbers = fields.filter(isNumber);
   const own = numbers.flatMap((field) => sheet.views?.[field.name]?.(field, sheet) ?? []);
   const stats = statsOf(fields, sheet);
   const lines = fields
     .filter((field) => !isNumber(field) && !["name", "conditions"].includes(field.name))
-    .map((field) => fieldLine(field, sheet));
+    .map((field) => fieldRow(field, sheet));
   const tags = markTags(marks);
-  const keep = keepButton(sheet);
+  const keep = saveButton(sheet);
 
   const whole = h("button.quiet.whole", { "aria-expanded": "false" }, "More");
   const play = h("button.play-as", { onclick: sheet.play }, "Play");
@@ -85,11 +85,11 @@ export function characterCard({ character: fields, marks }, access) {
   };
 }
 
-/** Only these fields of a sheet, all on show. */
+/** Draws only these fields of a sheet, all on show. */
 export function partOfCard(fields, access) {
   const sheet = withErrors(access);
   const stats = statsOf(fields, sheet);
-  const lines = fields.filter((field) => !isNumber(field)).map((field) => fieldLine(field, sheet));
+  const lines = fields.filter((field) => !isNumber(field)).map((field) => fieldRow(field, sheet));
   const rows = [h("div.stats", {}, elements(stats)), h("div.lines", {}, elements(lines))];
   return {
     element: h("div.card.open", {}, rows, sheet.errors),
@@ -97,7 +97,7 @@ export function partOfCard(fields, access) {
   };
 }
 
-/** Of two twins, the one declared first is the present value and the other is its maximum. */
+/** Draws the numbers. Of two twins, the first is the present value and the other its maximum. */
 function statsOf(fields, sheet) {
   const numbers = fields.filter(isNumber);
   const twinOf = (field) => numbers.find(({ name }) => name === field.twin);
@@ -119,7 +119,7 @@ function withErrors(access) {
   return { ...access, errors, complain };
 }
 
-/** What the rules have noted on a sheet for now, such as cover. */
+/** Draws what the rules have noted on a sheet for now, such as cover. */
 function markTags(fields) {
   const element = h("p.marks");
   const list = listIn(element, (text) => h("span", {}, text));
@@ -132,7 +132,7 @@ function markTags(fields) {
   };
 }
 
-/** A number, with its maximum and a bar if it has one. */
+/** Draws a number, with its maximum and a bar if it has one. */
 function stat(field, maximum, sheet) {
   const inputs = [field, maximum].filter(Boolean).map((each) => inlineInput(each, sheet));
   const [now, most] = elements(inputs);

@@ -4,10 +4,10 @@ import { byId, h, listIn, selectOnEntry, setText, toast } from "./dom.js";
 import { playPath, send } from "./http.js";
 
 /** Returns a function that shows a campaign's open conflicts, and counts those of the others. */
-export function conflictsView(desk) {
+export function conflictsView(playApi) {
   const section = byId("conflicts");
   const flag = byId("conflicts-flag");
-  const list = listIn(byId("conflict-list"), (conflict) => drawConflict(conflict, desk, settle));
+  const list = listIn(byId("conflict-list"), (conflict) => drawConflict(conflict, playApi, settle));
   const listElsewhere = listIn(byId("conflicts-elsewhere"), drawElsewhere);
   let campaignId = null;
   let shown = [];
@@ -47,14 +47,14 @@ function drawElsewhere({ id, name, count }) {
   return h("button.to-settle", { onclick, title }, `${count} to settle in ${name}`);
 }
 
-function drawConflict(conflict, desk, settle) {
+function drawConflict(conflict, playApi, settle) {
   const titleId = `conflict-${conflict.id}`;
   const asking = h("div");
   const button = (spec, { key, label, die }) => {
     function onclick(event) {
       // The second click of a double click would land on whichever one has moved under it.
       if (event.detail > 1) return;
-      if (!(die && desk.real())) return settle(conflict, key).catch(toast);
+      if (!(die && playApi.real())) return settle(conflict, key).catch(toast);
       const cancel = () => {
         asking.replaceChildren();
         event.target.focus();

@@ -2,7 +2,7 @@
 
 import { byId, h } from "./dom.js";
 
-/** It is added to the page, closed. */
+/** Makes a dialog and adds it to the page, closed. */
 export function dialog(id, title, ...children) {
   const heading = h(
     "form.heading",

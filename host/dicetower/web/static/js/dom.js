@@ -2,7 +2,7 @@
 
 export const byId = (id) => document.getElementById(id);
 
-/** An element such as h("p.note", {title: "…", onclick}, "text"). Falsy children are left out. */
+/** Builds an element: h("p.note", {title: "…", onclick}, "text"). Falsy children are left out. */
 export function h(spec, attributes = {}, ...children) {
   const [tag, ...classes] = spec.split(".");
   const element = document.createElement(tag);
@@ -40,7 +40,7 @@ export function listIn(parent, draw) {
   };
 }
 
-/** Leaves equal text alone, which a screen reader would otherwise read out again. */
+/** Sets the text unless it is the same, which a screen reader would otherwise read out again. */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }

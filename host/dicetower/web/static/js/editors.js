@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 
 const EVERY = { value: "", label: "Everything" };
 
-/** `names` are the characters that a field may refer to. */
+/** Makes the editor for a field. `names` are the characters that it may refer to. */
 export function editorFor(field, value, names) {
   if (field.kind === "character") {
     const options = [...new Set([...names, ...[value ?? []].flat()])];
@@ -42,7 +42,7 @@ function textBox(field, value) {
   return { element: labelled(field, input), read: () => input.value };
 }
 
-/** It has no maxlength, which would cut a paste short in silence. */
+/** Makes a text box. It has no maxlength, which would silently cut a paste short. */
 function textArea(field, value) {
   const area = h("textarea", { rows: 6, oninput: count, onkeydown }, value);
   const room = h("p.hint");
@@ -134,7 +134,7 @@ function recordEditor(field, record, names) {
   };
 }
 
-/** Rows of a key and an amount. Where the game allows it, one bare number stands for all keys. */
+/** Makes rows of a key and an amount. Where allowed, one bare number stands for all keys. */
 function mapEditor(field, value) {
   const options = field.extras.length ? field.options : [...field.options, EVERY];
   const words = field.extras.map((extra) => extra.label);

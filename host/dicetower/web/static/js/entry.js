@@ -14,7 +14,7 @@ const CALENDAR = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "
 export const toneOf = (outcome) =>
   Object.keys(TONES).find((name) => TONES[name].includes(outcome));
 
-/** It has a button only for those of `undo`, `redo` and `reveal` that are given. */
+/** Draws an entry, with a button for each of `undo`, `redo` and `reveal` that is given. */
 export function drawEntry(entry, { undo, redo, reveal } = {}) {
   const dice = entry.action === "mark-die" ? [] : entry.dice; // A die's test is under Fairness.
   const minor = !entry.outcome && (!dice.length || entry.flags.includes("abandoned"));
@@ -60,7 +60,7 @@ function drawTime(time) {
   return h("time", { datetime: time.toISOString() }, (today ? CLOCK : CALENDAR).format(time));
 }
 
-/** Each run of dice from one source is followed by the name of that source. */
+/** Draws the dice, with the name of its source after each run of them. */
 export function drawDice(dice) {
   const shown = dice.slice(0, MAX_DICE);
   const parts = shown.flatMap((die, at) => [

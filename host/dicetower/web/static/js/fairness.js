@@ -33,7 +33,7 @@ export function mount() {
 
   const path = () => `${campaignPath(campaignId, "fairness")}?players=${!secrets.checked}`;
 
-  /** One request at a time: a long campaign takes a few seconds to count at first. */
+  /** Fetches the report, one request at a time, as a long campaign takes seconds to count. */
   async function refresh() {
     if (path() !== shownPath) {
       show([]);
@@ -95,7 +95,7 @@ function summarise(rows, withSecrets) {
   return judged ? "No die is suspect." : "No die has enough rolls to judge yet.";
 }
 
-/** It outlives its contents, so that an open list of players stays open as rolls arrive. */
+/** Makes a die's card, which is reused so that its list of players stays open as rolls arrive. */
 function dieCard() {
   let shown = null;
   const whole = h("div");

@@ -7,7 +7,7 @@ import { isUnset, summarise } from "./summary.js";
 
 const drawItem = (text) => [" ", h("span.item", {}, text)];
 
-export function fieldLine(field, sheet, draw = drawItem) {
+export function fieldRow(field, sheet, draw = drawItem) {
   const shown = h("span.summary");
   const button = h(
     "button.line-button",

@@ -4,7 +4,7 @@ import { byId, h, same, setText } from "./dom.js";
 
 const TABLE = "";
 
-export function fightView(desk, form) {
+export function fightView(playApi, form) {
   const element = byId("fight");
   const error = h("p.error", { role: "alert" });
   let state = null;
@@ -12,7 +12,7 @@ export function fightView(desk, form) {
 
   function play(action, params = {}) {
     setText(error, "");
-    desk.start(action, params).catch((refusal) => setText(error, refusal.message));
+    playApi.start(action, params).catch((refusal) => setText(error, refusal.message));
   }
 
   const button = (spec, label, onclick, id = label) => h(spec, { "data-id": id, onclick }, label);
@@ -46,7 +46,7 @@ export function fightView(desk, form) {
       const who = characters.find((sheet) => sheet.values.name === split(names)[0])?.id ?? TABLE;
       form.open({ who, action, values });
     };
-    const label = dice ? desk.rollLabel() : "Do it";
+    const label = dice ? playApi.rollLabel() : "Do it";
     return h(
       "div.due",
       { role: "group", "aria-label": "Due" },

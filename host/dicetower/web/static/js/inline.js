@@ -7,7 +7,7 @@ const STEPS = { ArrowUp: 1, ArrowDown: -1 };
 const asText = (value) => String(value ?? "");
 const isSigned = (text) => /^\s*[+-]/.test(text);
 
-/** Enter or leaving the field saves, and Escape gives up. The tracker decides what +2 means. */
+/** Makes an input that saves on Enter or blur, and reverts on Escape. The tracker interprets +2. */
 export function inlineInput(field, sheet) {
   const numeric = field.kind === "number";
   const input = h("input.inline", {

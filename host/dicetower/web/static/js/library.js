@@ -9,7 +9,7 @@ import { openStore } from "./library/store.js";
 
 export function mount({ games, play }) {
   const store = openStore();
-  const guide = guideDialog(games, play.desk);
+  const guide = guideDialog(games, play.api);
   const box = addBox(store);
   const library = libraryDialog(games, store);
 

@@ -36,7 +36,7 @@ function start(games) {
   const showParty = partyView(games, play.playAs);
   const smart = smartPanel(play.caught);
   const showLog = logView();
-  const showConflicts = conflictsView(play.desk);
+  const showConflicts = conflictsView(play.api);
   const ownTools = Object.values(games).flatMap(({ own }) => (own.mount ? [own] : []));
   const tools = [files, sharing, library, ...ownTools, fairness];
   const parts = tools.map(({ mount }) => mount({ games, play }));

@@ -5,9 +5,9 @@ import { oddsView } from "./odds.js";
 
 const PAUSE_MS = 200; // Half-typed notation is nearly always wrong.
 
-export function notationLine(desk) {
+export function notationLine(playApi) {
   const [input, error] = ["expr", "notation-error"].map(byId);
-  const odds = oddsView(byId("notation-odds"), desk);
+  const odds = oddsView(byId("notation-odds"), playApi);
   const intent = () => ({ action: "roll", params: { expr: input.value } });
   let timer;
 
@@ -24,12 +24,12 @@ export function notationLine(desk) {
     setText(error, "");
     const { action, params } = intent();
     try {
-      await desk.start(action, params);
+      await playApi.start(action, params);
       if (document.activeElement === input && input.value === params.expr) input.select();
     } catch (refusal) {
       setText(error, refusal.message);
     }
   });
 
-  return { relabel: () => setText(byId("roll-expr"), desk.rollLabel()) };
+  return { relabel: () => setText(byId("roll-expr"), playApi.rollLabel()) };
 }

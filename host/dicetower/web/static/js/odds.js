@@ -3,8 +3,8 @@
 import { h, same, setText } from "./dom.js";
 import { toneOf } from "./entry.js";
 
-/** Odds can take a second or two, so only one request is out at a time, for the newest intent. */
-export function oddsView(element, desk) {
+/** Shows the odds of the newest intent. They can take seconds, so one request is out at a time. */
+export function oddsView(element, playApi) {
   let wanted = null;
   let asking = false;
   let shown = null;
@@ -13,7 +13,7 @@ export function oddsView(element, desk) {
     asking = true;
     for (let asked; wanted && asked !== wanted; ) {
       asked = wanted;
-      const preview = await desk.ask("preview", asked).catch(() => ({}));
+      const preview = await playApi.ask("preview", asked).catch(() => ({}));
       if (asked === wanted) draw(preview);
     }
     asking = false;

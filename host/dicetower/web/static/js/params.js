@@ -37,7 +37,7 @@ function checkbox(param, onchange) {
   };
 }
 
-/** A number is text too: a browser's number field drops letters, and so reads 2d6 as 26. */
+/** Makes a text box, even for a number: a browser's number field would read 2d6 as 26. */
 function textBox(param, oninput) {
   const numeric = param.kind === "number" && !param.many;
   const list = param.options.length > 0 && `offers-${param.name}`;
@@ -79,7 +79,7 @@ function select(param, onchange) {
   };
 }
 
-/** A list for each value, and one more. A die, unlike a character, may be picked twice. */
+/** Makes a list for each value, and a spare. A die, unlike a character, may be picked twice. */
 function selects(param, changed) {
   const row = h("div.chips");
   const read = () => [...row.children].map((control) => control.value).filter(Boolean);
@@ -99,7 +99,7 @@ function selects(param, changed) {
   return { element: group(param, row), read, write };
 }
 
-/** They count in the order that they were picked, after whoever leads. */
+/** Makes a picker of several. They count in the order of picking, after whoever leads. */
 function toggles(param, changed) {
   const lead = param.lead ?? [];
   let picked = [];

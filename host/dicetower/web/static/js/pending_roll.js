@@ -8,9 +8,9 @@ const GENERATE = "?";
 const AT_ONCE = "dicetower-at-once";
 
 /** Returns a function that shows the roll in place of the forms, or the forms again on null. */
-export function unfinishedView(desk) {
+export function unfinishedView(playApi) {
   const element = byId("unfinished");
-  const draw = rollForm(desk, element);
+  const draw = rollForm(playApi, element);
   let roll = null;
   let origin = null; // What had the focus before the roll.
 
@@ -31,17 +31,17 @@ export function unfinishedView(desk) {
 }
 
 /** Returns a function that makes a form ask for what a roll needs, or empties it on null. */
-export function rollForm(desk, element) {
+export function rollForm(playApi, element) {
   const error = h("p.error", { role: "alert" });
   let roll = null;
   let answered = null; // The step that an answer has been sent for.
 
   const inputs = () => [...element.querySelectorAll("input")];
-  const reportTyped = typedReporter(desk);
+  const reportTyped = typedReporter(playApi);
   const report = () => reportTyped(roll, inputs());
   const atOnce = () => localStorage.getItem(AT_ONCE) === "yes";
 
-  /** A box's part of the answer, as --dice takes it. An empty one has its dice generated. */
+  /** Returns a box's part of the answer, as --dice takes it. An empty box's dice are generated. */
   function answerOf({ value, dataset: { word, count = 1 } }) {
     const text = value.trim() || GENERATE;
     if (text === GENERATE) return Array(Number(count)).fill(GENERATE);
@@ -53,7 +53,7 @@ export function rollForm(desk, element) {
     answered = roll.step;
     setText(error, "");
     try {
-      await desk.advance("answer", { step: roll.step, ...body });
+      await playApi.advance("answer", { step: roll.step, ...body });
     } catch (refusal) {
       answered = null;
       setText(error, refusal.message);
@@ -74,7 +74,7 @@ export function rollForm(desk, element) {
     answer({ faces: inputs().flatMap(answerOf) });
   }
 
-  /** A box for each die, or one for each run of dice that a single number will do for. */
+  /** Makes a box for each die, or one for each run of dice that a single number will do for. */
   function boxes(dice) {
     const found = [];
     for (let at = 0; at < dice.length; at += 1) {
@@ -157,10 +157,10 @@ export function rollForm(desk, element) {
   }
 
   function abandon() {
-    desk.abandon(roll.id).catch((failure) => setText(error, failure.message));
+    playApi.abandon(roll.id).catch((failure) => setText(error, failure.message));
   }
 
-  /** What was typed in the `earlier` boxes stays in its place, and so does the caret. */
+  /** Draws the boxes, keeping the caret and what was typed in the `earlier` ones. */
   function draw(earlier) {
     const focused = earlier.find((box) => box === document.activeElement);
     const leave = roll.thrown.length ? "Abandon" : "Cancel";

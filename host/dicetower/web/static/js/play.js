@@ -13,7 +13,7 @@ const SHORTCUTS = { p: "who", "/": "expr" };
 
 const waitingControl = () => byId("unfinished").querySelector("input, button");
 
-/** Returns {show(campaign, overview), playAs(id), caught(progress), desk}. Any roll can be played at the desk. */
+/** Returns {show(campaign, overview), playAs(id), caught(progress), api}. */
 export function playPanel() {
   const showLatest = listIn(byId("latest"), (entry) => drawEntry(entry));
   let campaignId = null;
@@ -22,30 +22,30 @@ export function playPanel() {
   let dueAt = Infinity; // The position of this tab's last action, if it made something due.
   let attempt = null; // The last request that got no answer. Sent again, it plays only once.
 
-  const desk = {
+  const playApi = {
     watchers: [], // Each is told how a smart die has moved the unfinished roll on.
     real: () => byId("real").checked,
-    rollLabel: () => (desk.real() ? "Enter dice" : "Roll"),
+    rollLabel: () => (playApi.real() ? "Enter dice" : "Roll"),
     ask: (route, body) => send("POST", playPath(campaignId, route), body),
     typedPath: () => playPath(campaignId, "typed"),
     abandon: (id) => send("DELETE", playPath(campaignId, "roll", id)),
-    start(action, params, real = desk.real()) {
+    start(action, params, real = playApi.real()) {
       const body = { action, params, real };
       if (!same(body, attempt?.body)) attempt = { body, key: crypto.randomUUID() };
-      return desk.advance("roll", { ...body, key: attempt.key });
+      return playApi.advance("roll", { ...body, key: attempt.key });
     },
     /** Gives the entry, or else the roll as it now waits. */
     async advance(route, body) {
-      const { entry, roll } = await desk.ask(route, body);
+      const { entry, roll } = await playApi.ask(route, body);
       attempt = null;
       if (entry) await played(entry);
       return { entry, roll };
     },
   };
-  const form = actionForm(desk);
-  const notation = notationLine(desk);
-  const fight = fightView(desk, form);
-  const showUnfinished = unfinishedView(desk);
+  const form = actionForm(playApi);
+  const notation = notationLine(playApi);
+  const fight = fightView(playApi, form);
+  const showUnfinished = unfinishedView(playApi);
 
   async function played(entry) {
     latestId = entry.id;
@@ -56,7 +56,7 @@ export function playPanel() {
     await form.moveOn(entry);
   }
 
-  /** So that Enter plays what is due. The answer and the event that shows it come in any order. */
+  /** Focuses what is due, so that Enter plays it. The answer and its event come in any order. */
   function offerDue() {
     if (seen.position < dueAt) return;
     dueAt = Infinity;
@@ -69,7 +69,7 @@ export function playPanel() {
 
   byId("real").checked = localStorage.getItem(REAL) === "yes";
   byId("dice-kind").addEventListener("change", () => {
-    localStorage.setItem(REAL, desk.real() ? "yes" : "no");
+    localStorage.setItem(REAL, playApi.real() ? "yes" : "no");
     relabel();
   });
   relabel();
@@ -77,10 +77,10 @@ export function playPanel() {
   addEventListener("keydown", takeShortcut);
 
   return {
-    desk,
+    api: playApi,
     caught(progress) {
       if (progress.entry && progress.entry.id !== latestId) played(progress.entry);
-      for (const watch of desk.watchers) watch(progress);
+      for (const watch of playApi.watchers) watch(progress);
     },
     playAs: (who) => (waitingControl() ? waitingControl().focus() : form.open({ who })),
     show(campaign, { party, play, log }) {
@@ -101,7 +101,7 @@ export function playPanel() {
   };
 }
 
-/** If the turn has passed, or a fight has begun or ended: who lost the turn, and by what action. */
+/** Returns who lost the turn and by what action, if it has passed or a fight began or ended. */
 function passed(before, now, log) {
   if (same([before?.round, before?.turn], [now?.round, now?.turn])) return null;
   const kept = now && now.round === before?.round ? now.turn : [];
@@ -109,7 +109,7 @@ function passed(before, now, log) {
   return { from, by: log.entries[0].action };
 }
 
-/** The second click of a double click, or a held key, would play whatever has come up next. */
+/** Ignores a double click's second click and a held key, which would play what came up next. */
 export function ignoreRepeats(panel) {
   const stop = (event) => {
     event.preventDefault();

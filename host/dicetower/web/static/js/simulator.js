@@ -43,7 +43,7 @@ export function simulator() {
   };
 }
 
-/** Each byte is eight rows of one column, with the top row in its lowest bit. */
+/** Paints the screen. Each byte is eight rows of one column, with the top row in its lowest bit. */
 function draw(bytes) {
   const image = new ImageData(WIDTH, HEIGHT);
   for (let y = 0; y < HEIGHT; y++) {
@@ -63,7 +63,7 @@ function fit() {
 
 const takeFocus = () => byId("device").focus({ preventScroll: true });
 
-/** After using the mouse, Enter should mean OK: not another Hero token, or the next campaign. */
+/** Takes the focus off what was clicked, so that Enter means OK and does not repeat the click. */
 function returnFocusAfterClicks() {
   let byPointer = false;
   addEventListener("pointerdown", () => (byPointer = true));

@@ -5,7 +5,7 @@ export function isUnset(field, value) {
   return typeof value === "object" && !Object.keys(value).length;
 }
 
-/** A phrase for each thing that the field holds. */
+/** Returns a phrase for each thing that the field holds. */
 export function summarise(field, value) {
   if (value === null) return [];
   if (field.kind === "map") return mapPhrases(field, value);

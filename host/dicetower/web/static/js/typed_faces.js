@@ -4,7 +4,7 @@ import { same } from "./dom.js";
 import { queue, send } from "./http.js";
 
 /** Returns a function that takes the roll, or null once the form is gone, and its boxes. */
-export function typedReporter(desk) {
+export function typedReporter(playApi) {
   const form = crypto.randomUUID();
   const inTurn = queue();
   let told = null; // The newest report, while it has any places.
@@ -20,7 +20,9 @@ export function typedReporter(desk) {
     const places = boxes.filter(({ value }) => value.trim()).flatMap(placesOf);
     if (!told && !places.length) return;
     // Places are given up where they were taken, though the page may show another campaign now.
-    const about = places.length ? { path: desk.typedPath(), key: `${roll.id}/${roll.throw}` } : told;
+    const about = places.length
+      ? { path: playApi.typedPath(), key: `${roll.id}/${roll.throw}` }
+      : told;
     const report = { ...about, places };
     if (same(report, told) && !failed) return;
     failed = false;
@@ -29,7 +31,7 @@ export function typedReporter(desk) {
   };
 }
 
-/** A total, or the highest, stands for several. */
+/** Returns the places of a box's dice. A total, or the highest, stands for several. */
 function placesOf({ dataset: { place, count = 1 } }) {
   return Array.from({ length: Number(count) }, (_, at) => Number(place) + at);
 }

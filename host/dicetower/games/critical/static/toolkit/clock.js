@@ -12,9 +12,9 @@ function digits(seconds) {
   return `${head}:${two(seconds % 60)}`;
 }
 
-export function clockView(desk) {
-  const running = () => desk.state.clock.since_ms !== null;
-  const move = (action) => desk.act(["clock"], { do: action, episode: desk.state.episode });
+export function clockView(context) {
+  const running = () => context.state.clock.since_ms !== null;
+  const move = (action) => context.act(["clock"], { do: action, episode: context.state.episode });
   const toggle = press("button.kit-run", "", () => move(running() ? "pause" : "start"));
   const reset = press("button.quiet", "Reset", () => move("reset"));
   reset.setAttribute("aria-label", "Reset the clock");
@@ -26,7 +26,7 @@ export function clockView(desk) {
   let timer = null;
 
   function draw() {
-    const { length_ms, spent_ms, since_ms } = desk.state.clock;
+    const { length_ms, spent_ms, since_ms } = context.state.clock;
     const spent = spent_ms + (running() ? Math.max(0, Date.now() - since_ms) : 0);
     const left = Math.ceil((length_ms - spent) / 1000);
     setText(time, left < 0 ? `${digits(-left)} over` : `${digits(left)} left`);
@@ -35,7 +35,7 @@ export function clockView(desk) {
   }
 
   function update() {
-    const verb = running() ? "Pause" : desk.state.clock.spent_ms ? "Resume" : "Start";
+    const verb = running() ? "Pause" : context.state.clock.spent_ms ? "Resume" : "Start";
     setText(toggle, verb);
     toggle.setAttribute("aria-label", `${verb} the clock`);
     element.classList.toggle("running", running());

@@ -26,18 +26,18 @@ function whereabouts({ place, holder, lent, due }, episode) {
 }
 
 /** Lists the components that `wanted` picks from the toolkit's state. */
-export function componentList(desk, wanted, complain) {
+export function componentList(context, wanted, complain) {
   const element = h("ul.kit-things", { "aria-label": "Components" });
-  const list = rowsIn(element, () => componentRow(desk, complain));
-  return { element, update: () => list(wanted(desk.state)) };
+  const list = rowsIn(element, () => componentRow(context, complain));
+  return { element, update: () => list(wanted(context.state)) };
 }
 
-function componentRow(desk, complain) {
+function componentRow(context, complain) {
   let item;
   const move = (action, to) =>
-    desk.ask("POST", ["components", item.id], { do: action, to }).catch(complain);
+    context.ask("POST", ["components", item.id], { do: action, to }).catch(complain);
   const icon = h("span.kit-icon", { role: "img" });
-  const onclick = () => openComponent(desk, item);
+  const onclick = () => openComponent(context, item);
   const title = h("button.kit-name", { "aria-haspopup": "dialog", onclick });
   const where = h("span.kit-where");
   const use = press("button", "Use", () => {
@@ -60,7 +60,7 @@ function componentRow(desk, complain) {
         offer(false);
         move("give", to);
       });
-    const pcs = desk.pcs.filter((pc) => !pc.hidden).map((pc) => taker(pc.name, pc.name));
+    const pcs = context.pcs.filter((pc) => !pc.hidden).map((pc) => taker(pc.name, pc.name));
     takers.replaceChildren(taker("The party"), ...pcs);
     takers.firstChild.focus();
     element.scrollIntoView({ block: "nearest" });
@@ -85,7 +85,7 @@ function componentRow(desk, complain) {
     icon.setAttribute("aria-label", (icon.title = KINDS[item.kind]));
     name(title, item.name, `Edit ${item.name}`);
     title.title = [item.name, item.text].filter(Boolean).join("\n");
-    setText(where, (where.title = whereabouts(item, desk.state.episode)));
+    setText(where, (where.title = whereabouts(item, context.state.episode)));
     name(show, verb, `${verb} ${item.name}`);
     name(give, "Give", `Give ${item.name}`);
     name(use, "Use", `Use ${item.name}`);
@@ -98,7 +98,7 @@ function componentRow(desk, complain) {
 }
 
 /** Edits an item, or with none prepares new ones for that episode. */
-export function openComponent(desk, item, episode = desk.state.episode) {
+export function openComponent(context, item, episode = context.state.episode) {
   const start = item ?? { name: "", kind: "card", text: "", lent: false, due: episode };
   const title = nameInput(start.name);
   const kinds = Object.keys(KINDS).map((value) =>
@@ -118,9 +118,9 @@ export function openComponent(desk, item, episode = desk.state.episode) {
     values.due = numberIn(due, "Episode", start.due);
     if (item) {
       const edit = editOf(start, values);
-      return desk.ask("PATCH", ["components", item.id], overrule ? { ...edit, was: {} } : edit);
+      return context.ask("PATCH", ["components", item.id], overrule ? { ...edit, was: {} } : edit);
     }
-    await desk.ask("POST", ["components"], values);
+    await context.ask("POST", ["components"], values);
     if (button !== another) return false;
     note.textContent = `${values.name} is ready, in secret.`;
     title.value = text.value = "";
@@ -141,6 +141,6 @@ export function openComponent(desk, item, episode = desk.state.episode) {
     ],
     extra: item ? [] : [another],
     save,
-    remove: item && (() => desk.ask("DELETE", ["components", item.id])),
+    remove: item && (() => context.ask("DELETE", ["components", item.id])),
   });
 }

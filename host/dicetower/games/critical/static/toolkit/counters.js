@@ -16,24 +16,24 @@ import {
 
 const reading = ({ value, most }) => (most ? `${value}/${most}` : String(value));
 
-export function counterList(desk) {
+export function counterList(context) {
   const element = h("ul.kit-counters", { "aria-label": "Counters" });
-  const list = rowsIn(element, () => counterPill(desk));
-  return { element, update: () => list(desk.state.counters) };
+  const list = rowsIn(element, () => counterPill(context));
+  return { element, update: () => list(context.state.counters) };
 }
 
-function counterPill(desk) {
+function counterPill(context) {
   let item;
   const route = () => ["counters", item.id];
-  const step = (by) => desk.act(route(), { do: "step", by });
-  const onclick = () => openCounter(desk, item);
+  const step = (by) => context.act(route(), { do: "step", by });
+  const onclick = () => openCounter(context, item);
   const title = h("button.kit-name", { "aria-haspopup": "dialog", onclick });
   const less = h("button.kit-step", { onclick: () => step(-1) });
   const more = h("button.kit-step", { onclick: () => step(1) });
   const value = h("b");
   const lag = h("span.kit-where");
   const show = press("button.quiet", "", () =>
-    desk.act(route(), { do: item.shown && !lags() ? "hide" : "show" }),
+    context.act(route(), { do: item.shown && !lags() ? "hide" : "show" }),
   );
   const element = h("li", {}, title, less, value, more, lag, show);
 
@@ -58,7 +58,7 @@ function counterPill(desk) {
 }
 
 /** Edits an item, or with none makes one. */
-export function openCounter(desk, item) {
+export function openCounter(context, item) {
   const title = nameInput(item?.name);
   const value = numberInput(item?.value ?? 0, { required: true });
   const most = numberInput(item?.most, { placeholder: "None" });
@@ -68,9 +68,9 @@ export function openCounter(desk, item) {
   function save(overrule) {
     const values = { name: title.value, value: numberIn(value, "Value", item?.value) };
     values.most = numberIn(most, "Maximum", item?.most);
-    if (!item) return desk.ask("POST", ["counters"], { ...values, shown: shown.checked });
+    if (!item) return context.ask("POST", ["counters"], { ...values, shown: shown.checked });
     const edit = editOf(item, values);
-    return desk.ask("PATCH", ["counters", item.id], overrule ? { ...edit, was: {} } : edit);
+    return context.ask("PATCH", ["counters", item.id], overrule ? { ...edit, was: {} } : edit);
   }
 
   openForm({
@@ -82,6 +82,6 @@ export function openCounter(desk, item) {
       !item && tick("Show it to the players", shown),
     ],
     save,
-    remove: item && (() => desk.ask("DELETE", ["counters", item.id])),
+    remove: item && (() => context.ask("DELETE", ["counters", item.id])),
   });
 }

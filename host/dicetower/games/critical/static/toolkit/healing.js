@@ -12,7 +12,7 @@ const statusesOf = ({ statuses, conditions }) => [
 ];
 const wounds = (count) => `${count} ${count === 1 ? "Wound" : "Wounds"}`;
 
-export function healingDialog(desk) {
+export function healingDialog(context) {
   const chosen = new Map(); // By PC's name, places in their list of Statuses, oldest choice first.
   let cards = AMOUNTS[0];
   let busy = false;
@@ -39,9 +39,9 @@ export function healingDialog(desk) {
     problem,
     h("div.actions", {}, submit),
   );
-  const box = dialog(`healing-${desk.id}`, "Healing", form);
+  const box = dialog(`healing-${context.id}`, "Healing", form);
 
-  const hurt = () => desk.pcs.filter((pc) => pc.wounds || statusesOf(pc).length);
+  const hurt = () => context.pcs.filter((pc) => pc.wounds || statusesOf(pc).length);
   const picks = (pc) => (chosen.get(pc.name) ?? []).slice(-cards);
   const picked = (pc) => picks(pc).map((at) => statusesOf(pc)[at]);
 
@@ -82,10 +82,10 @@ export function healingDialog(desk) {
     event.preventDefault();
     if (busy) return;
     busy = true;
-    const byName = (read) => Object.fromEntries(desk.pcs.map((pc) => [pc.name, read(pc)]));
+    const byName = (read) => Object.fromEntries(context.pcs.map((pc) => [pc.name, read(pc)]));
     const body = { cards, statuses: byName(picked), was: byName((pc) => pc.wounds) };
     try {
-      await desk.ask("POST", ["healing"], body);
+      await context.ask("POST", ["healing"], body);
       box.close();
     } catch (error) {
       setText(problem, error.message);

@@ -4,7 +4,7 @@ import { dialog } from "/static/js/dialog.js";
 import { arrange, h, same, selectOnEntry, setText } from "/static/js/dom.js";
 import { CONFLICT } from "/static/js/http.js";
 
-/** A button that acts once for a double click or a held key, since its meaning may have changed. */
+/** Makes a button that ignores a double click or a held key, as its meaning may have changed. */
 export function press(spec, text, act, title) {
   const onclick = (event) => event.detail < 2 && act();
   const onkeydown = (event) => event.repeat && event.key === "Enter" && event.preventDefault();
@@ -30,7 +30,7 @@ export function numberInput(value, more) {
   return input;
 }
 
-/** The number typed, or null for none. +2 and -2 change `start`. Anything else is refused. */
+/** Reads the number typed, or null for none. +2 and -2 change `start`. Anything else is refused. */
 export function numberIn(input, label, start) {
   const text = input.value.trim().replace("−", "-");
   if (!text) return null;
@@ -56,7 +56,7 @@ export function rowsIn(parent, make) {
   };
 }
 
-/** The values that differ from those at the start, with what they were. */
+/** Returns the values that differ from those at the start, with what they were. */
 export function editOf(start, values) {
   const changed = Object.keys(values).filter((key) => !same(values[key], start[key]));
   const pick = (from) => Object.fromEntries(changed.map((key) => [key, from[key]]));

@@ -10,7 +10,7 @@ import { kindChips, sceneAt, withKind } from "./scene.js";
 const USUAL_SCENES = 3;
 const EPISODES_AHEAD = 9; // A season.
 
-export function prepareDialog(desk) {
+export function prepareDialog(context) {
   // By scene: {start, values}. They are saved together, so that the log gets one entry.
   const drafts = new Map();
   let episode = null;
@@ -23,9 +23,9 @@ export function prepareDialog(desk) {
   const status = h("span.kit-hint", { role: "status" });
   const trouble = h("p.error", { role: "alert" });
   const complain = (error) => setText(trouble, error.message);
-  const components = componentList(desk, (state) => state.components, complain);
+  const components = componentList(context, (state) => state.components, complain);
   const box = dialog(
-    `prepare-${desk.id}`,
+    `prepare-${context.id}`,
     "Prepare",
     h(
       "form.kit-form",
@@ -39,7 +39,7 @@ export function prepareDialog(desk) {
       "div.heading.kit-shelf",
       {},
       h("h3.label", {}, "All components"),
-      opener("+ Component", () => openComponent(desk, null, episode), "New component"),
+      opener("+ Component", () => openComponent(context, null, episode), "New component"),
     ),
     components.element,
     h("p.blank", {}, "None yet. Clue cards and tokens wait here until you show or give them."),
@@ -50,7 +50,7 @@ export function prepareDialog(desk) {
     save().catch((error) => toast({ message: `The scenes are not saved. ${error.message}` })),
   );
 
-  const stored = (scene) => sceneAt(desk.state, episode, scene);
+  const stored = (scene) => sceneAt(context.state, episode, scene);
   const face = ({ title, kinds }) => ({ title, kinds });
   const drafted = (scene) => drafts.get(scene)?.values ?? face(stored(scene));
 
@@ -77,7 +77,7 @@ export function prepareDialog(desk) {
     function show({ id }) {
       scene = id;
       const { shown } = stored(scene);
-      const now = episode === desk.state.episode && scene === desk.state.scene;
+      const now = episode === context.state.episode && scene === context.state.scene;
       setText(number, `${scene} ${shown ? "shown" : now ? "now" : ""}`);
       if (title.value !== drafted(scene).title) title.value = drafted(scene).title;
       title.placeholder = "Title";
@@ -112,7 +112,7 @@ export function prepareDialog(desk) {
       ...editOf(start, values),
     }));
     try {
-      await desk.ask("PATCH", ["scenes"], { episode, scenes });
+      await context.ask("PATCH", ["scenes"], { episode, scenes });
     } catch (error) {
       if (error.status !== CONFLICT) throw error;
       for (const [scene, { start, values }] of drafts) {
@@ -152,14 +152,14 @@ export function prepareDialog(desk) {
 
   function update() {
     if (episode === null) return;
-    const { scenes, episode: now } = desk.state;
+    const { scenes, episode: now } = context.state;
     const ahead = Array.from({ length: EPISODES_AHEAD + 1 }, (_, at) => now + at);
     const offered = ascending([...ahead, episode, ...scenes.map((each) => each.episode)]);
     if (!same(offered, [...episodes.options].map(({ value }) => Number(value))))
       episodes.replaceChildren(...offered.map((it) => h("option", { value: it }, `Episode ${it}`)));
     episodes.value = episode;
 
-    const first = episode === now ? desk.state.scene : 1;
+    const first = episode === now ? context.state.scene : 1;
     const planned = scenes.filter((each) => each.episode === episode).map((each) => each.scene);
     const taken = [...planned, ...drafts.keys()].filter((it) => it >= first || drafts.has(it));
     const usual = Array.from({ length: USUAL_SCENES }, (_, at) => first + at);
@@ -169,7 +169,7 @@ export function prepareDialog(desk) {
   }
 
   function open() {
-    if (!drafts.size) episode = desk.state.episode;
+    if (!drafts.size) episode = context.state.episode;
     for (const line of [status, trouble]) setText(line, "");
     update();
     box.showModal();

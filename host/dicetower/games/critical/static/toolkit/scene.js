@@ -29,29 +29,29 @@ export function kindChips(label, onchange) {
   };
 }
 
-export function sceneView(desk) {
-  const present = () => sceneAt(desk.state, desk.state.episode, desk.state.scene);
-  const title = titleInput(desk, present);
+export function sceneView(context) {
+  const present = () => sceneAt(context.state, context.state.episode, context.state.scene);
+  const title = titleInput(context, present);
   const kinds = kindChips("Kind of scene", setKind);
   const next = h("span.kit-next");
   const show = press("button", "", () => {
     const { episode, scene, shown } = present();
-    desk.act(["scene"], { do: shown ? "hide" : "show", episode, scene });
+    context.act(["scene"], { do: shown ? "hide" : "show", episode, scene });
   });
   const end = press("button", "End scene", () => {
     const { episode, scene } = present();
-    desk.act(["end"], { what: "scene", episode, scene });
+    context.act(["end"], { what: "scene", episode, scene });
   });
   let unanswered = 0;
 
   async function setKind(kind, on) {
     const { episode, scene } = present();
     const plan = () => {
-      const was = { kinds: sceneAt(desk.state, episode, scene).kinds };
+      const was = { kinds: sceneAt(context.state, episode, scene).kinds };
       return { episode, scenes: [{ scene, kinds: withKind(was.kinds, kind, on), was }] };
     };
     unanswered += 1;
-    await desk.ask("PATCH", ["scenes"], plan).catch(desk.complain);
+    await context.ask("PATCH", ["scenes"], plan).catch(context.complain);
     unanswered -= 1;
     update();
   }
@@ -63,7 +63,7 @@ export function sceneView(desk) {
     name(show, shown ? "Hide" : "Show", `${shown ? "Hide" : "Show"} the scene`);
     show.title = shown ? "The players see its title and kinds" : "Only you see its title and kinds";
     title.element.classList.toggle("seen", shown);
-    const coming = sceneAt(desk.state, episode, scene + 1);
+    const coming = sceneAt(context.state, episode, scene + 1);
     next.title = coming.title || coming.kinds.join(", ");
     setText(next, next.title && `Next: ${next.title}`);
   }
@@ -77,7 +77,7 @@ export function sceneView(desk) {
   return { element, update };
 }
 
-function titleInput(desk, present) {
+function titleInput(context, present) {
   // The scene as it was when typing began. A handheld may end it before the title is saved.
   let typedFor = null;
   let saving = false;
@@ -91,7 +91,7 @@ function titleInput(desk, present) {
       if (event.key === "Enter") save();
       if (event.key !== "Escape") return;
       typedFor = null;
-      desk.complain({ message: "" });
+      context.complain({ message: "" });
       update();
     },
   });
@@ -104,16 +104,16 @@ function titleInput(desk, present) {
     saving = true;
     try {
       const scenes = [{ scene, title, was: typedFor.overrule ? {} : { title: was } }];
-      await desk.ask("PATCH", ["scenes"], { episode, scenes });
+      await context.ask("PATCH", ["scenes"], { episode, scenes });
       typedOn = typedFor !== null && element.value !== title;
-      typedFor = typedOn ? sceneAt(desk.state, episode, scene) : null;
-      if (episode !== desk.state.episode || scene !== desk.state.scene)
-        desk.complain({ message: `That title went to scene ${scene}, which has since ended.` });
+      typedFor = typedOn ? sceneAt(context.state, episode, scene) : null;
+      if (episode !== context.state.episode || scene !== context.state.scene)
+        context.complain({ message: `That title went to scene ${scene}, which has since ended.` });
     } catch (error) {
       const stale = error.status === CONFLICT;
       if (stale) typedFor &&= { ...typedFor, overrule: true };
       const advice = stale ? ". Enter saves yours, and Escape gives it up." : "";
-      desk.complain({ message: error.message + advice });
+      context.complain({ message: error.message + advice });
     } finally {
       saving = false;
       update();

@@ -34,7 +34,7 @@ export function addBox(store) {
   let active = -1;
   let adding = false;
 
-  /** Those that start with what is typed come first, and Enter takes the first of them. */
+  /** Suggests names, first those that start with what is typed. Enter takes the first. */
   function offer() {
     const typed = input.value.trim();
     const whole = store.npcs.some((npc) => fold(npc.name) === fold(typed));

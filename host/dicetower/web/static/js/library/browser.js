@@ -3,7 +3,7 @@
 import { dialog } from "../dialog.js";
 import { h, listIn, setText } from "../dom.js";
 import { ignoreRepeats } from "../play.js";
-import { newsLine } from "./undo_message.js";
+import { undoMessage } from "./undo_message.js";
 import { fold } from "./store.js";
 
 const EMPTY = "The library is empty. Press More on an NPC's card, and then Save to library.";
@@ -14,7 +14,7 @@ export function libraryDialog(games, store) {
   const hidden = h("input", { type: "checkbox" });
   const rows = h("ul.npcs");
   const blank = h("p.blank");
-  const news = newsLine();
+  const news = undoMessage();
   const list = listIn(rows, drawNpc);
   const element = dialog(
     "library",

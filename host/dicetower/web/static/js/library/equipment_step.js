@@ -3,7 +3,7 @@
 import { partOfCard } from "../card.js";
 import { campaignPath, queue, send } from "../http.js";
 
-export function outfitter(campaign, game, wanted, party, id) {
+export function equipmentStep(campaign, game, wanted, party, id) {
   const inTurn = queue();
   const fields = game.character.filter(({ name, twin }) =>
     [name, twin].some((it) => wanted.includes(it)),

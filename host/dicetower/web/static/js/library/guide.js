@@ -1,4 +1,4 @@
-// Making a character, step by step. It plays the game's `create` action at the Play panel's desk.
+// Makes a character step by step, playing the game's `create` action through the Play panel.
 
 import { dialog } from "../dialog.js";
 import { h, setText, toast } from "../dom.js";
@@ -8,7 +8,7 @@ import { cardOf } from "../party.js";
 import { ignoreRepeats } from "../play.js";
 import { rollForm } from "../pending_roll.js";
 import { guideFor } from "./guides.js";
-import { outfitter } from "./equipment_step.js";
+import { equipmentStep } from "./equipment_step.js";
 import { choices, drawQuestions } from "./questions.js";
 
 const CREATE = "create";
@@ -22,7 +22,7 @@ const DICE = {
 };
 const DICE_MEANINGS = { generated: "The tracker rolls them", real: "You type in the faces" };
 
-export function guideDialog(games, desk) {
+export function guideDialog(games, playApi) {
   const trail = h("ol.trail");
   const body = h("div.step");
   const element = dialog("guide", "New character", trail, body);
@@ -36,12 +36,12 @@ export function guideDialog(games, desk) {
 
   async function open() {
     const { id, game } = campaign;
-    const { action, params } = await desk.ask("form", { who: "", action: CREATE });
+    const { action, params } = await playApi.ask("form", { who: "", action: CREATE });
     if (element.open || id !== campaign.id) return;
     const guide = guideFor(games[game], params);
     const asked = params.filter(({ name }) => guide.steps.some((step) => name in step.asks));
     const values = Object.fromEntries(asked.map(({ name, value }) => [name, value]));
-    making = { guide, params, values, dice: action.dice, real: desk.real(), at: 0 };
+    making = { guide, params, values, dice: action.dice, real: playApi.real(), at: 0 };
     element.showModal();
     drawStep(0);
   }
@@ -74,7 +74,7 @@ export function guideDialog(games, desk) {
       if (mine.busy) return;
       mine.busy = true;
       try {
-        if (isLast()) return progress(mine, await desk.start(CREATE, given(), mine.real));
+        if (isLast()) return progress(mine, await playApi.start(CREATE, given(), mine.real));
         await check(at);
         if (mine === making) drawStep(at + 1);
       } catch (refusal) {
@@ -88,7 +88,7 @@ export function guideDialog(games, desk) {
     draw(at, h("form", { novalidate: true, onsubmit }, parts));
   }
 
-  /** Asking for the odds has the rules refuse what they would, while its step is still on show. */
+  /** Checks a step by asking for the odds, so that a refusal appears while the step is on show. */
   function check(at) {
     const later = making.guide.steps.slice(at + 1).flatMap((step) => Object.keys(step.asks));
     const params = Object.entries(given()).filter(([name]) => !later.includes(name));
@@ -99,11 +99,11 @@ export function guideDialog(games, desk) {
   function progress(mine, { entry, roll }) {
     if (mine !== making) return;
     Object.assign(mine, { entry, roll });
-    if (entry) drawOutfit();
+    if (entry) drawEquipment();
     else drawRoll();
   }
 
-  desk.watchers.push((now) => {
+  playApi.watchers.push((now) => {
     // The event that ends a roll may come first, and has then gone back to the last step.
     const ours = now.id === (making?.roll?.id ?? making?.seen) && !making.entry;
     if (ours && element.open && (now.entry || making.roll)) progress(making, now);
@@ -121,44 +121,45 @@ export function guideDialog(games, desk) {
     }
     const form = h("form.throwing", { "aria-label": "Real dice" });
     const ours = {
-      typedPath: desk.typedPath,
+      typedPath: playApi.typedPath,
       async advance(route, answer) {
         mine.busy = true;
         try {
-          progress(mine, await desk.advance(route, answer));
+          progress(mine, await playApi.advance(route, answer));
         } finally {
           mine.busy = false;
         }
       },
-      abandon: (id) => desk.abandon(id).then(() => mine === making && drawStep(mine.at)),
+      abandon: (id) => playApi.abandon(id).then(() => mine === making && drawStep(mine.at)),
     };
     mine.throwing = { form, show: rollForm(ours, form) };
     mine.throwing.show(mine.roll);
     draw(mine.at, h("p", {}, "Throw the dice and type each face. Space goes to the next."), form);
   }
 
-  /** The answer and the event that holds the new sheet come in any order. */
-  function drawOutfit() {
+  /** Shows the last step once both the answer and the new sheet have come, in either order. */
+  function drawEquipment() {
     const { entry, guide } = making;
     if (party.position < entry.position) return;
     const sheet = party.characters.find(({ values }) => values.name === entry.title);
     if (!sheet) return element.close();
-    const outfit = outfitter(campaign, games[campaign.game], guide.after.fields, party, sheet.id);
-    making.outfit = outfit;
-    const onclick = async () => (await outfit.settle()) && element.close();
+    const { fields } = guide.after;
+    const equipment = equipmentStep(campaign, games[campaign.game], fields, party, sheet.id);
+    making.equipment = equipment;
+    const onclick = async () => (await equipment.settle()) && element.close();
     const done = h("button.primary", { onclick }, "Done");
     draw(
       guide.steps.length,
       h("h3", {}, `${entry.title} has joined`),
       entry.dice.length > 0 && drawDice(entry.dice),
       h("p", {}, guide.after.text),
-      outfit.element,
+      equipment.element,
       h("div.actions", {}, done),
     );
     done.focus();
   }
 
-  /** A roll is held for every tab, and another may finish it or give it up. */
+  /** Follows the unfinished roll, which another tab may finish or give up. */
   function followRoll(held) {
     if (held?.id === making.roll.id) making.seen = held.id;
     else if (making.seen === making.roll.id && !making.busy) drawStep(making.at);
@@ -167,12 +168,12 @@ export function guideDialog(games, desk) {
   ignoreRepeats(element);
   element.addEventListener("close", () => {
     if (element.open || !making) return;
-    const { roll, outfit, throwing } = making;
+    const { roll, equipment, throwing } = making;
     making = null;
     throwing?.show(null);
     body.replaceChildren();
-    if (roll && !roll.thrown.length) desk.abandon(roll.id).catch(toast);
-    const card = outfit && cardOf(outfit.id);
+    if (roll && !roll.thrown.length) playApi.abandon(roll.id).catch(toast);
+    const card = equipment && cardOf(equipment.id);
     card?.scrollIntoView({ block: "nearest" });
     card?.querySelector(".play-as").focus();
   });
@@ -184,9 +185,9 @@ export function guideDialog(games, desk) {
       campaign = current;
       party = overview.party;
       if (!making || !element.open) return;
-      if (making.outfit) {
-        if (!making.outfit.show(party)) element.close();
-      } else if (making.entry) drawOutfit();
+      if (making.equipment) {
+        if (!making.equipment.show(party)) element.close();
+      } else if (making.entry) drawEquipment();
       else if (making.roll) followRoll(overview.play.roll);
     },
   };

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { campaignPath, send } from "../http.js";
-import { fieldLine } from "../field_row.js";
+import { fieldRow } from "../field_row.js";
 
 const FIELD = {
   name: "notes",
@@ -13,7 +13,7 @@ const FIELD = {
 };
 const lines = new Map(); // By campaign, and then by character.
 
-/** The line for a new card. The same event that brought its sheet brings its notes. */
+/** Makes the notes' line for a new card. The event that brought its sheet brings its notes. */
 export function notesLine(campaignId, id) {
   const path = campaignPath(campaignId, "sheets", id, "notes");
   async function edit(plan) {
@@ -21,7 +21,7 @@ export function notesLine(campaignId, id) {
     const { text } = await send("PUT", path, { text: values.notes, was: was.notes });
     line.update({ notes: text });
   }
-  const line = fieldLine(FIELD, { names: () => [], edit }, drawNotes);
+  const line = fieldRow(FIELD, { names: () => [], edit }, drawNotes);
   line.update({ notes: "" });
   if (!lines.has(campaignId)) lines.set(campaignId, new Map());
   lines.get(campaignId).set(id, line);
@@ -33,7 +33,7 @@ export function showNotes(campaignId, { notes, most_notes }) {
   for (const [id, line] of lines.get(campaignId) ?? []) line.update({ notes: notes[id] ?? "" });
 }
 
-/** A few words and a colon at the start of a line are its heading. */
+/** Draws a line of the notes. A few words and a colon at its start are its heading. */
 export function drawNotes(text) {
   if (!text) return [];
   return text.split("\n").map((row) => {

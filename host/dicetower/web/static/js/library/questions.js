@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { controlFor } from "../params.js";
 
-/** `values` holds a list of words for each parameter, and is kept up to date. */
+/** Draws a step's questions, and keeps each parameter's list of words in `values` up to date. */
 export function drawQuestions(step, params, values) {
   const controls = new Map();
   function changed(name) {
@@ -31,7 +31,7 @@ export function drawQuestions(step, params, values) {
   });
 }
 
-/** Every option on show, with its meaning if it has one. */
+/** Draws every option, with its meaning if it has one. */
 export function choices({ name, label, many, options }, meanings, changed) {
   const type = many ? "checkbox" : "radio";
   const onchange = () => changed(name);

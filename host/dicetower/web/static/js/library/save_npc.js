@@ -5,8 +5,8 @@ import { CONFLICT, send } from "../http.js";
 import { tell } from "./undo_message.js";
 import { fold, libraryPath } from "./store.js";
 
-/** A part of a card. */
-export function keepButton(sheet) {
+/** Makes the part of a card that saves it to the library. */
+export function saveButton(sheet) {
   const button = h("button.quiet", { onclick: open }, "Save to library…");
   const element = h("div.keep", {}, button);
   let usualName = "";

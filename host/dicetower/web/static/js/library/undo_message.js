@@ -4,8 +4,8 @@ import { byId, h, toast } from "../dom.js";
 
 const SHOWN_MS = 8000;
 
-/** A line for a dialog, over which the page's own could not be reached. */
-export function newsLine() {
+/** Makes a message line for a dialog, which would block the page's own. */
+export function undoMessage() {
   const element = h("p.told", { role: "status" });
   const complain = (error) => element.replaceChildren(h("span.error", {}, error.message));
   const clear = () => element.replaceChildren();
@@ -23,7 +23,7 @@ export function newsLine() {
   };
 }
 
-/** At the foot of the page. A warning stays until it is dismissed. */
+/** Shows a message at the foot of the page. A warning stays until it is dismissed. */
 export function tell(text, undo, warning) {
   const note = h("p.told");
   const dismiss = () => note.remove();

@@ -27,7 +27,7 @@ export function watch(show, fail) {
     timer = setTimeout(() => retry("lost"), SILENCE_MS);
   }
 
-  /** A stream does not say why it was refused. */
+  /** Asks why the stream was refused, which the stream itself does not say. */
   async function refused(stream) {
     const answer = await fetch(page).catch(() => null);
     if (stream === source) retry(answer?.status === NOT_FOUND ? "expired" : "lost");

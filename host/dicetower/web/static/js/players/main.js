@@ -78,7 +78,7 @@ function showFight(fight) {
   byId("turn").replaceChildren(...(parts ? [h("p", {}, parts)] : []));
 }
 
-/** Nobody can scroll a TV, so the cards take the largest size at which they all fit. */
+/** Gives the cards the largest size at which they all fit, since nobody can scroll a TV. */
 function fit() {
   const [people, clues] = PANES;
   const tops = PANES.map((pane) => pane.scrollTop); // Trying other sizes moves them.
@@ -95,7 +95,7 @@ function fit() {
   PANES.forEach((pane, at) => (pane.scrollTop = tops[at]));
 }
 
-/** What still does not fit is shown a page at a time. */
+/** Shows what still does not fit a page at a time. */
 function turnPages() {
   for (const pane of PANES) {
     const atEnd = pane.scrollTop + pane.clientHeight >= pane.scrollHeight - 1;
