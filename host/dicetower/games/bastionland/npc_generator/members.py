@@ -26,8 +26,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from dicetower.campaign.campaign import Campaign
-    from shared_rules.games.bastionland.game import GONE, has
-from shared_rules.state.sheets import Table
+    from shared_rules.state.sheets import Table
 
 GAME = "bastionland"
 MAX_REROLLS = 999
