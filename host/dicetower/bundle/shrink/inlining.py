@@ -12,6 +12,9 @@ from dicetower.bundle.shrink.texts import LONGEST_NAME
 def inline_constants(trees: dict[str, ast.Module], kept: set[str]) -> None:
     """`trees` has each module by its name. A `kept` constant can still be imported."""
     defined = {module: _constants(tree) for module, tree in trees.items()}
+    # A module that is loaded by its name has its constants read as attributes.
+    nodes = (node for tree in trees.values() for node in ast.walk(tree))
+    kept = kept | {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     for module, tree in trees.items():
         _Inliner(defined, module, tree, kept).visit(tree)
 
