@@ -48,6 +48,10 @@ class GameHooks:
 
     spent_fields: tuple[str, ...] = ()  # Numbers that two devices may both spend the last of.
 
+    def has_expected_form(self, entry: Entry) -> bool:
+        """Whether an entry has all that the game reads from it while it is merged."""
+        return True
+
     def changed_outcomes(self, entry: Entry, before: Table) -> tuple[list[Json], set[Any]]:
         """Returns how the outcome differs on `before`, and the (subject, field) pairs covered."""
         return [], set()

@@ -35,28 +35,6 @@ def hits_of(entry: Entry) -> list[Hit]:
     return [Hit(*hit[: len(Hit._fields)]) for hit in entry.result["hits"]]
 
 
-def has_sound_hits(entry: Entry) -> bool:
-    """Whether an entry's hits agree with its dice and changes, as those of `Blows` always do."""
-    hits, thrown, drained = entry.result.get("hits"), 0, []
-    if not (isinstance(hits, list) and isinstance(_attacked(entry), list | str)):
-        return False
-    for hit in hits:
-        match hit:
-            case [str(target), int(dice), int(), int(damage), str(), *save] if (
-                min(dice, damage) >= 0
-            ):
-                thrown += dice
-                drained += [target] if damage else []
-            case _:
-                return False
-        if save:
-            faces = [face for _, face, *_ in entry.dice[thrown : thrown + 1]]
-            if [type(each) for each in (save[0], *faces)] != [int, int]:
-                return False
-            thrown += 1
-    return drained == [who for operation, who, *_ in entry.changes if operation == "drain"]
-
-
 def changed_hits(entry: Entry, before: Table) -> Iterator[dict[str, Any]]:
     """Yields the saves and Scars that come out differently when the blows land on `before`."""
     blows: dict[str, list[tuple[Hit, int | None]]] = {}

@@ -9,10 +9,10 @@ from dicetower.games.bastionland.conflict_fixes import fixes_for
 from dicetower.games.bastionland.hits import (
     DAMAGING_ACTIONS,
     changed_hits,
-    has_sound_hits,
     hits_of,
     throwers_of,
 )
+from dicetower.games.bastionland.validate import has_valid_hits
 from dicetower.games.common import losses, nonzero_stats, points, stat
 from shared_rules.engine.result_text import caption
 from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, scar_entry
@@ -41,8 +41,11 @@ class Hooks(GameHooks):
     groups_copies = True  # They share their morale.
     solo_actions = ("save", "reaction", "retreat", "blast-count", "scar-roll")
 
+    def has_expected_form(self, entry: Entry) -> bool:
+        return has_valid_hits(entry)
+
     def changed_outcomes(self, entry: Entry, before: Table) -> tuple[list[Json], set[Any]]:
-        if entry.action not in DAMAGING_ACTIONS or not has_sound_hits(entry):
+        if entry.action not in DAMAGING_ACTIONS:
             return [], set()
         covered = {(hit.target, field) for hit in hits_of(entry) for field in ("hp", "str")}
         return list(changed_hits(entry, before)), covered

@@ -70,7 +70,7 @@ def load_scars(campaign: Campaign, scars: list[Sheet]) -> None:
 
 
 def _json_rows(data: bytes) -> list[tuple[str, Any]]:
-    """Reads a list of entries, either bare or where a party file has it."""
+    """A list of entries, bare or where a party file has it."""
     value = decode_party(data, _FILE)
     for key in ("shared", SCAR_TABLE.name):
         if isinstance(value, dict):
