@@ -1,4 +1,4 @@
-"""The recap of an evening, as Markdown for the group's chat or wiki.
+"""Writes the recap of an evening, as Markdown for the group's chat or wiki.
 
 It has headings, lists and bold, and no tables, which most chats do not draw.
 """
@@ -15,8 +15,9 @@ from dicetower.campaign.entry_json import Reporter
 from dicetower.campaign.evenings import span_of
 from dicetower.db.schema import kind_of
 from dicetower.formats.markdown import bold, escape
-from dicetower.formats.recap_changes import listed, news_of
+from dicetower.formats.recap_changes import by_subject, describe_changes, listed
 from dicetower.formats.recap_chapters import account_of
+from dicetower.game_hooks import hooks_for
 from shared_rules.engine.result_text import caption, label_of
 from shared_rules.engine.roll_action import ROLL
 from shared_rules.state.changes import effects_between
@@ -33,21 +34,18 @@ if TYPE_CHECKING:
     from shared_rules.state.changes import Effect
     from shared_rules.state.sheets import Table
 
-# What a group still talks about afterwards. Plain numbers are in the verdict already.
-_LASTING = ("conditions", "scars", "statuses")
-_REMARKABLE = ("critical", "critical_fail", "malfunction", "weird_good", "weird_bad")
 _MOST_ROLLS = 12
 _NOTHING = "There is nothing to tell."
 
 
 def recap(campaign: Campaign, number: int | None = None, *, players: bool = True) -> str:
-    """Of the latest evening, unless given its number."""
+    """Returns the recap of the evening with that number, or of the latest."""
     with campaign.database.reading():
         evening, last = span_of(campaign, number)
         account = account_of(campaign, evening.position, last, players=players)
-        teller = _Teller(campaign, players)
+        writer = _RecapWriter(campaign, players)
         blocks = [*_opening(campaign, evening, account, players)]
-        blocks += [*teller.chapters(account), *teller.party(account)] or [_NOTHING]
+        blocks += [*writer.chapters(account), *writer.party(account)] or [_NOTHING]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -75,10 +73,10 @@ def _is_bare(moment: Moment) -> bool:
     return moment.logged.entry.action == ROLL.name and not moment.logged.entry.actor
 
 
-class _Teller:
+class _RecapWriter:
     def __init__(self, campaign: Campaign, players: bool) -> None:
         self._players = players
-        self._has_scenes = campaign.game == "critical"
+        self._hooks = hooks_for(campaign.game)
         self._reporter = (
             player_visibility.players_reporter(campaign) if players else Reporter(campaign)
         )
@@ -87,23 +85,24 @@ class _Teller:
 
     def chapters(self, account: Account) -> Iterator[str]:
         for slot, together in groupby(account.chapters, lambda chapter: chapter.slot):
-            if self._has_scenes:
+            if self._hooks.has_scenes:
                 title = escape(account.scene_titles[slot])
-                yield f"## Episode {slot[0]}, scene {slot[1]}" + (f": {title}" if title else "")
-            level = "###" if self._has_scenes else "##"
+                episode, scene = slot
+                yield f"## Episode {episode}, scene {scene}" + (f": {title}" if title else "")
+            level = "###" if self._hooks.has_scenes else "##"
             for at, chapter in enumerate(together):
                 if chapter.is_fight:
                     yield f"{level} {self._name_fight(chapter, account)}"
                     yield from self._fight(chapter)
                     continue
-                if at or not self._has_scenes:
+                if at or not self._hooks.has_scenes:
                     yield f"{level} {'Afterwards' if at else 'What happened'}"
                 yield "\n".join(f"- {line}" for line in self._lines(chapter.moments))
 
     def _name_fight(self, chapter: Chapter, account: Account) -> str:
         involved: list[str] = []
         for logged, *_ in chapter.moments:
-            involved += [logged.entry.actor, *(effect[0] for effect in logged.effects)]
+            involved += [logged.entry.actor, *(subject for subject, *_ in logged.effects)]
         foes = [
             escape(name_of(self._table, subject))
             for subject in dict.fromkeys(involved)
@@ -121,7 +120,7 @@ class _Teller:
             yield f"**The party {chapter.ending}, in {_count(chapter.rounds, 'round')}.**"
 
     def _lines(self, moments: list[Moment]) -> Iterator[str]:
-        """Rolls that belong to nobody share a line."""
+        """Yields a line for each moment. Consecutive rolls that belong to nobody share one."""
         for bare, run in groupby(moments, _is_bare):
             lines = [
                 self._withheld_line(logged) if withheld else self._line(logged, bare)
@@ -132,18 +131,19 @@ class _Teller:
             yield from ["Rolled " + ", ".join(lines)] if bare else lines
 
     def _withheld_line(self, logged: LoggedEntry) -> str:
-        """Says nothing of who else took part, since they may be hidden."""
+        """Describes a secret entry without naming who else took part, since they may be hidden."""
         entry, table = logged.entry, self._table
         parts = [f"{name_of(table, entry.actor)}: {label_of(entry.action)}"] if entry.actor else []
-        for subject, own in groupby(logged.effects, lambda effect: effect[0]):
-            parts.append(f"{name_of(table, subject)}: {news_of(own, table)}")
+        for subject, own in by_subject(logged.effects):
+            parts.append(f"{name_of(table, subject)}: {describe_changes(own, table)}")
         return escape(". ".join(parts))
 
     def _line(self, logged: LoggedEntry, bare: bool) -> str:
         entry = logged.entry
         story = self._reporter.story(entry)
         said = story.verdict.casefold()
-        remarks = [caption(x) for x in entry.result.get("flags", ()) if x in _REMARKABLE]
+        flags = entry.result.get("flags", ())
+        remarks = [caption(flag) for flag in flags if flag in self._hooks.remarkable_flags]
         remarks = [remark for remark in remarks if remark.casefold() not in said]
         if (damage := entry.result.get("damage")) and not re.search(rf"(for |^){damage}\b", said):
             remarks.append(f"{damage} damage")
@@ -155,16 +155,19 @@ class _Teller:
 
     def _consequences(self, effects: list[Effect], said: str) -> Iterator[str]:
         # A removal empties the sheet, which is no recovery.
-        gone = [effect[0] for effect in effects if effect[1] == "removed"]
-        lasting = (effect for effect in effects if effect[1] in _LASTING and effect[0] not in gone)
-        for subject, own in groupby(lasting, lambda effect: effect[0]):
-            news = news_of(own, self._table)
+        gone = [subject for subject, field, _, _ in effects if field == "removed"]
+        fields = ("conditions", *self._hooks.lasting_lists)
+        for subject, all_own in by_subject(effects):
+            own = [[who, field, *values] for who, field, *values in all_own if field in fields]
+            if subject in gone:
+                continue
+            changes = describe_changes(own, self._table)
             # "now Dead" adds nothing to the verdict "Dead".
-            if news and subject in self._table and news.casefold().split(" ", 1)[1] != said:
-                yield f"{name_of(self._table, subject) if subject else 'The party'}: {news}"
+            if changes and subject in self._table and changes.casefold().split(" ", 1)[1] != said:
+                yield f"{name_of(self._table, subject) if subject else 'The party'}: {changes}"
 
     def party(self, account: Account) -> Iterator[str]:
-        """How the evening left each PC, against how it found them or how they joined it."""
+        """Yields how each PC changed, from the start of the evening or from when they joined."""
         before, after = account.before, account.after
         lines, unchanged = [], []
         for subject in seated(account.last):
@@ -173,17 +176,19 @@ class _Teller:
             name = bold(name_of(self._table, subject))
             moves = ["joined"] * (not is_seated(before, subject))
             moves += ["left"] * (not is_seated(after, subject))
-            news = self._news(subject, account.first, account.last)
-            if moves or news:
-                lines.append(f"- {name} {listed(moves)}".rstrip() + (f": {news}" if news else ""))
+            changes = self._changes(subject, account.first, account.last)
+            if moves or changes:
+                lines.append(
+                    f"- {name} {listed(moves)}".rstrip() + (f": {changes}" if changes else "")
+                )
             else:
                 unchanged.append(name)
-        if news := self._news(SHARED, before, after):
-            lines.append(f"- **The party**: {news}")
+        if changes := self._changes(SHARED, before, after):
+            lines.append(f"- **The party**: {changes}")
         if lines:
             yield "## What changed"
             yield "\n".join(lines + [f"- Nothing for {listed(unchanged)}"] * bool(unchanged))
 
-    def _news(self, subject: str, before: Table, after: Table) -> str:
+    def _changes(self, subject: str, before: Table, after: Table) -> str:
         sheets = ({subject: each.get(subject, {})} for each in (before, after))
-        return escape(news_of(effects_between(*sheets), self._table))
+        return escape(describe_changes(effects_between(*sheets), self._table))

@@ -1,4 +1,4 @@
-"""An evening cut into chapters, a scene or a fight each, with only what is worth telling."""
+"""Cuts an evening into chapters, a scene or a fight each, with only what is worth telling."""
 
 from __future__ import annotations
 
@@ -19,15 +19,11 @@ if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.scene_slots import Slot
     from dicetower.db.log import LoggedEntry
+    from dicetower.game_hooks import GameHooks
     from shared_rules.state.sheets import Table
 
-# Keeping the books. What it did to the party is in the sheets at the end, and in the headings.
-_BOOKKEEPING = (
-    *("import", "gap", "edit", "end-turn", "end-fight", "end-scene", "end-episode"),
-    *("initiative", "wield", "declare"),
-)
-_TOLD_MARKS = {"component": ("show", "give", "use"), "counter": ("step",)}
-_HARM = ("hp", "hps", "str", "dex", "cha", "wounds", "conditions", "scars", "statuses")
+# What these did shows in the headings, and in the sheets at the end.
+_BOOKKEEPING = ("import", "gap", "edit", "end-turn", "end-fight", "initiative")
 _ENDINGS = {"fight_won": "won", "fight_lost": "lost"}
 
 
@@ -48,7 +44,7 @@ class Chapter:
 
 @dataclass
 class Account:
-    """The tables are as they stood when the evening began and ended.
+    """An evening's chapters, and the tables as they stood when it began and ended.
 
     `first` and `last` have each PC's sheet on arriving and on leaving, where that was in between.
     """
@@ -76,7 +72,7 @@ class Account:
 
 
 def account_of(campaign: Campaign, after: int, last: int, *, players: bool) -> Account:
-    """Of the entries after one position and up to another."""
+    """Builds the account of the entries after one position and up to another."""
     table = campaign.table()
     seen = player_visibility.players_table(table)
     for logged in campaign.log(after, newest=True):
@@ -84,12 +80,14 @@ def account_of(campaign: Campaign, after: int, last: int, *, players: bool) -> A
     account = Account(dict(table), table)
     account.note_sheets(table)
     readable = player_visibility.PlayersCampaign(campaign).shown if players else None
+    hooks = hooks_for(campaign.game)
+    harm = ("conditions", *hooks.harm_fields)
     chapters, fight_is_new = account.chapters, False
     # Rounds and scenes are on the shared sheet, which players see whatever entry changed them.
     for logged in campaign.log(after, last + 1):
         slot, round_before = now_at(table), read(table, SHARED, "round", 0)
         enact(table, logged.effects)
-        account.note_sheets({effect[0] for effect in logged.effects})
+        account.note_sheets({subject for subject, *_ in logged.effects})
         if logged.entry.action == "import":
             account.before = dict(table)
         if not _stands(logged):
@@ -97,9 +95,9 @@ def account_of(campaign: Campaign, after: int, last: int, *, players: bool) -> A
         now = read(table, SHARED, "round", 0)
         fight_is_new |= bool(now and not round_before)
         moment = None
-        if _is_worth_telling(logged):
+        if _is_worth_telling(logged, hooks):
             shown = readable(logged) if readable else logged
-            if told := shown or _what_shows(logged, seen, account):
+            if told := shown or _what_shows(logged, seen, account, harm):
                 moment = Moment(told, now or round_before, withheld=shown is None)
         flags = logged.entry.result.get("flags", ())
         ending = next((word for flag, word in _ENDINGS.items() if flag in flags), "")
@@ -115,15 +113,21 @@ def account_of(campaign: Campaign, after: int, last: int, *, players: bool) -> A
             chapters[-1].ending, chapters[-1].rounds = ending, max(rounds)
     source = player_visibility.PlayersCampaign(campaign) if players else campaign
     slots = [chapter.slot for chapter in chapters]
-    account.scene_titles = hooks_for(campaign.game).scene_titles(source, slots)
+    account.scene_titles = hooks.scene_titles(source, slots)
     return account
 
 
-def _what_shows(logged: LoggedEntry, seen: Table, account: Account) -> LoggedEntry | None:
-    """What players know of an entry that they may not read: a PC's own roll, and what it cost."""
+def _what_shows(
+    logged: LoggedEntry, seen: Table, account: Account, harm: tuple[str, ...]
+) -> LoggedEntry | None:
+    """Returns what players know of a secret entry: a PC's own roll, and what it cost."""
     entry = logged.entry
     party = {each for each in account.last if each in seen and is_seated(account.after, each)}
-    effects = [effect for effect in logged.effects if effect[0] in party and effect[1] in _HARM]
+    effects = [
+        [who, field, *values]
+        for who, field, *values in logged.effects
+        if who in party and field in harm
+    ]
     if entry.audience == EVERYONE and entry.actor in party and entry.dice:
         known = Entry(entry.action, {"who": entry.actor}, {}, [], [])
     elif effects:
@@ -134,11 +138,14 @@ def _what_shows(logged: LoggedEntry, seen: Table, account: Account) -> LoggedEnt
 
 
 def _stands(logged: LoggedEntry) -> bool:
-    """An entry that was redone stands in its own place, so the redo is not told."""
+    """Whether an entry counts.
+
+    One that was redone is told in its own place, and the redo is not.
+    """
     return not (logged.undone or logged.entry.target() or logged.entry.abandoned())
 
 
-def _is_worth_telling(logged: LoggedEntry) -> bool:
+def _is_worth_telling(logged: LoggedEntry, hooks: GameHooks) -> bool:
     if kind := kind_of(logged.entry):
-        return logged.entry.params.get("do") in _TOLD_MARKS.get(kind, ())
-    return logged.entry.action not in _BOOKKEEPING
+        return logged.entry.params.get("do") in hooks.told_marks.get(kind, ())
+    return logged.entry.action not in (*_BOOKKEEPING, *hooks.untold_actions)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.campaign.campaign import game_of
 from dicetower.campaign.gm_notes import read_notes, write_notes
+from dicetower.game_hooks import hooks_for
 from dicetower.npcs import library
 from dicetower.npcs.parse_count import read_order
 from dicetower.npcs.reset import sheet_for
@@ -37,13 +38,13 @@ def add_order(campaign: Campaign, order: str, *, hidden: bool = False) -> Logged
 def add(
     campaign: Campaign, values: Any, notes: str, count: int = 1, *, hidden: bool = False
 ) -> LoggedEntry:
-    """`values` are as a party file has them. Each copy gets the notes."""
+    """Adds copies of an NPC from its party-file values, each with the notes."""
     action = find_action(campaign, "add-foe")
     sheet, notes = sheet_for(campaign.game, values), read_notes(notes)
     with campaign.database.writing():
         draft = PendingChanges(campaign.table())
         names = _names(draft.table, sheet["name"], count, hidden)
-        if campaign.game == "bastionland" and count > 1:  # They share their morale.
+        if hooks_for(campaign.game).groups_copies and count > 1:
             taken = [fold(draft.table[each].get("group", "")) for each in seated(draft.table)]
             sheet["group"] = names[0] if fold(sheet["name"]) in taken else sheet["name"]
         facts = add_characters(draft, names, sheet | {"hidden": hidden})
@@ -55,16 +56,16 @@ def add(
 
 
 def extras(campaign: Campaign, logged: LoggedEntry) -> dict[str, Any]:
-    """What a result has here, beyond what every entry's has."""
+    """Returns the new sheets' ids and any warning, to go with the entry's usual JSON."""
     return {"sheets": _newcomers(logged), "warning": _warning(campaign)}
 
 
 def _newcomers(logged: LoggedEntry) -> list[str]:
-    return [change[1] for change in logged.entry.changes if change[0] == "make"]
+    return [subject for operation, subject, *_ in logged.entry.changes if operation == "make"]
 
 
 def _warning(campaign: Campaign) -> str | None:
-    """Says so if the sheets have outgrown a handheld. A GM who has none is not told."""
+    """Returns a warning if the sheets have outgrown a handheld, unless the GM has none."""
     table = campaign.table()
     forget_removed(table)
     size = len(pack(table))
@@ -86,7 +87,7 @@ def _names(table: Table, name: str, count: int, hidden: bool) -> list[str]:
 
 
 def _params(action: Action, sheet: Sheet) -> dict[str, Any]:
-    """What `add-foe` would have been given, since its form starts from its last entry."""
+    """Returns the parameters that `add-foe` would have had, as its form starts from the last."""
     damage = next((weapon.get("damage") for weapon in wielded(sheet)), None)
     known = sheet | {"weapon": damage, "damage": damage}
     asked = [param.name for param in action.params if param.when != ONCE]

@@ -1,4 +1,4 @@
-"""An NPC as it is before anything has happened to it."""
+"""Resets an NPC to how it was before play."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from dicetower.campaign.sheet_conversion import (
     refuse_if_too_large,
     write_sheet,
 )
+from dicetower.game_hooks import hooks_for
 from dicetower.user_input import read_keys, read_text
 from shared_rules.engine.definitions import CHARACTER
 from shared_rules.errors import Refusal
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from shared_rules.state.sheets import Sheet
 
 # What has befallen a character, and where they stand among the others.
-_PASSING = ("wounds", "statuses", "conditions", "revealed", "in_scene", "hidden", "group", "leader")
+_PASSING = ("conditions", "in_scene", "hidden", "group", "leader")
 
 
 def fresh(game: str, given: Any) -> dict[str, Any]:
@@ -29,7 +30,7 @@ def fresh(game: str, given: Any) -> dict[str, Any]:
     if found.get("name") is None:
         raise Refusal("the NPC: name is missing")
     name = read_text(found["name"], "the NPC, name")
-    lasting = tuple(field for field in fields if _lasts(field))
+    lasting = tuple(field for field in fields if _lasts(field, game))
     kept = {field.name: found.get(field.name) for field in lasting}
     sheet = read_sheet(kept | {"side": kept["side"] or "npc"}, lasting, {}, name)
     if "side" not in sheet:
@@ -46,7 +47,7 @@ def fresh(game: str, given: Any) -> dict[str, Any]:
 
 
 def sheet_for(game: str, values: Any) -> Sheet:
-    """As the table holds it. Scores that the rules assume are left out, to spare a handheld."""
+    """Returns a sheet for the table. Scores that the rules assume are left out, to save space."""
     fields = fields_of(game, "character")
     checked = fresh(game, values)
     sheet = read_sheet(checked, fields, {}, checked["name"])
@@ -56,12 +57,13 @@ def sheet_for(game: str, values: Any) -> Sheet:
     return sheet
 
 
-def _lasts(field: Field) -> bool:
-    return not field.kept and field.kind != CHARACTER and field.name not in _PASSING
+def _lasts(field: Field, game: str) -> bool:
+    passing = (*_PASSING, *hooks_for(game).passing_fields)
+    return not field.kept and field.kind != CHARACTER and field.name not in passing
 
 
 def _twins(fields: tuple[Field, ...]) -> list[tuple[Field, Field]]:
-    """Of two twins, the one declared first is the present value and the other is its maximum."""
+    """Returns the pairs of a present value and its maximum, which are declared in that order."""
     return [
         (field, later)
         for at, field in enumerate(fields)

@@ -1,15 +1,11 @@
 // A card, laid out from a game's field declarations: numbers in a row, then a line for each
 // other field. A part of a card is {element, update(values)}.
 
-import * as critical from "./critical.js";
 import { h, listIn, setText } from "./dom.js";
 import { inlineInput } from "./inline.js";
-import { keepButton } from "./library/save_npc.js";
-import { fieldLine } from "./field_row.js";
+import { saveButton } from "./library/save_npc.js";
+import { fieldRow } from "./field_row.js";
 import { summarise } from "./summary.js";
-
-// A game's own views, by field, for where a plain number would be slow to use.
-const OWN_VIEWS = { critical };
 
 const MANY_STATS = 8; // With more than these, a card leaves out the noughts until it is opened.
 
@@ -17,12 +13,12 @@ const isNumber = (field) => field.kind === "number" && !field.many;
 
 export function sharedCard({ shared: fields, character }, access) {
   const sheet = withErrors(access);
-  const ownView = (field) => OWN_VIEWS[sheet.game]?.[field.name]?.(field, sheet);
+  const ownView = (field) => sheet.views?.[field.name]?.(field, sheet);
   const numbers = fields.filter(isNumber).map((it) => ownView(it) ?? stat(it, null, sheet));
   const lines = fields
     .filter((field) => !isNumber(field))
     .map((field) => {
-      const line = fieldLine(field, sheet);
+      const line = fieldRow(field, sheet);
       // What a character can have too, such as a Status, is in play. The rest is set once.
       const inPlay = character.some(({ name }) => name === field.name);
       line.element.classList.toggle("setting", !inPlay);
@@ -44,15 +40,15 @@ export function characterCard({ character: fields, marks }, access) {
   const sheet = withErrors(access);
   const named = (name) => fields.find((field) => field.name === name);
   const name = inlineInput(named("name"), sheet);
-  const conditions = fieldLine(named("conditions"), sheet);
+  const conditions = fieldRow(named("conditions"), sheet);
   const numbers = fields.filter(isNumber);
-  const own = numbers.flatMap((field) => OWN_VIEWS[sheet.game]?.[field.name]?.(field, sheet) ?? []);
+  const own = numbers.flatMap((field) => sheet.views?.[field.name]?.(field, sheet) ?? []);
   const stats = statsOf(fields, sheet);
   const lines = fields
     .filter((field) => !isNumber(field) && !["name", "conditions"].includes(field.name))
-    .map((field) => fieldLine(field, sheet));
+    .map((field) => fieldRow(field, sheet));
   const tags = markTags(marks);
-  const keep = keepButton(sheet);
+  const keep = saveButton(sheet);
 
   const whole = h("button.quiet.whole", { "aria-expanded": "false" }, "More");
   const play = h("button.play-as", { onclick: sheet.play }, "Play");
@@ -89,11 +85,11 @@ export function characterCard({ character: fields, marks }, access) {
   };
 }
 
-/** Only these fields of a sheet, all on show. */
+/** Draws only these fields of a sheet, all on show. */
 export function partOfCard(fields, access) {
   const sheet = withErrors(access);
   const stats = statsOf(fields, sheet);
-  const lines = fields.filter((field) => !isNumber(field)).map((field) => fieldLine(field, sheet));
+  const lines = fields.filter((field) => !isNumber(field)).map((field) => fieldRow(field, sheet));
   const rows = [h("div.stats", {}, elements(stats)), h("div.lines", {}, elements(lines))];
   return {
     element: h("div.card.open", {}, rows, sheet.errors),
@@ -101,7 +97,7 @@ export function partOfCard(fields, access) {
   };
 }
 
-/** Of two twins, the one declared first is the present value and the other is its maximum. */
+/** Draws the numbers. Of two twins, the first is the present value and the other its maximum. */
 function statsOf(fields, sheet) {
   const numbers = fields.filter(isNumber);
   const twinOf = (field) => numbers.find(({ name }) => name === field.twin);
@@ -123,7 +119,7 @@ function withErrors(access) {
   return { ...access, errors, complain };
 }
 
-/** What the rules have noted on a sheet for now, such as cover. */
+/** Draws what the rules have noted on a sheet for now, such as cover. */
 function markTags(fields) {
   const element = h("p.marks");
   const list = listIn(element, (text) => h("span", {}, text));
@@ -136,7 +132,7 @@ function markTags(fields) {
   };
 }
 
-/** A number, with its maximum and a bar if it has one. */
+/** Draws a number, with its maximum and a bar if it has one. */
 function stat(field, maximum, sheet) {
   const inputs = [field, maximum].filter(Boolean).map((each) => inlineInput(each, sheet));
   const [now, most] = elements(inputs);
@@ -148,7 +144,7 @@ function stat(field, maximum, sheet) {
     h("span.value", {}, now, most && h("span.most", {}, "/", most)),
     most && h("span.bar", {}, fill),
   );
-  element.classList.toggle("spare", Boolean(OWN_VIEWS[sheet.game]?.[field.name]));
+  element.classList.toggle("spare", Boolean(sheet.views?.[field.name]));
   element.addEventListener("click", ({ target }) => target.matches("input") || now.focus());
   return {
     element,
