@@ -16,11 +16,15 @@ if TYPE_CHECKING:
 
     from shared_rules.dice.die import Face
     from shared_rules.engine.result_text import ResultText
-    from shared_rules.state.changes import Effect
+    from shared_rules.state.changes import Change, Effect
     from shared_rules.state.entry import Entry
     from shared_rules.state.sheets import Sheet, Table
 
     Json = dict[str, Any]
+
+
+# A subject, a field, and the name of an item in that field. An empty part stands for the whole.
+Spot = tuple[str, str, str]
 
 
 class ListWords(NamedTuple):
@@ -47,6 +51,27 @@ class GameHooks:
     # Merging an entry that was played on sheets which have changed since.
 
     spent_fields: tuple[str, ...] = ()  # Numbers that two devices may both spend the last of.
+    endings: tuple[str, ...] = ()  # The game's own actions that end a stretch of play.
+    # The endings that close a period, longest first, and the shared field that numbers each.
+    periods: ClassVar[Mapping[str, str]] = {}
+    time_step: str | None = None  # The ending that lets time pass, and leaves a fight running.
+    # A sentence for each `what` of the game's own conflicts, of the kinds `outcome` and `late`.
+    outcome_texts: ClassVar[Mapping[str, str]] = {}
+    late_texts: ClassVar[Mapping[str, str]] = {}
+
+    def overwrites(self, action: str, change: Change) -> Spot | None:
+        """Returns the place where a change does not add up with others, beyond a plain `set`."""
+        return None
+
+    def also_affects(self, change: Change) -> Spot | None:
+        """Returns a place that a change does not write to, but whose later value it decides."""
+        return None
+
+    def adjust_ending(
+        self, entry: Entry, table: Table, concurrent: Any
+    ) -> tuple[list[Change], list[Any]]:
+        """Returns what one of `endings` still has to change, and a `ConflictRow` for the rest."""
+        return entry.changes, []
 
     def has_expected_form(self, entry: Entry) -> bool:
         """Whether an entry has all that the game reads from it while it is merged."""

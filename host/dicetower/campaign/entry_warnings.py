@@ -18,9 +18,11 @@ def notes_on(logged: LoggedEntry, game: str, table: Table) -> list[str]:
     if entry.format > FORMAT or entry.extra or apply({}, entry.changes):
         notes.append("Part of this entry is kept but not applied: update dicetower to read it.")
     if logged.instead == []:
-        counter = "An earlier ending or a gap" if _marks_time(entry.action) else "A gap"
+        counter = "An earlier ending or a gap" if _marks_time(game, entry.action) else "A gap"
         notes.append(f"{counter} has already counted this entry.")
-    elif logged.announced is not None and not entry.target() and not _is_as_told(logged, table):
+    elif (
+        logged.announced is not None and not entry.target() and not _is_as_announced(logged, table)
+    ):
         from dicetower.game_hooks import hooks_for  # A plain roll does not need it.
 
         shown = "; ".join(describe_effects(logged.announced, table)) or "no change"
@@ -29,11 +31,13 @@ def notes_on(logged: LoggedEntry, game: str, table: Table) -> list[str]:
     return notes
 
 
-def _marks_time(action: str) -> bool:
-    return action.startswith("end-") or action in ("initiative", "hour-passes", "start-season")
+def _marks_time(game: str, action: str) -> bool:
+    from dicetower.game_hooks import hooks_for
+
+    return action in ("end-turn", "end-fight", "initiative", *hooks_for(game).endings)
 
 
-def _is_as_told(logged: LoggedEntry, table: Table) -> bool:
+def _is_as_announced(logged: LoggedEntry, table: Table) -> bool:
     """Whether the laptop has changed only bookkeeping in the entry, such as a seat or a turn."""
     shown, done = (
         describe_effects(each or [], table) for each in (logged.announced, logged.effects)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.game_hooks import hooks_for
 from dicetower.merge.apply_changes import matters
-from dicetower.merge.concurrent_entries import ENDINGS, claims
+from dicetower.merge.concurrent_entries import claims, is_ending
 from shared_rules.state.changes import enact, revert
 from shared_rules.state.sheets import SHARED, is_seated
 
@@ -30,7 +30,8 @@ def differences(
     game: Game, entry: Entry, announced: list[Effect], before: Table, after: Table
 ) -> list[Details]:
     """Returns each difference, as its `subject` and `what` differs. Hits that add up give none."""
-    if entry.action in ("edit", "undo", "redo", "gap", *ENDINGS):
+    hooks = hooks_for(game.name)
+    if entry.action in ("edit", "undo", "redo", "gap") or is_ending(hooks, entry.action):
         return []
     shown_before, shown_after = dict(before), dict(before)
     revert(shown_before, announced)
@@ -39,9 +40,10 @@ def differences(
     subjects = {
         x for x in subjects if x == SHARED or (is_seated(before, x) and is_seated(after, x))
     }
-    hooks = hooks_for(game.name)
     found, skipped = hooks.changed_outcomes(entry, before)
-    skipped |= {(subject, field) for subject, field, *_ in claims(entry.action, entry.changes)}
+    skipped |= {
+        (subject, field) for subject, field, *_ in claims(hooks, entry.action, entry.changes)
+    }
     down = {each["subject"] for each in found if each["what"] == "down_already"}
     for subject in sorted(subjects - down):
         shown = _Step(shown_before.get(subject, {}), shown_after.get(subject, {}))

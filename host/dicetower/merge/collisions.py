@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicetower.merge.apply_changes import absentees, apply_changes, fields_named, matters
 from dicetower.merge.changed_outcomes import differences
-from dicetower.merge.concurrent_entries import ENDINGS, claims, name_others, touches
+from dicetower.merge.concurrent_entries import claims, is_ending, name_others, touches
 from dicetower.merge.conflict_rows import ABSENT, GAP, OUTCOME, VALUE, ConflictRow
 from shared_rules.state.sheets import is_seated, read
 
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from dicetower.db.log import LoggedEntry
-    from dicetower.merge.concurrent_entries import ConcurrentEntries, Spot
+    from dicetower.game_hooks import Spot
+    from dicetower.merge.concurrent_entries import ConcurrentEntries
     from dicetower.merge.validate import ValidatedEntry
     from shared_rules.state.changes import Change, Effect
     from shared_rules.state.sheets import Table
@@ -66,12 +67,14 @@ class _Search:
         self._applied = applied
         self._entry = applied.validated.entry
         self._before, self._after = applied.before, applied.after
-        self._concurrent = concurrent
+        self._concurrent, self._hooks = concurrent, concurrent.hooks
+        self._is_ending = is_ending(self._hooks, self._entry.action)
 
     def removals(self) -> Iterator[ConflictRow]:
         """Finds changes to a removed character, and the removal of one that others have changed."""
         entry, concurrent = self._entry, self._concurrent
-        for subject in _missed_subjects(self._before, entry.action, self._applied.changes):
+        missed = [] if self._is_ending else _missed_subjects(self._before, self._applied.changes)
+        for subject in missed:
             theirs = concurrent.changed((subject, "name", ""))
             names = [
                 old
@@ -90,12 +93,14 @@ class _Search:
     def values(self, announced: list[Effect]) -> Iterator[ConflictRow]:
         """Finds each field where one side set a value and the other changed it."""
         changes = self._applied.changes
-        if self._entry.action in ENDINGS:
+        if self._is_ending:
             announced = []  # An earlier ending may have done what this one announced.
         shown = {(subject, field): _Span(old, new) for subject, field, old, new in announced}
-        claimed = claims(self._entry.action, changes)
+        claimed = claims(self._hooks, self._entry.action, changes)
         done = set()
-        for spot in sorted(claimed | touches(changes, self._applied.effects + announced)):
+        for spot in sorted(
+            claimed | touches(self._hooks, changes, self._applied.effects + announced)
+        ):
             subject, field, _ = spot
             place = subject, field
             if place in done or (subject and not self._stays(subject)):
@@ -177,9 +182,7 @@ def _value_on_device(
     return next((old for subject, field, old, _ in last.effects if (subject, field) == place), now)
 
 
-def _missed_subjects(table: Table, action: str, changes: list[Change]) -> list[str]:
+def _missed_subjects(table: Table, changes: list[Change]) -> list[str]:
     """Returns the absent characters that a change of more than bookkeeping was meant for."""
-    if action in ENDINGS:
-        return []
     visible = [change for change in changes if any(map(matters, fields_named(change)))]
     return sorted(absentees(table, changes).intersection(subject for _, subject, *_ in visible))

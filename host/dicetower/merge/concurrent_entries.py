@@ -6,6 +6,7 @@ from collections import defaultdict
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from dicetower.game_hooks import hooks_for
 from dicetower.merge.apply_changes import is_assumed_score, matters
 from shared_rules.state.entry import DEVICE_LENGTH
 from shared_rules.state.sheets import SHARED
@@ -14,42 +15,37 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from dicetower.db.log import Log, LoggedEntry
+    from dicetower.game_hooks import GameHooks, Spot
     from shared_rules.state.changes import Change, Effect
     from shared_rules.state.entry import Entry
 
-# A subject, a field, and the name of an item in that field. An empty part stands for the whole.
-Spot = tuple[str, str, str]
-
-ENDINGS = ("end-turn", "end-fight", "end-scene", "end-episode", "start-season", "hour-passes")
 STARTS_A_FIGHT = ["set", SHARED, "round", 1]
-_NO_CLAIMS = ("gap", "undo", "redo", *ENDINGS)
-_REFILLS = ("rest", "restore", "repair")
-_TYPED = ("scene", "episode", "revealed")  # The rules keep these, but people type them too.
 _MOST_NAMED = 3
 
 
 class Clock(NamedTuple):
     """Counts how far play has gone since a device last synced.
 
-    A new episode resets the later counts, and so does a new scene.
+    `periods` has a count for each of the game's periods. Ending one resets all the later counts.
     """
 
-    episodes: int = 0
-    scenes: int = 0
+    periods: tuple[int, ...]
     fights: int = 0
-    hours: int = 0
+    time_steps: int = 0
 
-    def after(self, action: str, changes: list[Change]) -> Clock:
-        if action == "end-episode" and _sets_shared(changes, "episode"):
-            return Clock(self.episodes + 1)
-        if action == "end-scene" and _sets_shared(changes, "scene"):
-            return Clock(self.episodes, self.scenes + 1)
+    def after(self, hooks: GameHooks, action: str, changes: list[Change]) -> Clock:
+        for at, (ending, field) in enumerate(hooks.periods.items()):
+            if action == ending and _sets_shared(changes, field):
+                count, *shorter = self.periods[at:]
+                return Clock((*self.periods[:at], count + 1, *[0] * len(shorter)))
         return self._replace(fights=self.fights + (STARTS_A_FIGHT in changes))
 
-    def is_in_a_later(self, span: str, other: Clock) -> bool:
-        """Whether this clock is in a later "episode", "scene" or "fight" than the other."""
-        depth = ("episode", "scene", "fight").index(span) + 1
-        return self[:depth] > other[:depth]
+    def is_in_a_later_fight(self, other: Clock) -> bool:
+        return (self.periods, self.fights) > (other.periods, other.fights)
+
+
+def is_ending(hooks: GameHooks, action: str) -> bool:
+    return action in ("end-turn", "end-fight", *hooks.endings)
 
 
 def _sets_shared(changes: list[Change], field: str) -> bool:
@@ -60,28 +56,22 @@ def _sets_shared(changes: list[Change], field: str) -> bool:
     return False
 
 
-def claims(action: str, changes: list[Change]) -> set[Spot]:
+def claims(hooks: GameHooks, action: str, changes: list[Change]) -> set[Spot]:
     """Returns the places where the changes overwrite a value, and so do not add up with others."""
-    found = set()
+    found = {spot for change in changes if (spot := hooks.overwrites(action, change))}
+    if action in ("gap", "undo", "redo") or is_ending(hooks, action):
+        return found
     for change in changes:
-        match action, change:
-            case "edit", ["set", str(subject), str(field), _]:
-                if matters(field) or field in _TYPED:
+        match change:
+            case ["set", str(subject), str(field), _] if matters(field):
+                if action == "edit" or not is_assumed_score(field):
                     found.add((subject, field, ""))
-            case "recharge", ["tally", str(subject), str(field), str(item), *_]:
+            case ["tally", str(subject), str(field), str(item), *_] if action == "recharge":
                 found.add((subject, field, item))
-            case "hour-passes", ["put", str(subject), "conditions", _]:
-                found.add((subject, "conditions", ""))
-            case _, ["add" | "take", str(subject), str(field), *_] if action in _REFILLS:
-                if field != "pounds":
-                    found.add((subject, field, ""))
-            case _, ["set", str(subject), str(field), _] if action not in _NO_CLAIMS:
-                if matters(field) and not is_assumed_score(field):
-                    found.add((subject, field, ""))
     return found
 
 
-def touches(changes: list[Change], effects: Iterable[Effect]) -> set[Spot]:
+def touches(hooks: GameHooks, changes: list[Change], effects: Iterable[Effect]) -> set[Spot]:
     """Returns the places that an entry has changed."""
     found = {(subject, field, "") for subject, field, _, _ in effects}
     for change in changes:
@@ -89,19 +79,21 @@ def touches(changes: list[Change], effects: Iterable[Effect]) -> set[Spot]:
             case ["tally", str(subject), str(field), str(item), *_]:
                 if (subject, field, "") in found:
                     found.add((subject, field, item))
-            case ["set", str(subject), "tended", True]:
-                found.add((subject, "conditions", ""))  # It decides whether an hour kills.
+        if spot := hooks.also_affects(change):
+            found.add(spot)
     return found
 
 
 class ConcurrentEntries:
     """What one device had not seen. It is cached, so a long sync reads each entry only once."""
 
-    def __init__(self, device: str, seen: int) -> None:
+    def __init__(self, hooks: GameHooks, device: str, seen: int) -> None:
+        self.hooks = hooks
         self.device = device
         self.seen = seen
-        self.author = Clock()  # By the device's own entries, as it made them.
-        self.table = Clock()  # By everyone's, as they were applied.
+        self._start = Clock((0,) * len(hooks.periods))
+        self.author = self._start  # By the device's own entries, as it made them.
+        self.table = self._start  # By everyone's, as they were applied.
         self.own_gains: dict[tuple[str, str], list[Any]] = defaultdict(list)
         self.own_subjects: set[str] = set()
         self.read_to = seen
@@ -135,7 +127,7 @@ class ConcurrentEntries:
             self._note_gains(logged.effects)
         if logged.undone:
             return
-        moves_on = entry.action in ("end-scene", "end-episode", "hour-passes")
+        moves_on = entry.action in self.hooks.periods or self._is_time_step(entry)
         if moves_on or STARTS_A_FIGHT in entry.changes:
             self._milestones[entry.id] = logged
             self._advance(logged)
@@ -151,8 +143,9 @@ class ConcurrentEntries:
     def _index(self, logged: LoggedEntry) -> None:
         entry = logged.entry
         changes = logged.changes()
-        claimed, changed = claims(entry.action, changes), touches(changes, logged.effects)
-        if entry.action not in ENDINGS:
+        claimed = claims(self.hooks, entry.action, changes)
+        changed = touches(self.hooks, changes, logged.effects)
+        if not is_ending(self.hooks, entry.action):
             changed |= {(subject, "", "") for subject, field, _ in changed if matters(field)}
         self._others[entry.id] = claimed | changed
         for spot in changed:
@@ -164,21 +157,24 @@ class ConcurrentEntries:
         """Drops an entry that has been undone since it was read, and resets the clocks to match."""
         self.ignore(entry_id)
         if self._milestones.pop(entry_id, None):
-            self.author = self.table = Clock()
+            self.author = self.table = self._start
             for logged in self._milestones.values():
                 self._advance(logged)
 
     def _advance(self, logged: LoggedEntry) -> None:
         entry = logged.entry
-        is_own, hour = entry.id.startswith(self.device), entry.action == "hour-passes"
-        if is_own:
-            self.author = self.author.after(entry.action, entry.changes)
-            self.author = self.author._replace(hours=self.author.hours + hour)
-        self.table = self.table.after(entry.action, logged.changes())
-        hours = (
-            self.author.hours if is_own else self.table.hours + (hour and logged.instead is None)
-        )
-        self.table = self.table._replace(hours=max(self.table.hours, hours))
+        is_step = self._is_time_step(entry)
+        if entry.id.startswith(self.device):
+            author = self.author.after(self.hooks, entry.action, entry.changes)
+            steps = author.time_steps + is_step
+            self.author = author._replace(time_steps=steps)
+        else:
+            steps = self.table.time_steps + (is_step and logged.instead is None)
+        table = self.table.after(self.hooks, entry.action, logged.changes())
+        self.table = table._replace(time_steps=max(table.time_steps, steps))
+
+    def _is_time_step(self, entry: Entry) -> bool:
+        return entry.action == self.hooks.time_step
 
     def _note_gains(self, effects: list[Effect]) -> None:
         for subject, field, before, after in effects:
@@ -213,7 +209,8 @@ def find_concurrent(
         or (concurrent.seen, concurrent.hash) != (seen, campaign.hash_at(concurrent.read_to))
         or any(logged.entry.redoes() for logged in campaign.log(concurrent.read_to))
     ):
-        concurrent = campaign.concurrent_cache[device] = ConcurrentEntries(device, seen)
+        concurrent = ConcurrentEntries(hooks_for(campaign.game), device, seen)
+        campaign.concurrent_cache[device] = concurrent
     for logged in campaign.log(concurrent.read_to):
         target = campaign.find(named) if (named := logged.entry.target()) else None
         if target is not None and target.undone:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from string import Formatter
 from typing import TYPE_CHECKING, Any
 
+from dicetower.game_hooks import hooks_for
 from dicetower.merge import conflict_rows
 from dicetower.merge.conflict_rows import ABSENT, GAP, LAPSED, LATE, NAMESAKE, OUTCOME, VALUE
 from dicetower.merge.validate import has_expected_form
@@ -21,13 +22,6 @@ if TYPE_CHECKING:
     from shared_rules.state.sheets import Table
 
 _OUTCOMES = {
-    "save_owed": "{name} owes a STR save against {score}.",
-    "save_not_due": "{name} made a STR save that is not due{given}.",
-    "save_passes": "{name} failed a STR save with {face}, which passes against STR {score}.",
-    "save_fails": "{name} passed a STR save with {face}, which fails against STR {score}.",
-    "scar_owed": "{name} is brought to exactly 0 HP, and is owed Scar {scar}.",
-    "scar_not_due": "{name} was given Scar {scar}, but is not brought to exactly 0 HP.",
-    "cure_not_due": "{name} took the result of a save or a Scar that is no longer due.",
     "falls": "{name} ends up {marks}, which was not shown.",
     "stands": "{name} does not end up {marks}, as was shown.",
     "rises": "{name} is up again, which was not shown.",
@@ -38,7 +32,6 @@ _OUTCOMES = {
 _LATE = {
     "initiative": "An initiative arrived after play had moved on. Its order is not used.",
     "undecided": "The fight was shown as over, but both sides still stand, so it goes on.",
-    "spared": "An hour passed on two devices, and only one showed {names} dying. The first counts.",
 }
 _REQUIRED_DETAILS: dict[str, dict[str, type]] = {
     VALUE: {"subject": str, "field": str, "now": object, "other": object},
@@ -52,7 +45,7 @@ _WORKED_OUT = {"name", "names", "owner", "field", "marks", "given", "shown", "re
 _MALFORMED = "This entry is malformed, or from a newer dicetower: check what it has changed."
 
 
-def is_readable(conflict: ConflictRow) -> bool:
+def is_readable(conflict: ConflictRow, game: str) -> bool:
     """Whether this version can describe a stored conflict. A newer one may have written it."""
     details, required = conflict.details, _REQUIRED_DETAILS.get(conflict.kind)
     if required is None or not isinstance(details, dict):
@@ -61,25 +54,33 @@ def is_readable(conflict: ConflictRow) -> bool:
         return False
     if "what" not in required:
         return True
-    text = (_LATE if conflict.kind == LATE else _OUTCOMES).get(details["what"], "")
+    text = _template(conflict, game)
     blanks = {name for _, name, _, _ in Formatter().parse(text) if name}
     return bool(text) and blanks <= details.keys() | _WORKED_OUT
 
 
-def headline(conflict: ConflictRow, table: Table) -> str:
+def _template(conflict: ConflictRow, game: str) -> str:
+    """Returns the sentence for a late entry or a changed outcome, or "" for an unknown one."""
+    hooks, what = hooks_for(game), conflict.details["what"]
+    if conflict.kind == LATE:
+        return _LATE.get(what) or hooks.late_texts.get(what, "")
+    return _OUTCOMES.get(what) or hooks.outcome_texts.get(what, "")
+
+
+def headline(conflict: ConflictRow, game: str, table: Table) -> str:
     """Describes a readable conflict in a sentence."""
     details = conflict.details
     if conflict.kind == VALUE:
         return f"Two devices changed {_owner(table, details)}{caption(details['field'])}."
     if conflict.kind == OUTCOME:
-        return _outcome(details, table)
+        return _template(conflict, game).format_map(details | _outcome_words(details, table))
     if conflict.kind == ABSENT:
         return f"{who(table, details)} was removed on one device and changed on another."
     if conflict.kind == NAMESAKE:
         pairs = details["renamed"]
         return " ".join(f"There were two of {was}: the later is {now}." for _, was, now in pairs)
     if conflict.kind == LATE:
-        return _LATE[details["what"]].format(names=names_of(table, details.get("subjects", [])))
+        return _template(conflict, game).format(names=names_of(table, details.get("subjects", [])))
     if conflict.kind == GAP:
         names = [name_of(table, each) if each else "the party" for each in details["subjects"]]
         return f"A gap's net effect met other changes to {', '.join(names)}."
@@ -111,9 +112,9 @@ def _owner(table: Table, details: dict[str, Any]) -> str:
     return "" if details["subject"] == SHARED else f"{who(table, details)}'s "
 
 
-def _outcome(details: dict[str, Any], table: Table) -> str:
+def _outcome_words(details: dict[str, Any], table: Table) -> dict[str, str]:
     shown, real = map(signed, details.get("by", (0, 0)))
-    words = {
+    return {
         "name": who(table, details),
         "owner": _owner(table, details),
         "field": caption(details.get("field", "")),
@@ -122,7 +123,6 @@ def _outcome(details: dict[str, Any], table: Table) -> str:
         "shown": shown,
         "real": real,
     }
-    return _OUTCOMES[details["what"]].format_map(details | words)
 
 
 def value_of(field: str, value: Any, table: Table) -> str:
@@ -152,9 +152,9 @@ def merge_notes(campaign: Log, logged: LoggedEntry, table: Table) -> list[str]:
     if target := entry.target():
         found += conflict_rows.of_undo(campaign, entry.id, target)
     for conflict in found:
-        if conflict.settled == LAPSED or not is_readable(conflict):
+        if conflict.settled == LAPSED or not is_readable(conflict, campaign.game):
             continue
-        text = headline(conflict, table)
+        text = headline(conflict, campaign.game, table)
         if conflict.entry != entry.id:
             notes.append(f"A later entry no longer follows. {text}")
         elif "undo" in conflict.details:

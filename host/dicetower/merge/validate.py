@@ -73,25 +73,16 @@ def has_expected_form(entry: Entry, game: Game | None) -> bool:
     result = entry.result
     if not all(type(operation) is type(subject) is str for operation, subject, *_ in entry.changes):
         return False
-    if not _is_list_of_text(result.get("flags", [])):
+    if not is_list_of_text(result.get("flags", [])):
         return False
-    match entry.action:
-        case "end-turn":
-            has_facts = type(result.get("round")) is int and _is_list_of_text(result.get("who"))
-        case "end-scene":
-            has_facts = type(result.get("scene")) is int
-        case "end-episode":
-            has_facts = type(result.get("episode")) is int
-        case "start-season":
-            has_facts = type(result.get("episode", 0)) is int
-        case "hour-passes":
-            has_facts = _is_list_of_text(result.get("dead"))
-        case _:
-            return game is None or hooks_for(game.name).has_expected_form(entry)
-    return has_facts and bool(game and game.module_of(entry.action))
+    if entry.action == "end-turn":
+        return (
+            bool(game) and type(result.get("round")) is int and is_list_of_text(result.get("who"))
+        )
+    return game is None or hooks_for(game.name).has_expected_form(entry)
 
 
-def _is_list_of_text(value: Any) -> bool:
+def is_list_of_text(value: Any) -> bool:
     return type(value) is list and all(type(item) is str for item in value)
 
 

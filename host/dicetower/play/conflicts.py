@@ -96,7 +96,7 @@ def _groups(campaign: Campaign, table: Table) -> dict[int, list[ConflictRow]]:
     undone: dict[str, bool] = {}
     for conflict_row in conflict_rows.unsettled(campaign):
         key: Any = conflict_row.id
-        if is_readable(conflict_row):
+        if is_readable(conflict_row, campaign.game):
             details = conflict_row.details
             for other in details.get("others", ()):
                 if other not in undone:
@@ -132,9 +132,10 @@ def _is_obsolete(conflict_row: ConflictRow, table: Table, undone: dict[str, bool
 def _describe(campaign: Campaign, table: Table, group: list[ConflictRow]) -> Conflict:
     first = group[0]
     head = first.id, first.kind, first.entry
-    if not is_readable(first):
+    if not is_readable(first, campaign.game):
         return Conflict(*head, "A conflict that this dicetower cannot read: update it.", [], "", [])
-    words = headline(first, table), _sides(campaign, table, group), _now(campaign, table, first)
+    text = headline(first, campaign.game, table)
+    words = text, _sides(campaign, table, group), _now(campaign, table, first)
     return Conflict(*head, *words, fixes_for(campaign, table, group))
 
 

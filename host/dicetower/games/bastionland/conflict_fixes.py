@@ -1,4 +1,4 @@
-"""Offers one-click fixes for a save or a Scar that came out differently after a merge."""
+"""Describes a save or a Scar that came out differently after a merge, and offers fixes."""
 
 from __future__ import annotations
 
@@ -23,6 +23,16 @@ if TYPE_CHECKING:
     from dicetower.db.log import LoggedEntry
     from shared_rules.state.changes import Change
     from shared_rules.state.sheets import Table
+
+OUTCOME_TEXTS = {
+    "save_owed": "{name} owes a STR save against {score}.",
+    "save_not_due": "{name} made a STR save that is not due{given}.",
+    "save_passes": "{name} failed a STR save with {face}, which passes against STR {score}.",
+    "save_fails": "{name} passed a STR save with {face}, which fails against STR {score}.",
+    "scar_owed": "{name} is brought to exactly 0 HP, and is owed Scar {scar}.",
+    "scar_not_due": "{name} was given Scar {scar}, but is not brought to exactly 0 HP.",
+    "cure_not_due": "{name} took the result of a save or a Scar that is no longer due.",
+}
 
 
 def fixes_for(

@@ -5,15 +5,17 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from dicetower.game_hooks import GameHooks, ListWords
-from dicetower.games.bastionland.conflict_fixes import fixes_for
+from dicetower.games.bastionland.conflict_fixes import OUTCOME_TEXTS, fixes_for
 from dicetower.games.bastionland.hits import (
     DAMAGING_ACTIONS,
     changed_hits,
     hits_of,
     throwers_of,
 )
+from dicetower.games.bastionland.late_hours import LATE_TEXTS, adjust_hour
 from dicetower.games.bastionland.validate import has_valid_hits
 from dicetower.games.common import losses, nonzero_stats, points, stat
+from dicetower.merge.validate import is_list_of_text
 from shared_rules.engine.result_text import caption
 from shared_rules.games.bastionland.game import ABILITIES, ASSUMED_SCORE, scar_entry
 from shared_rules.state.sheets import is_foe, name_of
@@ -22,18 +24,26 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from dicetower.campaign.campaign import Campaign
-    from dicetower.game_hooks import Json
+    from dicetower.game_hooks import Json, Spot
+    from dicetower.merge.concurrent_entries import ConcurrentEntries
+    from dicetower.merge.conflict_rows import ConflictRow
     from dicetower.play.conflict_fixes import ConflictFix
     from dicetower.stats.fairness.past_fields import PastFields
-    from shared_rules.state.changes import Effect
+    from shared_rules.state.changes import Change, Effect
     from shared_rules.state.entry import Entry
     from shared_rules.state.sheets import Sheet, Table
+
+_REFILLS = ("rest", "restore", "repair")
 
 
 class Hooks(GameHooks):
     sample_name = "The Debtors"
     opens_demo = True
     spent_fields = ("pounds",)
+    endings = ("hour-passes",)
+    time_step = "hour-passes"
+    outcome_texts = OUTCOME_TEXTS
+    late_texts = LATE_TEXTS
     harm_fields = ("hp", *ABILITIES, "scars")
     lasting_lists: ClassVar = {"scars": ListWords(item="Scar {}")}
     untold_fields = ("scar_table", "occupants", "tended")
@@ -42,7 +52,28 @@ class Hooks(GameHooks):
     solo_actions = ("save", "reaction", "retreat", "blast-count", "scar-roll")
 
     def has_expected_form(self, entry: Entry) -> bool:
+        if entry.action == "hour-passes":
+            return is_list_of_text(entry.result.get("dead"))
         return has_valid_hits(entry)
+
+    def overwrites(self, action: str, change: Change) -> Spot | None:
+        match change:
+            case ["put", str(subject), "conditions", _] if action == "hour-passes":
+                return subject, "conditions", ""
+            case ["add" | "take", str(subject), str(field), *_] if action in _REFILLS:
+                return None if field == "pounds" else (subject, field, "")
+        return None
+
+    def also_affects(self, change: Change) -> Spot | None:
+        match change:
+            case ["set", str(subject), "tended", True]:
+                return subject, "conditions", ""  # It decides whether an hour kills.
+        return None
+
+    def adjust_ending(
+        self, entry: Entry, table: Table, concurrent: ConcurrentEntries
+    ) -> tuple[list[Change], list[ConflictRow]]:
+        return adjust_hour(entry, table, concurrent)
 
     def changed_outcomes(self, entry: Entry, before: Table) -> tuple[list[Json], set[Any]]:
         if entry.action not in DAMAGING_ACTIONS:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from dicetower.db.schema import kind_of
 from dicetower.game_hooks import GameHooks, ListWords
 from dicetower.games.common import losses, nonzero_stats, stat
+from dicetower.games.critical.late_endings import ending_changes
 from dicetower.games.critical.toolkit.cached_state import public_marks, public_state
 from dicetower.games.critical.toolkit.mark_text import tell_mark
 from dicetower.games.critical.toolkit.state import (
@@ -32,20 +33,25 @@ if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from dicetower.campaign.player_visibility import PlayersCampaign
     from dicetower.campaign.scene_slots import Slot
-    from dicetower.game_hooks import Json
+    from dicetower.game_hooks import Json, Spot
+    from dicetower.merge.concurrent_entries import ConcurrentEntries
+    from dicetower.merge.conflict_rows import ConflictRow
     from dicetower.stats.fairness.past_fields import PastFields
     from shared_rules.dice.die import Face
     from shared_rules.engine.result_text import ResultText
-    from shared_rules.state.changes import Effect
+    from shared_rules.state.changes import Change, Effect
     from shared_rules.state.entry import Entry
     from shared_rules.state.sheets import Sheet, Table
 
 _SIDES = {f"c{sides}": sides for sides in FACES}
+_TYPED = ("scene", "episode", "revealed")  # The rules keep these, but people type them too.
 
 
 class Hooks(GameHooks):
     sample_name = "Night Shift"
     spent_fields = ("hero_tokens",)
+    endings = ("end-scene", "end-episode", "start-season")
+    periods: ClassVar = {"end-episode": "episode", "end-scene": "scene"}
     has_scenes = True
     harm_fields = ("wounds", "statuses")
     lasting_lists: ClassVar = {"statuses": ListWords("now", "no longer")}
@@ -56,6 +62,23 @@ class Hooks(GameHooks):
     passing_fields = ("wounds", "statuses", "revealed")
     solo_actions = ("attack", "check", "npc-attack", "take-cover", "help", "find-weakness")
     dice_fields = tuple(f"d{sides}_faces" for sides in FACES)
+
+    def has_expected_form(self, entry: Entry) -> bool:
+        if entry.action == "start-season":
+            return type(entry.result.get("episode", 0)) is int
+        field = self.periods.get(entry.action)
+        return field is None or type(entry.result.get(field)) is int
+
+    def overwrites(self, action: str, change: Change) -> Spot | None:
+        match change:
+            case ["set", str(subject), str(field), _] if action == "edit" and field in _TYPED:
+                return subject, field, ""
+        return None
+
+    def adjust_ending(
+        self, entry: Entry, table: Table, concurrent: ConcurrentEntries
+    ) -> tuple[list[Change], list[ConflictRow]]:
+        return ending_changes(entry, table, concurrent), []
 
     def merge_warnings(
         self, announced: list[Effect], real: list[Effect], table: Table
