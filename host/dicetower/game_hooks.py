@@ -115,7 +115,12 @@ class GameHooks:
 
     # What players see.
 
-    public_bonuses: tuple[str, ...] = ()  # The names of bonuses that give away no secret.
+    # What the end of a turn, a fight or a scene changes on the sheets of those who took no part.
+    fight_fields: tuple[str, ...] = ()
+
+    def public_facts(self, entry: Entry, seen: Table) -> Json:
+        """Returns what replaces the secret parts of a result. `seen` is the players' table."""
+        return {}
 
     def moot_marks(self, campaign: Any) -> frozenset[str]:
         """Returns the ids of the marks that stand but have no effect, which players never get."""

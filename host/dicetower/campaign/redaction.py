@@ -10,21 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 from dicetower.game_hooks import hooks_for
 from shared_rules.state.entry import unpack_entry
-from shared_rules.state.sheets import SHARED, is_player, is_seated, name_of, read
+from shared_rules.state.sheets import SHARED, is_player, is_seated, read
 
 if TYPE_CHECKING:
     from dicetower.db.log import LoggedEntry
     from shared_rules.state.changes import Change
-    from shared_rules.state.entry import Entry
     from shared_rules.state.sheets import Table
 
 WEAKNESS = "weakness"
 GROUP = "group"
-# What the end of a turn, a fight or a scene changes on the sheets of those who took no part.
-_FIGHT_KEEPING = (
-    *("turn", "initiative", "declared", "struck", "morale", "fallen"),
-    *("cover", "help", "suppressed"),
-)
 
 
 def is_known(seen: Table, subject: str) -> bool:
@@ -33,18 +27,18 @@ def is_known(seen: Table, subject: str) -> bool:
 
 
 def known_weakness(seen: Table, subject: str) -> str | None:
-    return _name_in(read(seen, subject, WEAKNESS))
+    return name_in(read(seen, subject, WEAKNESS))
 
 
 def redacted(logged: LoggedEntry, seen: Table) -> LoggedEntry:
     """Returns the entry without its secrets, or the same object if it has none."""
-    old = logged.entry
+    old, hooks = logged.entry, hooks_for(read(seen, SHARED, "game", ""))
 
     def is_secret(subject: str, field: Any, renames: bool) -> bool:
         if field == "name":  # Someone hidden gave their name up to a newcomer.
             return renames and old.action != "edit"
         if not is_known(seen, subject):
-            return field in _FIGHT_KEEPING
+            return field in ("turn", "initiative", *hooks.fight_fields)
         if field == GROUP:
             return not (is_seated(seen, subject) and is_player(seen[subject]))
         return bool(field == WEAKNESS or (field, old.action) == ("revealed", "edit"))
@@ -66,7 +60,7 @@ def redacted(logged: LoggedEntry, seen: Table) -> LoggedEntry:
     params = old.params
     if old.action == "add-foe":
         params = {name: value for name, value in params.items() if name != GROUP}
-    result = old.result | _public_reasons(old, seen) | _public_group(old, seen)
+    result = old.result | hooks.public_facts(old, seen)
     if (effects, changes, params, result) == (logged.effects, old.changes, old.params, old.result):
         return logged
     entry = unpack_entry(logged.body)
@@ -74,34 +68,6 @@ def redacted(logged: LoggedEntry, seen: Table) -> LoggedEntry:
     return logged._replace(body=entry.pack(), entry=entry, effects=effects)
 
 
-def _name_in(record: Any) -> str | None:
+def name_in(record: Any) -> str | None:
     name = record.get("name") if isinstance(record, dict) else None
     return name if isinstance(name, str) else None
-
-
-def _public_reasons(entry: Entry, seen: Table) -> dict[str, Any]:
-    """Masks the names of a roll's bonuses that are not public, as one may be a foe's weakness."""
-    lists = {key: entry.result[key] for key in ("bonuses", "harder") if key in entry.result}
-    if not lists or "target" not in entry.params:
-        return {}
-    sheet = seen.get(entry.actor, {})
-    cards = map(_name_in, [*sheet.get("equipment", ()), *sheet.get("statuses", ())])
-    plain = hooks_for(read(seen, SHARED, "game", "")).public_bonuses
-    public = [*plain, *cards, known_weakness(seen, str(entry.params["target"]))]
-    return {
-        key: [each if type(each) is int or each in public else "other" for each in pairs]
-        for key, pairs in lists.items()
-        if isinstance(pairs, list)
-    }
-
-
-def _public_group(entry: Entry, seen: Table) -> dict[str, Any]:
-    """Renames a morale save after a member of its group, since the group's name is secret."""
-    if entry.action != "morale" or "name" not in entry.result:
-        return {}
-    named = [entry.result.get("who"), entry.actor, *(who for _, who, *_ in entry.changes)]
-    members = [name_of(seen, each) for each in named if each and is_known(seen, str(each))]
-    if not members:
-        return {"name": "A group"}
-    alone = len({each for each in named if each}) == 1 and entry.result["name"] == members[0]
-    return {"name": members[0] if alone else f"{members[0]}'s group"}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from dicetower.campaign.redaction import is_known
 from dicetower.game_hooks import GameHooks, ListWords
 from dicetower.games.bastionland.conflict_fixes import OUTCOME_TEXTS, fixes_for
 from dicetower.games.bastionland.hits import (
@@ -48,6 +49,7 @@ class Hooks(GameHooks):
     lasting_lists: ClassVar = {"scars": ListWords(item="Scar {}")}
     untold_fields = ("scar_table", "occupants", "tended")
     untold_actions = ("wield", "declare")
+    fight_fields = ("declared", "struck", "morale", "fallen")
     groups_copies = True  # They share their morale.
     solo_actions = ("save", "reaction", "retreat", "blast-count", "scar-roll")
 
@@ -95,6 +97,17 @@ class Hooks(GameHooks):
             for subject, left in losses(real, "str").items()
             if left and not shown.get(subject)
         ]
+
+    def public_facts(self, entry: Entry, seen: Table) -> Json:
+        """Renames a morale save after a member of its group, since the group's name is secret."""
+        if entry.action != "morale" or "name" not in entry.result:
+            return {}
+        named = [entry.result.get("who"), entry.actor, *(who for _, who, *_ in entry.changes)]
+        members = [name_of(seen, each) for each in named if each and is_known(seen, str(each))]
+        if not members:
+            return {"name": "A group"}
+        alone = len({each for each in named if each}) == 1 and entry.result["name"] == members[0]
+        return {"name": members[0] if alone else f"{members[0]}'s group"}
 
     def players_card(self, sheet: Sheet, table: Table) -> Json:
         stats = points(sheet, "hp", "max_hp")

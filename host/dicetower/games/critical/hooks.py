@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from dicetower.campaign.redaction import known_weakness, name_in
 from dicetower.db.schema import kind_of
 from dicetower.game_hooks import GameHooks, ListWords
 from dicetower.games.common import losses, nonzero_stats, stat
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from shared_rules.state.sheets import Sheet, Table
 
 _SIDES = {f"c{sides}": sides for sides in FACES}
+_PUBLIC_BONUSES = (*SKILLS, *ATTRIBUTES, "exhausted", "help", "bonus", "unarmed")
 _TYPED = ("scene", "episode", "revealed")  # The rules keep these, but people type them too.
 
 
@@ -58,7 +60,7 @@ class Hooks(GameHooks):
     untold_fields = ("help", "cover")
     untold_actions = ("end-scene", "end-episode", "wield")
     told_marks: ClassVar = {COMPONENT: ("show", "give", "use"), COUNTER: ("step",)}
-    public_bonuses = (*SKILLS, *ATTRIBUTES, "exhausted", "help", "bonus", "unarmed")
+    fight_fields = ("struck", "cover", "help", "suppressed")
     passing_fields = ("wounds", "statuses", "revealed")
     solo_actions = ("attack", "check", "npc-attack", "take-cover", "help", "find-weakness")
     dice_fields = tuple(f"d{sides}_faces" for sides in FACES)
@@ -95,6 +97,20 @@ class Hooks(GameHooks):
     def scene_titles(self, campaign: Campaign, slots: Iterable[Slot]) -> dict[Slot, str]:
         state = state_of(campaign.marks(SCENE))
         return {slot: state.scene(slot).title for slot in slots}
+
+    def public_facts(self, entry: Entry, seen: Table) -> Json:
+        """Masks the names of bonuses that are not public, as one may be a foe's weakness."""
+        lists = {key: entry.result[key] for key in ("bonuses", "harder") if key in entry.result}
+        if not lists or "target" not in entry.params:
+            return {}
+        sheet = seen.get(entry.actor, {})
+        cards = map(name_in, [*sheet.get("equipment", ()), *sheet.get("statuses", ())])
+        public = [*_PUBLIC_BONUSES, *cards, known_weakness(seen, str(entry.params["target"]))]
+        return {
+            key: [each if type(each) is int or each in public else "other" for each in pairs]
+            for key, pairs in lists.items()
+            if isinstance(pairs, list)
+        }
 
     def moot_marks(self, campaign: Campaign) -> frozenset[str]:
         return public_marks(campaign).moot
