@@ -19,6 +19,7 @@ from shared_rules.engine.items import carried, find, refuse_if_full
 from shared_rules.engine.pending_changes import diceless
 from shared_rules.engine.result_text import ResultText
 from shared_rules.engine.roll_action import ROLL
+from shared_rules.errors import Refusal
 from shared_rules.state.entry import Entry
 from shared_rules.state.sheets import name_of
 
@@ -29,7 +30,10 @@ if TYPE_CHECKING:
 
 
 def _expr(table: Table, params: Params) -> str:
-    return str(find(table[params["who"]], "rolls", params["name"])["expr"])
+    saved = find(table[params["who"]], "rolls", params["name"])
+    if "expr" not in saved:
+        raise Refusal(saved["name"] + " has no dice: save it again")
+    return str(saved["expr"])
 
 
 def _roll(table: Table, params: Params) -> Rule:

@@ -1,5 +1,7 @@
 """Notation that is typed on the handheld, and saved under a name."""
 
+from dicetower.campaign.sheet_conversion import ids_by_name
+from shared_rules.state.entry import Entry
 from tests.support.pixel_checks import large_type
 
 
@@ -45,3 +47,13 @@ def test_a_roll_is_saved_for_a_character_and_offered_first(player, laptop):
     assert laptop.synced_log()[-1]["title"] == "Goblin: Bite"
     player.menu("Party", "Goblin")
     assert player.selected() == "Bite  4dF"
+
+
+def test_a_saved_roll_with_no_dice_is_listed_and_refused(player, laptop):
+    campaign = laptop.prepare("free")
+    goblin = ids_by_name(campaign.table())["Goblin"]
+    campaign.record(Entry("edit", {}, {}, [], [["put", goblin, "rolls", {"name": "Zap"}]]))
+    laptop.sync(move=True)
+    player.menu("Party", "Goblin", "Zap")
+    player.press("ok")
+    assert "Zap has no dice" in player.screen().replace("\n", " ")

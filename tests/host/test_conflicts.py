@@ -247,6 +247,26 @@ def test_a_bug_in_merging_is_raised_and_logs_nothing(campaign, monkeypatch, step
     assert (campaign.position(), campaign.table()[ada]["hp"]) == (position, 1)
 
 
+@pytest.mark.parametrize(
+    ("game", "field", "action", "params", "cause"),
+    [
+        ("free", "rolls", "named-roll", {"name": "Zap"}, "Zap has no dice: save it again"),
+        ("exp", "weapons", "attack", {"weapon": "Zap", "needs": "500"}, "Zap has no damage"),
+    ],
+)
+def test_an_item_that_arrives_without_its_dice_is_kept_and_playing_it_is_refused(
+    game, field, action, params, cause
+):
+    with open_database(data_folder()) as database:
+        campaign = import_sample(database, game)
+        away, who = Away(campaign), next(iter(ids_by_name(campaign.table())))
+        entry = away.change("edit", "put", who, field, {"name": "Zap"})
+        assert validate(entry, [], game).is_sound
+        away.deliver()
+        with pytest.raises(Refusal, match=cause):
+            play_action(campaign, action, {"who": who, **params}, None)
+
+
 def test_a_later_versions_entry_still_collides_in_the_part_that_is_known(campaign):
     away, ada = Away(campaign), ids_by_name(campaign.table())["Ada"]
     away.make(Entry("duel", {}, {}, [], [["swap", ada], ["set", ada, "hp", 2]]))

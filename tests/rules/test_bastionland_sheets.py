@@ -5,7 +5,7 @@ from play_support import play
 from test_random_actions import played as evenings
 
 from shared_rules.errors import Refusal
-from shared_rules.games.bastionland.game import GAME
+from shared_rules.games.bastionland.game import GAME, scar_entry
 from shared_rules.state.changes import apply
 from shared_rules.state.sheets import seated
 
@@ -361,3 +361,12 @@ def test_sheets_stay_legal_through_seeded_evenings():
                 assert sheet["hp"] == 0, action.name
             assert len(GAME.brief(sheet)) <= 14
     assert held > 20
+
+
+def test_a_blast_weapon_with_no_die_counts_with_a_d4_as_it_attacks():
+    at = table(weapons=[{"name": "Bomb", "blast": True}])
+    assert [kind for kind, *_ in do("blast-count", at, 3, who="t").entry.dice] == [4]
+
+
+def test_a_scar_with_no_number_is_passed_over():
+    assert scar_entry(table({"scar_table": [{"name": "Lost"}, *SCARS]}), 1) == SCARS[0]

@@ -94,7 +94,7 @@ class Actions(Menu):
         own = context.menu(subject) + ["show"] if each and saved else ()
         at = len([name for name in names if name in own]) if own else 0
         self.list.fill(
-            rows[:at] + [(roll, roll["name"], roll["expr"]) for roll in saved] + rows[at:]
+            rows[:at] + [(roll, roll["name"], roll.get("expr", "")) for roll in saved] + rows[at:]
         )
 
     def choose(self, value: Any) -> Route | None:

@@ -46,7 +46,7 @@ def _blast_die(table: Table, params: Params) -> str:
     sheet = table[params["who"]]
     refuse_if(sheet, DISABLING, "attack")
     crowd = sheet.get("kind") == "detachment"
-    dice = [item["damage"] for item in wielded(sheet) if crowd or item.get("blast")]
+    dice = [item.get("damage", "d4") for item in wielded(sheet) if crowd or item.get("blast")]
     dice = [params["dice"]] if "dice" in params else dice or ["d4"] * crowd
     if not dice:
         raise Refusal(sheet["name"] + " has no Blast weapon in hand")

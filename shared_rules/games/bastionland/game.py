@@ -61,7 +61,7 @@ def declared(table: Table) -> list[str]:
 
 
 def scar_entry(table: Table, number: int) -> Sheet:
-    found = [item for item in read(table, SHARED, "scar_table", ()) if item["number"] == number]
+    found = [item for item in read(table, SHARED, "scar_table", ()) if item.get("number") == number]
     return found[0] if found else {}
 
 

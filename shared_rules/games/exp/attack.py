@@ -42,6 +42,8 @@ def _damage(sheet: Sheet, params: Params) -> str:
     weapons = wielded(sheet)
     if sheet and "weapon" in params:
         weapons = [find(sheet, "weapons", params["weapon"])]
+    if weapons and not (params.get("damage") or "damage" in weapons[0]):
+        raise Refusal(weapons[0]["name"] + " has no damage")
     expr: str = params.get("damage") or (weapons[0]["damage"] if weapons else "")
     if expr:
         parse(expr)
