@@ -124,7 +124,7 @@ class App:
         if self._store.log.short and between and not self._warned:
             self._warned = True
             load("error_notices").warn_of_full_flash(self._context)
-        self._connections.tell_laptop()
+        self._connections.nudge_laptop()
         self._draw()
         if key != OK:
             self._stir()
@@ -203,7 +203,7 @@ class App:
             self._modules.collect()
             self._screens.make_room()
             load("error_notices").show_error(self._context, error)
-            self._connections.tell_laptop()
+            self._connections.nudge_laptop()
         except Exception:
             self._context.unfinished = None  # Flash or memory has run out, and the screen says so.
         self._stale = not again

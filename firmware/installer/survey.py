@@ -12,7 +12,7 @@ from hashlib import sha256
 _FOLDER = 0x4000
 
 
-def tell(kind: str, text: bytes, *numbers: int) -> None:
+def report(kind: str, text: bytes, *numbers: int) -> None:
     print("fact", kind, "x" + hexlify(text).decode(), *numbers)
 
 
@@ -25,49 +25,49 @@ def size_of(path: str) -> int:
     return -1 if stat[0] & _FOLDER else int(stat[6])
 
 
-def tell_system() -> None:
+def report_system() -> None:
     system = sys.implementation
-    tell("machine", str(getattr(system, "_machine", sys.platform)).encode())
-    tell("version", system.name.encode(), *system.version[:3])
-    tell("bytecode", b"", getattr(system, "_mpy", 0) & 0xFF)
+    report("machine", str(getattr(system, "_machine", sys.platform)).encode())
+    report("version", system.name.encode(), *system.version[:3])
+    report("bytecode", b"", getattr(system, "_mpy", 0) & 0xFF)
     try:
         sizes = os.statvfs(os.getcwd())
     except OSError:
         return  # It has no filesystem.
     # It counts each folder twice, so a full flash can have less than nothing, which may wrap.
     free = sizes[3] - (1 << 32) if sizes[3] > sizes[2] else sizes[3]
-    tell("room", b"", sizes[1], sizes[1] * free)
+    report("room", b"", sizes[1], sizes[1] * free)
 
 
-def tell_size(path: str) -> None:
+def report_size(path: str) -> None:
     if size_of(path) > -2:
-        tell("file", path.encode(), size_of(path))
+        report("file", path.encode(), size_of(path))
 
 
-def tell_files(folders: tuple[str, ...]) -> None:
+def report_files(folders: tuple[str, ...]) -> None:
     """Reports the files at the top level, and all that are under these folders."""
     paths = list(os.listdir())
     while paths:
         path = paths.pop()
-        tell_size(path)
+        report_size(path)
         if size_of(path) == -1 and path.split("/")[0] in folders:
             paths += [path + "/" + name for name in os.listdir(path)]
 
 
-def tell_start(path: str, most: int) -> None:
+def report_start(path: str, most: int) -> None:
     if size_of(path) >= 0:
-        tell("start", path.encode())
+        report("start", path.encode())
         with open(path, "rb") as file:
             for _ in range(most // 256):
                 data = file.read(256)
                 if data:
-                    tell("data", data)
+                    report("data", data)
 
 
-def tell_hash(path: str) -> None:
+def report_hash(path: str) -> None:
     if size_of(path) >= 0:
         digest = sha256()
         with open(path, "rb") as file:
             for _ in range(0, size_of(path), 1024):
                 digest.update(file.read(1024))
-        tell("hash", digest.digest())
+        report("hash", digest.digest())

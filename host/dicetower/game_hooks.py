@@ -98,9 +98,9 @@ class GameHooks:
     has_scenes = False  # Whether a recap has a heading for each scene.
     harm_fields: tuple[str, ...] = ("hp",)  # A recap tells a PC's loss even from a secret entry.
     lasting_lists: ClassVar[Mapping[str, ListWords]] = {}  # Each change is told, as a condition is.
-    untold_fields: tuple[str, ...] = ()  # Bookkeeping that a recap leaves out.
-    untold_actions: tuple[str, ...] = ()
-    told_marks: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # By kind, the values of `do` to tell.
+    recap_skips_fields: tuple[str, ...] = ()  # Bookkeeping that a recap leaves out.
+    recap_skips_actions: tuple[str, ...] = ()
+    recap_marks: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # The values of `do`, by kind.
     remarkable_flags: tuple[str, ...] = ()  # The flags of a result that a recap mentions.
 
     def describe_mark(self, entry: Entry, campaign: Any) -> ResultText:

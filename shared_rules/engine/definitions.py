@@ -108,7 +108,7 @@ class Action:
         name: str,
         params: tuple[Param, ...],
         rule: Callable[[Table, Params], Rule],
-        tell: Callable[[Entry, Table], ResultText],
+        describe: Callable[[Entry, Table], ResultText],
         *,
         repeats: bool = True,
         dice: bool = True,
@@ -122,7 +122,7 @@ class Action:
         self.label = label_of(name)
         self.params = params
         self.rule = rule
-        self.tell = tell
+        self.describe = describe
         self.repeats = repeats and dice
         self.dice = dice
         self.secret = secret

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from shared_rules.state.sheets import Table
 
 # The rules' own bookkeeping, and what an action's own text says better.
-UNTOLD = (
+UNLISTED = (
     " seat removed round first turn initiative until struck declared morale fallen replaced"
     " scene episode lowered started suppressed revealed "
 )
@@ -30,7 +30,7 @@ def describe(entry: Entry, action: Action | None, table: Table) -> ResultText:
     """Puts any entry into words. `action` is None for one that the game does not declare."""
     if action and not entry.abandoned():
         try:
-            text = action.tell(entry, table)
+            text = action.describe(entry, table)
             text.why += _remarks(entry)
             "".join([text.title, text.verdict] + text.why)  # It fails unless all are text.
             return text
@@ -82,7 +82,7 @@ def describe_effects(effects: list[Effect], table: Table) -> list[str]:
     ]
     rows: list[tuple[str, bool, int, str]] = []
     for subject, field, old, new in effects:
-        if subject in came_or_went or f" {field} " in UNTOLD:
+        if subject in came_or_went or f" {field} " in UNLISTED:
             continue
         before, after = assumed(table, field, old), assumed(table, field, new)
         if before != after and (before or after or before is False or after is False):  # Not 0→0.

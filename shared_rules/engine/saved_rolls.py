@@ -46,7 +46,7 @@ def _roll(table: Table, params: Params) -> Rule:
 
 def _describe_roll(entry: Entry, table: Table) -> ResultText:
     params = dict(entry.params, expr=entry.result["expr"])
-    return ROLL.tell(Entry(ROLL.name, params, entry.result, entry.dice, []), table)
+    return ROLL.describe(Entry(ROLL.name, params, entry.result, entry.dice, []), table)
 
 
 def _save(pending: PendingChanges, params: Params) -> None:

@@ -19,7 +19,7 @@ def outcome_of(case):
     except Refusal as refusal:
         return str(refusal)
     apply(table, entry.changes)
-    story = action.tell(entry, table)
+    story = action.describe(entry, table)
     return [entry.pack(), pack(table), story.title, story.verdict, story.why]
 
 

@@ -81,8 +81,8 @@ def play(action, table, *faces, **params):
     entry = unpack_entry(entry.pack())
     after = dict(table)
     assert apply(after, entry.changes) == []
-    # Not through tell(), which would hide a fault behind its plain account.
-    story = action.tell(entry, after)
+    # Not through entry_text.describe(), which would hide a fault behind its plain account.
+    story = action.describe(entry, after)
     assert describe(entry, action, after).why[: len(story.why)] == story.why
     return Played(entry, after, story, [die.kind for die in roll.asked])
 

@@ -339,7 +339,7 @@ def test_sheets_stay_legal_through_seeded_evenings():
     for action, params, _, _, before, after in evenings("bastionland"):
         named = [params.get(name) for name in ("who", "target")]
         named = [x for value in named for x in (value if isinstance(value, list) else [value])]
-        own = "bastionland" in action.tell.__module__
+        own = "bastionland" in action.describe.__module__
         for each in seated(after):
             sheet, old = after[each], before.get(each, {})
             marks = set(sheet.get("conditions", ()))

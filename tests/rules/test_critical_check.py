@@ -205,4 +205,4 @@ def test_an_entry_of_the_first_release_is_made_and_told_alike():
     assert entry.result == facts | {"harder": [1, "exhausted"]}
     assert entry.changes == [["add", "", "hero_tokens", -1, 0, 4]]
     why = ["1 +2 D8 +1 Physical +1 Combat = 5 vs 3", "Difficulty 2 +1 Exhausted"]
-    assert CHECK.tell(entry, at).why == why
+    assert CHECK.describe(entry, at).why == why

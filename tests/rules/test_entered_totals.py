@@ -86,7 +86,7 @@ def test_any_mix_of_numbers_and_faces_gives_what_the_faces_would(expr, rng):
             at += len(faces)
     assert throw.result == whole.advance({}).result
     assert [die[:2] for die in throw.dice] == [die[:2] for die in short.dice]
-    assert ROLL.tell(throw, {}).verdict == str(throw.result["total"])
+    assert ROLL.describe(throw, {}).verdict == str(throw.result["total"])
     assert reopen(ROLL, throw, {}).advance({}).result == throw.result
 
 
@@ -105,7 +105,7 @@ def test_what_is_logged_and_told_has_no_invented_face(expr, typed, dice, why):
     play = Play(ROLL, {"expr": expr})
     play.dice += Faces(typed).answer_all(play.advance({}))
     entry = play.advance({})
-    assert (entry.dice, ROLL.tell(entry, {}).why) == (dice, why)
+    assert (entry.dice, ROLL.describe(entry, {}).why) == (dice, why)
 
 
 def test_an_abandoned_total_is_named_as_one():

@@ -235,7 +235,7 @@ def test_hits_from_two_devices_both_count():
 def test_an_attack_is_told_as_it_was_after_the_sheets_have_changed():
     played = play(ATTACK, party(), 990, 3, 5, **AT_INVADER)
     names = {"robin": {"name": "Robin"}, "alien": {"name": "Invader"}}
-    assert vars(ATTACK.tell(played.entry, names)) == vars(played.story)
+    assert vars(ATTACK.describe(played.entry, names)) == vars(played.story)
 
 
 def test_an_ordinary_attack_in_a_fight_packs_into_128_bytes():

@@ -145,5 +145,5 @@ def test_a_logged_task_keeps_its_shape():
     result = {"outcome": "failure", "total": 149, "flags": ["critical"]}
     dice = [[100, 99, ENTERED], [100, 30, ENTERED]]
     entry = Entry("task", {"bonus": 20, "needs": 156}, result, dice, [])
-    assert TASK.tell(entry, {}).why[0] == "99 +30 d100 +20 bonus = 149 vs 156"
+    assert TASK.describe(entry, {}).why[0] == "99 +30 d100 +20 bonus = 149 vs 156"
     assert reopen(TASK, entry, {}).used == [0, 1]

@@ -14,5 +14,5 @@ def test_the_climb():
     exec(re.search(r"```python\n# \S+/climb.py\n(.*?)```", page, re.DOTALL)[1], module)
     (climb,), table = module["ACTIONS"], {"a": {"name": "Al", "grip": 3}}
     entry = Play(climb, {"who": "a", "needs": 7}).advance(table, entering([2, 4]))
-    assert (climb.tell(entry, table).why, len(entry.changes)) == (["6 vs 7"], 1)
+    assert (climb.describe(entry, table).why, len(entry.changes)) == (["6 vs 7"], 1)
     assert odds(climb, table, who="a", needs=7)["success"] == Fraction(7, 12)

@@ -48,7 +48,7 @@ def played(game):
 @pytest.mark.slow
 def test_every_action_is_reached_and_told(game):
     for action, _, entry, _, _, after in played(game):
-        story = action.tell(entry, after)
+        story = action.describe(entry, after)
         assert story.title
         assert story.verdict
         assert action.dice or not entry.dice

@@ -33,7 +33,7 @@ def test_a_saved_roll_drops_dice_as_notation_does():
 
 def test_a_roll_is_told_as_it_was_after_it_has_been_forgotten():
     played, later = do("named-roll", 4, 17, name="Bow"), do("forget-roll", name="Bow").after
-    story = load_game("free").action("named-roll").tell(played.entry, later)
+    story = load_game("free").action("named-roll").describe(played.entry, later)
     assert vars(story) == vars(played.story)
 
 

@@ -274,10 +274,10 @@ class Client(_Backend, BaseBleakClient):
         self.world.connections.append(self.address)
         await self.there(self._connect(self.back(self._disconnected_callback)))
 
-    async def _connect(self, tell):
+    async def _connect(self, on_disconnected):
         def lost(reason):
             self._connection = None
-            tell()
+            on_disconnected()
 
         self._connection = await self.world.adapter.connect(self._target, timeout=5)
         self._connection.on("disconnection", lost)

@@ -9,7 +9,7 @@ from micropython import const
 from handheld.keys import DOWN, LEFT, OK, RIGHT, UP
 from handheld.ui.canvas import GLUE
 from handheld.ui.screen import CLOSE, Screen, go
-from shared_rules.engine.entry_text import UNTOLD, show
+from shared_rules.engine.entry_text import UNLISTED, show
 from shared_rules.engine.result_text import caption
 from shared_rules.state.sheets import is_player, name_of, seated
 
@@ -40,7 +40,7 @@ def describe(subject: str, table: Table, secrets: bool) -> list[str]:
     numbers: list[str] = []
     others: list[str] = []
     for field in [name for name in _FIRST if name in sheet] + sorted(
-        [name for name in sheet if name not in _FIRST + _UNSHOWN and f" {name} " not in UNTOLD]
+        [name for name in sheet if name not in _FIRST + _UNSHOWN and f" {name} " not in UNLISTED]
     ):
         value = sheet[field]
         if field == "occupants":  # Anyone else is hidden.

@@ -75,7 +75,7 @@ class CampaignLog:
         self.revision += 1
 
     @on_demand
-    def take_mark(self, mark: list[Any]) -> None:
+    def apply_mark(self, mark: list[Any]) -> None:
         """Applies a sync's mark: what the laptop has confirmed, and its patch to the table."""
         self.confirmed, self.position, self.hash, patch = mark[:4]
         self.waiting, self.short = 0, False

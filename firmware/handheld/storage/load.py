@@ -115,6 +115,6 @@ def _replay(log: CampaignLog) -> None:
         elif kind == HEARD:
             log.heard = unpack(body)[2]
         elif kind == MARK:
-            log.take_mark(unpack(body))
+            log.apply_mark(unpack(body))
         elif kind == DAMAGED:
             log.damaged = True

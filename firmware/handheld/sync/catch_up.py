@@ -63,4 +63,4 @@ def on_settle(session: Session, args: Message) -> None:
         # It rides on the next write, to spare an erase. If it is lost, entries are only offered
         # again.
         log.unsaved_mark = encode(MARK, mark)
-    log.take_mark(mark)
+    log.apply_mark(mark)

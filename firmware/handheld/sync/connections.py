@@ -32,7 +32,7 @@ class Connections:
         talking = self._open[0][0].serve()
         return bool(self._auth and self._auth.serve()) or talking
 
-    def tell_laptop(self) -> None:
+    def nudge_laptop(self) -> None:
         if self._auth:
             self._auth.check_key()  # The last press may have been the one that forgets laptops.
         for link, session in self._open:

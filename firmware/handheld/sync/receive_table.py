@@ -63,7 +63,7 @@ def commit_staged(session: Session, count: Any, mark: list[Any], forget: bool) -
     changes = {"confirmed": confirmed, "position": position, "heard": position, "hash": log_hash}
     changes["waiting"] = 0
     checkpoint(log, log.journal.folder + _DRAFT, changes)
-    log.take_mark([confirmed, position, log_hash, patch])
+    log.apply_mark([confirmed, position, log_hash, patch])
     log.heard = log.position
     log.table.clear()
     log.revision += 1

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dicetower.campaign import catalog, restore_npcs
 from dicetower.campaign.backup_files import last_library
-from dicetower.campaign.delete_campaign import bring_back
+from dicetower.campaign.delete_campaign import restore_campaigns
 from dicetower.db import json_settings, lock
 from dicetower.db.database import Database, open_database
 from dicetower.db.diagnose import lack_of_room_or_right
@@ -128,8 +128,8 @@ def restore_staged(folder: Path, staged: Path, what: str) -> Restored:
 
 def _add_partial(folder: Path, backup: sqlite3.Connection) -> Restored:
     with open_database(folder) as database, database.writing():
-        names = bring_back(database, backup)
-        added = restore_npcs.add_missing(database, restore_npcs.rows_in(backup)).tell()
+        names = restore_campaigns(database, backup)
+        added = restore_npcs.add_missing(database, restore_npcs.rows_in(backup)).describe()
         json_settings.write_copy(database)
     return Restored(names, None, [f"Added {added}."] * bool(added) + ["Nothing was replaced."])
 
@@ -186,11 +186,11 @@ def _restore_in_use(
 def _keep_library(database: Database, before: dict[str, str]) -> list[str]:
     """Puts back the NPCs and notes that the backup lacks, and says what it has changed."""
     lasting = {name: row for name, row in before.items() if row != json_settings.DELETED}
-    kept = restore_npcs.add_missing(database, lasting).tell()
+    kept = restore_npcs.add_missing(database, lasting).describe()
     now = restore_npcs.rows_in(database.sql)
     changed = {name: row for name, row in lasting.items() if now.get(name, row) != row}
     told = {"Kept, as the backup lacks them": kept}
-    told["Put back as the backup has them"] = restore_npcs.summary(changed).tell()
+    told["Put back as the backup has them"] = restore_npcs.summary(changed).describe()
     return [f"{title}: {what}." for title, what in told.items() if what]
 
 

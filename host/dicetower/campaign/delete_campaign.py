@@ -56,7 +56,7 @@ def delete_campaign(campaign: Campaign) -> Path:
     return path
 
 
-def bring_back(database: Database, copy: sqlite3.Connection) -> list[str]:
+def restore_campaigns(database: Database, copy: sqlite3.Connection) -> list[str]:
     """Adds the campaigns of a partial backup, and returns their names. Call it while writing."""
     names = []
     for campaign_id, name, game in copy.execute("SELECT id, name, game FROM campaigns").fetchall():

@@ -149,7 +149,7 @@ def _die(thrown: Thrown) -> dict[str, Any]:
     return {"sides": sides_of(kind), **shown, "source": source, "counted": not marks & DROPPED}
 
 
-def tell_mark(entry: Entry, campaign: Campaign) -> ResultText:
+def describe_mark(entry: Entry, campaign: Campaign) -> ResultText:
     """Describes a reveal, in the words of the roll that it shows."""
     from dicetower.campaign.reveals import is_secret_roll, roll_revealed_by
 

@@ -56,7 +56,7 @@ def span_of(campaign: Campaign, number: int | None) -> tuple[Evening, int]:
     return known[number], later[0].position - 1 if later else campaign.position()
 
 
-def tell_mark(entry: Entry, campaign: Campaign) -> ResultText:
+def describe_mark(entry: Entry, campaign: Campaign) -> ResultText:
     return ResultText(_title(entry) or campaign.name, "A new evening", [])
 
 

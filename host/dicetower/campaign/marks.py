@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from dicetower.campaign.campaign import Campaign
     from dicetower.db.log import LoggedEntry
 
-# For each kind, the module whose `tell_mark(entry, campaign)` puts it into words.
-_TELLERS = {
+# For each kind, the module whose `describe_mark(entry, campaign)` puts it into words.
+_DESCRIBERS = {
     "die": "dicetower.stats.fairness.die_tests",
     "evening": "dicetower.campaign.evenings",
     "reveal": "dicetower.campaign.entry_json",
@@ -38,9 +38,9 @@ def describe(entry: Entry, campaign: Campaign) -> ResultText:
 
     kind = kind_of(entry) or ""
     try:
-        if kind not in _TELLERS:
+        if kind not in _DESCRIBERS:
             return hooks_for(campaign.game).describe_mark(entry, campaign)
-        story: ResultText = import_module(_TELLERS[kind]).tell_mark(entry, campaign)
+        story: ResultText = import_module(_DESCRIBERS[kind]).describe_mark(entry, campaign)
     except (LookupError, TypeError, ValueError):  # It is from a later version.
         return ResultText(caption(kind), "Marked", [])
     return story

@@ -134,7 +134,7 @@ class PlayersCampaign(Campaign):
         """Returns the characters that players do not know of."""
         return self._table.keys() - self._seen.keys()
 
-    def lately(self, searched: int) -> Iterator[LoggedEntry]:
+    def recent_entries(self, searched: int) -> Iterator[LoggedEntry]:
         """Yields the newest entries that players may see, with a roll where it was revealed."""
         for logged in islice(self.whole.log(newest=True), searched):
             if kind_of(logged.entry) == REVEAL and not logged.undone:

@@ -23,7 +23,7 @@ class Kept(NamedTuple):
     npcs: list[str]
     notes: int
 
-    def tell(self) -> str:
+    def describe(self) -> str:
         """Returns words such as "2 NPCs (Rat, Thug) and your notes on 1 character", or ""."""
         names = ", ".join(self.npcs[:_MOST_NAMED]) + ", …" * (len(self.npcs) > _MOST_NAMED)
         npcs = f"{len(self.npcs)} NPC{'s' * (len(self.npcs) > 1)} ({names})"

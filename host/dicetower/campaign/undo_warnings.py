@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.engine.entry_text import UNTOLD
+from shared_rules.engine.entry_text import UNLISTED
 from shared_rules.engine.result_text import caption
 from shared_rules.state.sheets import SHARED, is_seated, name_of, names_of
 
@@ -74,4 +74,4 @@ def _decided(logged: LoggedEntry) -> set[tuple[str, str]]:
 
 def _visible_fields(effects: list[Effect]) -> set[tuple[str, str]]:
     """Returns each effect's subject and field, less the rules' own bookkeeping."""
-    return {(subject, field) for subject, field, _, _ in effects if f" {field} " not in UNTOLD}
+    return {(subject, field) for subject, field, _, _ in effects if f" {field} " not in UNLISTED}

@@ -59,9 +59,9 @@ def _settings(record: bytes) -> dict[str, Any]:
 
 
 def read_board_info(port: str, patience_s: float) -> BoardInfo:
-    calls = ["tell_system()", f"tell_files({LOOSE_FOLDERS!r})", f"tell_hash({BUNDLE!r})"]
-    calls += [f"tell_size({CAMPAIGNS!r})"]
-    calls += [f"tell_start({path!r}, {most})" for path, most in _READ_BYTES.items()]
+    calls = ["report_system()", f"report_files({LOOSE_FOLDERS!r})", f"report_hash({BUNDLE!r})"]
+    calls += [f"report_size({CAMPAIGNS!r})"]
+    calls += [f"report_start({path!r}, {most})" for path, most in _READ_BYTES.items()]
     lines = run_scripts(port, [installer_source("survey"), "\n".join(calls)], patience_s)
     try:
         return _read(lines)

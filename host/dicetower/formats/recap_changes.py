@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from dicetower.game_hooks import ListWords, hooks_for
-from shared_rules.engine.entry_text import UNTOLD, describe_effects, show
+from shared_rules.engine.entry_text import UNLISTED, describe_effects, show
 from shared_rules.engine.result_text import caption
 from shared_rules.state.sheets import SHARED, read
 
@@ -39,12 +39,12 @@ def by_subject(effects: list[Effect]) -> Iterator[tuple[str, Iterator[Effect]]]:
 def describe_changes(effects: Iterable[Effect], table: Table) -> str:
     """Describes effects that are all on one sheet."""
     hooks = hooks_for(read(table, SHARED, "game", ""))
-    lists, untold = {**_LISTS, **hooks.lasting_lists}, ("name", "rolls", *hooks.untold_fields)
+    lists, skipped = {**_LISTS, **hooks.lasting_lists}, ("name", "rolls", *hooks.recap_skips_fields)
     plain, phrases = [], list[str]()
     for _, field, before, after in effects:
         if field in lists:
             phrases += _list_changes(field, lists[field], before or [], after or [])
-        elif field not in untold and f" {field} " not in UNTOLD:
+        elif field not in skipped and f" {field} " not in UNLISTED:
             plain.append([SHARED, field, before, after])  # As the shared sheet's, it has no name.
     numbers = [line.replace("→", " → ") for line in describe_effects(plain, table)]
     return "; ".join(numbers + phrases)

@@ -95,7 +95,7 @@ def account_of(campaign: Campaign, after: int, last: int, *, players: bool) -> A
         now = read(table, SHARED, "round", 0)
         fight_is_new |= bool(now and not round_before)
         moment = None
-        if _is_worth_telling(logged, hooks):
+        if _belongs_in_recap(logged, hooks):
             shown = readable(logged) if readable else logged
             if told := shown or _what_shows(logged, seen, account, harm):
                 moment = Moment(told, now or round_before, withheld=shown is None)
@@ -145,7 +145,7 @@ def _stands(logged: LoggedEntry) -> bool:
     return not (logged.undone or logged.entry.target() or logged.entry.abandoned())
 
 
-def _is_worth_telling(logged: LoggedEntry, hooks: GameHooks) -> bool:
+def _belongs_in_recap(logged: LoggedEntry, hooks: GameHooks) -> bool:
     if kind := kind_of(logged.entry):
-        return logged.entry.params.get("do") in hooks.told_marks.get(kind, ())
-    return logged.entry.action not in (*_BOOKKEEPING, *hooks.untold_actions)
+        return logged.entry.params.get("do") in hooks.recap_marks.get(kind, ())
+    return logged.entry.action not in (*_BOOKKEEPING, *hooks.recap_skips_actions)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shared_rules.engine.entry_text import UNTOLD
+from shared_rules.engine.entry_text import UNLISTED
 from shared_rules.state.changes import apply
 from shared_rules.state.sheets import SHARED, is_seated, write
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from shared_rules.state.changes import Change
     from shared_rules.state.sheets import Table
 
-_BOOKKEEPING = frozenset([*UNTOLD.split(), "cover", "help", "tended"])
+_BOOKKEEPING = frozenset([*UNLISTED.split(), "cover", "help", "tended"])
 _ASSUMED = ("str", "dex", "cha")
 _VERBATIM = ("edit", "gap", "undo", "redo")
 

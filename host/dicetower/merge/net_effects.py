@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from shared_rules.engine.entry_text import UNTOLD
+from shared_rules.engine.entry_text import UNLISTED
 from shared_rules.state.sheets import SHARED, is_seated, read
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def _sheet_changes(table: Table, subject: str, spans: dict[str, tuple[Any, Any]]
 
 
 def _change(table: Table, subject: str, field: str, before: Any, after: Any) -> Change | None:
-    now, counts = read(table, subject, field), f" {field} " not in UNTOLD
+    now, counts = read(table, subject, field), f" {field} " not in UNLISTED
     if now != before and not counts:
         return None  # The fight has gone on without the handheld.
     if before is None and type(now) is type(after) is int and field in _SCORES:

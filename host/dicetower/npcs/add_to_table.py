@@ -42,14 +42,14 @@ def add(
     action = find_action(campaign, "add-foe")
     sheet, notes = sheet_for(campaign.game, values), read_notes(notes)
     with campaign.database.writing():
-        draft = PendingChanges(campaign.table())
-        names = _names(draft.table, sheet["name"], count, hidden)
+        pending = PendingChanges(campaign.table())
+        names = _names(pending.table, sheet["name"], count, hidden)
         if hooks_for(campaign.game).groups_copies and count > 1:
-            taken = [fold(draft.table[each].get("group", "")) for each in seated(draft.table)]
+            taken = [fold(pending.table[each].get("group", "")) for each in seated(pending.table)]
             sheet["group"] = names[0] if fold(sheet["name"]) in taken else sheet["name"]
-        facts = add_characters(draft, names, sheet | {"hidden": hidden})
+        facts = add_characters(pending, names, sheet | {"hidden": hidden})
         params = _params(action, sheet) | {"count": count} | ({"hidden": True} if hidden else {})
-        logged = record(campaign, Entry(action.name, params, facts, [], draft.changes))
+        logged = record(campaign, Entry(action.name, params, facts, [], pending.changes))
         for subject in _newcomers(logged):
             write_notes(campaign, subject, notes)
     return logged

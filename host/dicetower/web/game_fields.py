@@ -8,7 +8,7 @@ from dicetower.game_hooks import hooks_for
 from dicetower.user_input import MAX_TEXT
 from dicetower.web.assets import game_asset_url
 from shared_rules.engine.definitions import CHOICE, GAMES, NUMBER, TEXT, load
-from shared_rules.engine.entry_text import UNTOLD
+from shared_rules.engine.entry_text import UNLISTED
 from shared_rules.engine.fields import MAP, RECORD
 from shared_rules.engine.result_text import caption
 
@@ -34,7 +34,7 @@ def describe_games() -> dict[str, Any]:
 
 def _is_mark(field: Field) -> bool:
     """Whether a field is bookkeeping that the GM needs to see but not to edit, such as cover."""
-    hidden = set(UNTOLD.split()) - {"initiative", "declared", "suppressed"}
+    hidden = set(UNLISTED.split()) - {"initiative", "declared", "suppressed"}
     return field.kept and field.name not in hidden
 
 

@@ -113,13 +113,14 @@ def _due(table: Table, entry: Entry | None) -> Offer | None:
     if entry:
         if entry.action == "rest" and entry.result.get("outcome"):
             return "luck", {}
-        for change in entry.changes:
-            changed.append(change[1])
-            if change[0] == "push" and change[2] == "scars" and change[1] in seats:
-                scar = scar_entry(table, change[3])
+        for operation, subject, *details in entry.changes:
+            changed.append(subject)
+            if operation == "push" and subject in seats:
+                field, number = details[:2]
+                scar = scar_entry(table, number) if field == "scars" else {}
                 if "dice" in scar:
                     params: Sheet = {x: scar[x] for x in ("dice", "raises") if x in scar}
-                    return "scar-roll", dict(params, who=change[1])
+                    return "scar-roll", dict(params, who=subject)
     for each in declared(table)[:1]:
         if not _others(table, each):
             return "resolve", {}

@@ -84,14 +84,14 @@ FIELDS = character(
 )
 
 
-def after_edit(draft: PendingChanges, who: str) -> None:
+def after_edit(pending: PendingChanges, who: str) -> None:
     """Adds the condition for a score that was typed to 0, and clears it if typed back up."""
-    old, new = draft.before[who], draft.table[who]
+    old, new = pending.before[who], pending.table[who]
     for name in ("hp",) if is_thing(new) else ABILITIES:
         was_zero, is_zero = old.get(name) == 0, new.get(name) == 0
         if is_zero != was_zero:
-            draft.change("put" if is_zero else "take", who, "conditions", at_zero(new, name))
+            pending.change("put" if is_zero else "take", who, "conditions", at_zero(new, name))
         if was_zero and not is_zero:
-            draft.set(who, "fallen", None)
+            pending.set(who, "fallen", None)
     if overloaded(new) and not overloaded(old):
-        draft.set(who, "hp", 0)
+        pending.set(who, "hp", 0)

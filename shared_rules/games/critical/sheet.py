@@ -97,11 +97,11 @@ FIELDS = character(
 )
 
 
-def after_edit(draft: PendingChanges, who: str) -> None:
+def after_edit(pending: PendingChanges, who: str) -> None:
     """Puts someone Out for typed Wounds and cards, as for dealt ones, or clears that."""
     from shared_rules.games.critical.apply_damage import count_cards  # Only saving needs the room.
 
-    old, new = draft.before[who], draft.table[who]
+    old, new = pending.before[who], pending.table[who]
     was, wounds = old.get("wounds", 0), new.get("wounds", 0)
     most = new.get("health", 0) if has_card(new) else SLOTS + 1
     if wounds > was and 0 < most < wounds:
@@ -109,11 +109,11 @@ def after_edit(draft: PendingChanges, who: str) -> None:
     if has_card(new):
         if most and (wounds, most) != (was, old.get("health", 0)):
             if wounds >= most:
-                count_cards(draft, who)
+                count_cards(pending, who)
             elif was >= old.get("health", 0) > 0:
-                draft.change("take", who, "conditions", "out")
+                pending.change("take", who, "conditions", "out")
     elif able(new):
         if [1 for name in ("wounds", "statuses", "conditions") if old.get(name) != new.get(name)]:
-            count_cards(draft, who)
+            count_cards(pending, who)
     elif wounds > was and not able(old):
         raise Refusal(new["name"] + " is out already")

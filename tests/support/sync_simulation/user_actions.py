@@ -50,7 +50,7 @@ class UserActions:
             else:
                 self._record(handheld, kind)
             # As the main loop does after a press.
-            handheld.app._connections.tell_laptop()
+            handheld.app._connections.nudge_laptop()
             handheld.app._context.tidy(False)
             handheld.give_up_rolls_if_full()
         with handheld.mortal():

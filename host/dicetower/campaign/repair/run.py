@@ -106,7 +106,7 @@ def _rebuild(path: Path, fault: str, lost_commits: bool) -> Repair:
             database = Database(sql)
             with database.writing():
                 reports = Rebuilder(database, recovered, older).rebuild()
-                library = recover_library(database, path.parent).tell()
+                library = recover_library(database, path.parent).describe()
             # Closing would do this too, but says nothing if the disk is full.
             sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         kept_as = _keep_damaged_copy(path)

@@ -72,11 +72,11 @@ def _save(campaign: Campaign, details: dict[str, Any], dice: str | None = None) 
     params = {"who": details["subject"], "ability": "str", "score": details["score"]}
     entry = finish(Play(find_action(campaign, "save"), params), table, dice)
     if entry.result["outcome"] == "failure":
-        draft = PendingChanges(table)
+        pending = PendingChanges(table)
         for change in entry.changes + _failing(table, details["subject"]):
-            draft.change(*change)
-        end_if_decided(draft, GAME)
-        entry.changes = draft.changes
-        if draft.flags:
-            entry.result["flags"] = entry.result.get("flags", []) + draft.flags
+            pending.change(*change)
+        end_if_decided(pending, GAME)
+        entry.changes = pending.changes
+        if pending.flags:
+            entry.result["flags"] = entry.result.get("flags", []) + pending.flags
     return campaign.record(entry)

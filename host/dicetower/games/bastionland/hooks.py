@@ -47,8 +47,8 @@ class Hooks(GameHooks):
     late_texts = LATE_TEXTS
     harm_fields = ("hp", *ABILITIES, "scars")
     lasting_lists: ClassVar = {"scars": ListWords(item="Scar {}")}
-    untold_fields = ("scar_table", "occupants", "tended")
-    untold_actions = ("wield", "declare")
+    recap_skips_fields = ("scar_table", "occupants", "tended")
+    recap_skips_actions = ("wield", "declare")
     fight_fields = ("declared", "struck", "morale", "fallen")
     groups_copies = True  # They share their morale.
     solo_actions = ("save", "reaction", "retreat", "blast-count", "scar-roll")

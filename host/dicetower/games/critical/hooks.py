@@ -12,7 +12,7 @@ from dicetower.game_hooks import GameHooks, ListWords
 from dicetower.games.common import losses, nonzero_stats, stat
 from dicetower.games.critical.late_endings import ending_changes
 from dicetower.games.critical.toolkit.cached_state import public_marks, public_state
-from dicetower.games.critical.toolkit.mark_text import tell_mark
+from dicetower.games.critical.toolkit.mark_text import describe_mark
 from dicetower.games.critical.toolkit.state import (
     COMPONENT,
     COUNTER,
@@ -57,9 +57,9 @@ class Hooks(GameHooks):
     has_scenes = True
     harm_fields = ("wounds", "statuses")
     lasting_lists: ClassVar = {"statuses": ListWords("now", "no longer")}
-    untold_fields = ("help", "cover")
-    untold_actions = ("end-scene", "end-episode", "wield")
-    told_marks: ClassVar = {COMPONENT: ("show", "give", "use"), COUNTER: ("step",)}
+    recap_skips_fields = ("help", "cover")
+    recap_skips_actions = ("end-scene", "end-episode", "wield")
+    recap_marks: ClassVar = {COMPONENT: ("show", "give", "use"), COUNTER: ("step",)}
     fight_fields = ("struck", "cover", "help", "suppressed")
     passing_fields = ("wounds", "statuses", "revealed")
     solo_actions = ("attack", "check", "npc-attack", "take-cover", "help", "find-weakness")
@@ -91,7 +91,7 @@ class Hooks(GameHooks):
 
     def describe_mark(self, entry: Entry, campaign: Campaign) -> ResultText:
         if kind_of(entry) in MARKS:
-            return tell_mark(entry, campaign)
+            return describe_mark(entry, campaign)
         return super().describe_mark(entry, campaign)
 
     def scene_titles(self, campaign: Campaign, slots: Iterable[Slot]) -> dict[Slot, str]:

@@ -18,5 +18,5 @@ def die_tested_by(entry: Entry) -> str | None:
     return str(entry.params.get("name") or "Unnamed") if kind_of(entry) == "die" else None
 
 
-def tell_mark(entry: Entry, campaign: Campaign) -> ResultText:
+def describe_mark(entry: Entry, campaign: Campaign) -> ResultText:
     return describe(entry, None, {})

@@ -51,7 +51,9 @@ def _view(campaign: PlayersCampaign) -> dict[str, Any]:
 
 def _log(campaign: PlayersCampaign, table: Table, on_show: set[str]) -> list[dict[str, Any]]:
     reporter = PlayersReporter(campaign)
-    listed = (each for each in campaign.lately(_SEARCHED) if _is_listed(each, table, on_show))
+    listed = (
+        each for each in campaign.recent_entries(_SEARCHED) if _is_listed(each, table, on_show)
+    )
     return [_entry(reporter.report(each)) for each in islice(listed, _ENTRIES)]
 
 

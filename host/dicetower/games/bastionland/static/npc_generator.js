@@ -85,13 +85,13 @@ export function npcGenerator(store) {
       const { values, notes } = added;
       const { text, undo, warning } = await store.add({ values, notes, hidden: hidden.checked });
       mark(true);
-      news.tell(text, () => undo().then(() => added === member && mark(false)), warning);
+      news.show(text, () => undo().then(() => added === member && mark(false)), warning);
     });
   }
 
   function keep() {
     attempt(
-      async () => member && news.tell(`Saved ${(await store.save(member)).name} to the library.`),
+      async () => member && news.show(`Saved ${(await store.save(member)).name} to the library.`),
     );
   }
 

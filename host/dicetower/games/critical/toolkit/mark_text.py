@@ -33,7 +33,7 @@ _VERDICTS = {
 }
 
 
-def tell_mark(entry: Entry, campaign: Campaign) -> ResultText:
+def describe_mark(entry: Entry, campaign: Campaign) -> ResultText:
     tellers = {SCENE: _scene, COMPONENT: _component, COUNTER: _counter}
     return tellers[kind_of(entry) or ""](entry.params)
 

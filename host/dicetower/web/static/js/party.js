@@ -4,7 +4,7 @@
 import { characterCard, sharedCard } from "./card.js";
 import { arrange, byId, toast } from "./dom.js";
 import { campaignPath, queue, send } from "./http.js";
-import { tell } from "./library/undo_message.js";
+import { showMessage } from "./library/undo_message.js";
 import { notesLine } from "./library/notes.js";
 import { undo } from "./undo.js";
 
@@ -60,7 +60,7 @@ function table(campaign, game, isShown, playAs) {
     const entry = await send("POST", campaignPath(campaign.id, "play"), body);
     if (element.contains(document.activeElement) || document.activeElement === document.body)
       (beside?.querySelector(".whole") ?? tools.querySelector("button")).focus();
-    tell(`Removed ${who}.`, () => undo(campaign.id, entry.id));
+    showMessage(`Removed ${who}.`, () => undo(campaign.id, entry.id));
   }
 
   function card(sheet, make) {

@@ -7,27 +7,27 @@ import { queue, send } from "./http.js";
 export function typedReporter(playApi) {
   const form = crypto.randomUUID();
   const inTurn = queue();
-  let told = null; // The newest report, while it has any places.
+  let reported = null; // The newest report, while it has any places.
   let failed = false;
 
   // The request has to outlive a page that is closing.
-  const tell = ({ path, ...report }) =>
+  const sendReport = ({ path, ...report }) =>
     send("POST", path, { form, ...report }, { keepalive: true }).catch(() => (failed = true));
-  addEventListener("pagehide", () => told && tell({ ...told, places: [] }));
-  addEventListener("pageshow", () => told && tell(told));
+  addEventListener("pagehide", () => reported && sendReport({ ...reported, places: [] }));
+  addEventListener("pageshow", () => reported && sendReport(reported));
 
   return (roll, boxes) => {
     const places = boxes.filter(({ value }) => value.trim()).flatMap(placesOf);
-    if (!told && !places.length) return;
+    if (!reported && !places.length) return;
     // Places are given up where they were taken, though the page may show another campaign now.
     const about = places.length
       ? { path: playApi.typedPath(), key: `${roll.id}/${roll.throw}` }
-      : told;
+      : reported;
     const report = { ...about, places };
-    if (same(report, told) && !failed) return;
+    if (same(report, reported) && !failed) return;
     failed = false;
-    told = places.length ? report : null;
-    inTurn(() => tell(report));
+    reported = places.length ? report : null;
+    inTurn(() => sendReport(report));
   };
 }
 

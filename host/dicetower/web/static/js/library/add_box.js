@@ -1,7 +1,7 @@
 // The box that takes "3 x Thug". It only completes the name: the tracker reads the order.
 
 import { h, setText } from "../dom.js";
-import { tell } from "./undo_message.js";
+import { showMessage } from "./undo_message.js";
 import { fold } from "./store.js";
 
 const MOST_OFFERS = 8;
@@ -83,7 +83,7 @@ export function addBox(store) {
     try {
       const { text, undo, warning } = await store.add({ order, hidden: hidden.checked });
       if (input.value === typed) input.value = "";
-      tell(text, undo, warning);
+      showMessage(text, undo, warning);
     } catch (error) {
       setText(problem, error.message);
     } finally {

@@ -48,7 +48,7 @@ export function libraryDialog(games, store) {
       const order = `${count.value} × ${npc.name}`;
       store
         .add({ order, hidden: hidden.checked })
-        .then(({ text, undo, warning }) => news.tell(text, undo, warning), news.complain);
+        .then(({ text, undo, warning }) => news.show(text, undo, warning), news.complain);
     }
     return h(
       "li",
@@ -76,7 +76,7 @@ export function libraryDialog(games, store) {
 
   function drop(npc) {
     store.delete(npc).then(() => {
-      news.tell(`Deleted ${npc.name} from the library.`, () => store.save(npc));
+      news.show(`Deleted ${npc.name} from the library.`, () => store.save(npc));
       news.element.querySelector("button").focus();
     }, news.complain);
   }

@@ -2,7 +2,7 @@
 
 import { h, setText } from "../dom.js";
 import { CONFLICT, send } from "../http.js";
-import { tell } from "./undo_message.js";
+import { showMessage } from "./undo_message.js";
 import { fold, libraryPath } from "./store.js";
 
 /** Makes the part of a card that saves it to the library. */
@@ -29,7 +29,7 @@ export function saveButton(sheet) {
       try {
         const npc = await send("POST", sheet.path("library"), { name, was: rival?.version });
         close();
-        tell(`Saved ${npc.name} to the library.`);
+        showMessage(`Saved ${npc.name} to the library.`);
       } catch (error) {
         const clash = error.status === CONFLICT;
         const npcs = clash ? await send("GET", libraryPath(sheet.game)).catch(() => []) : [];

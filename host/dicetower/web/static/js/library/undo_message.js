@@ -13,7 +13,7 @@ export function undoMessage() {
     element,
     complain,
     clear,
-    tell(text, undo, warning) {
+    show(text, undo, warning) {
       const undone = () => {
         element.replaceChildren("Undone.");
         element.closest("dialog").querySelector("button").focus();
@@ -24,7 +24,7 @@ export function undoMessage() {
 }
 
 /** Shows a message at the foot of the page. A warning stays until it is dismissed. */
-export function tell(text, undo, warning) {
+export function showMessage(text, undo, warning) {
   const note = h("p.told");
   const dismiss = () => note.remove();
   note.append(...draw(text, undo, warning, dismiss, toast));
