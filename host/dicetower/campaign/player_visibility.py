@@ -240,10 +240,5 @@ def players_log(
     return PlayersCampaign(campaign).log(after, newest=newest)
 
 
-def players_marks(campaign: Campaign, *kinds: str) -> list[LoggedEntry]:
-    """Returns the standing marks of these kinds that players may read, oldest first."""
-    return PlayersCampaign(campaign).marks(*kinds)
-
-
 def players_reporter(campaign: Campaign) -> Reporter:
     return PlayersReporter(PlayersCampaign(campaign))

@@ -70,7 +70,6 @@ def is_assumed_score(field: str) -> bool:
 
 
 def apply_changes(table: Table, action: str, changes: list[Change]) -> Table:
-    """Returns the table after the changes."""
     after = dict(table)
     apply(after, applicable(table, action, changes))
     keep_hidden(table, after)

@@ -6,7 +6,7 @@ import pytest
 
 from dicetower.campaign import marks
 from dicetower.campaign.party import edit
-from dicetower.campaign.player_visibility import players_log, players_marks, players_reporter
+from dicetower.campaign.player_visibility import PlayersCampaign, players_log, players_reporter
 from dicetower.campaign.reveals import reveal
 from dicetower.campaign.samples import import_sample
 from dicetower.cli import reveal as command
@@ -64,9 +64,8 @@ def test_players_get_the_public_marks_that_stand(campaign):
     campaign.undo()
     marks.record(campaign, "counter", {"name": "theirs", "to": id_of(campaign, "Mercenary")})
     edit(campaign, id_of(campaign, "Mercenary"), {"hidden": True})
-    assert [each.entry.params["name"] for each in players_marks(campaign, "counter")] == [
-        "weakness"
-    ]
+    shown = PlayersCampaign(campaign).marks("counter")
+    assert [each.entry.params["name"] for each in shown] == ["weakness"]
 
 
 @pytest.mark.parametrize(

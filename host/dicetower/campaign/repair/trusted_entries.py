@@ -23,7 +23,7 @@ class Survivor(NamedTuple):
 
 
 class Chain:
-    """One campaign's entries by their old positions. `rejected` counts the garbled ones.
+    """One campaign's entries by their old positions.
 
     `borrowed` has the positions that were filled from a backup.
     """
@@ -31,7 +31,6 @@ class Chain:
     def __init__(self) -> None:
         self.survivors: dict[int, Survivor] = {}
         self.borrowed: set[int] = set()
-        self.rejected = 0
         self.last_seen = 0
 
     def fill_from(
@@ -105,7 +104,6 @@ def _follow(rows: list[tuple[Cell, Entry | None, dict[str, Any]]]) -> Chain:
         good = proved = row["hash"] in links
         if proved and doubted and row["hash"] != links[0]:
             chain.survivors[doubted.position] = doubted
-            chain.rejected -= 1
         stated = row["position"] if type(row["position"]) is int else 0
         after_hole = not proved and position + 1 < stated <= rowid
         position = stated if after_hole else position + 1
@@ -114,8 +112,6 @@ def _follow(rows: list[tuple[Cell, Entry | None, dict[str, Any]]]) -> Chain:
         survivor = Survivor(position, entry, row) if entry else None
         if good and survivor:
             chain.survivors[position] = survivor
-        else:
-            chain.rejected += 1
         doubted = None if good else survivor
         stored = row["hash"] if type(row["hash"]) is bytes else b"?"
         hashes = [stored, *(links[:2] if doubted else ())]
