@@ -16,11 +16,15 @@ if TYPE_CHECKING:
 
     from shared_rules.dice.die import Face
     from shared_rules.engine.result_text import ResultText
-    from shared_rules.state.changes import Effect
+    from shared_rules.state.changes import Change, Effect
     from shared_rules.state.entry import Entry
     from shared_rules.state.sheets import Sheet, Table
 
     Json = dict[str, Any]
+
+
+# A subject, a field, and the name of an item in that field. An empty part stands for the whole.
+Spot = tuple[str, str, str]
 
 
 class ListWords(NamedTuple):
@@ -47,6 +51,27 @@ class GameHooks:
     # Merging an entry that was played on sheets which have changed since.
 
     spent_fields: tuple[str, ...] = ()  # Numbers that two devices may both spend the last of.
+    endings: tuple[str, ...] = ()  # The game's own actions that end a stretch of play.
+    # The endings that close a period, longest first, and the shared field that numbers each.
+    periods: ClassVar[Mapping[str, str]] = {}
+    time_step: str | None = None  # The ending that lets time pass, and leaves a fight running.
+    # A sentence for each `what` of the game's own conflicts, of the kinds `outcome` and `late`.
+    outcome_texts: ClassVar[Mapping[str, str]] = {}
+    late_texts: ClassVar[Mapping[str, str]] = {}
+
+    def overwrites(self, action: str, change: Change) -> Spot | None:
+        """Returns the place where a change does not add up with others, beyond a plain `set`."""
+        return None
+
+    def also_affects(self, change: Change) -> Spot | None:
+        """Returns a place that a change does not write to, but whose later value it decides."""
+        return None
+
+    def adjust_ending(
+        self, entry: Entry, table: Table, concurrent: Any
+    ) -> tuple[list[Change], list[Any]]:
+        """Returns what one of `endings` still has to change, and a `ConflictRow` for the rest."""
+        return entry.changes, []
 
     def has_expected_form(self, entry: Entry) -> bool:
         """Whether an entry has all that the game reads from it while it is merged."""
@@ -73,9 +98,9 @@ class GameHooks:
     has_scenes = False  # Whether a recap has a heading for each scene.
     harm_fields: tuple[str, ...] = ("hp",)  # A recap tells a PC's loss even from a secret entry.
     lasting_lists: ClassVar[Mapping[str, ListWords]] = {}  # Each change is told, as a condition is.
-    untold_fields: tuple[str, ...] = ()  # Bookkeeping that a recap leaves out.
-    untold_actions: tuple[str, ...] = ()
-    told_marks: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # By kind, the values of `do` to tell.
+    recap_skips_fields: tuple[str, ...] = ()  # Bookkeeping that a recap leaves out.
+    recap_skips_actions: tuple[str, ...] = ()
+    recap_marks: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # The values of `do`, by kind.
     remarkable_flags: tuple[str, ...] = ()  # The flags of a result that a recap mentions.
 
     def describe_mark(self, entry: Entry, campaign: Any) -> ResultText:
@@ -90,7 +115,12 @@ class GameHooks:
 
     # What players see.
 
-    public_bonuses: tuple[str, ...] = ()  # The names of bonuses that give away no secret.
+    # What the end of a turn, a fight or a scene changes on the sheets of those who took no part.
+    fight_fields: tuple[str, ...] = ()
+
+    def public_facts(self, entry: Entry, seen: Table) -> Json:
+        """Returns what replaces the secret parts of a result. `seen` is the players' table."""
+        return {}
 
     def moot_marks(self, campaign: Any) -> frozenset[str]:
         """Returns the ids of the marks that stand but have no effect, which players never get."""

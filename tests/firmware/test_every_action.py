@@ -20,7 +20,9 @@ pytestmark = pytest.mark.slow
 def occasions(game):
     """For each action, a table and someone whose menu offers it there, and who could play it."""
     evening, found = Evening(table_of(game), "buttons"), {}
-    for turn in range(3000):
+    for turn in range(30_000):
+        if len(found) == len(evening.game.names()):
+            break
         if turn % 40 == 0:
             evening.start_again()
         table = dict(evening.table)

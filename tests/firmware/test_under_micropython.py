@@ -90,4 +90,5 @@ def test_the_heap_does_not_grow_with_the_rolls(micropython, firmware, tmp_path):
             ends.append(len(recorder.seen) - 1)
     held = replay(micropython, firmware, recorder, tmp_path / "image", LEAST_HEAP)
     least = [min(held[start:end]) for start, end in pairwise(ends)]
+    print(least)
     assert least[-1] - least[0] < 1500

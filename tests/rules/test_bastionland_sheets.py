@@ -5,7 +5,7 @@ from play_support import play
 from test_random_actions import played as evenings
 
 from shared_rules.errors import Refusal
-from shared_rules.games.bastionland.game import GAME
+from shared_rules.games.bastionland.game import GAME, scar_entry
 from shared_rules.state.changes import apply
 from shared_rules.state.sheets import seated
 
@@ -339,7 +339,7 @@ def test_sheets_stay_legal_through_seeded_evenings():
     for action, params, _, _, before, after in evenings("bastionland"):
         named = [params.get(name) for name in ("who", "target")]
         named = [x for value in named for x in (value if isinstance(value, list) else [value])]
-        own = "bastionland" in action.tell.__module__
+        own = "bastionland" in action.describe.__module__
         for each in seated(after):
             sheet, old = after[each], before.get(each, {})
             marks = set(sheet.get("conditions", ()))
@@ -361,3 +361,12 @@ def test_sheets_stay_legal_through_seeded_evenings():
                 assert sheet["hp"] == 0, action.name
             assert len(GAME.brief(sheet)) <= 14
     assert held > 20
+
+
+def test_a_blast_weapon_with_no_die_counts_with_a_d4_as_it_attacks():
+    at = table(weapons=[{"name": "Bomb", "blast": True}])
+    assert [kind for kind, *_ in do("blast-count", at, 3, who="t").entry.dice] == [4]
+
+
+def test_a_scar_with_no_number_is_passed_over():
+    assert scar_entry(table({"scar_table": [{"name": "Lost"}, *SCARS]}), 1) == SCARS[0]

@@ -134,7 +134,7 @@ class PlayersCampaign(Campaign):
         """Returns the characters that players do not know of."""
         return self._table.keys() - self._seen.keys()
 
-    def lately(self, searched: int) -> Iterator[LoggedEntry]:
+    def recent_entries(self, searched: int) -> Iterator[LoggedEntry]:
         """Yields the newest entries that players may see, with a roll where it was revealed."""
         for logged in islice(self.whole.log(newest=True), searched):
             if kind_of(logged.entry) == REVEAL and not logged.undone:
@@ -238,11 +238,6 @@ def players_log(
 ) -> Iterator[LoggedEntry]:
     """Yields the entries past a position that players may read, oldest first unless `newest`."""
     return PlayersCampaign(campaign).log(after, newest=newest)
-
-
-def players_marks(campaign: Campaign, *kinds: str) -> list[LoggedEntry]:
-    """Returns the standing marks of these kinds that players may read, oldest first."""
-    return PlayersCampaign(campaign).marks(*kinds)
 
 
 def players_reporter(campaign: Campaign) -> Reporter:

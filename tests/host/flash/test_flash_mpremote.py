@@ -100,7 +100,8 @@ def test_ctrl_c_leaves_the_handheld_running_its_old_version(dicetower, boards, m
     @contextmanager
     def impatient(self, title, total):
         steps = itertools.count()
-        yield lambda _: next(steps) == 3 and signal.raise_signal(signal.SIGINT)
+        # As Ctrl-C would. A shell makes a job in the background ignore the signal itself.
+        yield lambda _: next(steps) == 3 and signal.default_int_handler(signal.SIGINT, None)
 
     monkeypatch.setattr(Terminal, "progress", impatient)
     older = boards.older_files()

@@ -1,4 +1,4 @@
-"""Offers one-click fixes for a save or a Scar that came out differently after a merge."""
+"""Describes a save or a Scar that came out differently after a merge, and offers fixes."""
 
 from __future__ import annotations
 
@@ -23,6 +23,16 @@ if TYPE_CHECKING:
     from dicetower.db.log import LoggedEntry
     from shared_rules.state.changes import Change
     from shared_rules.state.sheets import Table
+
+OUTCOME_TEXTS = {
+    "save_owed": "{name} owes a STR save against {score}.",
+    "save_not_due": "{name} made a STR save that is not due{given}.",
+    "save_passes": "{name} failed a STR save with {face}, which passes against STR {score}.",
+    "save_fails": "{name} passed a STR save with {face}, which fails against STR {score}.",
+    "scar_owed": "{name} is brought to exactly 0 HP, and is owed Scar {scar}.",
+    "scar_not_due": "{name} was given Scar {scar}, but is not brought to exactly 0 HP.",
+    "cure_not_due": "{name} took the result of a save or a Scar that is no longer due.",
+}
 
 
 def fixes_for(
@@ -62,11 +72,11 @@ def _save(campaign: Campaign, details: dict[str, Any], dice: str | None = None) 
     params = {"who": details["subject"], "ability": "str", "score": details["score"]}
     entry = finish(Play(find_action(campaign, "save"), params), table, dice)
     if entry.result["outcome"] == "failure":
-        draft = PendingChanges(table)
+        pending = PendingChanges(table)
         for change in entry.changes + _failing(table, details["subject"]):
-            draft.change(*change)
-        end_if_decided(draft, GAME)
-        entry.changes = draft.changes
-        if draft.flags:
-            entry.result["flags"] = entry.result.get("flags", []) + draft.flags
+            pending.change(*change)
+        end_if_decided(pending, GAME)
+        entry.changes = pending.changes
+        if pending.flags:
+            entry.result["flags"] = entry.result.get("flags", []) + pending.flags
     return campaign.record(entry)
