@@ -81,7 +81,7 @@ def test_any_presses_give_the_same_pixels(micropython, firmware, tmp_path, game)
 
 
 def test_the_heap_does_not_grow_with_the_rolls(micropython, firmware, tmp_path):
-    """A leak of one block for each action would come to 9 KB."""
+    """A leak of one block for each action would come to 9 KB. What is loaded varies by 2 KB."""
     recorder, ends = Recorder(tmp_path / "flash"), []
     with scratch_database() as database:
         ordinary_play.sit_down(recorder, database, "exp")
@@ -90,5 +90,4 @@ def test_the_heap_does_not_grow_with_the_rolls(micropython, firmware, tmp_path):
             ends.append(len(recorder.seen) - 1)
     held = replay(micropython, firmware, recorder, tmp_path / "image", LEAST_HEAP)
     least = [min(held[start:end]) for start, end in pairwise(ends)]
-    print(least)
-    assert least[-1] - least[0] < 1500
+    assert max(least) - least[0] < 4000

@@ -64,7 +64,10 @@ def test_a_write_that_fails_leaves_the_old_file(old, line):
         resource.setrlimit(resource.RLIMIT_FSIZE, (16, 16))
 
     command = [*COMMAND, *line.split(), old, "--force"]
-    done = subprocess.run(command, preexec_fn=fill_the_disk, capture_output=True, check=False)
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}  # Cached bytecode would be cut short too.
+    done = subprocess.run(
+        command, env=env, preexec_fn=fill_the_disk, capture_output=True, check=False
+    )
     assert done.returncode
     assert f"cannot write {old}".encode() in done.stderr
     assert {path: path.read_text() for path in old.parent.iterdir()} == {old: "last week's"}
