@@ -11,9 +11,12 @@ from rp2040py.utils.logging import ConsoleLogger, LogLevel
 
 from emulation.core import Core, Halted
 
-pytestmark = pytest.mark.skipif(
-    sys.platform == "win32" or not shutil.which("cc"), reason="it needs GCC or Clang, as `cc`"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        sys.platform == "win32" or not shutil.which("cc"), reason="it needs GCC or Clang, as `cc`"
+    ),
+]
 
 RAM, SIO, TIMER, SYSTEM = 0x2000_0000, 0xD000_0000, 0x4005_4000, 0xE000_E000
 CODE, DATA, USED_BYTES = RAM + 0x100, RAM + 0x800, 0x1000
