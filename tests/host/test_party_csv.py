@@ -63,7 +63,6 @@ SAVED = {
     "no last line end": CLEAN.replace("\r\n", "\n").rstrip(),
     "bom": CLEAN.encode("utf-8-sig"),
     "unicode text": saved(delimiter="\t").encode("utf-16"),
-    "utf-16 with no bom": CLEAN.encode("utf-16-le"),
     "windows-1252": saved(delimiter=";").encode("cp1252"),
     "sep line": "sep=;\r\n" + saved(delimiter=";"),
     "header case": CLEAN.replace("name,side,hp,max_hp", " NAME ,Side,HP,Max HP"),

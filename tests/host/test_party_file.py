@@ -84,16 +84,22 @@ def test_values_are_read_as_people_type_them(database, typed, meant):
     assert exported(database, one(**typed)) == exported(database, one(**meant))
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_is_read_however_an_editor_saved_it(encoding):
     assert decode_party(ZOE.replace("\n", "\r\n").encode(encoding)) == json.loads(ZOE)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_needs_its_byte_order_mark(encoding):
+    assert text_of(("\ufeff" + ZOE).encode(encoding)) == ZOE
+    with pytest.raises(Refusal, match="UTF-16 with a BOM"):
+        text_of(ZOE.encode(encoding))
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-def test_a_short_table_of_accented_names_is_still_text(encoding):
-    table = "name;hp\nÉloïse Ångström;7\n“Tiny” O’Neil;3\nÀÉÎÕÜ;2\n"
+@pytest.mark.parametrize("rows", ["Éloïse Ångström;7\n“Tiny” O’Neil;3\nÀÉÎÕÜ;2", "Ada;3\nZoé™;4"])
+def test_a_short_table_of_accented_names_is_still_text(encoding, rows):
+    table = f"name;hp\n{rows}\n"
     assert text_of(table.encode(encoding)) == table
 
 

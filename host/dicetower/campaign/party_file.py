@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 MAX_FILE_BYTES = 1_000_000
 _MAX_DEPTH = 16
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -57,10 +57,13 @@ def text_of(data: bytes, what: str = "the party file") -> str:
         raise Refusal(f"{what} is too large: it may be at most {MAX_FILE_BYTES:,} bytes")
     from charset_normalizer import from_bytes  # Here, as a plain `roll` has no use for it.
 
-    # With the default threshold, a short table of accented names is too "messy" to be text.
-    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf).best()
-    if found is None:
-        raise Refusal(f"{what} is not text in UTF-8, UTF-16 or Windows-1252")
+    # It would judge by how "messy" the text looks, and names can look so. Given one byte to
+    # judge, it takes the first encoding that fits them all.
+    found = from_bytes(
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS
+    ).best()
+    if found is None or "\0" in str(found)[:4]:
+        raise Refusal(f"{what} is not text in UTF-8, UTF-16 with a BOM, or Windows-1252")
     text = str(found).rstrip("\x1a").lstrip("\ufeff")
     if not text.strip():
         raise Refusal(f"{what} is empty")
