@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shared_rules.engine.definitions import CHARACTER, CHOICE, FLAG, NUMBER
+from shared_rules.engine.entry_text import show
 from shared_rules.engine.fields import MAP, RECORD, Field
 from shared_rules.engine.result_text import caption
 from shared_rules.state.sheets import name_of, seated
@@ -13,13 +14,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from shared_rules.state.sheets import Table
-
-
-def _show(value: Any) -> str:
-    """Copies `entry_text.show`, whose module would not fit beside the editor and its keyboard."""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return str(value.get("name", "…") if isinstance(value, dict) else value)
 
 
 class Level:
@@ -107,11 +101,11 @@ class Level:
             label = name_of(self.table, key) if self.field.kind == CHARACTER else caption(key)
             return label, "✓" if value else ""
         if self.listed:
-            return ("Number", str(value)) if part.kind == NUMBER else (_show(value), "")
+            return ("Number", str(value)) if part.kind == NUMBER else (show(value), "")
         if isinstance(value, list):
-            shown = _show(value[0]) if len(value) == 1 and part.kind == RECORD else str(len(value))
+            shown = show(value[0]) if len(value) == 1 and part.kind == RECORD else str(len(value))
         elif part.kind in (CHOICE, FLAG) or value in part.extras:
-            shown = "-" if value is None else caption(_show(value))
+            shown = "-" if value is None else caption(show(value))
         else:
-            shown = "-" if value is None else _show(value)
+            shown = "-" if value is None else show(value)
         return caption(key), shown
