@@ -106,6 +106,13 @@ def player(tmp_path):
 
 
 @pytest.fixture
+def database(_private_home):
+    """The database in the test's own data folder."""
+    with open_database(data_folder()) as opened:
+        yield opened
+
+
+@pytest.fixture
 def laptop(_private_home, player):
     """The firmware carries on after an error, so a test fails if it leaves one unread."""
     with open_database(data_folder()) as database:

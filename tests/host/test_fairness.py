@@ -7,16 +7,9 @@ import pytest
 from dicetower.campaign import catalog
 from dicetower.campaign.party import edit
 from dicetower.campaign.samples import import_sample
-from dicetower.db.database import data_folder, open_database
 from dicetower.stats.fairness.report import report
 from shared_rules.dice.die import CARRIED, DROPPED, ENTERED, SUMMED
 from shared_rules.state.entry import Entry, undo_entry
-
-
-@pytest.fixture
-def database():
-    with open_database(data_folder()) as opened:
-        yield opened
 
 
 @pytest.fixture

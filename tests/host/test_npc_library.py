@@ -9,7 +9,6 @@ from dicetower.campaign import catalog, gm_notes
 from dicetower.campaign.party import StaleEdit, edit, export_party, import_party
 from dicetower.campaign.samples import import_sample
 from dicetower.campaign.sheet_conversion import ids_by_name
-from dicetower.db.database import data_folder, open_database
 from dicetower.npcs import add_to_table, library
 from dicetower.npcs.parse_count import read_order
 from dicetower.play.actions import play_action
@@ -19,12 +18,6 @@ from shared_rules.errors import Refusal
 
 NAMES = ["Thug", "Xeno", "Unit 7", "3 Blind Mice", "Harpy", "Man at Arms", "Wolf", "Fox", "Mice"]
 KNOWN = [library.Npc(name, {"name": name}, "") for name in NAMES]
-
-
-@pytest.fixture
-def database():
-    with open_database(data_folder()) as opened:
-        yield opened
 
 
 @pytest.fixture

@@ -6,14 +6,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from dicetower.campaign.party import import_party
 from dicetower.campaign.samples import import_sample
-from dicetower.db.database import data_folder, open_database
+from dicetower.db.database import data_folder
 from tests.support.tracker_server import PATIENCE_S, ScriptedBridge, tracker_in_thread
-
-
-@pytest.fixture
-def database():
-    with open_database(data_folder()) as opened:
-        yield opened
 
 
 @pytest.fixture
